@@ -7,7 +7,7 @@ option(NOWORSE_TESTS "Build the tests" ON)
 option(NOWORSE_BENCHMARKS "Build the microbenchmarks" OFF)
 option(NOWORSE_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
 option(NOWORSE_WERROR "Treat warnings as errors" OFF)
-option(CMAKE_UNITY_BUILD "Compile each target as one unit, which is quicker from scratch" ON)
+option(CMAKE_UNITY_BUILD "Compile each target as one unit, which is quicker from scratch" OFF)
 set(NOWORSE_STATIC AUTO CACHE STRING "Link a fully static binary: ON, OFF, or AUTO if it can be")
 set(NOWORSE_SANITIZE "" CACHE STRING "Sanitizers, as given to -fsanitize=")
 

@@ -5,7 +5,8 @@ set -euo pipefail
 
 build=$(mktemp -d "$RUNNER_TEMP/noworse-build.XXXXXX")
 "$GITHUB_ACTION_PATH/scripts/install-deps"
-cmake -S "$GITHUB_ACTION_PATH" -B "$build" -DNOWORSE_TESTS=OFF -DNOWORSE_STATIC=ON
+cmake -S "$GITHUB_ACTION_PATH" -B "$build" -DNOWORSE_TESTS=OFF -DNOWORSE_STATIC=ON \
+  -DCMAKE_UNITY_BUILD=ON
 cmake --build "$build" --target noworse --parallel "$(getconf _NPROCESSORS_ONLN)"
 mv "$build/noworse" "$NOWORSE_BINARY"
 rm -rf "$build"

@@ -1,11 +1,19 @@
-# noworse_stage(NAME USES target...) builds src/NAME as the library noworse_NAME.
-function(noworse_stage name)
+# noworse_stage(FOLDER USES target...) builds src/FOLDER as the library noworse_FOLDER, with "_" for
+# "/". src/ is on no include path: each stage offers a folder that holds only a link to itself, so a
+# file can include the headers of the stages that it uses, and no others.
+function(noworse_stage folder)
   cmake_parse_arguments(STAGE "" "" "USES" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cc)
+  string(REPLACE "/" "_" name ${folder})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(noworse_${name} STATIC ${sources})
-  target_include_directories(noworse_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(noworse_${name} PUBLIC ${STAGE_USES})
+
+  set(include_root ${PROJECT_BINARY_DIR}/stages/${name}/src)
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${include_root}/${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${folder} ${include_root}/${folder} SYMBOLIC)
+  target_include_directories(noworse_${name} PUBLIC ${include_root})
 endfunction()
 
 # noworse_embed(TARGET FUNCTION file...) compiles the files into TARGET, as

@@ -35,7 +35,7 @@ jobs:
       - name: Build and measure
         id: measure
         run: |
-          cmake -S . -B build -DNOWORSE_TESTS=OFF
+          cmake -S . -B build -DNOWORSE_TESTS=OFF -DCMAKE_UNITY_BUILD=ON
           testbed=$(scripts/gate-self measure)
           echo "testbed=$testbed" >> "$GITHUB_OUTPUT"
           install build/noworse /usr/local/bin
