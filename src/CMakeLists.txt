@@ -1,9 +1,9 @@
 # Each stage links only what it may use; docs/architecture.md has the reasons.
 noworse_stage(base USES dep::absl Threads::Threads)
 noworse_stage(model USES noworse_base)
-noworse_stage(io USES noworse_base dep::fast_float dep::zlib dep::zstd)
+noworse_stage(io USES noworse_base dep::fast_float dep::rapidjson dep::zlib dep::zstd)
 noworse_stage(stats USES noworse_base dep::boost_math)
-noworse_stage(readers USES noworse_model noworse_io dep::protozero dep::pugixml dep::rapidjson)
+noworse_stage(readers USES noworse_model noworse_io dep::protozero dep::pugixml)
 noworse_stage(config USES noworse_model noworse_io dep::re2 dep::yaml)
 noworse_stage(store USES noworse_model noworse_io)
 noworse_stage(judge USES noworse_model noworse_config noworse_stats)
@@ -16,7 +16,8 @@ set_source_files_properties(base/version.cc PROPERTIES
 
 file(GLOB packs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.yaml)
 noworse_embed(noworse_config EmbeddedPacks ${packs})
-file(GLOB page CONFIGURE_DEPENDS render/page/*.css render/page/*.html render/page/*.js)
+file(GLOB page CONFIGURE_DEPENDS render/html/page/*.css render/html/page/*.html
+     render/html/page/*.js)
 noworse_embed(noworse_render EmbeddedPage ${page})
 
 add_executable(noworse cli/main.cc)

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "io/input.h"
+#include "io/json.h"
 #include "io/process.h"
-#include "readers/json.h"
 
 namespace noworse {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "io/files.h"
 #include "io/numbers.h"
-#include "store/format.h"
+#include "store/format/format.h"
 
 namespace noworse {
 namespace {

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "base/text.h"
-#include "store/format.h"
+#include "store/format/format.h"
 #include "store/record_branch.h"
 
 namespace noworse {

@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "io/input.h"
-#include "store/format.h"
+#include "store/format/format.h"
 
 namespace noworse {
 namespace {

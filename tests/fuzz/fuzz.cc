@@ -14,7 +14,7 @@
 #include "readers/profiles/formats.h"
 #include "readers/read.h"
 #include "render/render.h"
-#include "store/format.h"
+#include "store/format/format.h"
 
 namespace noworse {
 namespace {

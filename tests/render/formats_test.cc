@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "base/version.h"
-#include "render/markdown_document.h"
+#include "render/markdown/document.h"
 #include "render/samples.h"
 #include "support/files.h"
 

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "model/run_builder.h"
 #include "render/samples.h"
-#include "render/terminal.h"
+#include "render/text/terminal.h"
 #include "render/wording.h"
 #include "support/files.h"
 

@@ -1,4 +1,4 @@
-#include "store/format.h"
+#include "store/format/format.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 #include "io/clean.h"
 #include "io/process.h"
 #include "model/run_builder.h"
-#include "store/row_order.h"
+#include "store/format/row_order.h"
 #include "support/files.h"
 
 namespace noworse::testing {

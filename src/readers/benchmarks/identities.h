@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "base/status.h"
+#include "io/json.h"
 #include "model/rows.h"
 #include "readers/benchmarks/measures.h"
-#include "readers/json.h"
 
 // How tools' results are named, where imported history must name them as their readers do.
 namespace noworse {

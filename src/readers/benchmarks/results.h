@@ -10,9 +10,9 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "io/json.h"
 #include "model/run_builder.h"
 #include "readers/benchmarks/measures.h"
-#include "readers/json.h"
 
 namespace noworse {
 

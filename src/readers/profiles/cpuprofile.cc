@@ -7,7 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "base/text.h"
-#include "readers/json.h"
+#include "io/json.h"
 #include "readers/profiles/events.h"
 #include "readers/profiles/formats.h"
 #include "readers/profiles/profile_builder.h"

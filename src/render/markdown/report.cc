@@ -1,0 +1,177 @@
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "render/formats.h"
+#include "render/markdown/document.h"
+#include "render/sections.h"
+#include "render/wording.h"
+
+namespace noworse::markdown {
+namespace {
+
+// What is kept longest comes first. Errors and alerts are few, and qualify the verdict itself.
+enum Rank : uint8_t { kVerdict, kFailures, kPolicy, kExplanations, kDoubts, kContext, kTheRest };
+
+std::string Title(const Report& report) {
+  static constexpr std::array kIcons = {"⛔", "❌", "❔", "✅"};
+  const std::string word = VerdictWord(report);
+  if (word.empty()) return Cat("### ", Headline(report));
+  return Cat("### ", kIcons[static_cast<size_t>(report.verdict)], " noworse ", word, ": ",
+             Headline(report));
+}
+
+class ReportWriter {
+ public:
+  ReportWriter(const Report& report, bool all, size_t most_bytes)
+      : report_(report),
+        all_(all),
+        digest_(report, Digest::ScopeFor(report, all)),
+        document_(Title(report), most_bytes) {}
+
+  std::string Text() && {
+    AddMessages(kVerdict, "> [!WARNING]\n", "> - ", report_.alerts, 3);
+    AddMessages(kVerdict, "> [!CAUTION]\n", "> - ", report_.errors, 8);
+    for (const Section section : kSections) {
+      AddFindings(section);
+      if (section != Section::kFailed) continue;
+      AddFailureDetails();
+      AddPolicyChanges();
+    }
+    document_.Add({.left_out = report_.omitted_findings});
+    AddRules();
+    AddBaselines();
+    AddMessages(kDoubts, "**Warnings**\n\n", "- ", report_.warnings, 10);
+    AddMessages(kContext, "**Notes**\n\n", "- ", report_.notes, 10);
+    AddMessages(kExplanations, "**Next**\n\n", "- ", report_.next_steps, 10);
+    return document_.Text();
+  }
+
+ private:
+  // Adds a block with a row for each of the first `most` items.
+  void Add(Block block, const auto& items, size_t most, const auto& row_of) {
+    const size_t count = std::min(items.size(), most);
+    for (size_t i = 0; i < count; ++i) block.rows.push_back(row_of(items[i]));
+    block.left_out = items.size() - count;
+    document_.Add(std::move(block));
+  }
+
+  void AddMessages(Rank rank, std::string opening, std::string_view bullet,
+                   const std::vector<std::string>& messages, size_t most) {
+    Add({.rank = rank, .opening = std::move(opening), .aside = true}, messages, most,
+        [&](const std::string& message) { return Cat(bullet, Prose(message)); });
+  }
+
+  std::vector<std::string> DetailLines(const Entry& entry) const {
+    std::vector<std::string> lines;
+    for (const Detail& detail : digest_.DetailsOf(entry)) {
+      const bool names = detail.label == "path" || detail.label == "was";
+      lines.push_back(Cat(detail.label, ": ", names ? Code(detail.text) : Prose(detail.text)));
+    }
+    return lines;
+  }
+
+  // A failure's details have a list of their own, so that they can go before any failure does.
+  std::string FindingRow(const Entry& entry, bool with_rule) const {
+    const Finding& finding = *entry.finding;
+    const bool failed = finding.status == Status::kFail;
+    const std::string details = failed ? "" : Join(DetailLines(entry), "<br>");
+    const Figures figures = FiguresOf(finding);
+    const std::string change = Prose(figures.change);
+    std::string row =
+        TableRow({Cat(Code(digest_.Label(finding)),
+                      details.empty() ? "" : Cat("<br><sub>", details, "</sub>")),
+                  Prose(finding.metric), Prose(figures.baseline), Prose(figures.value),
+                  failed && !change.empty() ? Cat("**", change, "**") : change});
+    if (with_rule) row += TableRow({Prose(finding.limit), Prose(finding.rule)}).substr(1);
+    return row;
+  }
+
+  void AddFindings(Section section) {
+    // No document has room for more.
+    constexpr size_t kMostRows = 10000;
+    const size_t usual_rows = section == Section::kNoise ? 10 : 30;
+    const std::vector<Entry>& entries = digest_[section];
+    Block table{.rank = section == Section::kFailed ? kFailures
+                        : IsJudged(section)         ? kDoubts
+                                                    : kTheRest};
+    table.opening = Cat("| ", TitleOf(section), " | metric | baseline | new | change |",
+                        IsJudged(section) ? " limit | rule |" : "", "\n|:--|:--|--:|--:|--:|",
+                        IsJudged(section) ? ":--|:--|" : "", "\n");
+    // What gives the verdict is in plain sight.
+    const bool folded = IsJudged(section)
+                            ? section != Section::kFailed && !digest_[Section::kFailed].empty()
+                            : report_.gated || section == Section::kNoise;
+    if (folded) table.summary = Cat(TitleOf(section), " (", WithThousands(entries.size()), ")");
+    Add(std::move(table), entries, all_ || section == Section::kFailed ? kMostRows : usual_rows,
+        [&](const Entry& entry) { return FindingRow(entry, IsJudged(section)); });
+  }
+
+  void AddFailureDetails() {
+    constexpr size_t kMostEntries = 10;
+    constexpr size_t kMostUnfolded = 3;
+    const std::vector<Entry>& entries = digest_[Section::kFailed];
+    Block list{.rank = kExplanations, .aside = true};
+    for (const Entry& entry : std::span(entries).first(std::min(entries.size(), kMostEntries))) {
+      const std::string lines = Join(DetailLines(entry), "\n  - ");
+      if (lines.empty()) continue;
+      list.rows.push_back(Cat("- ", Code(digest_.Label(*entry.finding)), "\n  - ", lines));
+    }
+    if (list.rows.size() > kMostUnfolded) list.summary = "Details of the worst";
+    document_.Add(std::move(list));
+  }
+
+  void AddPolicyChanges() {
+    constexpr size_t kMostChanges = 100;
+    Add({.rank = kPolicy, .opening = "**⚠️ This change eases its own gate**\n\n", .aside = true},
+        report_.policy_changes, kMostChanges,
+        [](const PolicyChange& change) { return Cat("- ", Prose(SentenceOf(change))); });
+  }
+
+  void AddRules() {
+    constexpr size_t kMostRules = 100;
+    Add({.rank = kContext,
+         .opening = "| Rule | source | limit | checked | |\n|:--|:--|:--|--:|:--|\n",
+         .summary = Cat("Rules (", WithThousands(report_.rules.size()), ")"),
+         .aside = true},
+        report_.rules, kMostRules, [&](const RuleSummary& rule) {
+          return TableRow({Code(rule.id), Code(OnTestbed(rule.source, rule.testbed)),
+                           Prose(rule.limit), WithThousands(rule.checked),
+                           OutcomeText(rule, report_.verdict)});
+        });
+  }
+
+  void AddBaselines() {
+    constexpr size_t kMostSources = 50;
+    Add({.rank = kContext, .summary = "Baselines", .aside = true}, report_.sources, kMostSources,
+        [](const SourceSummary& source) {
+          const std::string name = Code(OnTestbed(source.name, source.testbed));
+          return Cat("- ", name, name.empty() ? "" : ": ", Prose(BaselineText(source)));
+        });
+  }
+
+  const Report& report_;
+  bool all_;
+  Digest digest_;
+  Document document_;
+};
+
+}  // namespace
+}  // namespace noworse::markdown
+
+namespace noworse {
+
+void WriteMarkdown(const Report& report, const RenderOptions& options, std::ostream& out) {
+  out << markdown::ReportWriter(report, options.all, markdown::kCommentBytes).Text();
+}
+
+std::string GithubSummary(const Report& report) {
+  // GitHub drops a step's whole summary past 1 MiB, and a step may run several gates.
+  constexpr size_t kSummaryBytes = size_t{256} * 1024;
+  return markdown::ReportWriter(report, /*all=*/false, kSummaryBytes).Text();
+}
+
+}  // namespace noworse
