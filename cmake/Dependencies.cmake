@@ -30,6 +30,7 @@ noworse_library(absl absl_status absl_statusor absl_strings absl_str_format absl
                 absl_flat_hash_set absl_hash absl_time)
 noworse_library(pugixml pugixml)
 noworse_library(re2 re2)
+noworse_library(utf8proc libutf8proc)
 noworse_library(yaml yaml-cpp)
 noworse_library(zlib zlib)
 noworse_library(zstd libzstd)

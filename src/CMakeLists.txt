@@ -1,5 +1,5 @@
 # Each stage links only what it may use; docs/architecture.md has the reasons.
-noworse_stage(base USES dep::absl Threads::Threads)
+noworse_stage(base USES dep::absl dep::utf8proc Threads::Threads)
 noworse_stage(model USES noworse_base)
 noworse_stage(io USES noworse_base dep::fast_float dep::rapidjson dep::zlib dep::zstd)
 noworse_stage(stats USES noworse_base dep::boost_math)
@@ -7,7 +7,7 @@ noworse_stage(readers USES noworse_model noworse_io dep::protozero dep::pugixml)
 noworse_stage(config USES noworse_model noworse_io dep::re2 dep::yaml)
 noworse_stage(store USES noworse_model noworse_io)
 noworse_stage(judge USES noworse_model noworse_config noworse_stats)
-noworse_stage(render USES noworse_model dep::rapidjson)
+noworse_stage(render USES noworse_model noworse_io dep::utf8proc)
 noworse_stage(commands USES noworse_readers noworse_store noworse_judge noworse_render)
 noworse_stage(cli USES noworse_commands)
 

@@ -1,5 +1,8 @@
 #include "base/utf8.h"
 
+#include <utf8proc.h>
+
+#include <algorithm>
 #include <cstdint>
 
 #include "absl/strings/str_format.h"
@@ -7,32 +10,34 @@
 namespace noworse {
 namespace {
 
+// Returns the length of the first character, or 0 if it is invalid.
+size_t Decode(std::string_view text, utf8proc_int32_t& code) {
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  return std::max<utf8proc_ssize_t>(utf8proc_iterate(bytes, std::ssize(text), &code), 0);
+}
+
 bool ControlsLayout(char32_t c) {
   return (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
 }
 
 }  // namespace
 
+size_t Utf8Length(std::string_view text) {
+  utf8proc_int32_t code = 0;
+  return Decode(text, code);
+}
+
 char32_t ConsumeCodePoint(std::string_view& text) {
-  const size_t length = Utf8Length(text);
-  char32_t code = static_cast<unsigned char>(text[0]);
-  if (length == 0) code = 0xFFFD;
-  if (length > 1) code &= 0xFFU >> (length + 1);
-  for (size_t i = 1; i < length; ++i) code = (code << 6) | (text[i] & 0x3F);
-  text.remove_prefix(length == 0 ? 1 : length);
-  return code;
+  utf8proc_int32_t code = static_cast<unsigned char>(text[0]);
+  const size_t length = code < 0x80 ? 1 : Decode(text, code);
+  text.remove_prefix(std::max<size_t>(length, 1));
+  return length == 0 ? 0xFFFD : code;
 }
 
 void AppendUtf8(char32_t code_point, std::string& out) {
-  if (code_point < 0x80) {
-    out += static_cast<char>(code_point);
-    return;
-  }
-  const int following = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80U >> following) | (code_point >> (6 * following)));
-  for (int i = following - 1; i >= 0; --i) {
-    out += static_cast<char>(0x80 | ((code_point >> (6 * i)) & 0x3F));
-  }
+  utf8proc_uint8_t bytes[4];
+  const size_t length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point), bytes);
+  out.append(reinterpret_cast<const char*>(bytes), length);
 }
 
 std::string_view Utf8Prefix(std::string_view text, size_t bytes) {
@@ -52,7 +57,7 @@ std::string Printable(std::string_view text) {
       absl::StrAppendFormat(&out, "\\u%04x", static_cast<uint32_t>(c));
     } else {
       if (c == '[' && out.ends_with("##")) out += '\\';
-      AppendUtf8(c, out);
+      c < 0x80 ? out.push_back(static_cast<char>(c)) : AppendUtf8(c, out);
     }
   }
   return out;

@@ -11,6 +11,7 @@
 #include "config/pattern.h"
 #include "io/files.h"
 #include "model/units.h"
+#include "readers/ci_log.h"
 #include "readers/list.h"
 #include "readers/read.h"
 
@@ -100,10 +101,13 @@ const Reader* ClaimingReader(const std::string& path) {
   absl::StatusOr<Input> input = Input::Open(path);
   if (!input.ok()) return nullptr;
   const std::string first_bytes(input->first_bytes());
+  DropLogTimestamps(*input).IgnoreError();
   const std::string_view head = input->Head(kLookBytes).value_or("");
   for (const bool binary : {true, false}) {
     for (const Reader& reader : Readers()) {
-      if (reader.binary != binary || !reader.recognizes(binary ? first_bytes : head)) continue;
+      if ((reader.medium == Medium::kBinary) != binary ||
+          !reader.recognizes(binary ? first_bytes : head))
+        continue;
       // Any lines that end in a number are folded stacks of one frame.
       if (reader.name != "folded" || Contains(head, ";")) return &reader;
     }

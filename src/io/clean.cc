@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <locale>
 
 #include "base/text.h"
 #include "base/utf8.h"
@@ -16,7 +17,7 @@ constexpr std::string_view kNoBreakSpace = "\u00A0";
 // The offset of the first byte from `at` on that scan::Unusual() marks, or the size.
 size_t NextUnusual(std::string_view text, size_t at) {
   while (at + scan::kBlock <= text.size()) {
-    // Blocks find one that is near; failing that, whole stretches are leapt.
+    // The nearest bytes are tested block by block, and after them whole stretches are skipped.
     const size_t end = std::min(at + scan::kStretch, text.size() + 1 - scan::kBlock);
     for (; at < end; at += scan::kBlock) {
       if (const uint32_t mask = scan::Unusual(text.data() + at)) return at + std::countr_zero(mask);
@@ -81,57 +82,6 @@ size_t AppendUnusual(std::string_view text, std::string& out) {
   return 1;
 }
 
-// Consumes text of the given shape, in which 9 stands for any digit.
-bool ConsumeShape(std::string_view& text, std::string_view shape) {
-  const auto fits = [](char wanted, char c) { return wanted == '9' ? IsDigit(c) : wanted == c; };
-  if (!std::ranges::equal(shape, text.substr(0, shape.size()), fits)) return false;
-  text.remove_prefix(shape.size());
-  return true;
-}
-
-// Bytes in a leading "2026-01-02T03:04:05.678Z ", "[03:04:05] " or the like; 0 if there is none.
-size_t TimestampLength(std::string_view line) {
-  std::string_view rest = line;
-  const bool bracketed = ConsumePrefix(rest, "[");
-  if (ConsumeShape(rest, "9999-99-99") && !ConsumePrefix(rest, "T")) ConsumePrefix(rest, " ");
-  if (!ConsumeShape(rest, "99:99:99")) return 0;
-  if (ConsumeShape(rest, ".9")) {
-    while (ConsumeShape(rest, "9")) {
-    }
-  }
-  if (!ConsumePrefix(rest, "Z") && !ConsumeShape(rest, "+99:99")) ConsumeShape(rest, "-99:99");
-  if (bracketed && !ConsumePrefix(rest, "]")) return 0;
-  if (!ConsumeShape(rest, " 99O")) ConsumeShape(rest, " 99E");  // GitLab's stream marks.
-  if (!rest.empty() && rest[0] != '\n' && !ConsumePrefix(rest, " ")) return 0;
-  return line.size() - rest.size();
-}
-
-// As TimestampLength(), also after the job and step that `gh run view --log` puts first.
-size_t LogPrefixLength(std::string_view line) {
-  if (const size_t length = TimestampLength(line)) return length;
-  std::string_view rest = line;
-  ConsumeUntil(rest, '\t');
-  ConsumeUntil(rest, '\t');
-  ConsumePrefix(rest, kByteOrderMark);
-  const size_t length = TimestampLength(rest);
-  return length > 0 && Contains(rest.substr(0, length), "Z") ? line.size() - rest.size() + length
-                                                             : 0;
-}
-
-void StripLogPrefixes(std::string& text, size_t from, size_t gap) {
-  size_t kept = from;
-  while (from < text.size()) {
-    const size_t end = std::min(text.find('\n', from), text.size() - 1) + 1;
-    const size_t prefix = LogPrefixLength(std::string_view(text).substr(from, end - from));
-    from += prefix;
-    if (prefix > 0 && gap > 1 && text[from] == ' ') ++from;
-    std::copy(text.data() + from, text.data() + end, text.data() + kept);
-    kept += end - from;
-    from = end;
-  }
-  text.resize(kept);
-}
-
 }  // namespace
 
 bool IsCleanText(std::string_view text) {
@@ -145,42 +95,44 @@ bool IsCleanText(std::string_view text) {
   return true;
 }
 
-void AppendCleanText(std::string_view text, size_t timestamp_gap, std::string& out) {
-  const size_t start = out.size();
+void AppendCleanText(std::string_view text, std::string& out) {
   while (!text.empty()) {
     const size_t usual = NextUnusual(text, 0);
     out += text.substr(0, usual);
     text.remove_prefix(usual);
     if (!text.empty()) text.remove_prefix(AppendUnusual(text, out));
   }
-  if (timestamp_gap > 0) StripLogPrefixes(out, start, timestamp_gap);
 }
 
-size_t LogTimestampGap(std::string_view text) {
-  constexpr size_t kLinesToJudgeBy = 50;
-  size_t lines = 0;
-  size_t stamped = 0;
-  size_t gap = 2;
-  while (!text.empty() && lines < kLinesToJudgeBy) {
-    const std::string_view line = TrimRight(ConsumeUntil(text, '\n'));
-    if (line.empty()) continue;
-    ++lines;
-    const size_t prefix = LogPrefixLength(line);
-    if (prefix == 0) continue;
-    ++stamped;
-    // Only Jenkins puts two, and it writes the time of day bare.
-    if (line[2] != ':' || (prefix < line.size() && line[prefix] != ' ')) gap = 1;
+absl::StatusOr<std::string> Utf16ToUtf8(std::string_view bytes) {
+  const size_t high = bytes.starts_with("\xFE") ? 0 : 1;
+  std::u16string units(bytes.size() / 2, u'\0');
+  for (size_t i = 0; i < units.size(); ++i) {
+    units[i] = static_cast<uint8_t>(bytes[2 * i + high]) << 8 |
+               static_cast<uint8_t>(bytes[2 * i + 1 - high]);
   }
-  return stamped * 2 > lines ? gap : 0;
+  // Unlike iconv, this facet loads no module, so it works in a static binary.
+  using Facet = std::codecvt<char16_t, char8_t, std::mbstate_t>;
+  std::u8string text(3 * units.size(), u8'\0');
+  std::mbstate_t state{};
+  const char16_t* const end = units.data() + units.size();
+  const char16_t* read = nullptr;
+  char8_t* written = nullptr;
+  std::use_facet<Facet>(std::locale::classic())
+      .out(state, units.data(), end, read, text.data(), text.data() + text.size(), written);
+  if (read != end || bytes.size() % 2 != 0) {
+    return Error("the UTF-16 text is cut off or damaged at byte %d", 2 * (read - units.data()));
+  }
+  return std::string(text.data(), written);
 }
 
 bool HoldsUtf16(std::string_view text) {
   constexpr size_t kLeastBytes = 16;
   for (size_t at = text.find('\0'); at != std::string_view::npos; at = text.find('\0', at + 1)) {
     size_t length = 1;
-    while (length < kLeastBytes && at + length < text.size() &&
-           (length % 2 == 0 ? text[at + length] == '\0' : text[at + length] >= ' ')) {
-      ++length;
+    for (; length < kLeastBytes && at + length < text.size(); ++length) {
+      const char c = text[at + length];
+      if (length % 2 == 0 ? c != '\0' : c < ' ' && !IsSpace(c)) break;
     }
     if (length == kLeastBytes) return true;
   }

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 
+#include "base/status.h"
+
+// Turns text, however it was saved, into plain UTF-8 with "\n" for line ends.
 namespace noworse {
 
 // Whether the text is already valid UTF-8 with no control characters but newline and tab.
@@ -13,14 +15,12 @@ bool IsCleanText(std::string_view text);
 // order marks and other control characters are gone. Bytes that are not UTF-8 are taken as
 // Windows-1252, but for GBK's full-width colon. A NUL becomes U+FFFD, so that it parses as nothing.
 // A no-break space becomes a space, unless it marks the thousands of a number.
-// Unless `timestamp_gap` is 0, a line loses its timestamp and up to that many spaces after it.
-void AppendCleanText(std::string_view text, size_t timestamp_gap, std::string& out);
+void AppendCleanText(std::string_view text, std::string& out);
 
-// If most lines start with the timestamp that a CI system puts in its log, the spaces that it puts
-// after one: 1 or 2. Otherwise 0.
-size_t LogTimestampGap(std::string_view text);
+// `bytes` start with a byte order mark. The error has a cause but no path.
+absl::StatusOr<std::string> Utf16ToUtf8(std::string_view bytes);
 
-// Whether UTF-16 stands in the text, as when one program appends to what another wrote.
+// Whether the text holds undecoded UTF-16: a file without a byte order mark, or an appended part.
 bool HoldsUtf16(std::string_view text);
 
 }  // namespace noworse

@@ -7,7 +7,6 @@
 #include "base/utf8.h"
 #include "io/clean.h"
 #include "io/decompress.h"
-#include "io/encoding.h"
 
 namespace noworse {
 namespace {
@@ -18,10 +17,6 @@ constexpr size_t kFirstBytes = 512;
 
 absl::Status AtPath(std::string_view path, const absl::Status& status) {
   return status.ok() ? status : Error("%s: %s", path, Message(status));
-}
-
-absl::Status MixedEncodings(std::string_view path) {
-  return Error("%s: only a part of the text is UTF-16; write all of it in one encoding", path);
 }
 
 // Bytes up to and including the last line end. A "\r" that may be half of "\r\n" does not count.
@@ -55,23 +50,20 @@ absl::StatusOr<Input> Input::FromString(std::string path, std::string contents) 
   return FromSource(std::move(path), BytesFrom(std::move(contents)));
 }
 
-absl::Status Input::Locate(const absl::Status& status) const { return AtPath(path_, status); }
-
 absl::StatusOr<std::string> Input::ReadBytes() {
   absl::StatusOr<std::string> bytes = ReadToEnd(*source_, limits::kDocumentBytes);
-  RETURN_IF_ERROR(Locate(bytes.status()));
+  RETURN_IF_ERROR(AtPath(path_, bytes.status()));
   return bytes;
 }
 
 absl::Status Input::StartText() {
   if (std::exchange(started_, true)) return absl::OkStatus();
-  absl::StatusOr<ByteSourcePtr> text = AsUtf8(std::exchange(source_, BytesFrom("")));
-  RETURN_IF_ERROR(Locate(text.status()));
-  source_ = *std::move(text);
-  constexpr size_t kBytesToJudgeBy = 8192;
-  RETURN_IF_ERROR(Fill(kBytesToJudgeBy));
-  ASSIGN_OR_RETURN(const std::string_view front, Clean(unread().substr(0, kBytesToJudgeBy)));
-  timestamp_gap_ = LogTimestampGap(front);
+  if (first_bytes_.starts_with("\xFF\xFE") || first_bytes_.starts_with("\xFE\xFF")) {
+    ASSIGN_OR_RETURN(const std::string bytes, ReadBytes());
+    absl::StatusOr<std::string> text = Utf16ToUtf8(bytes);
+    RETURN_IF_ERROR(AtPath(path_, text.status()));
+    source_ = BytesFrom(*std::move(text));
+  }
   return absl::OkStatus();
 }
 
@@ -91,7 +83,7 @@ absl::Status Input::Fill(size_t bytes) {
   end_ = waiting;
   while (end_ < bytes && !at_end_) {
     const absl::StatusOr<size_t> count = source_->Read({buffer_.get() + end_, bytes - end_});
-    RETURN_IF_ERROR(Locate(count.status()));
+    RETURN_IF_ERROR(AtPath(path_, count.status()));
     end_ += *count;
     at_end_ = *count == 0;
   }
@@ -100,10 +92,14 @@ absl::Status Input::Fill(size_t bytes) {
 }
 
 absl::StatusOr<std::string_view> Input::Clean(std::string_view text) {
-  if (timestamp_gap_ == 0 && IsCleanText(text)) return text;
-  if (HoldsUtf16(text)) return MixedEncodings(path_);
+  if (!filter_ && IsCleanText(text)) return text;
+  if (HoldsUtf16(text)) {
+    return Error("%s: it holds UTF-16 but does not start with a byte order mark; write it as UTF-8",
+                 path_);
+  }
   cleaned_.clear();
-  AppendCleanText(text, timestamp_gap_, cleaned_);
+  AppendCleanText(text, cleaned_);
+  if (filter_) filter_(cleaned_);
   const size_t size = cleaned_.size();
   cleaned_.append(kPadding, '\0');
   return std::string_view(cleaned_).substr(0, size);
@@ -142,12 +138,10 @@ absl::StatusOr<std::string> Input::ReadText() {
   source_ = BytesFrom(std::string(unread()), std::move(source_));
   begin_ = end_;
   ASSIGN_OR_RETURN(std::string text, ReadBytes());
-  if (timestamp_gap_ == 0 && IsCleanText(text)) return text;
-  if (HoldsUtf16(text)) return MixedEncodings(path_);
-  std::string clean;
-  clean.reserve(text.size());
-  AppendCleanText(text, timestamp_gap_, clean);
-  return clean;
+  ASSIGN_OR_RETURN(const std::string_view clean, Clean(text));
+  if (clean.data() == text.data()) return text;
+  cleaned_.resize(clean.size());
+  return std::move(cleaned_);
 }
 
 }  // namespace noworse

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,11 +10,11 @@
 #include "base/status.h"
 #include "io/bytes.h"
 
+// A file as readers see it: decompressed and, when read as text, cleaned as clean.h describes.
 namespace noworse {
 
-// A file as readers see it: decompressed and, when read as text, cleaned as clean.h describes. It
-// is read once, either as bytes or as text, in memory that does not grow with the file. Errors
-// start with the path.
+// It is read once, either as bytes or as text. Chunks take memory that does not grow with the file,
+// except that UTF-16 is decoded whole. Errors start with the path.
 class Input {
  public:
   // Every head and chunk is followed by this many readable bytes, so scans may take whole blocks.
@@ -33,8 +34,8 @@ class Input {
   // All bytes, with no text decoding. Only before any text is asked for.
   absl::StatusOr<std::string> ReadBytes();
 
-  // The text's first `bytes` or so, without consuming them; it may end inside a line. Valid until
-  // the next call.
+  // The text's first `bytes` or so, or more if more has been read, without consuming them. It may
+  // end inside a line, and is valid until the next call.
   absl::StatusOr<std::string_view> Head(size_t bytes);
   // Whether the last Head() was all of the text.
   bool head_is_whole() const { return at_end_; }
@@ -48,10 +49,13 @@ class Input {
   // All the text, for formats that are one document.
   absl::StatusOr<std::string> ReadText();
 
+  // Has `filter` edit all text from now on, after cleaning. It is given text from the start of a
+  // line on, and keeps the line ends. Null removes it.
+  void SetFilter(std::function<void(std::string&)> filter) { filter_ = std::move(filter); }
+
  private:
   Input(std::string path, ByteSourcePtr source, std::string first_bytes);
 
-  absl::Status Locate(const absl::Status& status) const;
   absl::Status StartText();
   absl::Status Fill(size_t bytes);
   absl::StatusOr<std::string_view> Clean(std::string_view text);
@@ -65,9 +69,9 @@ class Input {
   size_t begin_ = 0;
   size_t end_ = 0;
   std::string cleaned_;
+  std::function<void(std::string&)> filter_;
   bool started_ = false;
   bool at_end_ = false;
-  size_t timestamp_gap_ = 0;  // As AppendCleanText() takes it.
   bool lacked_final_newline_ = false;
 };
 

@@ -10,6 +10,8 @@
 namespace noworse {
 namespace {
 
+constexpr std::string_view kMoreFollows = "more of it follows the document's end";
+
 // Whether the text starts as an object with a key does, or an array of such objects. A log's
 // "[ 50%]" or "{braces}" does not.
 bool OpensJsonDocument(std::string_view text) {
@@ -24,6 +26,17 @@ std::string_view SkipScriptAssignment(std::string_view text) {
   while (!rest.empty() && (IsLetter(rest[0]) || rest[0] == '_')) rest.remove_prefix(1);
   rest = TrimLeft(rest);
   return ConsumePrefix(rest, "=") ? TrimLeft(rest) : text;
+}
+
+absl::Status Invalid(const JsonTape& tape, const JsonTape::Outcome& outcome) {
+  const std::string_view source = TrimRight(tape.source());
+  if (outcome.offset >= source.size()) {
+    return Error("%s: the JSON is cut off; check that the command that writes it finished",
+                 tape.PlaceOfByte(source.size()));
+  }
+  std::string_view found = source.substr(outcome.offset);
+  return Error("%s: not valid JSON at %s: %s", tape.PlaceOfByte(outcome.offset),
+               Quoted(ConsumeUntil(found, '\n')), outcome.fault);
 }
 
 // Walks the documents of a text, and the log between them.
@@ -59,26 +72,15 @@ class JsonWalk {
       const bool is_log =
           document.size() <= line.size() && !HasJsonKey(line, key_) && !TrimLeft(rest_).empty();
       if (is_log) return false;
-      return Invalid(outcome);
+      return Invalid(tape_, outcome);
     }
     rest_.remove_prefix(document.size());
     if (!HasJsonKey(document, key_)) return false;
     const std::string_view next = TrimLeft(rest_);
     if (!next.empty() && Contains(",:]}\"", next.substr(0, 1))) {
-      return Invalid({OffsetOf(next), "more of it follows the document's end"});
+      return Invalid(tape_, {OffsetOf(next), std::string(kMoreFollows)});
     }
     return true;
-  }
-
-  absl::Status Invalid(const JsonTape::Outcome& outcome) const {
-    const std::string_view source = TrimRight(tape_.source());
-    if (outcome.offset >= source.size()) {
-      return Error("%s: the JSON is cut off; check that the command that writes it finished",
-                   tape_.PlaceOfByte(source.size()));
-    }
-    std::string_view found = source.substr(outcome.offset);
-    return Error("%s: not valid JSON at %s: %s", tape_.PlaceOfByte(outcome.offset),
-                 Quoted(ConsumeUntil(found, '\n')), outcome.fault);
   }
 
   JsonTape& tape_;
@@ -86,9 +88,15 @@ class JsonWalk {
   std::string_view rest_;
 };
 
+absl::Status CheckJsonSize(std::string_view path, std::string_view text) {
+  if (text.size() <= limits::kDocumentBytes) return absl::OkStatus();
+  return Error("%s: over %d MiB, which is the limit for JSON", path,
+               limits::kDocumentBytes / limits::kMiB);
+}
+
 // A repeated key outranks the visit's own error, which it may have caused.
 absl::Status VisitValue(const JsonTape& tape, uint32_t index, std::string_view key,
-                        const std::function<absl::Status(Json)>& visit) {
+                        const JsonVisitor& visit) {
   const absl::Status visited = visit(Json(tape, index, key));
   const std::optional<uint32_t> value = tape.repeated();
   return value ? Json(tape, *value, tape.Text(*value - 1)).Repeated() : visited;
@@ -162,14 +170,21 @@ size_t JsonRange::size() const {
   return count;
 }
 
-absl::Status VisitJson(Input& input, std::string_view key,
-                       const std::function<absl::Status(Json)>& visit,
-                       const std::function<absl::Status(Json)>& visit_item) {
-  ASSIGN_OR_RETURN(std::string text, input.ReadText());
-  if (text.size() > limits::kDocumentBytes) {
-    return Error("%s: over %d MiB, which is the limit for JSON", input.path(),
-                 limits::kDocumentBytes / limits::kMiB);
+absl::Status ParseJson(std::string_view path, std::string text, const JsonVisitor& visit) {
+  RETURN_IF_ERROR(CheckJsonSize(path, text));
+  JsonTape tape(std::string(path), std::move(text));
+  const JsonTape::Outcome outcome = tape.Parse(0);
+  if (!outcome.fault.empty()) return Invalid(tape, outcome);
+  if (const std::string_view rest = TrimLeft(tape.source().substr(outcome.offset)); !rest.empty()) {
+    return Invalid(tape, {tape.source().size() - rest.size(), std::string(kMoreFollows)});
   }
+  return VisitValue(tape, 0, "", visit);
+}
+
+absl::Status VisitJson(Input& input, std::string_view key, const JsonVisitor& visit,
+                       const JsonVisitor& visit_item) {
+  ASSIGN_OR_RETURN(std::string text, input.ReadText());
+  RETURN_IF_ERROR(CheckJsonSize(input.path(), text));
   JsonTape tape(input.path(), std::move(text));
   absl::Status of_items;
   if (visit_item) {
@@ -187,6 +202,12 @@ absl::Status VisitJson(Input& input, std::string_view key,
     if (!found) return absl::OkStatus();
     RETURN_IF_ERROR(VisitValue(tape, 0, "", visit));
   }
+}
+
+absl::Status ForEachItem(Json array, const JsonVisitor& visit) {
+  ASSIGN_OR_RETURN(const JsonRange items, array.Items());
+  for (const Json item : items) RETURN_IF_ERROR(visit(item));
+  return absl::OkStatus();
 }
 
 std::string_view SkipToJson(std::string_view head) {

@@ -11,11 +11,13 @@
 #include "io/input.h"
 #include "io/json_tape.h"
 
+// Reads JSON, as in `root["stats"]["median"].Number()`. Every error has a file and a line. NaN and
+// infinities are numbers, in any letter case.
 namespace noworse {
 
 class JsonRange;
 
-// A view of one value of a document, valid during VisitJson()'s call. Asking for a key that is not
+// A view of one value of a document, valid during a visitor's call. Asking for a key that is not
 // there gives a missing value, so look-ups chain; asking for the wrong type gives an error that
 // has the place, the key and what was found.
 class Json {
@@ -27,6 +29,7 @@ class Json {
   bool present() const { return !missing_ && !Is(JsonType::kNull); }
   bool is_null() const { return Is(JsonType::kNull); }
   bool is_true() const { return Is(JsonType::kTrue); }
+  bool is_false() const { return Is(JsonType::kFalse); }
   bool is_number() const { return Is(JsonType::kNumber); }
   bool is_string() const { return Is(JsonType::kString) || Is(JsonType::kEscapedString); }
   bool is_array() const { return Is(JsonType::kArray); }
@@ -35,7 +38,7 @@ class Json {
   // The key under which this value, or the array that holds it, stands.
   std::string_view key() const { return key_; }
 
-  // Scans the object. A key that it has twice fails the whole VisitJson().
+  // Scans the object. A key that it has twice fails the whole visit.
   Json operator[](std::string_view key) const;
 
   // May be NaN or infinite. A string that holds only a number counts, since scripts often quote
@@ -112,15 +115,22 @@ class JsonRange {
   uint32_t index_;
 };
 
+using JsonVisitor = std::function<absl::Status(Json)>;
+
+// Calls `visit` with the text's one document, which only blanks may surround.
+absl::Status ParseJson(std::string_view path, std::string text, const JsonVisitor& visit);
+
 // Calls `visit` with each document of the input that has `key` at any depth, of which there must be
 // one. A log may surround them, and may hold JSON of its own. A format that allows only one
-// document refuses the second call. NaN and infinities are numbers, in any letter case.
+// document refuses the second call.
 //
 // A long list need not be kept: `visit_item`, if given, is called first, with each object or array
 // in the root's array `key`, and `visit` finds only the other items there.
-absl::Status VisitJson(Input& input, std::string_view key,
-                       const std::function<absl::Status(Json)>& visit,
-                       const std::function<absl::Status(Json)>& visit_item = nullptr);
+absl::Status VisitJson(Input& input, std::string_view key, const JsonVisitor& visit,
+                       const JsonVisitor& visit_item = nullptr);
+
+// Calls `visit` with each item of what must be an array, up to the first error.
+absl::Status ForEachItem(Json array, const JsonVisitor& visit);
 
 // For sniffers: the text from the first line that opens a document, or nothing.
 std::string_view SkipToJson(std::string_view head);

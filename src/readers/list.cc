@@ -9,6 +9,8 @@
 namespace noworse {
 namespace {
 
+using enum Medium;
+
 constexpr Reader kReaders[] = {
     // Benchmarks. A harness often prints its table and its JSON to one log, so the exact formats
     // come first.
@@ -25,30 +27,30 @@ constexpr Reader kReaders[] = {
     {"catch2-xml", IsCatch2Xml, ReadCatch2Xml},
     {"gbench-csv", IsGbenchCsv, ReadGbenchCsv},
     {"hyperfine-csv", IsHyperfineCsv, ReadHyperfineCsv},
-    {"gbench-console", IsGbenchConsole, ReadGbenchConsole},
-    {"catch2-console", IsCatch2Console, ReadCatch2Console},
-    {"go-bench", IsGoBench, ReadGoBench},
-    {"criterion", IsCriterion, ReadCargoBench},
-    {"libtest", IsLibtest, ReadCargoBench},
-    {"perf-stat", IsPerfStat, ReadPerfStat},
+    {"gbench-console", IsGbenchConsole, ReadGbenchConsole, kConsole},
+    {"catch2-console", IsCatch2Console, ReadCatch2Console, kConsole},
+    {"go-bench", IsGoBench, ReadGoBench, kConsole},
+    {"criterion", IsCriterion, ReadCargoBench, kConsole},
+    {"libtest", IsLibtest, ReadCargoBench, kConsole},
+    {"perf-stat", IsPerfStat, ReadPerfStat, kConsole},
     {"perf-stat-csv", IsPerfStatCsv, ReadPerfStatCsv},
 
     // Profiles. Folded stacks have the loosest shape, and a perf report may hold them.
-    {"perf-data", IsPerfData, ReadPerfData, /*binary=*/true},
-    {"pprof", IsPprof, ReadPprof, /*binary=*/true},
-    {"perf-report", IsPerfReport, ReadPerfReport},
-    {"perf-script", IsPerfScript, ReadPerfScript},
+    {"perf-data", IsPerfData, ReadPerfData, kBinary},
+    {"pprof", IsPprof, ReadPprof, kBinary},
+    {"perf-report", IsPerfReport, ReadPerfReport, kConsole},
+    {"perf-script", IsPerfScript, ReadPerfScript, kConsole},
     {"callgrind", IsCallgrind, ReadCallgrind},
     {"cpuprofile", IsCpuProfile, ReadCpuProfile},
-    {"folded", IsFolded, ReadFolded},
+    {"folded", IsFolded, ReadFolded, kConsole},
 
     // Code and size.
-    {"function-table", tables::IsFunctionTable, tables::ReadFunctionTable},
+    {"function-table", tables::IsFunctionTable, tables::ReadFunctionTable, kConsole},
     {"lizard-csv", tables::IsLizardCsv, tables::ReadLizardCsv},
-    {"lizard-text", tables::IsLizardText, tables::ReadLizardText},
-    {"pmccabe", tables::IsPmccabe, tables::ReadPmccabe},
-    {"size-berkeley", tables::IsSizeBerkeley, tables::ReadSizeBerkeley},
-    {"size-sysv", tables::IsSizeSysv, tables::ReadSizeSysv},
+    {"lizard-text", tables::IsLizardText, tables::ReadLizardText, kConsole},
+    {"pmccabe", tables::IsPmccabe, tables::ReadPmccabe, kConsole},
+    {"size-berkeley", tables::IsSizeBerkeley, tables::ReadSizeBerkeley, kConsole},
+    {"size-sysv", tables::IsSizeSysv, tables::ReadSizeSysv, kConsole},
     {"bloaty-csv", tables::IsBloatyCsv, tables::ReadBloatyCsv},
     {"table", tables::IsTable, tables::ReadTable},
 };

@@ -4,17 +4,42 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "readers/ci_log.h"
 #include "readers/list.h"
 
 namespace noworse {
 namespace {
 
-// Of all but the last resort, which reads any table.
-const Reader* FirstToRecognize(std::string_view head, bool binary) {
+// The first reader of the given media that claims the text. The reader of any table is not asked.
+const Reader* FirstToRecognize(std::string_view head, std::initializer_list<Medium> media) {
   for (const Reader& reader : Readers().first(Readers().size() - 1)) {
-    if (reader.binary == binary && reader.recognizes(head)) return &reader;
+    if (std::ranges::count(media, reader.medium) > 0 && reader.recognizes(head)) return &reader;
   }
   return nullptr;
+}
+
+// As FirstToRecognize(), in ever more of the input, since results may stand at the end of a build's
+// log. A large table is spared the longest look.
+absl::StatusOr<const Reader*> Search(Input& input, std::initializer_list<Medium> media) {
+  for (const size_t bytes : {size_t{16} << 10, limits::kMiB, 16 * limits::kMiB}) {
+    ASSIGN_OR_RETURN(const std::string_view head, input.Head(bytes));
+    if (const Reader* reader = FirstToRecognize(head, media)) return reader;
+    if (input.head_is_whole() || (bytes == limits::kMiB && AnyTableReader().recognizes(head)))
+      break;
+  }
+  return nullptr;
+}
+
+// The reader of the console output in a log whose timestamps are being dropped. If there is none,
+// the timestamps are taken for a table's data and restored.
+absl::StatusOr<const Reader*> SearchLog(Input& input) {
+  ASSIGN_OR_RETURN(const Reader* reader, Search(input, {Medium::kConsole}));
+  if (reader != nullptr) return reader;
+  ASSIGN_OR_RETURN(reader, Search(input, {Medium::kFile}));
+  input.SetFilter(nullptr);
+  if (reader == nullptr) return nullptr;
+  return Error("%s:1: it holds %s behind a log's timestamps; give the file as the tool wrote it",
+               input.path(), reader->name);
 }
 
 absl::Status EmptyFile(const Input& input) {
@@ -47,20 +72,20 @@ absl::Status CheckHoldsOneTool(Input& input, const Reader& chosen) {
 }
 
 absl::StatusOr<const Reader*> Recognize(Input& input, const ReadOptions& options) {
-  if (const Reader* reader = FirstToRecognize(input.first_bytes(), true)) return reader;
-  // The longer looks find results at the end of a build's log. A large table is spared the last.
-  const Reader& any_table = AnyTableReader();
-  std::string_view head;
-  for (const size_t bytes : {size_t{16} << 10, limits::kMiB, 16 * limits::kMiB}) {
-    ASSIGN_OR_RETURN(head, input.Head(bytes));
-    if (const Reader* reader = FirstToRecognize(head, false)) return reader;
-    if (input.head_is_whole() || (bytes == limits::kMiB && any_table.recognizes(head))) break;
-  }
+  if (const Reader* binary = FirstToRecognize(input.first_bytes(), {Medium::kBinary}))
+    return binary;
+  ASSIGN_OR_RETURN(const bool is_log, DropLogTimestamps(input));
+  ASSIGN_OR_RETURN(const Reader* reader,
+                   is_log ? SearchLog(input) : Search(input, {Medium::kFile, Medium::kConsole}));
+  if (reader != nullptr) return reader;
+  // Head() gives all that the search has read.
+  ASSIGN_OR_RETURN(const std::string_view head, input.Head(1));
   std::string_view text = TrimLeft(head);
   if (text.empty() && input.head_is_whole()) return EmptyFile(input);
-  // Asked only now, so that a table in a build's output does not hide the results after it.
+  // Any table is tried last, so that a table in a build's output does not hide the results after
+  // it.
   const bool has_columns = !options.columns.empty() || !options.name_column.empty();
-  if (has_columns || any_table.recognizes(head)) return &any_table;
+  if (has_columns || AnyTableReader().recognizes(head)) return &AnyTableReader();
   const size_t line = 1 + std::ranges::count(head.substr(0, head.size() - text.size()), '\n');
   return Error("%s:%d: not a known format; the first line is %s. Name one with --input-format: %s",
                input.path(), line, Quoted(ConsumeUntil(text, '\n')), Join(FormatNames(), ", "));
@@ -86,7 +111,11 @@ absl::StatusOr<Run> ReadRun(Input& input, const ReadOptions& options) {
   if (input.first_bytes().empty()) return EmptyFile(input);
   ASSIGN_OR_RETURN(const Reader* reader,
                    options.format.empty() ? Recognize(input, options) : Named(options.format));
-  if (options.format.empty()) RETURN_IF_ERROR(CheckHoldsOneTool(input, *reader));
+  if (options.format.empty()) {
+    RETURN_IF_ERROR(CheckHoldsOneTool(input, *reader));
+  } else if (reader->medium == Medium::kConsole) {
+    RETURN_IF_ERROR(DropLogTimestamps(input).status());
+  }
   ASSIGN_OR_RETURN(Run run, reader->read(input, options));
   if (run.rows.size() == 0) {
     return Error("%s:1: read as %s, but it holds no results; check the command that writes it",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,6 +23,13 @@ struct ReadOptions {
   std::optional<DecimalMark> decimal_mark;  // --decimal-mark, decimal_mark: point or comma
 };
 
+// Where a format's files come from.
+enum class Medium : uint8_t {
+  kFile,     // Structured text, such as JSON, XML or CSV, which is read as it stands.
+  kConsole,  // What a tool prints, which may come with the timestamps of a CI log.
+  kBinary,   // `recognizes` is given Input::first_bytes(), and is asked before any reader of text.
+};
+
 // One input format.
 struct Reader {
   std::string_view name;  // As given to --input-format.
@@ -29,8 +37,7 @@ struct Reader {
   // Once a reader claims a file, its errors are final.
   bool (*recognizes)(std::string_view head);
   absl::StatusOr<Run> (*read)(Input& input, const ReadOptions& options);
-  // `recognizes` is given Input::first_bytes() instead, and is asked before any reader of text.
-  bool binary = false;
+  Medium medium = Medium::kFile;
 };
 
 }  // namespace noworse

@@ -214,12 +214,12 @@ TEST_F(OutputTest, AMissingOrDamagedJobCannotPass) {
       {{"./good.json", "--expect", "2"}, "expected 2 reports and got 1; a job"},
       {{"link.json", "--expect", "2"}, "expected 2 reports and got 1; a job"},
       {{"copy.json", "--expect", "1"}, "expected 1 report and got 2; some"},
-      {{"cut.json"}, "the report is cut off"},
+      {{"cut.json"}, "the JSON is cut off"},
       {{"edited.json"}, "edited.json: its verdict is fail, but"},
       {{"erred.json"}, "erred.json: absent: "},
       {{"absent.json"}, "absent.json: "},
       {{"none"}, "none: the folder holds no .json file"},
-      {{"new"}, "new:1: this is not valid JSON"}};
+      {{"new"}, "new:1: not valid JSON"}};
   for (const auto& [more, error] : cases) {
     std::vector<std::string> arguments = {"report", "good.json"};
     arguments.insert(arguments.end(), more.begin(), more.end());

@@ -138,30 +138,26 @@ TEST(CleanTest, TextIsCleanExactlyWhenCleaningKeepsIt) {
     std::string text;
     for (size_t n = random() % 6; n > 0; --n) text += pieces[random() % pieces.size()];
     std::string clean;
-    AppendCleanText(text, 0, clean);
+    AppendCleanText(text, clean);
     ASSERT_EQ(IsCleanText(text), clean == text) << text;
     ASSERT_TRUE(IsCleanText(clean)) << text;
   }
 }
 
-TEST(CleanTest, StripsTheTimestampsOfACiLog) {
-  for (const std::string_view stamp :
-       {"2026-01-02T03:04:05.6789012Z ", "[03:04:05] ", "03:04:05 ", "03:04:05  ",
-        "[2026-01-02T03:04:05.678Z] ", "2026-01-02 03:04:05+01:00 ",
-        "2026-01-02T03:04:05.678901Z 01O ", "build\tRun tests\t2026-01-02T03:04:05.6Z "}) {
-    EXPECT_EQ(LinesOf(Cat(stamp, "  a 1\r\n", stamp, "\r\n", stamp, "b 2")), "  a 1\n\nb 2\n");
-  }
+TEST(InputTest, AFilterEditsHeadsLinesAndWholeTexts) {
+  const auto filtered = [] {
+    Input input = Input::FromString("f", "a\r\nab\n").value();
+    input.SetFilter([](std::string& text) { std::erase(text, 'a'); });
+    return input;
+  };
+  EXPECT_EQ(filtered().Head(100).value(), "\nb\n");
+  EXPECT_EQ(filtered().ReadText().value(), "\nb\n");
+  EXPECT_EQ(LinesOf(filtered()), "\nb\n");
 }
 
-TEST(CleanTest, RefusesUtf16AppendedToOtherText) {
-  EXPECT_THAT(LinesOf("first 1\n" + AsUtf16("the second 2\r\n", false)),
-              ::testing::HasSubstr("f: only a part of the text is UTF-16"));
-}
-
-TEST(CleanTest, KeepsTimesThatAreData) {
-  for (const std::string text : {"03:04:05,a,1\n03:04:06,b,2\n", "03:04:05 start\na 1\nb 2\n"}) {
-    EXPECT_EQ(LinesOf(text), text);
-  }
+TEST(InputTest, KeepsTimestamps) {
+  const std::string text = "2026-01-02T03:04:05Z a 1\n2026-01-02T03:04:06Z b 2\n";
+  EXPECT_EQ(LinesOf(text), text);
 }
 
 TEST(InputTest, ChunkBoundariesChangeNothing) {
@@ -175,8 +171,9 @@ TEST(InputTest, ChunkBoundariesChangeNothing) {
 
 TEST(InputTest, ShortReadsChangeNothing) {
   const std::string text = NumberedLines(40);
-  for (const std::string& bytes : {text, "\uFEFF" + text, Gzipped(text), Zstded(text),
-                                   AsUtf16(text, false), Gzipped(AsUtf16("\uFEFF" + text, true))}) {
+  for (const std::string& bytes :
+       {text, "\uFEFF" + text, Gzipped(text), Zstded(text), AsUtf16("\uFEFF" + text, false),
+        Gzipped(AsUtf16("\uFEFF" + text, true))}) {
     for (const size_t step : {1, 3}) {
       EXPECT_EQ(LinesOf(Input::FromSource("f", std::make_unique<Trickle>(bytes, step))), text);
     }
@@ -232,21 +229,28 @@ TEST(LineReaderTest, ErrorsGiveTheLine) {
   EXPECT_EQ(LineAt("a\nb\n", 2), 2);
 }
 
-TEST(Utf16Test, ReadsEitherOrderWithOrWithoutAMark) {
+TEST(Utf16Test, ReadsEitherByteOrder) {
   const std::string text = "name,time\n" + NumberedLines(2000);
   for (const bool big_endian : {false, true}) {
-    EXPECT_TRUE(LinesOf(AsUtf16(text, big_endian)) == text);
     EXPECT_TRUE(LinesOf(AsUtf16("\uFEFF" + text, big_endian)) == text);
   }
 }
 
-TEST(Utf16Test, RefusesACutCharacterAndReplacesALoneSurrogate) {
-  const std::string wide = AsUtf16("\uFEFFa😀", false);
-  for (const size_t cut : {1, 2, 3}) {
-    EXPECT_EQ(LinesOf(wide.substr(0, wide.size() - cut)),
-              "f: the UTF-16 text is cut off inside a character");
+TEST(Utf16Test, IsRefusedWithoutAMarkAtTheStart) {
+  const std::string text = "a,1\r\nb,2\r\n";
+  for (const std::string& bytes :
+       {AsUtf16(text, false), AsUtf16(text, true), "first 1\n" + AsUtf16("\uFEFF" + text, false)}) {
+    EXPECT_EQ(LinesOf(bytes),
+              "f: it holds UTF-16 but does not start with a byte order mark; write it as UTF-8");
   }
-  EXPECT_EQ(LinesOf(wide.substr(0, 6) + AsUtf16("b", false)), "a\uFFFDb\n");
+}
+
+TEST(Utf16Test, RefusesACutCharacterAndALoneSurrogate) {
+  const std::string wide = AsUtf16("\uFEFFa😀", false);
+  for (const std::string& bytes : {wide.substr(0, 5), wide.substr(0, 6), wide.substr(0, 7),
+                                   wide.substr(0, 6) + AsUtf16("b", false)}) {
+    EXPECT_EQ(LinesOf(bytes), "f: the UTF-16 text is cut off or damaged at byte 4");
+  }
 }
 
 TEST(DecompressTest, ReadsJoinedStreams) {

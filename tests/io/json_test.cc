@@ -94,6 +94,24 @@ TEST(JsonTest, HandsOverTheItemsOfTheRootsListAndKeepsTheRest) {
   EXPECT_EQ(seen, "1207");
 }
 
+TEST(JsonTest, ParsesOneDocumentOfAnyShapeAndNothingAfterIt) {
+  const auto items = [](std::string text) {
+    std::string found;
+    const absl::Status status = ParseJson("f", std::move(text), [&](Json root) {
+      return ForEachItem(root, [&](Json item) {
+        found += item.text();
+        return absl::OkStatus();
+      });
+    });
+    return status.ok() ? found : Message(status);
+  };
+  EXPECT_EQ(items(" [1, \"a\", false]\n"), "1afalse");
+  EXPECT_EQ(items("\n{}"), "f:2: expected an array, found an object");
+  EXPECT_EQ(items("[1]\n[2]"),
+            "f:2: not valid JSON at \"[2]\": more of it follows the document's end");
+  EXPECT_THAT(items("log\n[1]"), HasSubstr("f:1: not valid JSON"));
+}
+
 TEST(JsonTest, BoundsNesting) {
   EXPECT_EQ(Numbers(Cat("{\"a\":", std::string(500, '['), std::string(500, ']'), ",\"k\":[1]}")),
             "1;");

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "inputs/inputs.h"
 #include "model/units.h"
+#include "readers/list.h"
 #include "readers/read.h"
 #include "support/encodings.h"
 #include "support/files.h"
@@ -77,7 +78,6 @@ TEST_P(ReaderPropertyTest, CompressionChangesNothing) {
 
 TEST_P(ReaderPropertyTest, HowTextIsSavedChangesNothing) {
   if (file_.binary) return;
-  const std::string stamp = "2026-03-01T10:00:00.1234567Z ";
   const std::pair<std::string_view, std::string> forms[] = {
       {"CRLF", ReplaceAll(text_, "\n", "\r\n")},
       {"CR", ReplaceAll(text_, "\n", "\r")},
@@ -85,10 +85,20 @@ TEST_P(ReaderPropertyTest, HowTextIsSavedChangesNothing) {
       {"UTF-16", AsUtf16("\uFEFF" + ReplaceAll(text_, "\n", "\r\n"), false)},
       {"blank lines round it", Cat("\n\n", text_, "\n\n")},
       {"colour", Cat("\x1b[32m", ReplaceAll(text_, "\n", "\x1b[0m\n\x1b[32m"))},
-      {"Jenkins log", Cat("10:00:00  ", ReplaceAll(text_, "\n", "\n10:00:00  "), "\n")},
-      {"CI log", Cat(stamp, ReplaceAll(text_, "\n", "\n" + stamp), "\n")},
   };
   for (const auto& [name, form] : forms) EXPECT_EQ(SortedSeries(form), expected_) << name;
+}
+
+TEST_P(ReaderPropertyTest, ALogsTimestampsChangeNoConsoleOutputAndAreRefusedInAToolsFile) {
+  const Reader& reader = *std::ranges::find(Readers(), GetParam(), &Reader::name);
+  if (file_.binary || &reader == &AnyTableReader()) return;
+  const std::vector<std::string> refusal = {
+      Cat("input:1: it holds ", GetParam(),
+          " behind a log's timestamps; give the file as the tool wrote it")};
+  for (const std::string stamp : {"2026-03-01T10:00:00.1234567Z ", "10:00:00  "}) {
+    EXPECT_EQ(SortedSeries(Cat(stamp, ReplaceAll(text_, "\n", "\n" + stamp), "\n")),
+              reader.medium == Medium::kConsole ? expected_ : refusal);
+  }
 }
 
 TEST_P(ReaderPropertyTest, DamageGivesARunOrAnErrorThatNamesTheFile) {

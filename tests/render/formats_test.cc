@@ -85,21 +85,24 @@ TEST(JsonReportTest, SaysWhatIsWrong) {
   const std::string whole = Rendered(ReportOf({FailureOf("f")}), Format::kJson);
   const std::pair<std::string, std::string> cases[] = {
       {" \n", "r.json: the file is empty;"},
-      {"{\n\"schema\": 1,\n", "r.json:2: the report is cut off;"},
-      {whole + whole, "this is not valid JSON;"},
-      {whole + '\0' + whole, "this is not valid JSON;"},
-      {std::string(1'000'000, '['), "r.json:1: this is too large or too deeply nested"},
-      {whole.substr(0, whole.find("complexity") + 3), "r.json:11: the report is cut off;"},
-      {ReplaceAll(whole, R"("rules": [])", R"("findings": [])"), "findings is given twice;"},
+      {"{\n\"schema\": 1,\n", "r.json:2: the JSON is cut off;"},
+      {whole + whole, "more of it follows the document's end"},
+      {whole + '\0' + whole, "more of it follows the document's end"},
+      {std::string(1'000'000, '['), "more than 10,000 levels of nesting"},
+      {whole.substr(0, whole.find("complexity") + 3), "r.json:11: the JSON is cut off;"},
+      {ReplaceAll(whole, R"("rules": [])", R"("findings": [])"),
+       R"(the key "findings" comes twice)"},
       {R"({"benchmarks": []})", "r.json: this is not a noworse report;"},
       {R"({"schema": 1, "series": []})", "r.json: this is not a noworse report;"},
       {R"({"schema": 2, "verdict": "pass"})", "has schema \"2\", and this noworse reads schema 1;"},
-      {R"({"schema": 1, "verdict": "pass", "errors": []})", "r.json: findings is missing;"},
+      {R"({"schema": 1, "verdict": "pass", "errors": []})", R"(r.json:1: "findings" is missing;)"},
       {ReplaceAll(whole, R"("status": "fail")", R"("status": "fine")"),
-       R"(r.json: findings[0].status is "fine", which this version does not know;)"},
-      {"{\n\"schema\": 1,\n}\n", "r.json:3: this is not valid JSON;"},
-      {ReplaceAll(whole, R"("line": null)", R"("line": -1)"), "findings[0].line is not a count;"},
-      {ReplaceAll(whole, R"("errors": [])", R"("errors": null)"), "errors is not a list;"}};
+       R"(r.json:11: expected a word that this version knows in "status", found "fine";)"},
+      {"{\n\"schema\": 1,\n}\n", "r.json:3: not valid JSON at"},
+      {ReplaceAll(whole, R"("line": null)", R"("line": -1)"), R"(expected a count in "line")"},
+      {ReplaceAll(whole, R"("line": null)", R"("line": 4294967296)"), "expected a count"},
+      {ReplaceAll(whole, R"("noise": null)", R"("noise": {"spread": NaN})"), "expected a number"},
+      {ReplaceAll(whole, R"("errors": [])", R"("errors": null)"), R"(an array in "errors")"}};
   for (const auto& [text, error] : cases) {
     EXPECT_THAT(ErrorOf(ParseJsonReport("r.json", text)), HasSubstr(error));
   }

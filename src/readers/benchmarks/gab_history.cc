@@ -70,11 +70,15 @@ absl::StatusOr<Run> FromGoogleBenchmark(std::string_view path, const std::vector
 absl::StatusOr<std::string> ConsumeJmhParameters(std::string_view& name, Json at) {
   const size_t start = name.find(" ( {");
   if (start == std::string_view::npos) return std::string();
-  JsonTape tape("", std::string(name.substr(start + 3)));
-  if (!tape.Parse(0).fault.empty())
-    return at.Fail("cannot read the parameters in %s", Quoted(name));
+  std::string parameters;
+  const std::string_view object = name.substr(start + 3, name.rfind('}') - start - 2);
+  const absl::Status read = ParseJson("", std::string(object), [&](Json root) -> absl::Status {
+    ASSIGN_OR_RETURN(parameters, ParametersIn(root));
+    return absl::OkStatus();
+  });
+  if (!read.ok()) return at.Fail("cannot read the parameters in %s", Quoted(name));
   name = name.substr(0, start);
-  return ParametersIn(Json(tape, 0, ""));
+  return parameters;
 }
 
 // The mode is not stored. Of those that give a time, "avgt" is the usual one.

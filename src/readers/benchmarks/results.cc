@@ -110,14 +110,7 @@ absl::StatusOr<Run> ReadJsonReports(Input& input, std::string_view key,
   return std::move(results).Finish();
 }
 
-absl::Status ForEachItem(Json array, const std::function<absl::Status(Json)>& read) {
-  ASSIGN_OR_RETURN(const JsonRange items, array.Items());
-  for (const Json item : items) RETURN_IF_ERROR(read(item));
-  return absl::OkStatus();
-}
-
-absl::Status VisitJsonLines(Input& input, std::string_view key,
-                            const std::function<absl::Status(Json)>& read) {
+absl::Status VisitJsonLines(Input& input, std::string_view key, const JsonVisitor& read) {
   return VisitJson(input, key, [&](Json root) {
     return root.is_array() ? ForEachItem(root, read) : read(root);
   });

@@ -113,12 +113,8 @@ class Results {
 absl::StatusOr<Run> ReadJsonReports(Input& input, std::string_view key,
                                     const std::function<absl::Status(Json, Results&)>& read);
 
-// Calls `read` with each item of what must be an array, up to the first error.
-absl::Status ForEachItem(Json array, const std::function<absl::Status(Json)>& read);
-
 // VisitJson() for a format of one record a line, which `jq --slurp` may have put in an array.
-absl::Status VisitJsonLines(Input& input, std::string_view key,
-                            const std::function<absl::Status(Json)>& read);
+absl::Status VisitJsonLines(Input& input, std::string_view key, const JsonVisitor& read);
 
 // What stands for a summary that has no samples.
 inline Json MedianOrMean(Json summary, std::string_view median_key, std::string_view mean_key) {

@@ -1,5 +1,5 @@
-#include <algorithm>
-#include <charconv>
+// Reads back a report that was written as JSON, for `noworse report`.
+
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "base/text.h"
+#include "io/json.h"
 #include "render/json/fields.h"
-#include "render/json_tree.h"
 #include "render/render.h"
 
-namespace noworse::json_parse {
+namespace noworse {
 namespace {
 
 constexpr Verdict LastOf(Verdict /*type*/) { return Verdict::kPass; }
@@ -20,146 +20,90 @@ constexpr Status LastOf(Status /*type*/) { return Status::kInfo; }
 constexpr Change LastOf(Change /*type*/) { return Change::kRenamed; }
 constexpr Better LastOf(Better /*type*/) { return Better::kNone; }
 
-// What is wrong, and the way to it, built from the inside out.
-struct Fault {
-  std::string where;  // ".findings[3].status"
-  std::string what;
-};
-using Outcome = std::optional<Fault>;
-
-Outcome Expected(std::string_view what) { return Fault{.what = Cat("is not ", what)}; }
-
-// Tools that hold every number as a float write 3 as 3.0.
-std::string_view WithoutPointZero(std::string_view number) {
-  ConsumeSuffix(number, ".0");
-  return number;
-}
-
-// Reads a value into any type that json_fields.h describes.
-class FieldReader {
- public:
-  using Index = JsonTree::Index;
-  using Type = JsonTree::Type;
-
-  explicit FieldReader(const JsonTree& json) : json_(json) {}
-
-  template <typename T>
-  Outcome Read(Index value, T& into) const {
-    if constexpr (std::is_enum_v<T>) {
-      return ReadName(value, into);
-    } else if constexpr (std::is_integral_v<T>) {
-      return ReadNumber(value, into) && !json_.text(value).starts_with('-') ? std::nullopt
-                                                                            : Expected("a count");
-    } else {
-      return ReadObject(value, into);
-    }
+// Reads a value into any type that fields.h describes.
+struct FieldReader {
+  static absl::Status Read(Json value, std::string& into) {
+    ASSIGN_OR_RETURN(into, value.String());
+    return absl::OkStatus();
   }
 
- private:
-  Outcome Read(Index value, std::string& into) const {
-    if (json_.type(value) != Type::kText) return Expected("text");
-    into = json_.text(value);
-    return std::nullopt;
+  static absl::Status Read(Json value, bool& into) {
+    into = value.is_true();
+    return into || value.is_false() ? absl::OkStatus() : value.Expected("true or false");
   }
 
-  Outcome Read(Index value, bool& into) const {
-    into = json_.type(value) == Type::kTrue;
-    return into || json_.type(value) == Type::kFalse ? std::nullopt : Expected("true or false");
-  }
-
-  Outcome Read(Index value, double& into) const {
-    into = std::numeric_limits<double>::quiet_NaN();
-    return IsNull(value) || ReadNumber(value, into) ? std::nullopt : Expected("a number");
+  static absl::Status Read(Json value, double& into) {
+    into = value.is_number() ? value.Number().value_or(NAN) : NAN;
+    return value.is_null() || std::isfinite(into) ? absl::OkStatus() : value.Expected("a number");
   }
 
   template <typename T>
-  Outcome Read(Index value, std::optional<T>& into) const {
-    return IsNull(value) ? std::nullopt : Read(value, into.emplace());
+  static absl::Status Read(Json value, std::optional<T>& into) {
+    return value.is_null() ? absl::OkStatus() : Read(value, into.emplace());
   }
 
   template <typename T>
-  Outcome Read(Index list, std::vector<T>& into) const {
-    if (json_.type(list) != Type::kList) return Expected("a list");
-    for (Index value = list + 1; value < json_.After(list); value = json_.After(value)) {
-      if (Outcome fault = Read(value, into.emplace_back())) {
-        fault->where = Cat("[", std::to_string(into.size() - 1), "]", fault->where);
-        return fault;
-      }
-    }
-    return std::nullopt;
+  static absl::Status Read(Json list, std::vector<T>& into) {
+    return ForEachItem(list, [&](Json item) { return Read(item, into.emplace_back()); });
   }
 
-  bool IsNull(Index value) const { return json_.type(value) == Type::kNull; }
-
-  bool ReadNumber(Index value, auto& into) const {
-    const std::string_view text = WithoutPointZero(json_.text(value));
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), into);
-    return json_.type(value) == Type::kNumber && error == std::errc() &&
-           end == text.data() + text.size();
+  // Tools that hold every number as a float write 3 as 3.0.
+  template <std::integral T>
+  static absl::Status Read(Json value, T& into) {
+    const double count = value.is_number() ? value.Number().value_or(-1) : -1;
+    const bool fits = count >= 0 && count < std::ldexp(1, std::numeric_limits<T>::digits);
+    if (!fits || count != std::floor(count)) return value.Expected("a count");
+    into = static_cast<T>(count);
+    return absl::OkStatus();
   }
 
   template <typename T>
-  Outcome ReadName(Index value, T& into) const {
+    requires std::is_enum_v<T>
+  static absl::Status Read(Json value, T& into) {
     for (int i = 0; i <= static_cast<int>(LastOf(T{})); ++i) {
       into = static_cast<T>(i);
-      if (NameOf(into) == json_.text(value)) return std::nullopt;
+      if (NameOf(into) == value.text()) return absl::OkStatus();
     }
-    return Fault{.what =
-                     Cat("is ", Quoted(json_.text(value)), ", which this version does not know")};
+    return value.Expected("a word that this version knows");
   }
 
-  Outcome ReadObject(Index object, auto& into) const {
-    if (json_.type(object) != Type::kObject) return Expected("an object");
-    Outcome fault;
+  template <typename T>
+  static absl::Status Read(Json object, T& into) {
+    absl::Status status = object.Members().status();
     json_fields::Fields(into, [&](std::string_view key, auto& member,
                                   json_fields::Presence presence = json_fields::kOptional) {
-      if (fault) return;
-      const std::vector<Index> found = json_.Find(object, key);
-      if (found.size() > 1) {
-        fault = Fault{.what = "is given twice"};
-      } else if (found.empty()) {
-        if (presence == json_fields::kRequired) fault = Fault{.what = "is missing"};
-      } else if (!IsNull(found[0]) || presence != json_fields::kNullIfEmpty) {
-        fault = this->Read(found[0], member);
-      }
-      if (fault) fault->where = Cat(".", key, fault->where);
+      const Json value = object[key];
+      const bool left_out = value.is_null()
+                                ? presence == json_fields::kNullIfEmpty
+                                : !value.present() && presence != json_fields::kRequired;
+      if (status.ok() && !left_out) status = Read(value, member);
     });
-    return fault;
+    return status;
   }
-
-  const JsonTree& json_;
 };
 
 }  // namespace
-}  // namespace noworse::json_parse
-
-namespace noworse {
 
 absl::StatusOr<Report> ParseJsonReport(std::string_view path, const std::string& text) {
   constexpr std::string_view kRemedy = "give a file written by --format json or --report json=FILE";
   if (Trim(text).empty()) return Error("%s: the file is empty; %s", path, kRemedy);
-  JsonTree json;
-  if (const std::optional<JsonTree::Fault> fault = json.Parse(text)) {
-    const std::string_view before = TrimRight(text).substr(0, fault->offset);
-    return Error("%s:%d: %s; %s", path, 1 + std::ranges::count(before, '\n'), fault->cause,
-                 kRemedy);
-  }
-  const std::vector<JsonTree::Index> schema = json.Find(JsonTree::kRoot, "schema");
-  if (schema.size() != 1 || json.Find(JsonTree::kRoot, "verdict").empty()) {
-    return Error("%s: this is not a noworse report; %s", path, kRemedy);
-  }
-  if (json_parse::WithoutPointZero(json.text(schema[0])) != std::to_string(json_fields::kSchema)) {
-    return Error(
-        "%s: the report has schema %s, and this noworse reads schema %d; use one version "
-        "for both steps",
-        path, Quoted(json.text(schema[0])), json_fields::kSchema);
-  }
   Report report;
-  if (const auto fault = json_parse::FieldReader(json).Read(JsonTree::kRoot, report)) {
-    return Error("%s: %s %s; %s", path, fault->where.substr(1), fault->what, kRemedy);
-  }
+  RETURN_IF_ERROR(ParseJson(path, text, [&](Json root) {
+    const Json schema = root["schema"];
+    if (!schema.present() || !root["verdict"].present()) {
+      return Error("%s: this is not a noworse report; %s", path, kRemedy);
+    }
+    if (schema.Number().value_or(0) != json_fields::kSchema) {
+      return Error(
+          "%s: the report has schema %s, and this noworse reads schema %d; use one version "
+          "for both steps",
+          path, Quoted(schema.text()), json_fields::kSchema);
+    }
+    const absl::Status read = FieldReader::Read(root, report);
+    return read.ok() ? read : Error("%s; %s", Message(read), kRemedy);
+  }));
   for (Finding& finding : report.findings) {
-    // Null stood for a change without bound, as from a baseline of 0.
+    // JSON has null for a change without bound, as from a baseline of 0.
     if (std::isnan(finding.severity)) finding.severity = std::numeric_limits<double>::infinity();
   }
   return report;

@@ -1,5 +1,7 @@
 #include "render/text/terminal.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 
@@ -9,35 +11,14 @@
 namespace noworse {
 namespace {
 
-struct CodeRange {
-  char32_t first;
-  char32_t last;
-};
-
-// wcwidth() needs a UTF-8 locale, which neither a CI job nor a static binary can count on.
-constexpr CodeRange kZeroWidthRanges[] = {
-    {0x00AD, 0x00AD}, {0x0300, 0x036F}, {0x0483, 0x0489}, {0x0591, 0x05BD}, {0x0610, 0x061A},
-    {0x064B, 0x065F}, {0x0E31, 0x0E31}, {0x0E34, 0x0E3A}, {0x0E47, 0x0E4E}, {0x1160, 0x11FF},
-    {0x1AB0, 0x1AFF}, {0x1DC0, 0x1DFF}, {0x200B, 0x200F}, {0x2060, 0x2064}, {0x20D0, 0x20FF},
-    {0x3099, 0x309A}, {0xFE00, 0xFE0F}, {0xFE20, 0xFE2F}, {0xFEFF, 0xFEFF}, {0xE0000, 0xE01EF}};
-constexpr CodeRange kWideRanges[] = {{0x1100, 0x115F},   {0x231A, 0x231B},   {0x23E9, 0x23EC},
-                                     {0x26A1, 0x26A1},   {0x2705, 0x2705},   {0x2728, 0x2728},
-                                     {0x274C, 0x274C},   {0x2753, 0x2755},   {0x2B50, 0x2B50},
-                                     {0x2E80, 0x303E},   {0x3041, 0xA4CF},   {0xAC00, 0xD7A3},
-                                     {0xF900, 0xFAFF},   {0xFE30, 0xFE6F},   {0xFF01, 0xFF60},
-                                     {0xFFE0, 0xFFE6},   {0x1F300, 0x1F64F}, {0x1F680, 0x1F6FF},
-                                     {0x1F7E0, 0x1F7EB}, {0x1F900, 0x1FAFF}, {0x20000, 0x3FFFD}};
-constexpr CodeRange kBlankRanges[] = {{0x20, 0x20},     {0xA0, 0xA0},     {0x1680, 0x1680},
-                                      {0x2000, 0x200A}, {0x202F, 0x202F}, {0x205F, 0x205F},
-                                      {0x3000, 0x3000}};
-
-bool InRanges(std::span<const CodeRange> ranges, char32_t c) {
-  return std::ranges::any_of(ranges, [c](CodeRange r) { return c >= r.first && c <= r.last; });
+size_t CharacterWidth(char32_t c) {
+  return c < 0x80 ? 1 : utf8proc_charwidth(static_cast<utf8proc_int32_t>(c));
 }
 
-size_t CharacterWidth(char32_t c) {
-  if (c < 0x80) return 1;
-  return InRanges(kZeroWidthRanges, c) ? 0 : InRanges(kWideRanges, c) ? 2 : 1;
+bool IsInvisible(char32_t c) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(c));
+  return category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF ||
+         CharacterWidth(c) == 0;
 }
 
 // Removes and returns as much of the text as fits in `width` columns.
@@ -53,8 +34,7 @@ std::string_view ConsumeColumns(std::string_view& text, size_t width) {
 
 std::string_view FromFirstVisible(std::string_view text) {
   for (std::string_view rest = text; !rest.empty(); text = rest) {
-    const char32_t c = ConsumeCodePoint(rest);
-    if (CharacterWidth(c) > 0 && !InRanges(kBlankRanges, c)) break;
+    if (!IsInvisible(ConsumeCodePoint(rest))) break;
   }
   return text;
 }

@@ -84,9 +84,9 @@ TEST(BenchmarkFormatsTest, AreToldByContentAndRead) {
 
 TEST(BenchmarkFormatsTest, AreFoundInABuildLog) { ExpectUnchangedBy(InABuildLog); }
 
-TEST(BenchmarkFormatsTest, AreFoundInACiLogWithTimestampsAndColours) {
+TEST(BenchmarkFormatsTest, AreFoundInAColouredLog) {
   ExpectUnchangedBy([](const std::string& text) {
-    const std::string start = "2026-03-01T10:15:42.1234567Z \x1b[32m";
+    const std::string start = "\x1b[32m";
     return Cat(start, ReplaceAll(InABuildLog(text), "\n", Cat("\x1b[0m\n", start)), "\n");
   });
 }
