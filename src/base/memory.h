@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+// Reserves large arrays on huge pages.
 namespace noworse {
 
 // Asks the system to back a large block, not yet written to, with huge pages. Filling it then takes

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 
+// Runs independent tasks on several threads.
 namespace noworse {
 
 // How many threads to use when the user does not say.

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 
+// Makes errors for the user, and passes them up the stack.
 namespace noworse {
 
 // An error for the user: its place, its cause and what to do, as "file:line: cause; remedy".

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+// Decodes and encodes UTF-8, and makes users' text safe to print.
 namespace noworse {
 
 // Bytes in the valid character that non-empty `text` starts with, or 0 if it starts with none.

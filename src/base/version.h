@@ -2,9 +2,9 @@
 
 #include <string_view>
 
+// The release's version, from the VERSION file.
 namespace noworse {
 
-// The contents of the VERSION file.
 std::string_view Version();
 
 }  // namespace noworse

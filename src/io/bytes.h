@@ -9,6 +9,7 @@
 
 #include "base/status.h"
 
+// Streams of bytes, from files, standard input or memory.
 namespace noworse {
 
 // A stream of bytes. Its errors give a cause but no path: Input adds that.

@@ -87,7 +87,8 @@ size_t AppendUnusual(std::string_view text, std::string& out) {
 bool IsCleanText(std::string_view text) {
   for (size_t at = NextUnusual(text, 0); at < text.size(); at = NextUnusual(text, at)) {
     const std::string_view rest = text.substr(at);
-    const size_t length = Utf8Length(rest);
+    // Every row of a function table has a full-width colon, which is spared the decoder.
+    const size_t length = rest.starts_with("：") ? std::string_view("：").size() : Utf8Length(rest);
     if (length < 2 || rest.starts_with(kByteOrderMark) || rest.starts_with(kNoBreakSpace))
       return false;
     at += length;

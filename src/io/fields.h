@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
+// Splits delimited lines. Fields are trimmed, and may be quoted as in RFC 4180.
 namespace noworse {
 
-// Splits delimited lines. Fields are trimmed, and may be quoted as in RFC 4180.
 class FieldSplitter {
  public:
   explicit FieldSplitter(char separator) : separator_(separator) {}

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <map>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -35,18 +36,12 @@ std::string NaturalKey(std::string_view name) {
   return Cat(key, std::string_view("\0", 1), name);
 }
 
+// Also removes repeats.
 void SortNaturally(std::vector<std::string>& paths) {
-  std::vector<std::pair<std::string, std::string>> keyed;
-  keyed.reserve(paths.size());
-  for (std::string& path : paths) {
-    std::string key = NaturalKey(path);
-    keyed.emplace_back(std::move(key), std::move(path));
-  }
-  std::ranges::sort(keyed);
+  std::map<std::string, std::string> by_key;
+  for (const std::string& path : paths) by_key.emplace(NaturalKey(path), path);
   paths.clear();
-  for (auto& [key, path] : keyed) {
-    if (paths.empty() || paths.back() != path) paths.push_back(std::move(path));
-  }
+  for (auto& [key, path] : by_key) paths.push_back(std::move(path));
 }
 
 std::vector<fs::directory_entry> EntriesOf(const std::string& folder, std::error_code& error) {

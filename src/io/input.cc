@@ -108,7 +108,7 @@ absl::StatusOr<std::string_view> Input::Clean(std::string_view text) {
 absl::StatusOr<std::string_view> Input::Head(size_t bytes) {
   RETURN_IF_ERROR(StartText());
   RETURN_IF_ERROR(Fill(bytes));
-  // Not the last character, which may be half read.
+  // The last character is left out, since it may be half read.
   return Clean(at_end_ ? unread() : Utf8Prefix(unread(), unread().size() - 1));
 }
 

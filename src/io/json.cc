@@ -94,7 +94,7 @@ absl::Status CheckJsonSize(std::string_view path, std::string_view text) {
                limits::kDocumentBytes / limits::kMiB);
 }
 
-// A repeated key outranks the visit's own error, which it may have caused.
+// A repeated key is reported rather than the visitor's own error, which it may have caused.
 absl::Status VisitValue(const JsonTape& tape, uint32_t index, std::string_view key,
                         const JsonVisitor& visit) {
   const absl::Status visited = visit(Json(tape, index, key));

@@ -27,7 +27,8 @@ struct ReadOnlyStream {
   Ch Take() { return *at++; }
   size_t Tell() const { return at - text; }
 
-  // Called at the start of a string or a number. Nothing is copied, so plain text can be leapt.
+  // RapidJSON calls this at the start of a string or a number. Nothing is copied, so plain text can
+  // be skipped.
   [[gnu::always_inline]] Ch* PutBegin() {
     Ch* const start = at;
     if (start[-1] != '"') return start;
@@ -198,7 +199,7 @@ class JsonTape::Recorder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>
     return true;
   }
 
-  // Of a value of the root's.
+  // Whether a member of the root is the array whose items are handed over.
   bool IsStreamed(uint32_t index) const {
     return tape_.type(0) == JsonType::kObject && tape_.type(index) == JsonType::kArray &&
            tape_.Text(index - 1) == tape_.streamed_key_;

@@ -8,6 +8,9 @@
 #include <string_view>
 #include <vector>
 
+// Parses JSON with RapidJSON into a flat tree: the keys and values in the order of the text, at
+// eight bytes each. They point into the text, and numbers are converted only when asked for. Other
+// files use it through json.h.
 namespace noworse {
 
 enum class JsonType : uint8_t {
@@ -21,8 +24,6 @@ enum class JsonType : uint8_t {
   kObject,
 };
 
-// A parsed document: its keys and values in the order of the text, at eight bytes each. They point
-// into the text, and numbers are converted only when asked for. Readers use it through json.h.
 class JsonTape {
  public:
   struct Outcome {

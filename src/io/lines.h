@@ -9,12 +9,24 @@
 #include "base/text.h"
 #include "io/input.h"
 
-namespace noworse {
-
-// The lines of an input, counted, without their line ends:
+// Reads the lines of an input, counted and without their line ends:
 //
 //   for (std::string_view line; lines.Next(line);) { ... }
 //   RETURN_IF_ERROR(lines.status());
+namespace noworse {
+
+// A line of a file, for messages about it after it has been read past.
+struct LinePlace {
+  std::string_view path;
+  size_t line = 0;
+
+  std::string place() const { return Cat(path, ":", std::to_string(line)); }
+  template <typename... Args>
+  absl::Status Fail(const absl::FormatSpec<Args...>& format, const Args&... args) const {
+    return Error("%s: %s", place(), absl::StrFormat(format, args...));
+  }
+};
+
 class LineReader {
  public:
   explicit LineReader(Input& input) : input_(input) {}
@@ -33,8 +45,9 @@ class LineReader {
   const absl::Status& status() const { return status_; }
   // Of the last line given, from 1.
   size_t number() const { return number_; }
+  LinePlace here() const { return {input_.path(), number_}; }
   // "file:line" of the last line given.
-  std::string place() const { return Cat(input_.path(), ":", std::to_string(number_)); }
+  std::string place() const { return here().place(); }
 
   // An error at the last line given.
   template <typename... Args>

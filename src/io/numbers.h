@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+// Parses numbers, in the C locale or as other locales write them.
 namespace noworse {
 
 // Removes a number in the C locale from the front of `text`: "-1.5e3", "+2", "nan", "inf".

@@ -159,7 +159,7 @@ class Child final : public ByteSource {
  private:
   static constexpr int kStopCheckMilliseconds = 50;
 
-  // Asks first, and insists if that is ignored.
+  // Sends SIGTERM, and later SIGKILL if the program has not ended.
   void StopGroup() {
     constexpr int kPatience = 40;
     if (stop_requests_++ == 0) kill(-id_, SIGTERM);

@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "io/bytes.h"
 
+// Runs other programs, and collects or streams their output.
 namespace noworse {
 
 // A program to run. No shell sees the arguments.

@@ -9,9 +9,10 @@
 
 #include "base/text.h"
 
+// The fast path for unsigned numbers in a LineReader's lines. ScanNumber() returns the end of the
+// number at `at`, or null. It reads into the padding after the line.
 namespace noworse {
 
-// Returns the end of the unsigned number at `at`, or null. Reads into the padding after a line.
 [[gnu::always_inline]] inline const char* ScanNumber(const char* at, const char* end,
                                                      double& value) {
   // Up to four digits are found and added up with no branch on how many there are.

@@ -4,6 +4,7 @@
 
 #include "readers/reader.h"
 
+// The table of input formats.
 namespace noworse {
 
 // Every format, in the order in which they are tried.

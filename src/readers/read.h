@@ -6,6 +6,7 @@
 
 #include "readers/reader.h"
 
+// Recognises an input's format, and reads it into a run.
 namespace noworse {
 
 // Every format, in the order in which they are tried.

@@ -11,6 +11,7 @@
 #include "io/numbers.h"
 #include "model/run.h"
 
+// The interface of an input format.
 namespace noworse {
 
 // What the user says where content does not tell. Each has a flag and a key of a source.
@@ -30,13 +31,15 @@ enum class Medium : uint8_t {
   kBinary,   // `recognizes` is given Input::first_bytes(), and is asked before any reader of text.
 };
 
-// One input format.
+// Judges by the start of the text, which may end inside a line and may be mostly a build's log.
+using Sniffer = bool(std::string_view head);
+using ReadFunction = absl::StatusOr<Run>(Input& input, const ReadOptions& options);
+
+// One input format. Once it claims a file, its errors are final.
 struct Reader {
   std::string_view name;  // As given to --input-format.
-  // Judges by the start of the text, which may end inside a line and may be mostly a build's log.
-  // Once a reader claims a file, its errors are final.
-  bool (*recognizes)(std::string_view head);
-  absl::StatusOr<Run> (*read)(Input& input, const ReadOptions& options);
+  Sniffer* recognizes;
+  ReadFunction* read;
   Medium medium = Medium::kFile;
 };
 

@@ -12,6 +12,7 @@
 #include "model/report.h"
 #include "model/run.h"
 
+// Writes reports in every output format. Other stages include only this header.
 namespace noworse {
 
 enum class Format : uint8_t { kText, kJson, kMarkdown, kHtml, kGithub, kSarif, kJunit };

@@ -15,9 +15,9 @@ namespace noworse {
 namespace {
 
 // Source, testbed, group, name and variant.
-using ThingKey = std::array<std::string_view, 5>;
+using RowKey = std::array<std::string_view, 5>;
 
-ThingKey ThingOf(const Finding& finding) {
+RowKey RowKeyOf(const Finding& finding) {
   return {finding.source, finding.testbed, finding.group, finding.name, finding.variant};
 }
 
@@ -39,15 +39,15 @@ Section SectionOf(const Finding& finding, bool gated) {
       break;
   }
   if (finding.change == Change::kImproved) return Section::kImproved;
-  // What has a direction and is neither worse nor better did not stand clear of the noise.
+  // A change in a metric with a direction that is neither worse nor better is within the noise.
   if (finding.change == Change::kChanged && finding.better != Better::kNone) return Section::kNoise;
   if (finding.change != Change::kRegressed) return Section::kOther;
   if (!gated) return Section::kWorse;
-  // One with a limit went past it, and was excused.
+  // A finding that has a limit exceeded it, but was excused.
   return finding.limit.empty() ? Section::kWithinLimit : Section::kOther;
 }
 
-// Of the metrics of one thing, the one that people know it by leads, and otherwise the worst.
+// Time or complexity leads a row's entry. Without those, its worst metric does.
 void AddToEntry(const Finding& finding, Entry& entry) {
   const auto leads = [](const Finding& f) {
     return f.metric == "time" || f.metric == "complexity";
@@ -64,7 +64,7 @@ std::string OtherMetricsText(const Entry& entry) {
   std::vector<std::string> parts;
   for (const Finding* other : entry.also) {
     const Figures figures = FiguresOf(*other);
-    std::string part = Cat(other->metric, " ", other->baseline ? figures.change : figures.value);
+    std::string part = Cat(other->metric, " ", other->baseline ? figures.change : figures.current);
     if (other->status != Status::kInfo && other->rule != entry.finding->rule) {
       part += Cat(" (", other->rule, ")");
     }
@@ -98,11 +98,11 @@ std::string UngatedHeadline(const Report& report) {
   const std::string scope = series > 0 ? Cat(" in ", Counted(series, "series", "series")) : "";
   const auto changed = [](const Finding& finding) { return finding.change != Change::kUnchanged; };
   if (std::ranges::none_of(report.findings, changed)) return Cat("No change", scope);
-  const Digest digest(report, Digest::kCauses);
+  const Sections sections(report, Sections::kCauses);
   std::vector<std::string> parts;
   for (const Section section : {Section::kWorse, Section::kImproved}) {
-    if (digest[section].empty()) continue;
-    parts.push_back(Cat(WithThousands(digest[section].size()), " ", Lower(TitleOf(section))));
+    if (sections[section].empty()) continue;
+    parts.push_back(Cat(WithThousands(sections[section].size()), " ", Lower(TitleOf(section))));
   }
   const bool cut = report.omitted_findings > 0;
   if (!parts.empty()) return Cat(cut ? "At least " : "", JoinedWithAnd(parts), scope);
@@ -118,45 +118,45 @@ std::string_view TitleOf(Section section) {
   return kTitles[static_cast<size_t>(section)];
 }
 
-Digest::Digest(const Report& report, Scope scope) : scope_(scope) {
-  FindNamesakes(report);
+Sections::Sections(const Report& report, Scope scope) : scope_(scope) {
+  FindAmbiguousNames(report);
   if (scope != kEveryFinding) {
     Fold(report);
     return;
   }
   for (const Finding& finding : report.findings) {
-    sections_[static_cast<size_t>(SectionOf(finding, report.gated))].push_back({&finding});
+    entries_[static_cast<size_t>(SectionOf(finding, report.gated))].push_back({&finding});
   }
 }
 
-void Digest::Fold(const Report& report) {
-  std::map<std::pair<ThingKey, Section>, size_t> entries;
-  std::map<ThingKey, std::pair<Section, size_t>> objected_to;  // With its worst entry.
+void Sections::Fold(const Report& report) {
+  std::map<std::pair<RowKey, Section>, size_t> positions;
+  std::map<RowKey, std::pair<Section, size_t>> violations;  // Each row's worst entry.
   for (const Finding& finding : report.findings) {
     const Section section = SectionOf(finding, report.gated);
-    const ThingKey thing = ThingOf(finding);
-    if (!IsJudged(section)) {
+    const RowKey row = RowKeyOf(finding);
+    if (!HoldsViolations(section)) {
       const auto callee =
-          objected_to.find({finding.source, finding.testbed, finding.group, finding.caused_by, ""});
-      if (!finding.caused_by.empty() && callee != objected_to.end()) {
+          violations.find({finding.source, finding.testbed, finding.group, finding.caused_by, ""});
+      if (!finding.caused_by.empty() && callee != violations.end()) {
         const auto [its_section, index] = callee->second;
-        sections_[static_cast<size_t>(its_section)][index].callers.push_back(&finding);
+        entries_[static_cast<size_t>(its_section)][index].callers.push_back(&finding);
         continue;
       }
-      if (scope_ == kObjections || objected_to.contains(thing)) continue;
+      if (scope_ == kViolations || violations.contains(row)) continue;
     }
-    std::vector<Entry>& list = sections_[static_cast<size_t>(section)];
-    const auto [entry, fresh] = entries.try_emplace({thing, section}, list.size());
+    std::vector<Entry>& list = entries_[static_cast<size_t>(section)];
+    const auto [entry, fresh] = positions.try_emplace({row, section}, list.size());
     if (!fresh) {
       AddToEntry(finding, list[entry->second]);
       continue;
     }
-    if (IsJudged(section)) objected_to.try_emplace(thing, section, list.size());
+    if (HoldsViolations(section)) violations.try_emplace(row, section, list.size());
     list.push_back({&finding});
   }
 }
 
-void Digest::FindNamesakes(const Report& report) {
+void Sections::FindAmbiguousNames(const Report& report) {
   std::set<std::string_view> testbeds;
   std::set<std::string_view> sources;
   for (const SourceSummary& source : report.sources) testbeds.insert(source.testbed);
@@ -170,16 +170,16 @@ void Digest::FindNamesakes(const Report& report) {
   for (const Finding& f : report.findings) {
     const auto first =
         source_of.try_emplace({f.name, f.group, f.variant, f.metric}, f.source).first;
-    if (first->second != f.source) namesakes_across_sources_ = true;
+    if (first->second != f.source) name_in_several_sources_ = true;
   }
 }
 
-std::string Digest::Label(const Finding& finding) const {
-  return Cat(namesakes_across_sources_ ? Cat(finding.source, ": ") : "",
+std::string Sections::Label(const Finding& finding) const {
+  return Cat(name_in_several_sources_ ? Cat(finding.source, ": ") : "",
              OnTestbed(LabelOf(finding), several_testbeds_ ? finding.testbed : ""));
 }
 
-std::vector<Detail> Digest::DetailsOf(const Entry& entry) const {
+std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
   const Finding& finding = *entry.finding;
   std::vector<Detail> details;
   const auto add = [&](std::string_view label, std::string_view text) {
@@ -188,7 +188,7 @@ std::vector<Detail> Digest::DetailsOf(const Entry& entry) const {
   add("was", finding.renamed_from);
   add("cause", finding.caused_by);
   if (finding.status == Status::kInfo) {
-    // The metrics of a timing or of a symbol move together, so one speaks for all.
+    // A benchmark's or a symbol's metrics move together, so only the first is shown.
     const bool exact = finding.samples.empty() && !IsProfileShare(finding);
     if (exact && finding.change < Change::kAdded) add("also", AlsoText(entry));
     add("note", finding.note);
@@ -205,7 +205,7 @@ std::vector<Detail> Digest::DetailsOf(const Entry& entry) const {
   return details;
 }
 
-std::vector<std::string> Digest::Explanation(const Entry& entry) const {
+std::vector<std::string> Sections::Explanation(const Entry& entry) const {
   std::vector<std::string> lines = {Printable(SentenceOf(*entry.finding))};
   for (const Detail& detail : DetailsOf(entry)) {
     lines.push_back(Cat(detail.label, ": ", Printable(detail.text)));
@@ -221,10 +221,10 @@ std::string VerdictWord(const Report& report) {
 
 std::string Headline(const Report& report) {
   if (VerdictWord(report).empty()) return UngatedHeadline(report);
-  const Digest digest(report, Digest::kObjections);
+  const Sections sections(report, Sections::kViolations);
   std::vector<std::string> parts;
   const auto add = [&](Section section, std::string_view singular, std::string_view plural) {
-    const size_t count = digest[section].size();
+    const size_t count = sections[section].size();
     if (count > 0) parts.push_back(Counted(count, singular, plural));
   };
   add(Section::kFailed, "failure", "failures");

@@ -9,7 +9,7 @@
 
 #include "model/report.h"
 
-// A report's findings as people read them: one entry a cause, under a few headings.
+// Groups a report's findings as people read them: in a few sections, with one entry for each cause.
 namespace noworse {
 
 enum class Section : uint8_t {
@@ -29,13 +29,13 @@ inline constexpr std::array kSections = {
     Section::kWithinLimit, Section::kOther,  Section::kNoise};
 
 std::string_view TitleOf(Section section);
-// Whether a rule objected to what the section holds.
-constexpr bool IsJudged(Section section) { return section <= Section::kWaived; }
+// Whether the section's findings violate a rule.
+constexpr bool HoldsViolations(Section section) { return section <= Section::kWaived; }
 
 struct Entry {
-  const Finding* finding = nullptr;     // Speaks for those on one thing.
-  std::vector<const Finding*> also;     // The others in the same section.
-  std::vector<const Finding*> callers;  // Those that only inherit it.
+  const Finding* finding = nullptr;     // The leading one of a row's findings.
+  std::vector<const Finding*> also;     // The row's other findings in the same section.
+  std::vector<const Finding*> callers;  // Findings of callers that only inherit this one.
 };
 
 // A line to show under an entry.
@@ -47,25 +47,26 @@ struct Detail {
 };
 
 // Points into the report, which must outlive it.
-class Digest {
+class Sections {
  public:
   enum Scope : uint8_t {
-    kObjections,    // One entry a cause, in the judged sections only.
+    kViolations,    // One entry a cause, in the sections that hold violations.
     kCauses,        // One entry a cause.
     kEveryFinding,  // Nothing is folded.
   };
 
-  Digest(const Report& report, Scope scope);
-  // For a list that people read. Where noworse could not judge, mere changes mean little.
+  Sections(const Report& report, Scope scope);
+  // The scope of a list that people read. After an error, changes that violate no rule are left
+  // out.
   static Scope ScopeFor(const Report& report, bool all) {
-    return all ? kEveryFinding : report.verdict == Verdict::kError ? kObjections : kCauses;
+    return all ? kEveryFinding : report.verdict == Verdict::kError ? kViolations : kCauses;
   }
 
   const std::vector<Entry>& operator[](Section section) const {
-    return sections_[static_cast<size_t>(section)];
+    return entries_[static_cast<size_t>(section)];
   }
 
-  // The finding's name, with its testbed and source where the report has namesakes in others.
+  // The finding's name, with its testbed and source where the name alone is ambiguous.
   std::string Label(const Finding& finding) const;
 
   // The call path, what was folded in, the noise, the note, the advice and the remedy.
@@ -75,12 +76,12 @@ class Digest {
 
  private:
   void Fold(const Report& report);
-  void FindNamesakes(const Report& report);
+  void FindAmbiguousNames(const Report& report);
 
-  std::array<std::vector<Entry>, kSections.size()> sections_;
+  std::array<std::vector<Entry>, kSections.size()> entries_;
   Scope scope_;
   bool several_testbeds_ = false;
-  bool namesakes_across_sources_ = false;
+  bool name_in_several_sources_ = false;
 };
 
 // "FAIL"; empty for a comparison that has no rules to pass.

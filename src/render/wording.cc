@@ -1,6 +1,7 @@
 #include "render/wording.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <vector>
@@ -15,7 +16,7 @@ namespace {
 
 constexpr int kMostDecimals = 12;
 
-// JSON holds no other numbers, and a report must read the same after a trip through it.
+// JSON holds only finite numbers, and a saved report must read the same as the original.
 std::optional<double> IfFinite(std::optional<double> value) {
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
@@ -50,17 +51,17 @@ std::string SignedAmount(double amount, int least_decimals, std::optional<double
   return Cat(plus, WithDecimals(amount, decimals));
 }
 
-// In the terms of the limit: points for a share, percent otherwise, and the amount when the limit
-// is one.
-std::string ChangeText(double before, double after, std::optional<double> threshold,
+// The change in the limit's terms: points for a share, an amount if the limit is one, and otherwise
+// a percentage.
+std::string ChangeText(double baseline, double current, std::optional<double> threshold,
                        std::string_view unit, std::string_view limit) {
-  if (before == after) return "0";
-  const double delta = after - before;
-  const double percent = 100 * delta / std::abs(before);
+  if (baseline == current) return "0";
+  const double delta = current - baseline;
+  const double percent = 100 * delta / std::abs(baseline);
   std::optional<double> allowed;
   std::optional<double> allowed_percent;
-  if (threshold) allowed = *threshold - before;
-  if (threshold && before != 0) allowed_percent = 100 * *allowed / std::abs(before);
+  if (threshold) allowed = *threshold - baseline;
+  if (threshold && baseline != 0) allowed_percent = 100 * *allowed / std::abs(baseline);
   std::string relative =
       std::isfinite(percent)
           ? Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, allowed_percent), "%")
@@ -75,19 +76,19 @@ std::string ChangeText(double before, double after, std::optional<double> thresh
   return Cat(delta > 0 ? "+" : "", FormatValue(delta, unit));
 }
 
-Figures ValueTexts(std::optional<double> before, std::optional<double> after,
+Figures ValueTexts(std::optional<double> baseline, std::optional<double> current,
                    std::optional<double> threshold, std::string_view unit) {
   Figures figures;
-  if (before) figures.baseline = FormatValue(*before, unit);
-  if (!after) return figures;
-  figures.value = FormatValue(*after, unit);
-  for (const std::optional<double> other : {before, threshold}) {
-    if (!other || *other == *after || FormatValue(*other, unit) != figures.value) continue;
+  if (baseline) figures.baseline = FormatValue(*baseline, unit);
+  if (!current) return figures;
+  figures.current = FormatValue(*current, unit);
+  for (const std::optional<double> other : {baseline, threshold}) {
+    if (!other || *other == *current || FormatValue(*other, unit) != figures.current) continue;
     // Enough decimals to keep the four digits that FormatValue() would have shown.
-    const int least = unit == kPercent ? 3 : std::abs(*after) < 1000 && unit != kBytes ? 1 : 0;
-    const std::optional<int> decimals = DecimalsToTell(*other, *after, least);
-    if (before) figures.baseline = Unscaled(*before, decimals, unit);
-    figures.value = Unscaled(*after, decimals, unit);
+    const int least = unit == kPercent ? 3 : std::abs(*current) < 1000 && unit != kBytes ? 1 : 0;
+    const std::optional<int> decimals = DecimalsToTell(*other, *current, least);
+    if (baseline) figures.baseline = Unscaled(*baseline, decimals, unit);
+    figures.current = Unscaled(*current, decimals, unit);
     break;
   }
   return figures;
@@ -98,21 +99,21 @@ std::string SampleCountText(double samples) { return WithDecimals(samples, 0); }
 }  // namespace
 
 Figures FiguresOf(const Finding& finding) {
-  const std::optional<double> before = IfFinite(finding.baseline);
-  const std::optional<double> after = IfFinite(finding.value);
+  const std::optional<double> baseline = IfFinite(finding.baseline);
+  const std::optional<double> current = IfFinite(finding.value);
   const std::optional<double> threshold =
       finding.status == Status::kInfo ? std::nullopt : IfFinite(finding.threshold);
-  Figures figures = ValueTexts(before, after, threshold, finding.unit);
-  if (before && after && (*before != *after || finding.change != Change::kRenamed)) {
-    figures.change = ChangeText(*before, *after, threshold, finding.unit, finding.limit);
+  Figures figures = ValueTexts(baseline, current, threshold, finding.unit);
+  if (baseline && current && (*baseline != *current || finding.change != Change::kRenamed)) {
+    figures.change = ChangeText(*baseline, *current, threshold, finding.unit, finding.limit);
   } else if (finding.change >= Change::kAdded) {
     figures.change = NameOf(finding.change);
   }
   return figures;
 }
 
-Figures FiguresOf(double before, double after, std::string_view unit) {
-  return FiguresOf({.unit = std::string(unit), .baseline = before, .value = after});
+Figures FiguresOf(double baseline, double current, std::string_view unit) {
+  return FiguresOf({.unit = std::string(unit), .baseline = baseline, .value = current});
 }
 
 std::string LabelOf(const Finding& finding) {
@@ -126,9 +127,9 @@ std::string LabelOf(const Finding& finding) {
 std::string SentenceOf(const Finding& finding) {
   if (!finding.message.empty()) return finding.message;
   const Figures figures = FiguresOf(finding);
-  const bool both = !figures.baseline.empty() && !figures.value.empty();
+  const bool both = !figures.baseline.empty() && !figures.current.empty();
   return Cat(LabelOf(finding), ": ", finding.metric, " ", figures.baseline, both ? " → " : "",
-             figures.value, figures.change.empty() ? "" : Cat(" (", figures.change, ")"));
+             figures.current, figures.change.empty() ? "" : Cat(" (", figures.change, ")"));
 }
 
 std::string BriefName(std::string_view name) {
@@ -144,7 +145,7 @@ std::string BriefName(std::string_view name) {
     if (c != '>' || depth == 0) continue;
     if (--depth == 0) brief += "…>";
   }
-  // Unbalanced, as with operator<.
+  // A name with unbalanced brackets, as in operator<, stays whole.
   return depth == 0 ? brief : std::string(name);
 }
 
@@ -240,6 +241,79 @@ std::string_view ShortCommit(std::string_view label) {
 std::string ListText(std::span<const std::string> items, size_t most) {
   if (items.size() <= most) return Join(items, ", ");
   return Cat(Join(items.first(most), ", "), " and ", WithThousands(items.size() - most), " more");
+}
+
+std::string Headline(const HistoryReport& history) {
+  if (history.series.empty()) return "No history";
+  size_t steps = 0;
+  size_t records = 0;
+  for (const SeriesHistory& series : history.series) {
+    steps += series.steps.size();
+    records = std::max(records, series.points.size());
+  }
+  return Cat(steps == 0 ? "No step" : Counted(steps, "step"), " in ",
+             Counted(history.series.size() + history.omitted_series, "series", "series"), " over ",
+             Counted(records, "record"));
+}
+
+std::string Headline(const BacktestReport& backtest) {
+  size_t false_alarms = 0;
+  size_t records = 0;
+  for (const RuleBacktest& rule : backtest.rules) {
+    false_alarms += rule.false_alarms;
+    records = std::max(records, rule.records);
+  }
+  if (records == 0) return "No record could be judged";
+  return Cat(false_alarms == 0 ? "No false alarm" : Counted(false_alarms, "false alarm"), " from ",
+             Counted(backtest.rules.size(), "rule"), " over ", Counted(records, "record"));
+}
+
+std::string LabelOf(const SeriesHistory& series) {
+  return Describe({series.name, series.group, series.variant});
+}
+
+std::string Sparkline(const SeriesHistory& series, size_t width) {
+  static constexpr std::array kBars = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  // The bars span at least this part of the value, so that a quiet series looks flat.
+  constexpr double kLeastRange = 0.1;
+  std::vector<double> values;
+  for (const HistoryPoint& point : series.points) {
+    if (std::isfinite(point.value)) values.push_back(point.value);
+  }
+  if (values.empty()) return "";
+  const size_t count = std::min(width, values.size());
+  std::vector<double> medians;
+  for (size_t i = 0; i < count; ++i) {
+    const auto first = values.begin() + i * values.size() / count;
+    const auto last = values.begin() + (i + 1) * values.size() / count;
+    std::sort(first, last);
+    medians.push_back(first[(last - first) / 2]);
+  }
+  const auto [low, high] = std::ranges::minmax(medians);
+  const double range = std::max(high - low, std::abs(high) * kLeastRange);
+  std::string line;
+  for (const double median : medians) {
+    const double height = (median - low) / range;
+    line += kBars[std::isfinite(height) ? std::lround(height * (kBars.size() - 1)) : 0];
+  }
+  return line;
+}
+
+std::string CommitOf(const SeriesHistory& series, const SeriesHistory::Step& step) {
+  if (step.point >= series.points.size()) return "";
+  return std::string(ShortCommit(series.points[step.point].label));
+}
+
+Change ChangeOf(const SeriesHistory& series, const SeriesHistory::Step& step) {
+  if (series.better == Better::kNone || step.after == step.before) return Change::kChanged;
+  const bool rose = step.after > step.before;
+  return rose == (series.better == Better::kLower) ? Change::kRegressed : Change::kImproved;
+}
+
+std::string FalseAlarmCommits(const RuleBacktest& rule, size_t most) {
+  std::vector<std::string> commits = rule.false_alarm_commits;
+  for (std::string& commit : commits) commit.resize(ShortCommit(commit).size());
+  return ListText(commits, most);
 }
 
 }  // namespace noworse

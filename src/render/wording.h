@@ -14,19 +14,19 @@ namespace noworse {
 // read as the limit. A side that does not exist is empty.
 struct Figures {
   std::string baseline;
-  std::string value;
+  std::string current;
   std::string change;  // "+15.0%", "+4.27pt", "+3", "added".
 };
 Figures FiguresOf(const Finding& finding);
-Figures FiguresOf(double before, double after, std::string_view unit);
+Figures FiguresOf(double baseline, double current, std::string_view unit);
 
 // "parse(int) (src/a.c:10)".
 std::string LabelOf(const Finding& finding);
 
-// Its message, or for lack of one its figures.
+// The finding's message, or its figures if it has none.
 std::string SentenceOf(const Finding& finding);
 
-// A name to mention in passing. A long one loses its template arguments: "std::map<…>::find".
+// A shorter form of a long name, without template arguments: "std::map<…>::find".
 std::string BriefName(std::string_view name);
 
 // "… › serve › parse › lex": the innermost frames by their brief names, unless `whole`.
@@ -56,5 +56,26 @@ std::string_view ShortCommit(std::string_view label);
 
 // "a, b, c and 4 more".
 std::string ListText(std::span<const std::string> items, size_t most);
+
+// "3 steps in 20 series over 100 records".
+std::string Headline(const HistoryReport& history);
+// "2 false alarms from 4 rules over 100 records".
+std::string Headline(const BacktestReport& backtest);
+
+std::string LabelOf(const SeriesHistory& series);
+
+// "▁▁▂▁▇█▇", in at most `width` characters; each then stands for the median of several points.
+std::string Sparkline(const SeriesHistory& series, size_t width);
+
+// The first commit after the step.
+std::string CommitOf(const SeriesHistory& series, const SeriesHistory::Step& step);
+Change ChangeOf(const SeriesHistory& series, const SeriesHistory::Step& step);
+
+// "1a2b3c4d, 5e6f7a8b and 3 more".
+std::string FalseAlarmCommits(const RuleBacktest& rule, size_t most);
+
+inline constexpr std::string_view kBacktestLegend =
+    "A false alarm is a failure that did not persist. \"Quiet at\" is the tightest limit that is "
+    "above the noise and would have raised none.";
 
 }  // namespace noworse

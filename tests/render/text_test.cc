@@ -26,7 +26,7 @@ std::vector<std::string> LinesWith(const std::string& text, std::string_view par
 }
 
 std::vector<std::string> Texts(Figures figures) {
-  return {std::move(figures.baseline), std::move(figures.value), std::move(figures.change)};
+  return {std::move(figures.baseline), std::move(figures.current), std::move(figures.change)};
 }
 
 TEST(TextTest, MatchesGoldens) {
@@ -164,7 +164,7 @@ TEST(FiguresTest, DifferentValuesNeverReadTheSame) {
   for (const std::string_view unit : {"", "ns", "%", "bytes", "ops/s"}) {
     for (const double value : {1e-300, 1e-7, 0.3, 12.0, 4.82e6, 1e15, 1e300}) {
       const Figures figures = FiguresOf(value, std::nextafter(value, INFINITY), unit);
-      EXPECT_NE(figures.baseline, figures.value);
+      EXPECT_NE(figures.baseline, figures.current);
       EXPECT_THAT(figures.change, StartsWith("+"));
     }
   }

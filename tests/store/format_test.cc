@@ -10,7 +10,6 @@
 #include "io/clean.h"
 #include "io/process.h"
 #include "model/run_builder.h"
-#include "store/format/row_order.h"
 #include "support/files.h"
 
 namespace noworse::testing {
@@ -206,14 +205,17 @@ TEST(BaselineFormatTest, RowsSortAsTheirIdentitiesDo) {
     if (!made.empty()) made[random() % made.size()] = "\0b\xFF"[random() % 3];
     return made;
   };
-  Rows rows;
-  for (int i = 0; i < 40'000; ++i) rows.FindOrAdd({text(40), text(14), text(3)});
-  std::vector<RowId> expected(rows.size());
-  std::iota(expected.begin(), expected.end(), 0);
-  std::ranges::sort(expected, {}, [&](RowId row) {
-    return std::tuple(rows.group(row), rows.name(row), rows.variant(row));
-  });
-  EXPECT_EQ(SortedRows(rows, 2), expected);
+  for (const bool grouped : {false, true}) {
+    RunBuilder builder("in");
+    for (int i = 0; i < 40'000; ++i) builder.Row({text(40), grouped ? text(24) : "", text(3)});
+    const size_t count = builder.rows().size();
+    const RunPtr run = ParseBaseline(TextOf(std::move(builder)))->runs[0];
+    const auto key = [&](RowId row) {
+      return std::tuple(run->rows.group(row), run->rows.name(row), run->rows.variant(row));
+    };
+    ASSERT_EQ(run->rows.size(), count);
+    for (RowId row = 1; row < count; ++row) ASSERT_LT(key(row - 1), key(row));
+  }
 }
 
 TEST(BaselineFormatTest, GitMergesChangesToNeighbours) {

@@ -224,7 +224,8 @@ class Report {
     return TakeDuration(cells->duration);
   }
 
-  // Had the piece's first word fitted on the line before, that line was the program's output.
+  // If the piece's first word would have fitted on the line before, that line was the program's
+  // output.
   void AddLeadingPiece(std::string_view piece) {
     constexpr size_t kLongestName = 4096;
     if (piece.empty()) return;

@@ -11,6 +11,7 @@
 #include "readers/reader.h"
 #include "readers/tables/quantity.h"
 
+// Reads the CSV exports of benchmark tools, by their headings.
 namespace noworse {
 
 // What a spreadsheet may save a CSV file with.

@@ -1,69 +1,50 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
+#include "io/json.h"
+#include "readers/benchmarks/measures.h"
 #include "readers/reader.h"
 
 // The sniffer and the reader of each benchmark format. docs/formats/benchmarks.md describes them.
 namespace noworse {
 
-bool IsBenchmarkDotNetJson(std::string_view head);
-absl::StatusOr<Run> ReadBenchmarkDotNetJson(Input& input, const ReadOptions& options);
+Sniffer IsBenchmarkDotNetJson, IsBmfJson, IsJmhJson, IsPytestJson;
+ReadFunction ReadBenchmarkDotNetJson, ReadBmfJson, ReadJmhJson, ReadPytestJson;
 
-bool IsBmfJson(std::string_view head);
-absl::StatusOr<Run> ReadBmfJson(Input& input, const ReadOptions& options);
+Sniffer IsCatch2Console, IsCatch2Xml;
+ReadFunction ReadCatch2Console, ReadCatch2Xml;
 
-bool IsCatch2Console(std::string_view head);
-absl::StatusOr<Run> ReadCatch2Console(Input& input, const ReadOptions& options);
+Sniffer IsGabCustomJson, IsGabDataJs;
+ReadFunction ReadGabCustomJson, ReadGabDataJs;
 
-bool IsCatch2Xml(std::string_view head);
-absl::StatusOr<Run> ReadCatch2Xml(Input& input, const ReadOptions& options);
+Sniffer IsGbenchConsole, IsGbenchCsv, IsGbenchJson;
+ReadFunction ReadGbenchConsole, ReadGbenchCsv, ReadGbenchJson;
+
+Sniffer IsGoBench, IsGoJson;
+ReadFunction ReadGoBench, ReadGoJson;
+
+Sniffer IsHyperfineCsv, IsHyperfineJson;
+ReadFunction ReadHyperfineCsv, ReadHyperfineJson;
+
+Sniffer IsPerfStat, IsPerfStatCsv, IsPerfStatJson;
+ReadFunction ReadPerfStat, ReadPerfStatCsv, ReadPerfStatJson;
 
 // One `cargo bench` can print both forms, so one reader takes both.
-bool IsCriterion(std::string_view head);
-bool IsLibtest(std::string_view head);
-absl::StatusOr<Run> ReadCargoBench(Input& input, const ReadOptions& options);
+Sniffer IsCriterion, IsLibtest;
+ReadFunction ReadCargoBench;
 
-bool IsGabCustomJson(std::string_view head);
-absl::StatusOr<Run> ReadGabCustomJson(Input& input, const ReadOptions& options);
+// These name results for both their tool's reader and the import of history.
 
-bool IsGabDataJs(std::string_view head);
-absl::StatusOr<Run> ReadGabDataJs(Input& input, const ReadOptions& options);
+// "tests/test_a.py::TestB::test_c[1]" is test_c[1] in the group "tests/test_a.py::TestB".
+Identity PytestIdentity(std::string_view fullname);
 
-bool IsGbenchConsole(std::string_view head);
-absl::StatusOr<Run> ReadGbenchConsole(Input& input, const ReadOptions& options);
+// "mode=avgt size=10 threads=4". A single thread is left out.
+std::string JmhVariant(std::string_view mode, std::string_view parameters,
+                       std::string_view threads);
 
-bool IsGbenchCsv(std::string_view head);
-absl::StatusOr<Run> ReadGbenchCsv(Input& input, const ReadOptions& options);
-
-bool IsGbenchJson(std::string_view head);
-absl::StatusOr<Run> ReadGbenchJson(Input& input, const ReadOptions& options);
-
-bool IsGoBench(std::string_view head);
-absl::StatusOr<Run> ReadGoBench(Input& input, const ReadOptions& options);
-
-bool IsGoJson(std::string_view head);
-absl::StatusOr<Run> ReadGoJson(Input& input, const ReadOptions& options);
-
-bool IsHyperfineCsv(std::string_view head);
-absl::StatusOr<Run> ReadHyperfineCsv(Input& input, const ReadOptions& options);
-
-bool IsHyperfineJson(std::string_view head);
-absl::StatusOr<Run> ReadHyperfineJson(Input& input, const ReadOptions& options);
-
-bool IsJmhJson(std::string_view head);
-absl::StatusOr<Run> ReadJmhJson(Input& input, const ReadOptions& options);
-
-bool IsPerfStat(std::string_view head);
-absl::StatusOr<Run> ReadPerfStat(Input& input, const ReadOptions& options);
-
-bool IsPerfStatCsv(std::string_view head);
-absl::StatusOr<Run> ReadPerfStatCsv(Input& input, const ReadOptions& options);
-
-bool IsPerfStatJson(std::string_view head);
-absl::StatusOr<Run> ReadPerfStatJson(Input& input, const ReadOptions& options);
-
-bool IsPytestJson(std::string_view head);
-absl::StatusOr<Run> ReadPytestJson(Input& input, const ReadOptions& options);
+// `time` for a scoreUnit such as "us/op", `throughput` for "ops/ms". `at` is for the error.
+absl::StatusOr<Measure> JmhMeasure(std::string_view unit, Json at);
 
 }  // namespace noworse

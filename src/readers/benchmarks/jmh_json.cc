@@ -1,7 +1,6 @@
 // JMH's -rf json.
 
 #include "readers/benchmarks/formats.h"
-#include "readers/benchmarks/identities.h"
 #include "readers/benchmarks/results.h"
 
 namespace noworse {

@@ -28,7 +28,7 @@ struct Measure {
 
 Measure MeasureOf(std::string_view name, std::string_view canonical_unit, double scale = 1);
 Measure Noisy(Measure measure);
-// Gated only by a rule that names it.
+// A metric without a direction is gated only by a rule that names it.
 Measure WithoutDirection(Measure measure);
 
 // Nanoseconds in one "us" or "ms/op"; unset for what is no unit of time.

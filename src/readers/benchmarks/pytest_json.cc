@@ -1,7 +1,6 @@
 // pytest-benchmark's --benchmark-json and --benchmark-save.
 
 #include "readers/benchmarks/formats.h"
-#include "readers/benchmarks/identities.h"
 #include "readers/benchmarks/results.h"
 
 namespace noworse {

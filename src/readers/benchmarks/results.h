@@ -11,22 +11,12 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "io/json.h"
+#include "io/lines.h"
 #include "model/run_builder.h"
 #include "readers/benchmarks/measures.h"
 
+// What the benchmark readers share: collecting samples, and finding results in JSON and in logs.
 namespace noworse {
-
-// A line of a file, for messages about it after it has been read past.
-struct LinePlace {
-  std::string_view path;
-  size_t line = 0;
-
-  std::string place() const { return Cat(path, ":", std::to_string(line)); }
-  template <typename... Args>
-  absl::Status Fail(const absl::FormatSpec<Args...>& format, const Args&... args) const {
-    return Error("%s: %s", place(), absl::StrFormat(format, args...));
-  }
-};
 
 // Below, `at` is anything with place() and Fail(): a LinePlace, a LineReader or a Json.
 template <typename At>
@@ -116,7 +106,7 @@ absl::StatusOr<Run> ReadJsonReports(Input& input, std::string_view key,
 // VisitJson() for a format of one record a line, which `jq --slurp` may have put in an array.
 absl::Status VisitJsonLines(Input& input, std::string_view key, const JsonVisitor& read);
 
-// What stands for a summary that has no samples.
+// The value of a summary that has no samples.
 inline Json MedianOrMean(Json summary, std::string_view median_key, std::string_view mean_key) {
   return summary[summary[median_key].present() ? median_key : mean_key];
 }

@@ -141,7 +141,7 @@ class Parser {
   CallTreeBuilder stacks_;
   double samples_ = 0;
   bool has_read_ = false;
-  bool counts_hits_ = false;  // For want of samples.
+  bool counts_hits_ = false;  // The file lists no samples.
   absl::flat_hash_map<int64_t, Json> listed_;
   absl::flat_hash_map<int64_t, std::vector<Json>> children_;
   absl::flat_hash_map<int64_t, NodeId> placed_;

@@ -3,14 +3,11 @@
 #include <cxxabi.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include "base/text.h"
-#include "io/numbers.h"
 
 namespace noworse {
 namespace {
@@ -76,23 +73,6 @@ std::string_view WithoutReturnType(std::string_view function) {
   return function.substr(start);
 }
 
-std::optional<char> RustEscape(std::string_view code) {
-  static constexpr std::array<std::pair<std::string_view, char>, 8> kEscapes = {{{"LT", '<'},
-                                                                                 {"GT", '>'},
-                                                                                 {"LP", '('},
-                                                                                 {"RP", ')'},
-                                                                                 {"RF", '&'},
-                                                                                 {"BP", '*'},
-                                                                                 {"SP", '@'},
-                                                                                 {"C", ','}}};
-  for (const auto& [escape, meaning] : kEscapes) {
-    if (code == escape) return meaning;
-  }
-  const std::optional<uint64_t> point = ConsumePrefix(code, "u") ? ParseUnsigned(code, 16) : 0;
-  if (point < uint64_t{' '} || point > uint64_t{'~'}) return std::nullopt;
-  return static_cast<char>(*point);
-}
-
 }  // namespace
 
 std::string Demangler::Demangle(std::string_view name) {
@@ -108,27 +88,6 @@ std::string Demangler::Demangle(std::string_view name) {
   bytes_left_ -= std::min(bytes_left_, text->size());
   if (!itanium || parameters_ == Parameters::kKeep) return Cat(*text, version);
   return Cat(WithoutReturnType(WithoutParameterList(*text)), version);
-}
-
-std::string UnescapeRust(std::string_view name) {
-  constexpr size_t kLongestEscape = 8;
-  std::string text;
-  while (!name.empty()) {
-    // A part of a path may not start with "$", so it is given an underscore.
-    if (name.starts_with("_$") && (text.empty() || text.ends_with("::"))) name.remove_prefix(1);
-    const size_t close = name[0] == '$' ? name.substr(0, kLongestEscape).find('$', 1) : 0;
-    const bool escaped = close != 0 && close != std::string_view::npos;
-    if (const std::optional<char> meaning = RustEscape(name.substr(1, escaped ? close - 1 : 0))) {
-      text += *meaning;
-      name.remove_prefix(close + 1);
-    } else if (ConsumePrefix(name, "..")) {
-      text += "::";
-    } else {
-      text += name[0];
-      name.remove_prefix(1);
-    }
-  }
-  return text;
 }
 
 }  // namespace noworse

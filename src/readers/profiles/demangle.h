@@ -8,13 +8,13 @@
 
 #include "base/limits.h"
 
+// Turns the mangled C++ and Rust names of one file into those that its tool would have printed.
 namespace noworse {
 
 // Whether a C++ function is written with its parameters, as callgrind does, or without, as perf
 // and pprof do.
 enum class Parameters : uint8_t { kDrop, kKeep };
 
-// Turns the mangled C++ and Rust names of one file into those that its tool would have printed.
 class Demangler {
  public:
   explicit Demangler(Parameters parameters) : parameters_(parameters) {}

@@ -1,10 +1,12 @@
-// Rust's "v0" symbols: https://doc.rust-lang.org/rustc/symbol-mangling/v0.html
-// Lifetimes are left out, as they do not tell functions apart.
+// Demangles Rust's symbols: https://doc.rust-lang.org/rustc/symbol-mangling/v0.html. Lifetimes are
+// left out, as they do not tell functions apart. libiberty's demangler is not used, because it
+// cannot be bounded: a short crafted symbol keeps it in a loop.
 
 #include <array>
 #include <utility>
 
 #include "base/text.h"
+#include "io/numbers.h"
 #include "readers/profiles/demangle.h"
 
 namespace noworse {
@@ -234,11 +236,44 @@ class RustPrinter {
   std::string text_;
 };
 
+std::optional<char> RustEscape(std::string_view code) {
+  constexpr std::pair<std::string_view, char> kEscapes[] = {{"LT", '<'}, {"GT", '>'}, {"LP", '('},
+                                                            {"RP", ')'}, {"RF", '&'}, {"BP", '*'},
+                                                            {"SP", '@'}, {"C", ','}};
+  for (const auto& [escape, meaning] : kEscapes) {
+    if (code == escape) return meaning;
+  }
+  const std::optional<uint64_t> point = ConsumePrefix(code, "u") ? ParseUnsigned(code, 16) : 0;
+  if (point < uint64_t{' '} || point > uint64_t{'~'}) return std::nullopt;
+  return static_cast<char>(*point);
+}
+
 }  // namespace
 
 std::optional<std::string> DemangleRust(std::string_view name) {
   if (!ConsumePrefix(name, "_R")) return std::nullopt;
   return RustPrinter(name).Print();
+}
+
+std::string UnescapeRust(std::string_view name) {
+  constexpr size_t kLongestEscape = 8;
+  std::string text;
+  while (!name.empty()) {
+    // A part of a path may not start with "$", so it is given an underscore.
+    if (name.starts_with("_$") && (text.empty() || text.ends_with("::"))) name.remove_prefix(1);
+    const size_t close = name[0] == '$' ? name.substr(0, kLongestEscape).find('$', 1) : 0;
+    const bool escaped = close != 0 && close != std::string_view::npos;
+    if (const std::optional<char> meaning = RustEscape(name.substr(1, escaped ? close - 1 : 0))) {
+      text += *meaning;
+      name.remove_prefix(close + 1);
+    } else if (ConsumePrefix(name, "..")) {
+      text += "::";
+    } else {
+      text += name[0];
+      name.remove_prefix(1);
+    }
+  }
+  return text;
 }
 
 }  // namespace noworse

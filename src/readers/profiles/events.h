@@ -8,10 +8,10 @@
 #include "model/names.h"
 #include "model/run_builder.h"
 
-namespace noworse {
-
 // Picks one event of a recording, since events are never added together: the one that the user
 // named, with or without perf's modifiers ("cycles" for "cycles:ppp"), or else the first.
+namespace noworse {
+
 class EventChoice {
  public:
   explicit EventChoice(std::string_view wanted) : wanted_(wanted) {}

@@ -41,7 +41,8 @@ bool IsCommentOrBlank(std::string_view line) {
   return line.starts_with("# ") || line == "#" || Trim(line).empty();
 }
 
-// Unlike a row of a table with semicolons, or a line of C or shell.
+// Whether the text is a stack of several frames, rather than a row with semicolons or a line of
+// code.
 bool HasCallerAndCallee(std::string_view frames) {
   const size_t last = frames.rfind(';');
   if (last == std::string_view::npos || last == 0) return false;
@@ -83,7 +84,7 @@ class SampleCounter {
   void SetPeriod(double period) { stated_period_ = period; }
 
   double samples() const {
-    // Nobody takes this many samples, but one second holds more cycles.
+    // A sum above this is too large for a count of samples, but usual for a count of cycles.
     constexpr double kTooMany = 1e8;
     constexpr size_t kEnoughStacks = 20;
     if (stated_period_ > 0) return std::ceil(sum_ / stated_period_);
@@ -101,7 +102,7 @@ class SampleCounter {
   static constexpr uint64_t kOne = std::bit_cast<uint64_t>(1.0);
   static constexpr int kMagnitudeShift = 49;  // Eight steps to a power of two.
 
-  // A few round counts share a divisor by chance or by hand, which makes it no period.
+  // A few round counts may share a divisor by coincidence, which is then not a sampling period.
   bool HasFixedPeriod() const {
     if (stacks_ < 2) return false;
     if (divisor_ > kShortestPeriod && divisor_ % 100 != 0) return true;
@@ -139,7 +140,7 @@ class Parser {
       RETURN_IF_ERROR(Start());
     }
     if (!stray_line_.ok() && (!in_log_ || input_.lacked_final_newline())) return stray_line_;
-    RETURN_IF_ERROR(SettleProse());
+    RETURN_IF_ERROR(ResolveProse());
     if (count_ > 1 && with_two_weights_ == count_) {
       return Error(
           "%s:1: every stack has two weights, as in a diff of two profiles; give noworse the "
@@ -212,7 +213,7 @@ class Parser {
   }
 
   // Words are a frame if other stacks begin with them, as with a thread's name.
-  absl::Status SettleProse() {
+  absl::Status ResolveProse() {
     const bool nothing_else = prose_.size() == count_;
     for (const auto& [frames, weight] : prose_) {
       if (nothing_else || roots_.Find(frames) != nullptr) {

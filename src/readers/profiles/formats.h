@@ -1,31 +1,14 @@
 #pragma once
 
-#include <string_view>
-
 #include "readers/reader.h"
 
-// The two functions of each profile format; see Reader for their contracts.
+// The sniffer and the reader of each profile format. docs/formats/profiles.md describes them.
 namespace noworse {
 
-bool IsPerfReport(std::string_view head);
-absl::StatusOr<Run> ReadPerfReport(Input& input, const ReadOptions& options);
+Sniffer IsPerfData, IsPerfReport, IsPerfScript;
+ReadFunction ReadPerfData, ReadPerfReport, ReadPerfScript;
 
-bool IsPerfScript(std::string_view head);
-absl::StatusOr<Run> ReadPerfScript(Input& input, const ReadOptions& options);
-
-bool IsPerfData(std::string_view first_bytes);
-absl::StatusOr<Run> ReadPerfData(Input& input, const ReadOptions& options);
-
-bool IsFolded(std::string_view head);
-absl::StatusOr<Run> ReadFolded(Input& input, const ReadOptions& options);
-
-bool IsPprof(std::string_view first_bytes);
-absl::StatusOr<Run> ReadPprof(Input& input, const ReadOptions& options);
-
-bool IsCallgrind(std::string_view head);
-absl::StatusOr<Run> ReadCallgrind(Input& input, const ReadOptions& options);
-
-bool IsCpuProfile(std::string_view head);
-absl::StatusOr<Run> ReadCpuProfile(Input& input, const ReadOptions& options);
+Sniffer IsCallgrind, IsCpuProfile, IsFolded, IsPprof;
+ReadFunction ReadCallgrind, ReadCpuProfile, ReadFolded, ReadPprof;
 
 }  // namespace noworse

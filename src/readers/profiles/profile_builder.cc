@@ -10,8 +10,8 @@
 namespace noworse {
 namespace {
 
-// By row, from weights that stand where stacks end. A symbol in no stack, as one that was inlined
-// everywhere, has none: a rule on it must not pass on a zero that was never measured.
+// Each row's self weight. A symbol that is in no stack, such as one that was inlined everywhere,
+// has none, so that no rule passes on a zero that was never measured.
 std::vector<double> OwnWeights(const CallTree& tree, size_t rows) {
   std::vector<double> own(rows, kAbsent);
   for (NodeId node = 1; node < tree.size(); ++node) {
@@ -65,7 +65,7 @@ void ProfileBuilder::AddShares(Metric metric, const std::vector<double>& weights
   }
 }
 
-// No rule can see a regression inside such code.
+// No rule can see a regression inside code that has no name.
 void ProfileBuilder::WarnOfUnnamedCode(const std::vector<double>& self, double whole) {
   double unnamed = 0;
   for (RowId row = 0; row < self.size(); ++row) {
@@ -102,7 +102,7 @@ absl::StatusOr<Run> ProfileBuilder::FinishFromStacks(Profile profile, CallTreeBu
   SymbolWeights weights = {.self = OwnWeights(stacks.tree(), run_.rows().size())};
   ASSIGN_OR_RETURN(CallTree tree, std::move(stacks).FinishFromSelfWeights(path_));
   profile.whole = tree.weight[kRootNode];
-  // A format's advice is for a file that turns out to hold only the innermost frames.
+  // The format's advice applies only to a file that turns out to hold no callers.
   const bool has_callers =
       std::ranges::any_of(tree.parent, [](NodeId up) { return up != kRootNode; });
   if (has_callers || profile.advice_for_paths.empty()) {

@@ -9,6 +9,7 @@
 #include "model/run_builder.h"
 #include "readers/profiles/demangle.h"
 
+// Makes a run of one profile, whose rows are symbols under their stable names.
 namespace noworse {
 
 // What the symbols of a profile cost, in the unit of Profile::whole.
@@ -22,7 +23,6 @@ struct SymbolWeights {
   std::string cost_unit;
 };
 
-// Makes a run of one profile, whose rows are symbols under their stable names.
 class ProfileBuilder {
  public:
   explicit ProfileBuilder(std::string_view path, Parameters parameters = Parameters::kDrop)

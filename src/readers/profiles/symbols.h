@@ -5,6 +5,7 @@
 
 #include "readers/profiles/demangle.h"
 
+// Gives symbols, objects and threads names that are the same in every build and run.
 namespace noworse {
 
 // The name of all code that a profiler could not name. Its variant is the object, if known.

@@ -8,11 +8,11 @@
 #include "base/limits.h"
 #include "model/names.h"
 
-namespace noworse {
-
 // Remembers what was made of text that keeps coming back. It forgets all when it grows large.
 //
 // A frame mostly has the same neighbour as the last time, so that is tried before any hashing.
+namespace noworse {
+
 template <typename Value>
 class TextCache {
  public:

@@ -8,6 +8,7 @@
 
 #include "io/fields.h"
 
+// Splits the lines of a table into trimmed cells.
 namespace noworse::tables {
 
 // In order of preference, where several split a file equally well.
@@ -37,7 +38,6 @@ constexpr char CharacterOf(Separator separator) {
 
 using Cells = std::span<const std::string_view>;
 
-// Splits the lines of a table into trimmed cells.
 class CellSplitter {
  public:
   // Given the table's `width`, it drops empty cells past that, and gives back to a name the colons

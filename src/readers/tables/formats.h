@@ -1,34 +1,17 @@
 #pragma once
 
-#include <string_view>
-
 #include "readers/reader.h"
 
-// The two halves of each Reader in list.cc.
+// The sniffer and the reader of each table format. docs/formats/tables.md describes them.
 namespace noworse::tables {
 
-bool IsFunctionTable(std::string_view head);
-absl::StatusOr<Run> ReadFunctionTable(Input& input, const ReadOptions& options);
+Sniffer IsFunctionTable, IsLizardCsv, IsLizardText, IsPmccabe;
+ReadFunction ReadFunctionTable, ReadLizardCsv, ReadLizardText, ReadPmccabe;
 
-bool IsLizardCsv(std::string_view head);
-absl::StatusOr<Run> ReadLizardCsv(Input& input, const ReadOptions& options);
+Sniffer IsBloatyCsv, IsSizeBerkeley, IsSizeSysv;
+ReadFunction ReadBloatyCsv, ReadSizeBerkeley, ReadSizeSysv;
 
-bool IsLizardText(std::string_view head);
-absl::StatusOr<Run> ReadLizardText(Input& input, const ReadOptions& options);
-
-bool IsPmccabe(std::string_view head);
-absl::StatusOr<Run> ReadPmccabe(Input& input, const ReadOptions& options);
-
-bool IsSizeBerkeley(std::string_view head);
-absl::StatusOr<Run> ReadSizeBerkeley(Input& input, const ReadOptions& options);
-
-bool IsSizeSysv(std::string_view head);
-absl::StatusOr<Run> ReadSizeSysv(Input& input, const ReadOptions& options);
-
-bool IsBloatyCsv(std::string_view head);
-absl::StatusOr<Run> ReadBloatyCsv(Input& input, const ReadOptions& options);
-
-bool IsTable(std::string_view head);
-absl::StatusOr<Run> ReadTable(Input& input, const ReadOptions& options);
+Sniffer IsTable;
+ReadFunction ReadTable;
 
 }  // namespace noworse::tables

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
+// The fast path for a function table's rows.
 namespace noworse::tables {
 
 inline constexpr size_t kFunctionValues = 12;

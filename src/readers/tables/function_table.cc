@@ -94,7 +94,7 @@ std::optional<Separator> SeparatorOfFunctionRow(std::string_view line) {
 struct FunctionSample {
   Layout layout;
   size_t rows = 0;
-  size_t shapely_rows = 0;
+  size_t plausible_rows = 0;
   size_t broken_rows = 0;
   size_t row_bytes = 0;
   size_t name_bytes = 0;
@@ -130,7 +130,7 @@ std::optional<FunctionSample> SampleFunctionTable(std::string_view head, NumberR
       continue;
     }
     ++sample.rows;
-    sample.shapely_rows += HasFunctionShape(cells) ? 1 : 0;
+    sample.plausible_rows += HasFunctionShape(cells) ? 1 : 0;
     sample.row_bytes += line.size() + 1;
     sample.name_bytes += cells[0].size();
     for (const std::string_view cell : cells.subspan(1)) numbers.Observe(cell);
@@ -166,7 +166,7 @@ absl::Status AddFunctionColumns(const Input& input, const ReadOptions& options,
   return absl::OkStatus();
 }
 
-// Room that is never filled costs no memory, while outgrowing it means copying every column.
+// The estimate is generous, since unused room takes no memory and growing would copy every column.
 void ReserveFunctions(const Input& input, const FunctionSample& sample, RunBuilder& builder) {
   if (sample.rows == 0) return;
   const size_t samples = input.size_hint() * 3 / 2 / sample.row_bytes + 1;
@@ -264,9 +264,9 @@ bool IsFunctionTable(std::string_view head) {
   const bool colons = layout.separator == Separator::kColon;
   if (colons && sample->wide_colon) return true;
   if (sample->rows == 0 || sample->rows < sample->broken_rows) return false;
-  const bool shapely = sample->shapely_rows * 2 > sample->rows;
-  if (layout.headings.empty()) return colons || shapely;
-  return (colons && shapely) || NamesFunctionColumns(layout.headings);
+  const bool plausible = sample->plausible_rows * 2 > sample->rows;
+  if (layout.headings.empty()) return colons || plausible;
+  return (colons && plausible) || NamesFunctionColumns(layout.headings);
 }
 
 absl::StatusOr<Run> ReadFunctionTable(Input& input, const ReadOptions& options) {

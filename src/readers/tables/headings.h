@@ -8,6 +8,7 @@
 #include "model/metric.h"
 #include "model/units.h"
 
+// Infers a column's role, unit and direction from its heading.
 namespace noworse::tables {
 
 // What a column of a table holds.

@@ -15,7 +15,7 @@ size_t CountFilled(Cells cells) { return cells.size() - std::ranges::count(cells
 
 bool HasQuantity(Cells cells) { return std::ranges::any_of(cells, IsQuantity); }
 
-// Words throughout. An empty heading is usual only over an index or a margin.
+// A header holds only words. An empty heading is usual only over an index or a margin.
 bool CouldBeHeader(Cells cells) {
   const auto is_value = [](std::string_view cell) {
     return !cell.empty() && (IsQuantity(cell) || IsMissing(cell));
@@ -25,7 +25,8 @@ bool CouldBeHeader(Cells cells) {
          (filled >= 2 || (filled == 1 && cells.size() == 2 && cells[0].empty()));
 }
 
-// It says which column holds the names; the others may then be numbers, as in "name,1,2,4".
+// A row is surely a header if it labels the column of names. The other headings may then be
+// numbers, as in "name,1,2,4".
 bool SurelyHeader(Cells cells) {
   if (CountFilled(cells) < 2) return false;
   if (EqualsIgnoreCase(cells[0], "name") || EqualsIgnoreCase(cells[0], "benchmark")) {

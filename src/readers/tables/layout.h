@@ -8,6 +8,7 @@
 
 #include "readers/tables/cells.h"
 
+// Finds a table's separator, width, header and first row.
 namespace noworse::tables {
 
 // Where a table stands in its file, and how it is split.
@@ -20,8 +21,8 @@ struct Layout {
   size_t doubtful_line = 0;
 };
 
-// The table in `text` that has this separator and width, below any title. A header that surely is
-// one has the last word on the width.
+// The table in `text` that has this separator and width, below any title. An unmistakable header
+// overrides the width.
 std::optional<Layout> LocateTable(std::string_view text, Separator separator, size_t width);
 
 // The table whose separator and width fit most of the text's first lines.

@@ -46,7 +46,7 @@ bool IsPmccabeSum(const CountsAndLabel& row, std::string_view last_file) {
   return row.words[kFirstLineWord] == "1" && (row.label == last_file || row.words[0] == "0");
 }
 
-// Even one that is cut short or damaged, but not a log's "2 warnings generated".
+// Whether the line is a row, even a cut or damaged one, rather than a log's "2 warnings generated".
 bool ResemblesPmccabeRow(const CountsAndLabel& row, std::string_view line) {
   const size_t numbers = CountDigitWords(row);
   return numbers > 0 &&

@@ -8,6 +8,7 @@
 #include "io/numbers.h"
 #include "model/units.h"
 
+// Reads the numbers and units in a table's cells.
 namespace noworse::tables {
 
 // Whether the cell is a finite number in some locale, bare or with a unit.

@@ -65,8 +65,9 @@ void WarnOfComplaint(std::string_view line, const LineReader& lines, RunBuilder&
   }
 }
 
-// The three that both forms have lose their dot. The sections that C++ gives each inline function
-// and variable, such as .text._ZN3app4sortEv, are too many to be metrics and are summed as .text.*.
+// .text, .data and .bss lose their dot, as in the Berkeley form. The sections that C++ gives each
+// inline function and variable, such as .text._ZN3app4sortEv, are too many to be metrics and are
+// summed as .text.*.
 std::string MetricOfSection(std::string_view section) {
   if (section == ".text" || section == ".data" || section == ".bss") section.remove_prefix(1);
   const size_t symbol = section.find("._Z");

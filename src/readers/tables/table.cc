@@ -58,7 +58,7 @@ TableShare MeasureTable(std::string_view text, const Layout& layout) {
 
 bool HeadsNames(std::string_view heading) { return RoleOfHeading(heading) == Role::kName; }
 
-// What a tool leaves when it had nothing to measure.
+// Whether the text is only a header, as a tool writes when it had nothing to measure.
 bool IsLoneHeader(std::string_view text) {
   constexpr size_t kLongestHeader = 4096;
   text = Trim(text);
@@ -264,8 +264,8 @@ bool IsTable(std::string_view head) {
   const bool names_column = std::ranges::any_of(layout->headings, HeadsNames);
   if (names_column && IsDelimiter(layout->separator)) return true;
 
-  // Short of such a header, the rows must make up the text. Prose, logs and code have words and
-  // numbers between blanks and colons too, so there the numbers must make up the rows.
+  // Without such a header, most lines must be rows. Prose, logs and code also have words and
+  // numbers between blanks and colons, so with those separators most cells must be numbers.
   const TableShare share = MeasureTable(head, *layout);
   const size_t allowance = names_column ? 8 : headed ? 4 : share.rows > 1 ? 1 : 0;
   if (share.rows == 0 || share.other_lines >= share.rows + allowance) return false;

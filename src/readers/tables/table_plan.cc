@@ -5,11 +5,80 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "readers/tables/column_survey.h"
 #include "readers/tables/table_rows.h"
 
 namespace noworse::tables {
 namespace {
+
+bool IsTimed(std::string_view canonical) { return canonical == kNanoseconds || IsRate(canonical); }
+
+// Starts as "2026-03-01" or "01/03/2026" does.
+bool IsDate(std::string_view cell) {
+  return std::ranges::any_of(std::string_view("-/."), [&](char mark) {
+    std::string_view rest = cell;
+    const std::string_view first = ConsumeUntil(rest, mark);
+    const std::string_view second = ConsumeUntil(rest, mark);
+    return AllDigits(first) && AllDigits(second) && second.size() <= 2 &&
+           AllDigits(rest.substr(0, first.size() == 4 ? 1 : 4)) &&
+           (first.size() == 4 || rest.size() >= 4);
+  });
+}
+
+// What a column's cells are like.
+struct ColumnSurvey {
+  size_t numbers = 0;
+  size_t words = 0;
+  size_t dates = 0;
+  size_t near_numbers = 0;  // Words that start with a digit.
+  size_t dotted_words = 0;
+  size_t known_units = 0;  // Words that are a unit.
+  bool filled = false;
+  bool timed = false;               // Some cell is a time or a rate, or names such a unit.
+  std::optional<std::string> unit;  // Of the first number that has one.
+  bool mixed_units = false;
+  std::string near_number;
+  // For telling whether "1.234" beside "987" has a thousands mark.
+  bool has_short_whole = false;
+  bool has_point = false;
+
+  bool is_text() const { return words > numbers; }
+  bool holds_units() const { return numbers == 0 && known_units > 0; }
+
+  void Take(std::string_view cell) {
+    filled = filled || !cell.empty();
+    if (AllDigits(cell)) {
+      ++numbers;
+      has_short_whole = has_short_whole || (cell.size() <= 3 && cell != "0");
+    } else if (IsQuantity(cell)) {
+      ++numbers;
+      has_point = has_point || Contains(cell, ".");
+      if (const std::string_view spelling = UnitOf(cell); !spelling.empty()) {
+        const std::string canonical = UnitOrVerbatim(spelling).canonical;
+        timed = timed || IsTimed(canonical);
+        if (!unit) unit = canonical;
+        mixed_units = mixed_units || unit != canonical;
+      }
+    } else if (!IsMissing(cell)) {
+      TakeWord(cell);
+    }
+  }
+
+ private:
+  void TakeWord(std::string_view cell) {
+    constexpr size_t kLongestUnit = 20;
+    ++words;
+    if (Contains(cell, ".")) ++dotted_words;
+    if (IsDate(cell)) {
+      ++dates;
+    } else if (IsDigit(cell[0])) {
+      if (near_numbers++ == 0) near_number = Quoted(cell);
+    } else if (const std::optional<Unit> named =
+                   cell.size() <= kLongestUnit ? ParseUnit(cell) : std::nullopt) {
+      ++known_units;
+      timed = timed || IsTimed(named->canonical);
+    }
+  }
+};
 
 class TablePlanner {
  public:
@@ -34,8 +103,7 @@ class TablePlanner {
   }
 
  private:
-  // Once there is a row to judge by, a broken one only ends the pass: the head's end may be to
-  // blame.
+  // A broken row after the first ends the pass without an error, since the head may end inside it.
   template <typename Visit>
   absl::Status ForEachRow(std::string_view head, const Visit& visit) const {
     ASSIGN_OR_RETURN(Input input, Input::FromString(path_, std::string(head)));
@@ -116,7 +184,7 @@ class TablePlanner {
     return HoldsUnreadValues(i) ? Role::kValues : Role::kVariant;
   }
 
-  // Words in most cells do not make a column of measurements into one of labels.
+  // Whether a column that holds mostly words is still one of measurements, rather than of labels.
   bool HoldsUnreadValues(size_t i) const {
     const ColumnSurvey& survey = surveys_[i];
     const bool first = i <= DefaultNameColumn();
@@ -148,7 +216,7 @@ class TablePlanner {
     return DefaultNameColumn();
   }
 
-  // A size or a count of threads may name a row, but what differs in every run cannot.
+  // Timings differ in every run, so unlike a size or a count of threads they cannot name a row.
   bool HoldsTimings(size_t i) const {
     if (surveys_[i].is_text() || plan_.columns[i].role == Role::kName) return false;
     const MetricName heading = ParseMetricName(headings_[i]);

@@ -11,6 +11,7 @@
 #include "readers/tables/layout.h"
 #include "readers/tables/quantity.h"
 
+// Decides what each column of a generic table holds.
 namespace noworse::tables {
 
 struct PlannedColumn {

@@ -9,10 +9,10 @@
 #include "readers/tables/cells.h"
 #include "readers/tables/layout.h"
 
-namespace noworse::tables {
-
 // Tells a table's rows from what stands round them: a title, blank rows, rules, comments, repeated
 // headers and a footer. Any other line is an error, so that no row is lost in silence.
+namespace noworse::tables {
+
 class TableRows {
  public:
   TableRows(Input& input, const Layout& layout)

@@ -35,7 +35,8 @@ std::string_view Unquoted(std::string_view text) {
 
 std::optional<double> ParseCount(std::string_view cell) {
   if (const std::optional<uint64_t> plain = ParseUnsigned(cell)) return static_cast<double>(*plain);
-  // Being whole settles "1.204", and "1.000" is a thousand, unless an exponent follows.
+  // A count is whole, so "1.204" has a thousands mark. "1.000" is a thousand, unless an exponent
+  // follows.
   std::optional<double> count;
   for (const DecimalMark mark : {DecimalMark::kPoint, DecimalMark::kComma}) {
     const std::optional<double> value = ParseLocalNumber(cell, mark);

@@ -1,3 +1,5 @@
+// The annotations and step outputs of GitHub Actions.
+
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -41,15 +43,15 @@ class AnnotationList {
     }
   }
 
-  void AddFindings(const Report& report, const Digest& digest, Section section) {
+  void AddFindings(const Report& report, const Sections& sections, Section section) {
     constexpr size_t kLongestName = 120;
-    for (const Entry& entry : digest[section]) {
+    for (const Entry& entry : sections[section]) {
       if (!CountAndKeep()) continue;
       const Finding& finding = *entry.finding;
       kept_.push_back(
           {Cat(TitleOf(section), " ", finding.rule, ": ",
                Shortened(Printable(OnTestbed(finding.name, finding.testbed)), kLongestName)),
-           Join(digest.Explanation(entry), "\n"), AnchorOf(report, finding)});
+           Join(sections.Explanation(entry), "\n"), AnchorOf(report, finding)});
     }
   }
 
@@ -79,7 +81,7 @@ class AnnotationList {
 }  // namespace
 
 void WriteAnnotations(const Report& report, std::ostream& out) {
-  const Digest digest(report, Digest::kObjections);
+  const Sections sections(report, Sections::kViolations);
   AnnotationList errors("error");
   AnnotationList warnings("warning");
   AnnotationList notices("notice");
@@ -89,26 +91,26 @@ void WriteAnnotations(const Report& report, std::ostream& out) {
     policy_changes.push_back(SentenceOf(change));
   }
   errors.AddMessages("noworse could not judge", report.errors);
-  errors.AddFindings(report, digest, Section::kFailed);
+  errors.AddFindings(report, sections, Section::kFailed);
   warnings.AddMessages("noworse", report.alerts);
   warnings.AddMessages("This change eases its own gate", policy_changes);
-  warnings.AddFindings(report, digest, Section::kWarned);
-  (report.strict ? errors : warnings).AddFindings(report, digest, Section::kInconclusive);
+  warnings.AddFindings(report, sections, Section::kWarned);
+  (report.strict ? errors : warnings).AddFindings(report, sections, Section::kInconclusive);
   warnings.AddMessages("noworse", report.warnings);
-  notices.AddFindings(report, digest, Section::kWaived);
+  notices.AddFindings(report, sections, Section::kWaived);
   errors.Write(out);
   warnings.Write(out);
   notices.Write(out);
 }
 
 std::string GithubOutputs(const Report& report) {
-  const Digest digest(report, Digest::kObjections);
+  const Sections sections(report, Sections::kViolations);
   size_t findings = 0;
   for (const Section section : kSections) {
-    if (IsJudged(section)) findings += digest[section].size();
+    if (HoldsViolations(section)) findings += sections[section].size();
   }
   return absl::StrFormat("verdict=%s\nfailures=%d\nfindings=%d\nerrors=%d\npolicy_changes=%d\n",
-                         NameOf(report.verdict), digest[Section::kFailed].size(), findings,
+                         NameOf(report.verdict), sections[Section::kFailed].size(), findings,
                          report.errors.size(), report.policy_changes.size());
 }
 

@@ -1,3 +1,5 @@
+// JUnit XML, with a suite for each rule and a test case for each violation.
+
 #include <algorithm>
 #include <map>
 #include <string>
@@ -20,7 +22,7 @@ struct Case {
   std::string body;
 };
 
-// By name: a rule, with its source and testbed.
+// The test cases by suite, which is named after a rule, its source and its testbed.
 using Suites = std::map<std::string, std::vector<Case>>;
 
 // SafeForLog() also removes every character that XML forbids.
@@ -37,7 +39,7 @@ std::string SuiteName(std::string_view source, std::string_view rule, std::strin
   return OnTestbed(Cat(source, source.empty() ? "" : ".", rule), testbed);
 }
 
-// JUnit has no warning, so that is a pass with output.
+// JUnit has no warnings, so a warning is a test that passes with output.
 std::string_view OutcomeOf(Section section, bool strict) {
   if (section == Section::kFailed || (strict && section == Section::kInconclusive))
     return "failure";
@@ -50,16 +52,16 @@ Suites SuitesOf(const Report& report) {
     suites["noworse"].push_back(
         {"could not judge", "error", error.substr(0, error.find('\n')), error});
   }
-  const Digest digest(report, Digest::kObjections);
+  const Sections sections(report, Sections::kViolations);
   for (const Section section : kSections) {
-    if (!IsJudged(section)) break;
-    for (const Entry& entry : digest[section]) {
+    if (!HoldsViolations(section)) break;
+    for (const Entry& entry : sections[section]) {
       const Finding& f = *entry.finding;
       // The name holds no line number, so that a test keeps its history when code moves.
       suites[SuiteName(f.source, f.rule, f.testbed)].push_back(
           {Cat(Describe({f.name, f.group, f.variant}), " ", f.metric),
            OutcomeOf(section, report.strict), SentenceOf(f),
-           Join(digest.Explanation(entry), "\n")});
+           Join(sections.Explanation(entry), "\n")});
     }
   }
   for (const RuleSummary& rule : report.rules) {

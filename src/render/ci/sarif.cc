@@ -1,3 +1,5 @@
+// SARIF 2.1.0, as GitHub code scanning accepts it.
+
 #include <algorithm>
 #include <cstdint>
 #include <map>
@@ -15,7 +17,7 @@
 namespace noworse::sarif {
 namespace {
 
-// As many as GitHub keeps.
+// GitHub keeps no more results than this.
 constexpr size_t kMostResults = 5000;
 // Errors are results too: an empty run would close every open alert.
 constexpr std::string_view kErrorRule = "noworse/could-not-judge";
@@ -40,14 +42,14 @@ std::vector<Result> ResultsOf(const Report& report) {
     if (results.size() == kMostResults) return results;
     results.push_back({kErrorRule, "error", Join(PrintableLines(error), "\n"), {}, error});
   }
-  const Digest digest(report, Digest::kObjections);
+  const Sections sections(report, Sections::kViolations);
   for (const Section section : kSections) {
-    for (const Entry& entry : digest[section]) {
-      if (!IsJudged(section) || results.size() == kMostResults) return results;
+    for (const Entry& entry : sections[section]) {
+      if (!HoldsViolations(section) || results.size() == kMostResults) return results;
       const Finding& f = *entry.finding;
       results.push_back(
           {f.rule.empty() ? "noworse" : std::string_view(f.rule), LevelOf(section, report.strict),
-           Join(digest.Explanation(entry), "\n"), AnchorOf(report, f),
+           Join(sections.Explanation(entry), "\n"), AnchorOf(report, f),
            Join(std::vector{f.source, f.testbed, f.name, f.group, f.variant, f.metric}, "\n"), &f});
     }
   }

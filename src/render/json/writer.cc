@@ -11,7 +11,7 @@ namespace noworse {
 namespace {
 
 constexpr size_t kJsonBufferBytes = size_t{64} * 1024;
-constexpr size_t kLevelsOnOwnLines = 2;
+constexpr size_t kDepthOnOwnLines = 2;
 
 constexpr bool IsPlainInJson(char c) {
   return c >= ' ' && c < 0x7F && c != '"' && c != '\\' && c != '<' && c != '[';
@@ -73,7 +73,7 @@ void JsonWriter::StartValue() {
     return;
   }
   if (buffer_.size() >= kJsonBufferBytes) Flush();
-  if (depth_ <= kLevelsOnOwnLines) {
+  if (depth_ <= kDepthOnOwnLines) {
     buffer_.append(first_ ? "\n" : ",\n").append(2 * depth_, ' ');
   } else if (!first_) {
     buffer_.append(", ");
@@ -89,7 +89,7 @@ void JsonWriter::Open(char bracket) {
 }
 
 void JsonWriter::Close(char bracket) {
-  if (!first_ && depth_ <= kLevelsOnOwnLines) buffer_.append("\n").append(2 * (depth_ - 1), ' ');
+  if (!first_ && depth_ <= kDepthOnOwnLines) buffer_.append("\n").append(2 * (depth_ - 1), ' ');
   buffer_ += bracket;
   first_ = false;
   if (--depth_ > 0) return;

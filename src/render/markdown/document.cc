@@ -9,7 +9,7 @@
 namespace noworse::markdown {
 namespace {
 
-// For the closing count, and for what a caller adds.
+// This much room is kept for the closing count, and for what a caller adds.
 constexpr size_t kSpareBytes = 1500;
 // For a block's <details> tags and its count of rows left out.
 constexpr size_t kFrameBytes = 100;

@@ -29,7 +29,7 @@ struct Block {
   std::vector<std::string> rows;
   size_t left_out = 0;  // Rows that were never added.
   std::string summary;  // If set, the block is folded under it. Never users' text.
-  bool aside = false;   // Its rows are no findings or series, and are counted apart from those.
+  bool aside = false;   // Its rows are counted as notes, not as findings or series.
 };
 
 class Document {

@@ -1,3 +1,5 @@
+// The Markdown output of `history` and `backtest`.
+
 #include <algorithm>
 #include <span>
 #include <string>
@@ -6,7 +8,6 @@
 #include "base/text.h"
 #include "model/units.h"
 #include "render/formats.h"
-#include "render/history_wording.h"
 #include "render/markdown/document.h"
 #include "render/wording.h"
 

@@ -1,3 +1,5 @@
+// A report as Markdown, for a pull request's comment or a job's summary.
+
 #include <algorithm>
 #include <array>
 #include <span>
@@ -13,7 +15,8 @@
 namespace noworse::markdown {
 namespace {
 
-// What is kept longest comes first. Errors and alerts are few, and qualify the verdict itself.
+// A document that is too long loses its last ranks first. Errors and alerts qualify the verdict, so
+// they have its rank.
 enum Rank : uint8_t { kVerdict, kFailures, kPolicy, kExplanations, kDoubts, kContext, kTheRest };
 
 std::string Title(const Report& report) {
@@ -29,7 +32,7 @@ class ReportWriter {
   ReportWriter(const Report& report, bool all, size_t most_bytes)
       : report_(report),
         all_(all),
-        digest_(report, Digest::ScopeFor(report, all)),
+        sections_(report, Sections::ScopeFor(report, all)),
         document_(Title(report), most_bytes) {}
 
   std::string Text() && {
@@ -67,14 +70,14 @@ class ReportWriter {
 
   std::vector<std::string> DetailLines(const Entry& entry) const {
     std::vector<std::string> lines;
-    for (const Detail& detail : digest_.DetailsOf(entry)) {
+    for (const Detail& detail : sections_.DetailsOf(entry)) {
       const bool names = detail.label == "path" || detail.label == "was";
       lines.push_back(Cat(detail.label, ": ", names ? Code(detail.text) : Prose(detail.text)));
     }
     return lines;
   }
 
-  // A failure's details have a list of their own, so that they can go before any failure does.
+  // A failure's details are in a separate list, so that they are dropped before any failure is.
   std::string FindingRow(const Entry& entry, bool with_rule) const {
     const Finding& finding = *entry.finding;
     const bool failed = finding.status == Status::kFail;
@@ -82,9 +85,9 @@ class ReportWriter {
     const Figures figures = FiguresOf(finding);
     const std::string change = Prose(figures.change);
     std::string row =
-        TableRow({Cat(Code(digest_.Label(finding)),
+        TableRow({Cat(Code(sections_.Label(finding)),
                       details.empty() ? "" : Cat("<br><sub>", details, "</sub>")),
-                  Prose(finding.metric), Prose(figures.baseline), Prose(figures.value),
+                  Prose(finding.metric), Prose(figures.baseline), Prose(figures.current),
                   failed && !change.empty() ? Cat("**", change, "**") : change});
     if (with_rule) row += TableRow({Prose(finding.limit), Prose(finding.rule)}).substr(1);
     return row;
@@ -94,31 +97,32 @@ class ReportWriter {
     // No document has room for more.
     constexpr size_t kMostRows = 10000;
     const size_t usual_rows = section == Section::kNoise ? 10 : 30;
-    const std::vector<Entry>& entries = digest_[section];
+    const std::vector<Entry>& entries = sections_[section];
     Block table{.rank = section == Section::kFailed ? kFailures
-                        : IsJudged(section)         ? kDoubts
+                        : HoldsViolations(section)  ? kDoubts
                                                     : kTheRest};
-    table.opening = Cat("| ", TitleOf(section), " | metric | baseline | new | change |",
-                        IsJudged(section) ? " limit | rule |" : "", "\n|:--|:--|--:|--:|--:|",
-                        IsJudged(section) ? ":--|:--|" : "", "\n");
-    // What gives the verdict is in plain sight.
-    const bool folded = IsJudged(section)
-                            ? section != Section::kFailed && !digest_[Section::kFailed].empty()
+    table.opening =
+        Cat("| ", TitleOf(section), " | metric | baseline | new | change |",
+            HoldsViolations(section) ? " limit | rule |" : "", "\n|:--|:--|--:|--:|--:|",
+            HoldsViolations(section) ? ":--|:--|" : "", "\n");
+    // The section that decides the verdict is never folded.
+    const bool folded = HoldsViolations(section)
+                            ? section != Section::kFailed && !sections_[Section::kFailed].empty()
                             : report_.gated || section == Section::kNoise;
     if (folded) table.summary = Cat(TitleOf(section), " (", WithThousands(entries.size()), ")");
     Add(std::move(table), entries, all_ || section == Section::kFailed ? kMostRows : usual_rows,
-        [&](const Entry& entry) { return FindingRow(entry, IsJudged(section)); });
+        [&](const Entry& entry) { return FindingRow(entry, HoldsViolations(section)); });
   }
 
   void AddFailureDetails() {
     constexpr size_t kMostEntries = 10;
     constexpr size_t kMostUnfolded = 3;
-    const std::vector<Entry>& entries = digest_[Section::kFailed];
+    const std::vector<Entry>& entries = sections_[Section::kFailed];
     Block list{.rank = kExplanations, .aside = true};
     for (const Entry& entry : std::span(entries).first(std::min(entries.size(), kMostEntries))) {
       const std::string lines = Join(DetailLines(entry), "\n  - ");
       if (lines.empty()) continue;
-      list.rows.push_back(Cat("- ", Code(digest_.Label(*entry.finding)), "\n  - ", lines));
+      list.rows.push_back(Cat("- ", Code(sections_.Label(*entry.finding)), "\n  - ", lines));
     }
     if (list.rows.size() > kMostUnfolded) list.summary = "Details of the worst";
     document_.Add(std::move(list));
@@ -155,7 +159,7 @@ class ReportWriter {
 
   const Report& report_;
   bool all_;
-  Digest digest_;
+  Sections sections_;
   Document document_;
 };
 

@@ -1,3 +1,5 @@
+// The text output of `history` and `backtest`.
+
 #include <algorithm>
 #include <span>
 #include <string>
@@ -6,7 +8,6 @@
 #include "base/text.h"
 #include "model/units.h"
 #include "render/formats.h"
-#include "render/history_wording.h"
 #include "render/text/table.h"
 #include "render/text/terminal.h"
 #include "render/wording.h"
@@ -43,7 +44,7 @@ void PrintSteps(const SeriesHistory& series, Terminal& terminal) {
     terminal.Line({{Cat("    ", NameOf(change), " ", figures.change), style},
                    {" at ", Style::kDim},
                    {CommitOf(series, step)},
-                   {Cat("  ", figures.baseline, " → ", figures.value), Style::kDim}});
+                   {Cat("  ", figures.baseline, " → ", figures.current), Style::kDim}});
   }
 }
 

@@ -1,3 +1,5 @@
+// The text output of `show`: a table of the series in each file.
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>

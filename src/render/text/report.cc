@@ -1,3 +1,5 @@
+// A report as text: the verdict, the findings, the rules and the baselines.
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -48,7 +50,7 @@ class FindingsTable {
   FindingsTable(const Report& report, bool all, Terminal& terminal)
       : report_(report),
         all_(all),
-        digest_(report, Digest::ScopeFor(report, all)),
+        sections_(report, Sections::ScopeFor(report, all)),
         terminal_(terminal),
         table_(Measured()) {
     if (terminal.width() > 0 && table_.LeastWidth() > terminal.width()) {
@@ -62,13 +64,13 @@ class FindingsTable {
     size_t other_changes = report_.omitted_findings;
     bool first = true;
     for (const Section section : kSections) {
-      const size_t rest = digest_[section].size() - Shown(section).size();
-      if (!IsJudged(section)) other_changes += rest;
+      const size_t rest = sections_[section].size() - Shown(section).size();
+      if (!HoldsViolations(section)) other_changes += rest;
       if (Shown(section).empty()) continue;
       terminal_.Gap();
       table_.Print(HeadingOf(section, std::exchange(first, false)), terminal_);
       PrintEntries(section);
-      if (IsJudged(section)) terminal_.More(rest);
+      if (HoldsViolations(section)) terminal_.More(rest);
     }
     if (other_changes == 0 || report_.verdict == Verdict::kError) return;
     terminal_.Gap();
@@ -79,7 +81,7 @@ class FindingsTable {
 
  private:
   std::span<const Entry> Shown(Section section) const {
-    const std::span<const Entry> entries = digest_[section];
+    const std::span<const Entry> entries = sections_[section];
     return entries.first(terminal_.Shown(entries.size(), LookOf(section, report_).usual_rows));
   }
 
@@ -101,13 +103,13 @@ class FindingsTable {
   Table::Row RowOf(const Finding& finding, Section section) const {
     const Look look = LookOf(section, report_);
     Figures figures = FiguresOf(finding);
-    std::string label = digest_.Label(finding);
-    if (!all_ && !IsJudged(section) && finding.unit == kPercent) label = BriefName(label);
+    std::string label = sections_.Label(finding);
+    if (!all_ && !HoldsViolations(section) && finding.unit == kPercent) label = BriefName(label);
     Table::Row row{.mark = {std::string(look.mark), look.style},
                    .cells = {{std::move(label)},
                              {finding.metric},
                              {std::move(figures.baseline)},
-                             {std::move(figures.value)},
+                             {std::move(figures.current)},
                              {std::move(figures.change), look.style}}};
     if (!narrow_ && (finding.status != Status::kInfo || !finding.limit.empty())) {
       row.cells.push_back({finding.limit});
@@ -118,7 +120,7 @@ class FindingsTable {
 
   std::vector<Detail> DetailsOf(const Entry& entry) const {
     const Finding& finding = *entry.finding;
-    std::vector<Detail> details = digest_.DetailsOf(entry);
+    std::vector<Detail> details = sections_.DetailsOf(entry);
     if (narrow_ && finding.status != Status::kInfo) {
       details.insert(details.begin(),
                      {"rule", Cat(finding.rule, finding.limit.empty() ? "" : ": ", finding.limit)});
@@ -126,7 +128,7 @@ class FindingsTable {
     return details;
   }
 
-  // What holds for each of several entries, to be said once.
+  // The details that all the entries share, which are printed once.
   std::vector<Detail> SharedDetails(std::span<const Entry> entries) const {
     constexpr size_t kLeastEntries = 3;
     if (entries.size() < kLeastEntries) return {};
@@ -157,7 +159,7 @@ class FindingsTable {
 
   const Report& report_;
   bool all_;
-  const Digest digest_;
+  const Sections sections_;
   Terminal& terminal_;
   bool narrow_ = false;  // The limit and the rule go under a row, not in it.
   Table table_;
@@ -226,7 +228,7 @@ void PrintRules(const Report& report, Terminal& terminal) {
 void PrintBaselines(const Report& report, Terminal& terminal) {
   std::vector<std::string> lines;
   for (const SourceSummary& source : report.sources) {
-    // The error has said so.
+    // An error has already reported the missing baseline.
     if (report.verdict == Verdict::kError && source.baseline_origin.empty()) continue;
     std::string line = BaselineText(source);
     if (report.sources.size() > 1) line = Cat(OnTestbed(source.name, source.testbed), ": ", line);
@@ -244,7 +246,7 @@ void Print(const Report& report, const RenderOptions& options, Terminal& termina
   terminal.Messages({"alert: ", Style::kYellow}, report.alerts, kUsualMessages);
   terminal.Messages({"error: ", Style::kRed}, report.errors, 2 * kUsualMessages);
   FindingsTable(report, options.all, terminal).Print();
-  // The sides of an error may not even count the same event.
+  // After an error, the baseline and the current profile may not even count the same event.
   if (options.tree && (options.all || report.verdict != Verdict::kError)) {
     PrintCallTrees(report, options.all, terminal);
   }

@@ -9,10 +9,10 @@
 
 #include "render/text/terminal.h"
 
-namespace noworse {
-
 // Aligns rows whose first cell is a name. Measure() every row, Fit() once, then Print() each; rows
 // are not kept, so there may be millions. A column that only headings fill is left out.
+namespace noworse {
+
 class Table {
  public:
   struct Row {

@@ -16,8 +16,8 @@ size_t CharacterWidth(char32_t c) {
 }
 
 bool IsInvisible(char32_t c) {
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(c));
-  return category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF ||
+  const utf8proc_property_t* property = utf8proc_get_property(static_cast<utf8proc_int32_t>(c));
+  return property->category == UTF8PROC_CATEGORY_ZS || property->ignorable != 0 ||
          CharacterWidth(c) == 0;
 }
 
@@ -118,7 +118,7 @@ std::string SafeForLog(std::string_view text) {
 }
 
 size_t Terminal::Shown(size_t count, size_t usual) const {
-  // Saying "1 more" would take the room of that one.
+  // A single row that is left over is shown, since "1 more" would take the same room.
   return options_.all || (usual > 0 && count <= usual + 1) ? count : usual;
 }
 

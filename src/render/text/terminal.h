@@ -10,6 +10,8 @@
 
 #include "render/render.h"
 
+// The terminal that the text formats write to. It wraps and colours lines, and escapes whatever a
+// terminal or a CI log would act on.
 namespace noworse {
 
 enum class Style : uint8_t { kPlain, kBold, kDim, kRed, kGreen, kYellow, kCyan };
@@ -32,7 +34,6 @@ std::string InertLine(std::string_view line);
 // The lines of a message, each Printable().
 std::vector<std::string> PrintableLines(std::string_view text);
 
-// Where the text formats write. No line leaves it that a terminal or a CI log would act on.
 class Terminal {
  public:
   Terminal(std::ostream& out, const RenderOptions& options) : out_(out), options_(options) {}

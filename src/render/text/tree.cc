@@ -49,7 +49,7 @@ std::vector<Node> NodesOf(std::span<const TreeFrame> frames) {
   return nodes;
 }
 
-// A change is worth its branch when it is a fair part of the largest, and among the largest.
+// A branch is shown if its change is among the largest, and a fair part of the largest one.
 double LeastChangeToShow(std::span<const Node> nodes) {
   constexpr size_t kUsualFrames = 60;
   constexpr double kPartOfLargest = 0.2;

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::string_view kEmptyEscape = "\\&";
 
-// Whether the text starts as "12:34", "2026-01-02T03:04" or either after "[" does.
+// Whether the text starts as "12:34" or "2026-01-02T03:04" does, with or without a "[" before it.
+// Earlier releases would drop such a start from a baseline as a log's timestamp.
 bool StartsLikeTimestamp(std::string_view text) {
   ConsumePrefix(text, "[");
   const auto colon_at = [&](size_t at) { return at < text.size() && text[at] == ':'; };

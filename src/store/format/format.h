@@ -17,9 +17,9 @@ inline constexpr std::string_view kBaselineMagic = "noworse baseline ";
 inline constexpr int kBaselineVersion = 1;
 inline constexpr std::array<std::string_view, 3> kStoredKinds = {"code", "benchmark", "profile"};
 
-// The record's runs and `starts_level`, in pieces to be put end to end. Equal measurements give
-// equal bytes. A value that has a flaw is stored as NaN, and a benchmark that has one with no
-// values.
+// The text of the record's runs, and of whether it was accepted, in pieces to be put end to end.
+// Equal measurements give equal bytes. A value that has a flaw is stored as NaN, and a benchmark
+// that has one is stored without values.
 absl::StatusOr<std::vector<std::string>> WriteRecord(const Record& record, int jobs);
 
 // A file that is damaged, or from a later release, gives DataLoss with `file:line`.

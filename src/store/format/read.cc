@@ -1,17 +1,218 @@
+// Reads a baseline's text into a record, and says where a damaged one goes wrong.
+
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/status.h"
 #include "base/text.h"
+#include "io/lines.h"
 #include "io/numbers.h"
+#include "io/scan.h"
+#include "io/scan_number.h"
+#include "model/profile.h"
+#include "model/rows.h"
 #include "store/format/escape.h"
 #include "store/format/format.h"
-#include "store/format/read_profile.h"
-#include "store/format/record_lines.h"
 
-namespace noworse::format_read {
+namespace noworse {
+namespace format_read {
 namespace {
+
+// The rows or frames after which the file's size is taken as a guide to how many will follow.
+constexpr size_t kManyEntries = 4096;
+
+// Whether the end of a LineReader's line has neither a tab nor an escape.
+bool IsOnePlainField(std::string_view text) {
+  for (size_t at = 0; at < text.size(); at += scan::kBlock) {
+    const uint32_t marks = scan::Equal(&text[at], '\t') | scan::Equal(&text[at], '\\');
+    if (marks != 0) return at + std::countr_zero(marks) >= text.size();
+  }
+  return true;
+}
+
+bool IsConflictMarker(std::string_view line) {
+  return line.starts_with("<<<<<<<") || line.starts_with("=======") ||
+         line.starts_with(">>>>>>>") || line.starts_with("|||||||");
+}
+
+// As ConsumeValue(), for a number with a sign, an exponent or no digits.
+bool ConsumeUnusualValue(std::string_view& text, char separator, double& value) {
+  const std::optional<double> number = ParseNumber(ConsumeUntil(text, separator));
+  value = number.value_or(0);
+  return number.has_value();
+}
+
+// Removes a number and the `separator` after it. The text is the end of a LineReader's line.
+[[gnu::always_inline]] inline bool ConsumeValue(std::string_view& text, char separator,
+                                                double& value) {
+  const char* start = text.data();
+  const char* end = start + text.size();
+  const char* after = ScanNumber(start, end, value);
+  if (after == nullptr || (*after != separator && after != end)) {
+    return ConsumeUnusualValue(text, separator, value);
+  }
+  text = {std::min(after + 1, end), end};
+  return true;
+}
+
+// A cursor over a baseline's lines. Each function that reads a section starts at its first line,
+// and stops at the first line that is not part of it.
+class RecordLines {
+ public:
+  explicit RecordLines(Input& input) : input_(input), lines_(input) {}
+
+  // Empty at the end.
+  std::string_view line() const { return line_; }
+  size_t number() const { return lines_.number(); }
+  bool at_end() const { return line_.empty() && lines_.status().ok(); }
+  const Input& input() const { return input_; }
+
+  // Moves to the next line that is not blank.
+  void Advance() {
+    while (lines_.Next(line_)) {
+      if (!line_.empty()) return;
+    }
+    line_ = {};
+  }
+
+  bool Skip(std::string_view line) {
+    if (line_ != line) return false;
+    Advance();
+    return true;
+  }
+
+  // Whether the line is the directive; if so, `rest` has its fields.
+  bool IsDirective(std::string_view directive, std::string_view& rest) const {
+    rest = line_;
+    return ConsumeUntil(rest, '\t') == directive;
+  }
+
+  // Reads a directive that may be left out.
+  absl::Status ReadText(std::string_view directive, std::string& into) {
+    std::string_view rest;
+    if (!IsDirective(directive, rest)) return absl::OkStatus();
+    const std::optional<std::string_view> text = Unescape(rest, buffers_[0]);
+    if (!text) return Expected("text with valid escapes");
+    into = *text;
+    Advance();
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadAmount(std::string_view directive, double& into) {
+    std::string_view rest;
+    if (!IsDirective(directive, rest) || !ConsumeValue(rest, '\t', into) || !rest.empty() ||
+        !std::isfinite(into)) {
+      return Expected(Cat(directive, " and a number"));
+    }
+    Advance();
+    return absl::OkStatus();
+  }
+
+  // `fields` end the line. The identity lasts until the next call of any kind.
+  bool ParseIdentity(std::string_view fields, std::string_view usual_group, Identity& identity) {
+    identity = {.name = fields, .group = usual_group};
+    if (IsOnePlainField(fields)) return true;
+    const std::array parts = {&identity.name, &identity.group, &identity.variant};
+    for (size_t i = 0; i < parts.size() && !fields.empty(); ++i) {
+      const std::optional<std::string_view> part =
+          Unescape(ConsumeUntil(fields, '\t'), buffers_[i]);
+      if (!part) return false;
+      *parts[i] = *part;
+    }
+    return fields.empty();
+  }
+
+  absl::Status Damaged(size_t line, std::string_view cause) const {
+    return absl::DataLossError(absl::StrFormat("%s:%d: %s", input_.path(), line, cause));
+  }
+
+  absl::Status Expected(std::string_view what) {
+    if (!lines_.status().ok()) return lines_.status();
+    const size_t line = std::max<size_t>(lines_.number(), 1);
+    if (IsConflictMarker(line_)) return Damaged(line, "the baseline has a merge conflict");
+    const std::string cause = Cat("expected ", what, ", found ", Quoted(line_));
+    const bool cut = line_.empty() || (!lines_.Next(line_) && input_.lacked_final_newline());
+    return Damaged(line, cut ? "the baseline is cut off before its last line, @end" : cause);
+  }
+
+ private:
+  Input& input_;
+  LineReader lines_;
+  std::string_view line_;
+  std::array<std::string, 3> buffers_;  // For fields with escapes.
+};
+
+// Reads a baseline's @profile sections, whose frames name `rows`. Both arguments outlive it.
+class ProfileReader {
+ public:
+  ProfileReader(RecordLines& lines, const Rows& rows) : lines_(lines), rows_(rows) {}
+
+  absl::Status Read(Profile& profile) {
+    RETURN_IF_ERROR(lines_.ReadText("@profile", profile.group));
+    profile.complete_stacks = lines_.Skip("@stacks\tcomplete");
+    if (!profile.complete_stacks && !lines_.Skip("@stacks\tpartial"))
+      return lines_.Expected("@stacks");
+    RETURN_IF_ERROR(lines_.ReadText("@event", profile.event));
+    RETURN_IF_ERROR(lines_.ReadText("@advice-for-totals", profile.advice_for_totals));
+    RETURN_IF_ERROR(lines_.ReadText("@advice-for-paths", profile.advice_for_paths));
+    RETURN_IF_ERROR(lines_.ReadAmount("@cut-below", profile.cut_below_percent));
+    RETURN_IF_ERROR(lines_.ReadAmount("@samples", profile.samples));
+    RETURN_IF_ERROR(lines_.ReadAmount("@whole", profile.whole));
+    RETURN_IF_ERROR(ReadTree("@tree", profile.group, profile.tree));
+    return ReadTree("@callees", profile.group, profile.callees);
+  }
+
+ private:
+  absl::Status ReadTree(std::string_view directive, std::string_view group, CallTree& tree) {
+    if (std::string_view rest; !lines_.IsDirective(directive, rest)) return absl::OkStatus();
+    RETURN_IF_ERROR(lines_.ReadAmount(directive, tree.weight[kRootNode]));
+    std::vector<NodeId> path = {kRootNode};
+    for (; lines_.line().starts_with('\t'); lines_.Advance()) {
+      std::string_view rest = lines_.line().substr(1);
+      const uint64_t depth = ParseUnsigned(ConsumeUntil(rest, '\t')).value_or(0);
+      double weight = 0;
+      Identity identity;
+      if (depth == 0 || depth > path.size() || !ConsumeValue(rest, '\t', weight) ||
+          !std::isfinite(weight) || !lines_.ParseIdentity(rest, group, identity)) {
+        return lines_.Expected("a frame's depth, weight and name");
+      }
+      const RowId symbol = rows_.Find(identity);
+      if (symbol == kNoRow) return lines_.Expected("a frame that has a row above");
+      if (depth < path.size() && tree.symbol[path[depth]] >= symbol) {
+        return lines_.Expected("a caller's frames in the order of their rows");
+      }
+      if (tree.size() > limits::kCallTreeNodes) return lines_.Expected("fewer frames");
+      if (tree.size() == kManyEntries) ReserveNodes(tree);
+      path.resize(depth);
+      tree.parent.push_back(path.back());
+      path.push_back(static_cast<NodeId>(tree.symbol.size()));
+      tree.symbol.push_back(symbol);
+      tree.weight.push_back(weight);
+    }
+    return absl::OkStatus();
+  }
+
+  void ReserveNodes(CallTree& tree) {
+    constexpr size_t kLeastNodeBytes = 12;
+    if (std::exchange(reserved_nodes_, true)) return;
+    const size_t nodes =
+        std::min<size_t>(lines_.input().size_hint() / kLeastNodeBytes, limits::kCallTreeNodes);
+    ReserveLarge(tree.parent, nodes);
+    ReserveLarge(tree.symbol, nodes);
+    ReserveLarge(tree.weight, nodes);
+  }
+
+  RecordLines& lines_;
+  const Rows& rows_;
+  bool reserved_nodes_ = false;  // The file's size is a guide only for its first large tree.
+};
 
 class RecordReader {
  public:
@@ -187,7 +388,7 @@ class RecordReader {
     }
   }
 
-  // Of the column's last value.
+  // Reads the samples of the column's last value.
   absl::Status ReadSamples(Column& column) {
     const size_t line = lines_.number();
     if (column.sample_starts.empty()) StartSamples(column);
@@ -226,9 +427,7 @@ class RecordReader {
 };
 
 }  // namespace
-}  // namespace noworse::format_read
-
-namespace noworse {
+}  // namespace format_read
 
 absl::StatusOr<Record> ReadRecord(Input& input) { return format_read::RecordReader(input).Read(); }
 

@@ -1,5 +1,10 @@
+// Writes a record as a baseline's text, sorted so that equal measurements give equal bytes.
+
+#include <endian.h>
+
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <tuple>
@@ -7,15 +12,15 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "model/call_tree.h"
 #include "store/format/escape.h"
 #include "store/format/format.h"
-#include "store/format/row_order.h"
-#include "store/format/tree_order.h"
 
 namespace noworse::format_write {
 namespace {
 
-// A run with more rows is past reviewing by eye, and gets one line of bare values a row.
+// Nobody reviews a run with more rows than this by eye, so each of its rows is one line of bare
+// values.
 constexpr size_t kMostLabelledRows = 20'000;
 constexpr size_t kSamplesPerLine = 50;
 constexpr size_t kRowsPerPiece = 2048;
@@ -84,6 +89,60 @@ void AppendIdentity(const Identity& identity, std::string_view usual_group, std:
   if (identity.group != usual_group || !identity.variant.empty()) AppendField(identity.group, out);
   if (!identity.variant.empty()) AppendField(identity.variant, out);
   out += '\n';
+}
+
+// The rows by group, then name, then variant, byte by byte.
+std::vector<RowId> SortedRows(const Rows& rows, int jobs) {
+  // Comparing texts where they lie misses the cache at every step, so each row carries the start of
+  // its first text as big-endian numbers.
+  struct Key {
+    std::array<uint64_t, 3> start{};
+    RowId row = 0;
+  };
+  const auto less = [&](const Key& a, const Key& b) {
+    for (size_t i = 0; i < a.start.size(); ++i) {
+      if (a.start[i] != b.start[i]) return a.start[i] < b.start[i];
+    }
+    return std::tuple(rows.group(a.row), rows.name(a.row), rows.variant(a.row)) <
+           std::tuple(rows.group(b.row), rows.name(b.row), rows.variant(b.row));
+  };
+  std::vector<Key> keys(rows.size());
+  const std::array bounds = {keys.begin(), keys.begin() + std::ssize(keys) / 2, keys.end()};
+  ParallelFor(2, keys.size() > kRowsPerPiece ? jobs : 1, [&](size_t half) {
+    for (auto key = bounds[half]; key != bounds[half + 1]; ++key) {
+      key->row = key - keys.begin();
+      const std::string_view text = rows.has_groups() ? rows.group(key->row) : rows.name(key->row);
+      text.copy(reinterpret_cast<char*>(key->start.data()), sizeof(key->start));
+      for (uint64_t& word : key->start) word = be64toh(word);
+    }
+    std::sort(bounds[half], bounds[half + 1], less);
+  });
+  std::inplace_merge(bounds[0], bounds[1], bounds[2], less);
+  std::vector<RowId> order(keys.size());
+  std::ranges::transform(keys, order.begin(), &Key::row);
+  return order;
+}
+
+struct TreeLine {
+  NodeId node = kRootNode;
+  uint32_t depth = 0;
+};
+
+// All nodes but the root, depth first, with siblings in the order of their symbols' ranks.
+std::vector<TreeLine> TreeLines(const CallTree& tree, const std::vector<uint32_t>& rank) {
+  ChildIndex children(tree);
+  for (NodeId node = 0; node < tree.size(); ++node) {
+    std::ranges::sort(children.Mutable(node), {}, [&](NodeId id) { return rank[tree.symbol[id]]; });
+  }
+  std::vector<TreeLine> lines;
+  lines.reserve(tree.size());
+  uint32_t depth = 0;
+  const auto enter = [&](NodeId node) {
+    lines.push_back({node, ++depth});
+    return true;
+  };
+  children.Walk(kRootNode, enter, [&](NodeId /*node*/) { --depth; });
+  return lines;
 }
 
 class RunWriter {
@@ -159,11 +218,12 @@ class RunWriter {
       std::string text;
       text.reserve(per_piece * 2 * kNumberBytes);
       append(rest.first(std::min(per_piece, rest.size())), text);
-      pieces_[first + piece] = std::string(text);  // A copy has no room to spare.
+      pieces_[first + piece] = std::string(text);  // The copy drops the unused capacity.
     });
   }
 
-  // Row by row. Taken a column at a time, the look-ups overlap their cache misses.
+  // The rows' values, row by row. They are fetched a column at a time, so that cache misses
+  // overlap.
   std::vector<double> GatherValues(std::span<const RowId> rows) const {
     const size_t width = columns_.size();
     std::vector<double> values(rows.size() * width);

@@ -1,5 +1,5 @@
 #include "io/numbers.h"
-#include "readers/benchmarks/go_readings.h"
+#include "readers/benchmarks/go/readings.h"
 #include "readers/benchmarks/reading.h"
 
 namespace noworse::testing::benchmarks {

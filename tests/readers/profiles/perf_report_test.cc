@@ -1,7 +1,6 @@
 #include <random>
 
-#include "readers/profiles/perf_report_graph.h"
-#include "readers/profiles/perf_report_rows.h"
+#include "readers/profiles/perf_report/lines.h"
 #include "readers/profiles/reading.h"
 
 namespace noworse::testing::profiles {

@@ -157,12 +157,12 @@ export class FlameGraph {
     if (event.key === 'Escape') this.#zoom(this.#frames[0]);
     if (!event.key.startsWith('Arrow')) return;
     event.preventDefault();
-    const level = [...this.#drawn.keys()].filter(({depth}) => depth === from.depth);
+    const row = [...this.#drawn.keys()].filter(({depth}) => depth === from.depth);
     const to = {
       ArrowUp: from.parent,
       ArrowDown: from.children.find((child) => this.#drawn.has(child)),
-      ArrowLeft: level[level.indexOf(from) - 1],
-      ArrowRight: level[level.indexOf(from) + 1],
+      ArrowLeft: row[row.indexOf(from) - 1],
+      ArrowRight: row[row.indexOf(from) + 1],
     }[event.key];
     const node = to && this.#drawn.get(to);
     if (!to || !node) return;
