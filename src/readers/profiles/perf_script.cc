@@ -234,7 +234,7 @@ class Stack {
   bool full() const { return entries_.size() >= limits::kStackDepth; }
   void Clear() { entries_.clear(); }
   // The innermost comes first.
-  void Add(const Entry& entry) { entries_.emplace_back(entry); }
+  [[gnu::flatten]] void Add(const Entry& entry) { entries_.push_back(entry); }
   RowId outermost() const { return entries_.back().row; }
   void MarkLastInlined() { entries_.back().inlined = true; }
 

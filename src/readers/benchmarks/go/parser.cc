@@ -40,9 +40,21 @@ std::string_view LoggedMessage(std::string_view line) {
   return Trim(line);
 }
 
-bool IsSettingKey(std::string_view key) {
-  return !key.empty() && key[0] >= 'a' && key[0] <= 'z' &&
+// Whether the line is "key: value", with a key in lower case.
+bool IsSetting(std::string_view line) {
+  constexpr size_t kLongestSetting = 200;
+  std::string_view value = line;
+  const std::string_view key = ConsumeUntil(value, ':');
+  if (key.size() == line.size() || line.size() > kLongestSetting) return false;
+  if (key.empty() || key[0] < 'a' || key[0] > 'z') return false;
+  return (value.empty() || IsSpace(value[0])) &&
          std::ranges::none_of(key, [](char c) { return IsSpace(c) || (c >= 'A' && c <= 'Z'); });
+}
+
+// Whether the line is the go command's last for a package, as "ok  \tpkg\t1.2s".
+bool IsPackageVerdict(std::string_view line) {
+  const std::string_view word = ConsumeWord(line);
+  return (word == "ok" || word == "FAIL") && (line.starts_with('\t') || line.starts_with("  "));
 }
 
 class Parser {
@@ -216,8 +228,7 @@ class Parser {
     std::string_view rest = line;
     const std::string_view word = ConsumeWord(rest);
     const bool of_binary = rest.empty() && (word == "PASS" || word == "FAIL");
-    const bool of_package = (word == "ok" || word == "FAIL") &&
-                            (rest.starts_with('\t') || rest.starts_with("  ")) && !of_binary;
+    const bool of_package = IsPackageVerdict(line);
     if (!of_binary && !of_package) return absl::OkStatus();
     if (of_binary) {
       ran_to_its_end_ = word == "PASS" || has_failures_;
@@ -238,12 +249,9 @@ class Parser {
 
   void ReadSetting(std::string_view line, LastLine previous) {
     constexpr size_t kMostSettings = 32;
-    constexpr size_t kLongestSetting = 200;
-    std::string_view value = line;
-    const std::string_view key = ConsumeUntil(value, ':');
-    if (key.size() == line.size() || line.size() > kLongestSetting || !IsSettingKey(key)) return;
-    if (!value.empty() && !IsSpace(value[0])) return;
-    value = Trim(value);
+    if (!IsSetting(line)) return;
+    const std::string_view key = ConsumeUntil(line, ':');
+    const std::string_view value = Trim(line);
     // Among the results of `go test`, such a line is the program's output.
     const bool running = awaited_ || (has_header_ && (has_results_ || announced_));
     const bool stands_apart = previous == LastLine::kBlank || previous == LastLine::kSetting;
