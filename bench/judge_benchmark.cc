@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "config/load.h"
 #include "inputs/inputs.h"
-#include "judge/judge.h"
+#include "judge/explain/explain.h"
 #include "readers/read.h"
 
 namespace noworse {
@@ -21,10 +21,10 @@ struct JudgeJob {
   bool shuffled = false;
 };
 
-absl::StatusOr<SourceData> ReadPair(const JudgeJob& job, int64_t& bytes) {
-  SourceData source = {.name = "input", .baseline = {.records = {Record()}}};
+absl::StatusOr<Sides> ReadPair(const JudgeJob& job, int64_t& bytes) {
+  Sides source = {.source = "input", .baseline = {.records = {Record()}}};
   inputs::Recipe recipe = job.recipe;
-  for (std::vector<RunPtr>* side : {&source.baseline.records[0].runs, &source.runs}) {
+  for (std::vector<RunPtr>* side : {&source.baseline.records[0].runs, &source.current}) {
     inputs::Generated file = inputs::Generate(job.format, recipe);
     if (job.shuffled && recipe.regressed) std::ranges::shuffle(file.items, std::mt19937(1));
     ASSIGN_OR_RETURN(Input input, Input::FromString("input", file.Text()));
@@ -38,11 +38,12 @@ absl::StatusOr<SourceData> ReadPair(const JudgeJob& job, int64_t& bytes) {
 
 absl::Status TimeJudge(benchmark::State& state, const JudgeJob& job) {
   int64_t bytes = 0;
-  ASSIGN_OR_RETURN(const SourceData source, ReadPair(job, bytes));
+  ASSIGN_OR_RETURN(const Sides sides, ReadPair(job, bytes));
   const auto rules = [&](const std::string&) { return Cat("version: 1\nrules:\n", job.rules); };
   ASSIGN_OR_RETURN(const Config config, LoadConfig("rules.yaml", rules, ConfigUse::kRulesOnly));
   for ([[maybe_unused]] auto iteration : state) {
-    const Report report = Judge(config.rules, {}, {&source, 1}, {});
+    ASSIGN_OR_RETURN(const ComparisonPtr comparison, Comparison::Make(sides, 1));
+    const Report report = Explain(Judgement(config.rules, {{comparison}}, {}, {}), {});
     if (!report.errors.empty()) return Error("%s", report.errors[0]);
     if (report.verdict != Verdict::kFail) return Error("the planted regression passed");
   }

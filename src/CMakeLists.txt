@@ -1,14 +1,28 @@
-# Each stage links only what it may use; docs/architecture.md has the reasons.
+# A stage can include only what it uses, and what that uses in turn.
 noworse_stage(base USES dep::absl dep::utf8proc Threads::Threads)
 noworse_stage(model USES noworse_base)
 noworse_stage(io USES noworse_base dep::fast_float dep::rapidjson dep::zlib dep::zstd)
 noworse_stage(stats USES noworse_base dep::boost_math)
 noworse_stage(readers USES noworse_model noworse_io dep::protozero dep::pugixml)
 noworse_stage(config USES noworse_model noworse_io dep::re2 dep::yaml)
-noworse_stage(store USES noworse_model noworse_io)
-noworse_stage(judge USES noworse_model noworse_config noworse_stats)
+noworse_stage(git USES noworse_io)
+noworse_stage(store USES noworse_model noworse_git)
+noworse_stage(sources USES noworse_readers noworse_config)
+noworse_stage(project USES noworse_config noworse_store)
+noworse_stage(judge/compare USES noworse_model noworse_stats)
+noworse_stage(judge/profile USES noworse_judge_compare)
+noworse_stage(judge/noise USES noworse_judge_profile)
+noworse_stage(judge/check USES noworse_judge_noise noworse_config)
+noworse_stage(judge/explain USES noworse_judge_check)
+noworse_stage(history USES noworse_judge_check noworse_project)
+noworse_stage(weakening USES noworse_judge_check noworse_project)
+noworse_stage(update USES noworse_judge_check noworse_project noworse_sources)
+noworse_stage(gate USES noworse_judge_explain noworse_sources noworse_weakening)
+noworse_stage(measure USES noworse_gate)
+noworse_stage(init USES noworse_readers noworse_config)
 noworse_stage(render USES noworse_model noworse_io dep::utf8proc)
-noworse_stage(commands USES noworse_readers noworse_store noworse_judge noworse_render)
+noworse_stage(commands USES noworse_history noworse_init noworse_measure noworse_render
+                            noworse_update)
 noworse_stage(cli USES noworse_commands)
 
 set_source_files_properties(base/version.cc PROPERTIES

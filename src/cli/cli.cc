@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <exception>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/completions.h"
 #include "cli/help.h"
 #include "cli/man_page.h"
 #include "cli/parse.h"
-#include "commands/publish.h"
 
 namespace noworse {
 namespace {
@@ -19,12 +17,12 @@ constexpr int kCouldNotJudge = 2;
 
 bool AsksForHelp(const std::string& argument) { return argument == "--help" || argument == "-h"; }
 
-absl::StatusOr<const CommandSpec*> FindCommand(const std::string& name) {
+absl::StatusOr<CommandSpec> FindCommand(const std::string& name) {
   if (name.starts_with('-'))
     return Error("expected a command before %s (see `noworse --help`)", Quoted(name));
   std::vector<std::string_view> names;
   for (const CommandSpec& command : Commands()) {
-    if (command.name == name) return &command;
+    if (command.name == name) return command;
     names.push_back(command.name);
   }
   return Error("unknown command %s%s (see `noworse --help`)", Quoted(name),
@@ -59,18 +57,15 @@ absl::StatusOr<int> Dispatch(std::span<const std::string> arguments, const Conso
     console.out << GeneralHelp();
     return 0;
   }
-  ASSIGN_OR_RETURN(const CommandSpec* command, FindCommand(arguments[help_first ? 1 : 0]));
-  absl::StatusOr<Options> options = ParseArguments(*command, arguments.subspan(1));
+  ASSIGN_OR_RETURN(const CommandSpec command, FindCommand(arguments[help_first ? 1 : 0]));
+  const absl::Status parsed = ParseArguments(command, arguments.subspan(1));
   // "--help" that parses as a flag's value, such as a reason, asks for nothing.
-  if (help_first || (!options.ok() && std::ranges::any_of(arguments, AsksForHelp))) {
-    console.out << HelpFor(*command);
+  if (help_first || (!parsed.ok() && std::ranges::any_of(arguments, AsksForHelp))) {
+    console.out << HelpFor(command);
     return 0;
   }
-  if (!options.ok())
-    return Error("%s (see `noworse %s --help`)", Message(options.status()), command->name);
-  RETURN_IF_ERROR(OutputsOf(*options).status());
-  if (options->jobs == 0) options->jobs = DefaultJobs();
-  return command->verb(*options, console);
+  if (!parsed.ok()) return Error("%s (see `noworse %s --help`)", Message(parsed), command.name);
+  return command.run(console);
 }
 
 }  // namespace

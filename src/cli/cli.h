@@ -5,6 +5,7 @@
 
 #include "commands/console.h"
 
+// Finds the command, runs it, and turns an error into exit status 2.
 namespace noworse {
 
 // The whole program, given the arguments after its own name. Returns the exit status.

@@ -1,8 +1,8 @@
 #include "cli/completions.h"
 
 #include "base/text.h"
-#include "cli/commands.h"
-#include "commands/shell.h"
+#include "commands/commands.h"
+#include "io/shell.h"
 
 namespace noworse {
 namespace {
@@ -28,7 +28,7 @@ std::string BashCases(const CommandSpec& command) {
       cases += Cat("    ", command.name, ":", flag.name, ":*) offer=(", BashOffer(flag), ") ;;\n");
   }
   cases += Cat("    ", command.name, ":*:-*) offer=(-W '", Join(names, " "), " --help') ;;\n");
-  if (command.most_operands > 0) cases += Cat("    ", command.name, ":*) offer=(-f) ;;\n");
+  if (command.operands.most > 0) cases += Cat("    ", command.name, ":*) offer=(-f) ;;\n");
   return cases;
 }
 
@@ -85,7 +85,7 @@ std::string ZshCompletions() {
     cases += Cat("  ", command.name, ") _arguments '--help[Explain this command]'");
     for (const FlagSpec& flag : command.flags)
       cases += Cat(" \\\n    ", ShellQuoted(ZshSpec(flag)));
-    cases += command.most_operands > 0 ? " '*:path:_files' ;;\n" : " ;;\n";
+    cases += command.operands.most > 0 ? " '*:path:_files' ;;\n" : " ;;\n";
   }
   return Cat("#compdef noworse\n\n_noworse_refs() { compadd -- $(", kListRefs,
              ") }\n\nlocal -a verbs=(\n", commands, R"zsh()
@@ -107,7 +107,7 @@ std::string FishCompletions() {
                   ShellQuoted(command.summary), "\n");
     const std::string start =
         Cat("complete -c noworse -n '__fish_seen_subcommand_from ", command.name, "'");
-    if (command.most_operands > 0) script += Cat(start, " -F\n");
+    if (command.operands.most > 0) script += Cat(start, " -F\n");
     for (const FlagSpec& flag : command.flags) {
       script += Cat(start, " -l ", flag.name.substr(2), FishOffer(flag), " -d ",
                     ShellQuoted(flag.help), "\n");

@@ -3,6 +3,7 @@
 #include <string>
 
 // Scripts that complete commands, flags and their values.
+// The completion scripts for bash, zsh and fish.
 namespace noworse {
 
 std::string BashCompletions();

@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include <array>
+
 #include "base/text.h"
 
 namespace noworse {
@@ -41,9 +43,27 @@ void AppendExamples(std::span<const Example> examples, std::string& out) {
 
 }  // namespace
 
+std::span<const Example> GeneralExamples() {
+  static constexpr std::array<Example, 3> kExamples = {{
+      {"noworse diff old.json new.json --max-regression 5%", "Compare two files, with no set-up"},
+      {"noworse init && noworse accept", "Write rules for this project, and store its baselines"},
+      {"noworse check", "Fail if anything got worse since"},
+  }};
+  return kExamples;
+}
+
+std::vector<FlagSpec> GeneralFlags() {
+  return {{"--help", "", "Print this summary or, after a command, its flags and examples"},
+          {"--version", "", "Print the version"},
+          {.name = "--generate",
+           .value = "KIND",
+           .help = "Print the man page or a shell's completions",
+           .choices = {"man", "bash", "zsh", "fish"}}};
+}
+
 std::string Usage(const CommandSpec& command) {
-  return Cat("noworse ", command.name, command.operands.empty() ? "" : " ", command.operands,
-             " [FLAGS]");
+  return Cat("noworse ", command.name, command.operands.most == 0 ? "" : " ",
+             command.operands.names, " [FLAGS]");
 }
 
 std::string Synopsis(const FlagSpec& flag) {

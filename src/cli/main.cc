@@ -1,3 +1,5 @@
+// Describes the process's streams, and hands over to RunCli().
+
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>

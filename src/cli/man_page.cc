@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "base/version.h"
-#include "cli/commands.h"
 #include "cli/help.h"
+#include "commands/commands.h"
 
 namespace noworse {
 namespace {

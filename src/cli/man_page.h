@@ -2,6 +2,7 @@
 
 #include <string>
 
+// The man page, in roff.
 namespace noworse {
 
 // noworse(1), in roff.

@@ -13,32 +13,31 @@ namespace {
 struct FlagSetter {
   const FlagSpec& flag;
   std::string_view value;
-  Options& options;
 
-  absl::Status operator()(bool Options::* field) const {
-    options.*field = true;
+  absl::Status operator()(bool* field) const {
+    *field = true;
     return absl::OkStatus();
   }
-  absl::Status operator()(int Options::* field) const {
+  absl::Status operator()(int* field) const {
     constexpr uint64_t kLargest = 1'000'000;
     const std::optional<uint64_t> number = ParseUnsigned(value);
     if (!number || *number < static_cast<uint64_t>(flag.least) || *number > kLargest) {
       return Error("%s: expected a whole number from %d up, found %s", flag.name, flag.least,
                    Quoted(value));
     }
-    options.*field = static_cast<int>(*number);
+    *field = static_cast<int>(*number);
     return absl::OkStatus();
   }
-  absl::Status operator()(std::string Options::* field) const {
+  absl::Status operator()(std::string* field) const {
     if (!flag.choices.empty() && std::ranges::count(flag.choices, value) == 0) {
       return Error("%s: unknown value %s%s (it takes %s)", flag.name, Quoted(value),
                    DidYouMean(value, flag.choices), Join(flag.choices, ", "));
     }
-    options.*field = value;
+    *field = value;
     return absl::OkStatus();
   }
-  absl::Status operator()(std::vector<std::string> Options::* field) const {
-    (options.*field).emplace_back(value);
+  absl::Status operator()(std::vector<std::string>* field) const {
+    field->emplace_back(value);
     return absl::OkStatus();
   }
 };
@@ -74,25 +73,24 @@ absl::StatusOr<std::string_view> TakeValue(const CommandSpec& command, const Fla
 }
 
 absl::Status CheckOperands(const CommandSpec& command, const std::vector<std::string>& paths) {
-  if (paths.size() >= command.least_operands && paths.size() <= command.most_operands)
+  if (paths.size() >= command.operands.least && paths.size() <= command.operands.most)
     return absl::OkStatus();
-  if (command.most_operands == 0)
+  if (command.operands.most == 0)
     return Error("`%s` takes no path, but was given %s", command.name, Quoted(paths[0]));
-  return Error("`%s` takes %s, but was given %s", command.name, command.operands,
+  return Error("`%s` takes %s, but was given %s", command.name, command.operands.names,
                Counted(paths.size(), "path"));
 }
 
 }  // namespace
 
-absl::StatusOr<Options> ParseArguments(const CommandSpec& command,
-                                       std::span<const std::string> arguments) {
-  Options options;
+absl::Status ParseArguments(const CommandSpec& command, std::span<const std::string> arguments) {
+  std::vector<std::string> paths;
   std::set<std::string_view> given;
   while (!arguments.empty()) {
     const std::string& argument = std::exchange(arguments, arguments.subspan(1))[0];
     if (argument == "--") break;
     if (argument == "-" || !argument.starts_with('-')) {
-      options.paths.push_back(argument);
+      paths.push_back(argument);
       continue;
     }
     const FlagSpec* flag = FindFlag(command, argument);
@@ -100,11 +98,12 @@ absl::StatusOr<Options> ParseArguments(const CommandSpec& command,
     if (!given.insert(flag->name).second && NeedsValue(*flag) && !IsRepeatable(*flag))
       return Error("%s is given more than once", flag->name);
     ASSIGN_OR_RETURN(const std::string_view value, TakeValue(command, *flag, argument, arguments));
-    RETURN_IF_ERROR(std::visit(FlagSetter{*flag, value, options}, flag->field));
+    RETURN_IF_ERROR(std::visit(FlagSetter{*flag, value}, flag->field));
   }
-  options.paths.insert(options.paths.end(), arguments.begin(), arguments.end());
-  RETURN_IF_ERROR(CheckOperands(command, options.paths));
-  return options;
+  paths.insert(paths.end(), arguments.begin(), arguments.end());
+  RETURN_IF_ERROR(CheckOperands(command, paths));
+  if (!paths.empty()) *command.operands.field = std::move(paths);
+  return absl::OkStatus();
 }
 
 }  // namespace noworse

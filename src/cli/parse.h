@@ -3,12 +3,12 @@
 #include <span>
 #include <string>
 
-#include "cli/commands.h"
+#include "commands/commands.h"
 
+// Parses a command's flags and operands.
 namespace noworse {
 
-// The options that the arguments after the command's name give. An unknown flag is an error.
-absl::StatusOr<Options> ParseArguments(const CommandSpec& command,
-                                       std::span<const std::string> arguments);
+// Fills the command's fields from the arguments after its name. An unknown flag is an error.
+absl::Status ParseArguments(const CommandSpec& command, std::span<const std::string> arguments);
 
 }  // namespace noworse

@@ -4,9 +4,11 @@
 #include <ostream>
 #include <string_view>
 
-namespace noworse {
+#include "io/progress.h"
 
 // Where a verb writes.
+namespace noworse {
+
 struct Console {
   std::ostream& out;
   std::ostream& err;
@@ -18,6 +20,9 @@ struct Console {
   // A line for the user on `out` or `err`, with any users' text in it made inert.
   void Say(std::string_view text) const;
   void Warn(std::string_view text) const;
+  Progress ShowProgress(std::string activity) const {
+    return {err, err_is_terminal, std::move(activity)};
+  }
 };
 
 }  // namespace noworse

@@ -1,104 +1,68 @@
-#include "base/text.h"
-#include "commands/folder_of_runs.h"
-#include "commands/gate.h"
-#include "commands/progress.h"
-#include "commands/publish.h"
-#include "commands/sources.h"
-#include "commands/verbs.h"
-#include "judge/backtest.h"
-#include "judge/series_history.h"
+// `noworse history`: shows the steps in what was recorded.
 
-namespace noworse::verbs {
+#include "commands/commands.h"
+#include "commands/flags.h"
+#include "history/steps.h"
+#include "sources/folder_of_runs.h"
+
+namespace noworse {
 namespace {
 
-absl::StatusOr<std::vector<RecordedSource>> LoadRecorded(const Workspace& workspace,
-                                                         const std::vector<const Source*>& sources,
-                                                         const Options& options) {
-  std::vector<RecordedSource> recorded;
-  for (const Source* source : sources) {
-    ASSIGN_OR_RETURN(Baseline history, workspace.LoadHistory(*source, options.last));
-    recorded.push_back({source, std::move(history.records)});
-  }
-  return recorded;
-}
+struct HistoryOptions {
+  std::vector<std::string> paths;
+  ProjectOptions project;
+  std::vector<std::string> sources;
+  std::vector<std::string> metrics;
+  std::vector<std::string> matches;
+  int last = 100;
+  InputOptions input;
+  OutputOptions output;
+};
 
-absl::StatusOr<HistoryReport> TraceAll(std::span<const RecordedSource> recorded,
-                                       const Options& options) {
+absl::StatusOr<HistoryReport> TraceAsked(const HistoryOptions& options, const Console& console) {
   constexpr size_t kMostSeries = 40;
-  const size_t most = options.all ? SIZE_MAX : kMostSeries;
-  ASSIGN_OR_RETURN(const Rule selection, SelectionRule(options));
-  HistoryReport all;
-  absl::Status why_empty = Error("there is no history yet; add to it with `noworse record`");
-  for (const RecordedSource& each : recorded) {
-    if (each.records.empty()) {
-      all.warnings.push_back(Cat(each.source->name, ": nothing is recorded"));
-      continue;
-    }
-    absl::StatusOr<HistoryReport> part =
-        TraceHistory(*each.source, {.records = each.records}, selection, most);
-    if (!part.ok()) {
-      why_empty = part.status();
-      continue;
-    }
-    std::ranges::move(part->series, std::back_inserter(all.series));
-    all.omitted_series += part->omitted_series;
-  }
-  if (all.series.empty()) return why_empty;
-  KeepLargestSteps(all, most);
-  return all;
-}
-
-absl::StatusOr<HistoryReport> TraceAsked(const Options& options, const Console& console) {
-  Progress progress(console, "reading the history");
+  HistoryQuery query = {.most_series = options.output.all ? SIZE_MAX : kMostSeries};
+  ASSIGN_OR_RETURN(query.metrics, ParsePatterns("--metric", options.metrics));
+  ASSIGN_OR_RETURN(query.names, ParsePatterns("--match", options.matches));
+  Progress progress = console.ShowProgress("reading the history");
   if (!options.paths.empty()) {
-    ASSIGN_OR_RETURN(const std::vector<RunPtr> runs,
-                     ReadRunsAt(options.paths[0], options, &progress));
-    const Source source = {.name = FileNameOf(JoinPath("", options.paths[0]))};
-    const RecordedSource recorded = {&source, AsHistory(runs, options.paths[0]).records};
-    return TraceAll({&recorded, 1}, options);
+    const std::string& folder = options.paths[0];
+    ASSIGN_OR_RETURN(const auto runs, ReadRunsAt(folder, options.input, false, &progress));
+    const Source source = {.name = FileNameOf(JoinPath("", folder))};
+    const RecordedSource recorded = {&source, AsHistory(runs, folder).records};
+    return TraceHistory({&recorded, 1}, query);
   }
-  ASSIGN_OR_RETURN(const auto workspace, Workspace::Open(options, false));
-  ASSIGN_OR_RETURN(const auto sources, SelectSources(workspace->config(), options));
-  ASSIGN_OR_RETURN(const std::vector<RecordedSource> recorded,
-                   LoadRecorded(*workspace, sources, options));
-  return TraceAll(recorded, options);
+  ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
+  ASSIGN_OR_RETURN(const auto sources, project->config().Select(options.sources));
+  ASSIGN_OR_RETURN(const auto recorded, LoadRecorded(*project, sources, options.last));
+  return TraceHistory(recorded, query);
 }
 
-absl::StatusOr<BacktestReport> ReplayAll(const Options& options, const Console& console) {
-  Progress progress(console, "reading the history");
-  ASSIGN_OR_RETURN(const auto workspace, Workspace::Open(options, false));
-  ASSIGN_OR_RETURN(const auto sources, SelectSources(workspace->config(), options));
-  ASSIGN_OR_RETURN(
-      const std::vector<RecordedSource> recorded,
-      LoadRecorded(*workspace, WithJoinedSources(workspace->config(), sources), options));
-  BacktestReport all;
-  for (const RecordedSource& each : std::span(recorded).first(sources.size())) {
-    if (each.records.size() < 2)
-      all.warnings.push_back(Cat(each.source->name, ": fewer than two records"));
-    progress.Set(Cat("replaying ", each.source->name));
-    BacktestReport part =
-        noworse::Backtest(workspace->config().rules, each, recorded, options.jobs);
-    std::ranges::move(part.rules, std::back_inserter(all.rules));
-    std::ranges::move(part.warnings, std::back_inserter(all.warnings));
-  }
-  if (all.rules.empty())
-    return Error("there is nothing to replay (%s); add to the history with `noworse record`",
-                 Join(all.warnings, "; "));
-  return all;
+absl::StatusOr<int> History(const HistoryOptions& options, const Console& console) {
+  ASSIGN_OR_RETURN(const Publisher publisher, Publisher::Make(options.output, console));
+  ASSIGN_OR_RETURN(const HistoryReport report, TraceAsked(options, console));
+  RETURN_IF_ERROR(publisher.PublishResult(report));
+  return 0;
 }
 
 }  // namespace
 
-absl::StatusOr<int> History(const Options& options, const Console& console) {
-  ASSIGN_OR_RETURN(const HistoryReport report, TraceAsked(options, console));
-  RETURN_IF_ERROR(PublishResult(report, options, console));
-  return 0;
+CommandSpec HistoryCommand() {
+  const auto options = std::make_shared<HistoryOptions>();
+  const Flags own = {MetricFlag(options->metrics), MatchFlag(options->matches),
+                     LastFlag(options->last)};
+  return {
+      .name = "history",
+      .operands = {"[FOLDER]", 0, 1, &options->paths},
+      .summary = "Show the steps in the recorded history, with their commits",
+      .description =
+          "Finds where each series moved to a new level, in what was recorded or in a "
+          "folder of runs.",
+      .flags = AllOf({ProjectFlags(options->project, options->sources), own,
+                      OutputFlags(options->output), InputFlags(options->input)}),
+      .examples = {{"noworse history --match 'BM_Parse*'", "When did parsing get slower?"},
+                   {"noworse history --report html=history.html", "A page of plots to publish"}},
+      .run = Bind(options, History)};
 }
 
-absl::StatusOr<int> Backtest(const Options& options, const Console& console) {
-  ASSIGN_OR_RETURN(const BacktestReport report, ReplayAll(options, console));
-  RETURN_IF_ERROR(PublishResult(report, options, console));
-  return 0;
-}
-
-}  // namespace noworse::verbs
+}  // namespace noworse

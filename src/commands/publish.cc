@@ -1,7 +1,6 @@
 #include "commands/publish.h"
 
 #include <algorithm>
-#include <chrono>
 #include <fstream>
 
 #include "base/text.h"
@@ -16,13 +15,6 @@ absl::StatusOr<Format> FormatNamed(std::string_view flag, std::string_view name)
                DidYouMean(name, OutputFormatNames()), Join(OutputFormatNames(), ", "));
 }
 
-std::string TodayInUtc() {
-  const std::chrono::year_month_day day{
-      std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now())};
-  return absl::StrFormat("%04d-%02d-%02d", static_cast<int>(day.year()),
-                         static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
-}
-
 void AppendToGithubFile(const char* variable, const std::string& text, const Console& console) {
   const std::string path = GetEnvironment(variable);
   if (path.empty()) return;
@@ -32,75 +24,61 @@ void AppendToGithubFile(const char* variable, const std::string& text, const Con
 
 }  // namespace
 
-absl::StatusOr<std::vector<Output>> OutputsOf(const Options& options) {
-  std::vector<Output> outputs;
+absl::StatusOr<Publisher> Publisher::Make(const OutputOptions& options, const Console& console) {
+  Publisher publisher(options, console);
   for (std::string_view path : options.reports) {
     const std::string_view name = ConsumeUntil(path, '=');
     if (path.empty())
       return Error("--report takes FORMAT=FILE, such as json=result.json, not %s", Quoted(name));
     ASSIGN_OR_RETURN(const Format format, FormatNamed("--report", name));
-    outputs.push_back({format, path == "-" ? "" : std::string(path)});
+    publisher.outputs_.push_back({format, path == "-" ? "" : std::string(path)});
   }
   ASSIGN_OR_RETURN(const Format format, FormatNamed("--format", options.format));
-  outputs.push_back({format});
-  return outputs;
+  publisher.outputs_.push_back({format});
+  return publisher;
 }
 
-JudgeOptions JudgeOptionsOf(const Options& options) {
-  const std::vector<Output> outputs = OutputsOf(options).value_or(std::vector<Output>());
-  const bool drawn = std::ranges::any_of(outputs, [](const Output& output) {
+ExplainOptions Publisher::explain_options() const {
+  const bool drawn = std::ranges::any_of(outputs_, [](const Output& output) {
     return output.format == Format::kJson || output.format == Format::kHtml;
   });
-  return {.testbed = options.testbed,
-          .today = TodayInUtc(),
-          .partial = options.partial,
-          .some_sources = !options.sources.empty(),
-          .listed = options.all ? Listed::kAllSeries : Listed::kLargestChanges,
-          .pictures = drawn || options.tree,
-          .jobs = options.jobs};
+  return {.all = options_.all, .pictures = drawn || options_.tree};
 }
 
-RenderOptions RenderOptionsOf(const Output& output, const Options& options,
-                              const Console& console) {
+RenderOptions Publisher::OptionsFor(const Output& output) const {
   const bool on_screen = output.path.empty();
-  return {.colour = on_screen && console.colour,
-          .width = on_screen ? console.width : 0,
-          .all = options.all,
-          .tree = options.tree};
+  return {.colour = on_screen && console_.colour,
+          .width = on_screen ? console_.width : 0,
+          .all = options_.all,
+          .tree = options_.tree};
 }
 
-void EchoErrors(const std::vector<std::string>& errors, const Console& console) {
-  if (console.shared_destination) return;
-  for (const std::string& error : errors) console.Warn(error);
+void Publisher::EchoErrors(const std::vector<std::string>& errors) const {
+  if (console_.shared_destination) return;
+  for (const std::string& error : errors) console_.Warn(error);
 }
 
-absl::StatusOr<int> Publish(Report report, const Options& options, const Console& console) {
-  ASSIGN_OR_RETURN(const std::vector<Output> outputs, OutputsOf(options));
-  report.strict = report.strict || options.strict;
+int Publisher::Publish(absl::StatusOr<Report> outcome) const {
+  Report report =
+      outcome.ok() ? *std::move(outcome) : Report{.errors = {Message(outcome.status())}};
+  report.strict = report.strict || options_.strict;
   Conclude(report);
-  for (const Output& output : outputs) {
+  for (const Output& output : outputs_) {
     std::ostringstream text;
-    Render(report, output.format, RenderOptionsOf(output, options, console),
-           output.path.empty() ? console.out : text);
+    Render(report, output.format, OptionsFor(output), output.path.empty() ? console_.out : text);
     const absl::Status written =
         output.path.empty() ? absl::OkStatus() : WriteFileAtomically(output.path, text.view());
     if (written.ok()) continue;
     report.errors.push_back(Message(written));
     Conclude(report);
   }
-  if (outputs.back().format == Format::kGithub) {
-    AppendToGithubFile("GITHUB_STEP_SUMMARY", GithubSummary(report), console);
-    AppendToGithubFile("GITHUB_OUTPUT", GithubOutputs(report), console);
+  if (outputs_.back().format == Format::kGithub) {
+    AppendToGithubFile("GITHUB_STEP_SUMMARY", GithubSummary(report), console_);
+    AppendToGithubFile("GITHUB_OUTPUT", GithubOutputs(report), console_);
   } else {
-    EchoErrors(report.errors, console);
+    EchoErrors(report.errors);
   }
   return ExitStatus(report);
-}
-
-absl::StatusOr<int> PublishOutcome(absl::StatusOr<Report> outcome, const Options& options,
-                                   const Console& console) {
-  return Publish(outcome.ok() ? *std::move(outcome) : Report{.errors = {Message(outcome.status())}},
-                 options, console);
 }
 
 }  // namespace noworse

@@ -6,48 +6,61 @@
 
 #include "base/status.h"
 #include "commands/console.h"
-#include "commands/options.h"
 #include "io/files.h"
-#include "judge/judge.h"
+#include "judge/explain/explain.h"
 #include "render/render.h"
 
+// Writes a verb's result in every format that was asked for.
 namespace noworse {
 
-// One rendering that was asked for.
-struct Output {
-  Format format = Format::kText;
-  std::string path;  // Empty for standard output.
+struct OutputOptions {
+  std::string format = "text";
+  std::vector<std::string> reports;  // FORMAT=FILE
+  bool all = false;
+  bool tree = false;
+  bool strict = false;
 };
 
-// Those of --report, then that of --format.
-absl::StatusOr<std::vector<Output>> OutputsOf(const Options& options);
+class Publisher {
+ public:
+  // Refuses an unknown format, before any work is done.
+  static absl::StatusOr<Publisher> Make(const OutputOptions& options, const Console& console);
 
-// How to judge, given the flags and what the outputs can show.
-JudgeOptions JudgeOptionsOf(const Options& options);
+  // What the outputs can show.
+  ExplainOptions explain_options() const;
 
-RenderOptions RenderOptionsOf(const Output& output, const Options& options, const Console& console);
+  // Writes every output, even if one of them fails, and returns the exit status. An error becomes a
+  // report too, since reports are written whatever the status.
+  int Publish(absl::StatusOr<Report> outcome) const;
 
-// Writes every output, even if one of them fails, and returns the report's exit status.
-absl::StatusOr<int> Publish(Report report, const Options& options, const Console& console);
-
-// As Publish(); an error becomes a report too, since reports are written whatever the status.
-absl::StatusOr<int> PublishOutcome(absl::StatusOr<Report> outcome, const Options& options,
-                                   const Console& console);
-
-// Repeats errors on standard error, unless that would show them twice in one place.
-void EchoErrors(const std::vector<std::string>& errors, const Console& console);
-
-// Writes every output of a listing, a history or a backtest.
-template <typename Result>
-absl::Status PublishResult(const Result& result, const Options& options, const Console& console) {
-  ASSIGN_OR_RETURN(const std::vector<Output> outputs, OutputsOf(options));
-  for (const Output& output : outputs) {
-    std::ostringstream text;
-    RETURN_IF_ERROR(Render(result, output.format, RenderOptionsOf(output, options, console),
-                           output.path.empty() ? console.out : text));
-    if (!output.path.empty()) RETURN_IF_ERROR(WriteFileAtomically(output.path, text.view()));
+  // For a listing, a history or a backtest.
+  template <typename Result>
+  absl::Status PublishResult(const Result& result) const {
+    for (const Output& output : outputs_) {
+      std::ostringstream text;
+      RETURN_IF_ERROR(Render(result, output.format, OptionsFor(output),
+                             output.path.empty() ? console_.out : text));
+      if (!output.path.empty()) RETURN_IF_ERROR(WriteFileAtomically(output.path, text.view()));
+    }
+    return absl::OkStatus();
   }
-  return absl::OkStatus();
-}
+
+  // Repeats errors on standard error, unless that would show them twice in one place.
+  void EchoErrors(const std::vector<std::string>& errors) const;
+
+ private:
+  struct Output {
+    Format format = Format::kText;
+    std::string path;  // Empty for standard output.
+  };
+
+  Publisher(const OutputOptions& options, const Console& console)
+      : options_(options), console_(console) {}
+  RenderOptions OptionsFor(const Output& output) const;
+
+  const OutputOptions& options_;
+  const Console& console_;
+  std::vector<Output> outputs_;  // Those of --report, then that of --format.
+};
 
 }  // namespace noworse

@@ -1,86 +1,56 @@
-#include <algorithm>
-#include <cmath>
+// `noworse record`: adds the current files, or an imported history, to the records.
 
-#include "base/text.h"
-#include "commands/progress.h"
-#include "commands/publish.h"
-#include "commands/sources.h"
-#include "commands/verbs.h"
-#include "commands/workspace.h"
-#include "judge/judge.h"
-#include "readers/benchmarks/gab_history.h"
+#include "update/record.h"
+#include "commands/commands.h"
+#include "commands/flags.h"
 
-namespace noworse::verbs {
+namespace noworse {
 namespace {
 
-void WarnOfFlaws(const Run& run, const Console& console) {
-  for (const std::string& warning : run.warnings) console.Warn(warning);
-  if (run.flaws.empty()) return;
-  const Flaw& first = run.flaws[0];
-  console.Warn(Cat(first.place, ": ", first.row == kNoRow ? "" : Describe(run.rows[first.row]),
-                   ": ", first.cause, "; the record has no number for ",
-                   Counted(run.flaws.size(), "such value")));
-}
+struct RecordOptions {
+  ProjectOptions project;
+  std::vector<std::string> sources;
+  InputOptions input;
+  bool push = false;
+  std::string import;
+};
 
-bool HasUnreadableValue(const RunPtr& run) {
-  return std::ranges::any_of(run->columns, [](const Column& column) {
-    return std::ranges::any_of(
-        column.values, [](double value) { return !std::isfinite(value) && !IsAbsent(value); });
-  });
-}
-
-// Refuses a value that a rule needs and that is no number, since no later run could be judged
-// against it. A benchmark that skipped or failed merely has no value.
-absl::Status VetValues(const Config& config, const Source& source, const std::vector<RunPtr>& runs,
-                       const Options& options) {
-  if (std::ranges::none_of(runs, HasUnreadableValue)) return absl::OkStatus();
-  SourceData data = {.name = source.name, .may_lack_baseline = true};
-  for (const RunPtr& run : runs) {
-    Run copy = *run;
-    std::erase_if(copy.flaws, [](const Flaw& flaw) { return flaw.column == Flaw::kWholeRow; });
-    data.runs.push_back(std::make_shared<const Run>(std::move(copy)));
-  }
-  JudgeOptions judging = JudgeOptionsOf(options);
-  judging.forgive_rules = true;
-  const Report report =
-      Judge(SelfContainedRules(config.rules, source.name), {}, {&data, 1}, judging);
-  return report.errors.empty() ? absl::OkStatus() : Error("%s", Join(report.errors, "\n"));
-}
-
-absl::StatusOr<int> ImportHistory(const Workspace& workspace,
-                                  const std::vector<const Source*>& sources,
-                                  const std::string& path, const Console& console) {
+absl::StatusOr<Recorded> RecordAll(const RecordOptions& options, const Console& console) {
+  ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
+  ASSIGN_OR_RETURN(const auto sources, project->config().Select(options.sources));
+  Progress progress = console.ShowProgress("reading");
+  if (options.import.empty())
+    return RecordCurrent(*project, sources, options.input, options.push, progress);
   if (sources.size() != 1) return Error("--import fills one source; name it with --source");
-  ASSIGN_OR_RETURN(Input input, Input::Open(path));
-  ASSIGN_OR_RETURN(std::vector<Record> records, ReadGabHistory(input));
-  ASSIGN_OR_RETURN(const std::string done, workspace.Import(*sources[0], std::move(records)));
-  console.Say(done);
+  return ImportHistory(*project, *sources[0], options.import, options.push, options.input.jobs);
+}
+
+absl::StatusOr<int> RunRecord(const RecordOptions& options, const Console& console) {
+  ASSIGN_OR_RETURN(const Recorded recorded, RecordAll(options, console));
+  for (const std::string& warning : recorded.warnings) console.Warn(warning);
+  for (const std::string& line : recorded.lines) console.Say(line);
   return 0;
 }
 
 }  // namespace
 
-absl::StatusOr<int> RecordRuns(const Options& options, const Console& console) {
-  ASSIGN_OR_RETURN(const auto workspace, Workspace::Open(options, false));
-  ASSIGN_OR_RETURN(const auto sources, SelectSources(workspace->config(), options));
-  if (!options.import.empty()) return ImportHistory(*workspace, sources, options.import, console);
-  std::vector<Workspace::Measured> measured;
-  for (const Source* source : sources) {
-    absl::StatusOr<std::vector<RunPtr>> runs = [&] {
-      Progress progress(console, Cat("reading ", source->name));
-      return ReadSource(*source, workspace->config().folder, options, &progress);
-    }();
-    const absl::Status status =
-        runs.ok() ? VetValues(workspace->config(), *source, *runs, options) : runs.status();
-    if (!status.ok()) return Error("%s; nothing was recorded", Message(status));
-    measured.push_back({source, *std::move(runs)});
-  }
-  for (const Workspace::Measured& each : measured) {
-    for (const RunPtr& run : each.runs) WarnOfFlaws(*run, console);
-  }
-  ASSIGN_OR_RETURN(const std::vector<std::string> lines, workspace->AddRecords(measured));
-  for (const std::string& line : lines) console.Say(line);
-  return 0;
+CommandSpec RecordCommand() {
+  const auto options = std::make_shared<RecordOptions>();
+  const Flags own = {
+      PushFlag(options->push),
+      {"--import", "FILE", "Bring in the history in a github-action-benchmark data.js",
+       &options->import}};
+  return {.name = "record",
+          .summary = "Add the current files to the history",
+          .description =
+              "Adds the current files as one more run of this commit, whatever the verdict "
+              "on them. Verdicts learn the noise between runs from this history.",
+          .flags = AllOf(
+              {ProjectFlags(options->project, options->sources), own, InputFlags(options->input)}),
+          .examples = {{"noworse record --push", "Record and publish, as on a push to main"},
+                       {"noworse record --source bench --import data.js",
+                        "Bring a github-action-benchmark history along"}},
+          .run = Bind(options, RunRecord)};
 }
 
-}  // namespace noworse::verbs
+}  // namespace noworse

@@ -1,3 +1,5 @@
+// Refuses a rule that contradicts itself or could never fail.
+
 #include <algorithm>
 
 #include "base/text.h"

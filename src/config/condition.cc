@@ -1,3 +1,5 @@
+// Parses one comparison of a rule's `where`.
+
 #include <algorithm>
 
 #include "base/text.h"

@@ -13,6 +13,8 @@
 // The rules file, checked and typed, with its includes resolved. docs/rules.md gives the meanings.
 namespace noworse {
 
+inline constexpr std::string_view kDefaultRulesFile = "noworse.yaml";
+
 // Where something was written. The file is empty for what came from flags.
 struct Place {
   std::string file;
@@ -97,6 +99,11 @@ struct Rule {
   // still an error when no rule with the same `pack` and source selects anything.
   bool optional = false;
   std::string pack;  // The pack or included file that it came from.
+
+  // Whether the rule judges the source, as far as its `source` tells.
+  bool AppliesTo(std::string_view name) const { return source.empty() || source == name; }
+  // Whether the rule can say nothing without a baseline, or less.
+  bool NeedsBaseline() const;
 };
 
 struct Waiver {
@@ -146,12 +153,13 @@ struct Config {
   std::vector<Rule> rules;
   std::vector<Waiver> waivers;
 
-  const Source* FindSource(std::string_view name) const {
-    for (const Source& source : sources) {
-      if (source.name == name) return &source;
-    }
-    return nullptr;
-  }
+  // Null if there is none.
+  const Source* FindSource(std::string_view name) const;
+  bool HasRuleFor(std::string_view source) const;
+  // The sources with these names, or all for no name. An unknown name is an error.
+  absl::StatusOr<std::vector<const Source*>> Select(const std::vector<std::string>& names) const;
+  // The selected sources, then those that their rules' `where` joins.
+  std::vector<const Source*> WithJoined(const std::vector<const Source*>& selected) const;
 };
 
 }  // namespace noworse

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+// Parses the globs that patterns are written in.
 namespace noworse {
 
 // A pattern between slashes is a regular expression; any other is a glob.

@@ -7,6 +7,7 @@
 #include "config/config.h"
 #include "config/mapping.h"
 
+// Reads `include`, and applies its settings to the rules that it brings in.
 namespace noworse {
 
 // The files of rules/, compiled in.

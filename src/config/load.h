@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "config/config.h"
 
+// Loads a rules file.
 namespace noworse {
 
 // Gives the bytes of a rules file by its path: from the working tree, or as it is at some commit.

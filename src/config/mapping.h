@@ -11,6 +11,7 @@
 #include "config/vocabulary.h"
 #include "config/yaml.h"
 
+// Typed access to a YAML mapping, with errors at the line of the key.
 namespace noworse {
 
 // `; did you mean "x"?`, or else the whole list, as "; the KIND are a, b, c".

@@ -169,6 +169,23 @@ size_t Pattern::CompiledSize() const {
   return compiled_ != nullptr && compiled_->regex != nullptr ? compiled_->regex->ProgramSize() : 0;
 }
 
+absl::StatusOr<Patterns> ParsePatterns(std::string_view flag,
+                                       const std::vector<std::string>& texts) {
+  Patterns patterns;
+  for (const std::string& text : texts) {
+    absl::StatusOr<Pattern> pattern = Pattern::Parse(text);
+    if (!pattern.ok()) return Error("%s: %s", flag, Message(pattern.status()));
+    patterns.push_back(*std::move(pattern));
+  }
+  return patterns;
+}
+
+std::string ListPatterns(const Patterns& patterns) {
+  std::vector<std::string> texts;
+  for (const Pattern& pattern : patterns) texts.push_back(Quoted(pattern.text()));
+  return Join(texts, ", ");
+}
+
 bool MatchesAny(const Patterns& patterns, std::string_view name) {
   return std::ranges::any_of(patterns,
                              [&](const Pattern& pattern) { return pattern.Matches(name); });

@@ -9,6 +9,7 @@
 
 #include "base/status.h"
 
+// Patterns over names: globs and regular expressions.
 namespace noworse {
 
 // A glob over the whole name (`*` crosses `/`), or a /regular expression/ found anywhere in it. A
@@ -34,6 +35,13 @@ class Pattern {
 };
 
 using Patterns = std::vector<Pattern>;
+
+// The patterns given to a flag. An error starts with its name.
+absl::StatusOr<Patterns> ParsePatterns(std::string_view flag,
+                                       const std::vector<std::string>& texts);
+
+// The texts of the patterns, quoted, for a message.
+std::string ListPatterns(const Patterns& patterns);
 
 // False for an empty list.
 bool MatchesAny(const Patterns& patterns, std::string_view name);

@@ -1,3 +1,5 @@
+// Reads the keys of one rule.
+
 #include <algorithm>
 
 #include "base/text.h"

@@ -1,3 +1,5 @@
+// Reads `sources` and `baselines`.
+
 #include <algorithm>
 #include <unordered_set>
 

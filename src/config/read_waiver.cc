@@ -1,3 +1,5 @@
+// Reads the keys of one waiver.
+
 #include "absl/time/civil_time.h"
 #include "base/text.h"
 #include "config/sections.h"

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 
+// Makes an id out of any text.
 namespace noworse {
 
 // Fit for a rule's id or a source's name: the letters, digits and underscores of the text, with one

@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 
+// Parses YAML into a tree, and refuses what could switch a rule off unseen.
 namespace noworse {
 
 // A YAML document as a plain tree. Scalars stay text: their readers know what they must be.

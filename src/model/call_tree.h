@@ -11,6 +11,7 @@
 #include "model/id_table.h"
 #include "model/profile.h"
 
+// Builds and walks call trees.
 namespace noworse {
 
 inline constexpr NodeId kNoNode = kNoId;

@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "model/run.h"
 
+// Makes one run out of parts of several.
 namespace noworse {
 
 // What to take from one run.

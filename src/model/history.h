@@ -5,16 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "base/commit_id.h"
 #include "model/run.h"
 
+// What a store gives back: the records of a source, and the baseline among them.
 namespace noworse {
 
 // The runs of one source at one commit, on one testbed.
 struct Record {
-  std::string commit;         // Empty when unknown, as for an accepted file.
-  std::string label;          // For people, when there is no commit: the file's name.
-  bool starts_level = false;  // Accepted on purpose: earlier records no longer set the level.
+  std::string commit;     // Empty when unknown, as for an accepted file.
+  std::string label;      // For people, when there is no commit: the file's name.
+  bool accepted = false;  // Earlier records then only show how noisy a series is.
   std::vector<RunPtr> runs;
+
+  std::string Label() const { return commit.empty() ? label : ShortId(commit); }
 };
 
 // What a source is compared with.

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+// A hash table of ids, whose keys are kept elsewhere.
 namespace noworse {
 
 inline constexpr uint32_t kNoId = UINT32_MAX;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+// What a metric means: its unit, direction and kind.
 namespace noworse {
 
 enum class Better : uint8_t { kLower, kHigher, kNone };

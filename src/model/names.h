@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "model/id_table.h"
 
+// Compact storage for many strings.
 namespace noworse {
 
 // Strings end to end in one buffer. Appending invalidates the views given out before.

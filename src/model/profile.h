@@ -6,6 +6,7 @@
 
 #include "model/rows.h"
 
+// A profile: its call tree, and how it was recorded.
 namespace noworse {
 
 using NodeId = uint32_t;

@@ -39,7 +39,7 @@ struct HistoryPoint {
 // for a share.
 struct Noise {
   size_t baseline_runs = 0;
-  size_t new_runs = 0;
+  size_t current_runs = 0;
   std::optional<double> spread;      // One standard deviation between runs. Unset when unknown.
   std::optional<double> detectable;  // The smallest change that this data could have shown.
 };
@@ -60,7 +60,7 @@ struct Finding {
   std::string unit;
   Better better = Better::kLower;
   std::optional<double> baseline;
-  std::optional<double> value;
+  std::optional<double> current;
   std::optional<double> change_percent;  // Has the sign of the raw change.
   std::optional<double> threshold;       // The worst value that the limit allows.
   std::string caused_by;                 // The callee whose regression this caller inherits.
@@ -99,7 +99,7 @@ struct TreeFrame {
   std::string name;
   uint32_t depth = 0;  // 0 for an outermost frame.
   double baseline = 0;
-  double value = 0;
+  double current = 0;
 };
 
 struct ProfileSummary {

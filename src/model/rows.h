@@ -11,6 +11,7 @@
 #include "model/id_table.h"
 #include "model/names.h"
 
+// The identities of the things that a run measured.
 namespace noworse {
 
 using RowId = uint32_t;

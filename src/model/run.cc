@@ -16,6 +16,12 @@ const Profile* Run::FindProfile(std::string_view group) const {
   return found == profiles.end() ? nullptr : &*found;
 }
 
+bool Run::HasUnreadableValue() const {
+  return std::ranges::any_of(columns, [](const Column& column) {
+    return std::ranges::any_of(column.values, IsUnreadable);
+  });
+}
+
 size_t Run::CountSeries() const {
   size_t count = 0;
   for (const Column& column : columns) {

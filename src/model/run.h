@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -12,12 +13,16 @@
 #include "model/profile.h"
 #include "model/rows.h"
 
+// One measurement of a source, in columns.
 namespace noworse {
 
 // A cell with no measurement. It is a NaN of its own, distinct from one that a file held.
 inline constexpr uint64_t kAbsentBits = 0x7FF8'0000'00AB'5E17;
 inline constexpr double kAbsent = std::bit_cast<double>(kAbsentBits);
 inline bool IsAbsent(double value) { return std::bit_cast<uint64_t>(value) == kAbsentBits; }
+
+// Whether a file held something other than a finite number.
+inline bool IsUnreadable(double value) { return !std::isfinite(value) && !IsAbsent(value); }
 
 using ColumnId = uint32_t;
 
@@ -67,6 +72,7 @@ struct Run {
   const Column* FindColumn(std::string_view metric, RowId row) const;
   const Profile* FindProfile(std::string_view group) const;
   size_t CountSeries() const;
+  bool HasUnreadableValue() const;
 };
 
 using RunPtr = std::shared_ptr<const Run>;

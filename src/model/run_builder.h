@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "model/run.h"
 
+// How a reader fills a run.
 namespace noworse {
 
 // Collects a run. A builder finds its rows with Row() or adds them with AppendRow(), never both; a

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+// Parses, converts and prints units.
 namespace noworse {
 
 // Canonical units. A count has the empty unit; one that noworse does not know keeps its spelling.

@@ -100,7 +100,7 @@ std::string SampleCountText(double samples) { return WithDecimals(samples, 0); }
 
 Figures FiguresOf(const Finding& finding) {
   const std::optional<double> baseline = IfFinite(finding.baseline);
-  const std::optional<double> current = IfFinite(finding.value);
+  const std::optional<double> current = IfFinite(finding.current);
   const std::optional<double> threshold =
       finding.status == Status::kInfo ? std::nullopt : IfFinite(finding.threshold);
   Figures figures = ValueTexts(baseline, current, threshold, finding.unit);
@@ -113,7 +113,7 @@ Figures FiguresOf(const Finding& finding) {
 }
 
 Figures FiguresOf(double baseline, double current, std::string_view unit) {
-  return FiguresOf({.unit = std::string(unit), .baseline = baseline, .value = current});
+  return FiguresOf({.unit = std::string(unit), .baseline = baseline, .current = current});
 }
 
 std::string LabelOf(const Finding& finding) {
@@ -173,7 +173,7 @@ std::string NoiseText(const Finding& finding) {
   };
   std::string text = IfFinite(noise.spread) ? Cat("±", amount(*noise.spread)) : "unknown";
   text += Cat(", from ", Counted(noise.baseline_runs, "baseline run"), " and ",
-              WithThousands(noise.new_runs), " new");
+              WithThousands(noise.current_runs), " new");
   if (IfFinite(noise.detectable) && finding.status == Status::kInconclusive) {
     text += std::abs(*noise.detectable) < kHopelessPercent
                 ? Cat("; it takes ", amount(*noise.detectable), " to be sure")

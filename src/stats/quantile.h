@@ -2,6 +2,7 @@
 
 #include <span>
 
+// Order statistics.
 namespace noworse::stats {
 
 // Linearly interpolated. Reorders `values`, which must not be empty.

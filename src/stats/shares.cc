@@ -66,16 +66,16 @@ std::vector<size_t> FindShareSteps(std::span<const double> shares, double whole)
   return steps;
 }
 
-size_t LastShareLevel(std::span<const Share> past) {
+size_t StartOfLastShareLevel(std::span<const Share> past) {
   std::vector<double> fractions(past.size());
   std::ranges::transform(past, fractions.begin(), &Share::fraction);
   const std::vector<size_t> steps = FindShareSteps(fractions, 1);
   return steps.empty() ? 0 : steps.back();
 }
 
-ShareTest TestShares(std::span<const Share> past, std::span<const Share> fresh) {
+ShareTest TestShares(std::span<const Share> past, std::span<const Share> current) {
   const ShareMean before = MeanOf(past);
-  const ShareMean after = MeanOf(fresh);
+  const ShareMean after = MeanOf(current);
   const auto runs = static_cast<double>(past.size());
   const double assumed_runs = std::max(0.0, kEnoughRuns - (runs - 1));
   double scatter = kAssumedDispersion * assumed_runs;
@@ -83,22 +83,22 @@ ShareTest TestShares(std::span<const Share> past, std::span<const Share> fresh) 
     scatter += 4 * share.samples * std::pow(Arcsine(share.fraction) - before.angle, 2);
   const double dispersion = std::max(1.0, scatter / (runs - 1 + assumed_runs));
   const double variance =
-      before.variance / runs + after.variance / static_cast<double>(fresh.size());
+      before.variance / runs + after.variance / static_cast<double>(current.size());
   const double slope = std::sin(before.angle + after.angle);
   return {.signal = {.effect = after.angle - before.angle,
                      .scale = std::sqrt(dispersion * variance),
-                     .freedom = kShareTailFreedom},
+                     .degrees_of_freedom = kShareTailFreedom},
           .spread = slope * std::sqrt(dispersion * before.variance),
           .to_fraction = slope};
 }
 
-ShareTest TestShareAgainst(double bound, std::span<const Share> fresh) {
-  const ShareMean now = MeanOf(fresh);
-  const double slope = std::sin(Arcsine(bound) + now.angle);
-  return {.signal = {.effect = now.angle - Arcsine(bound),
-                     .scale = std::sqrt(now.variance / static_cast<double>(fresh.size())),
-                     .freedom = kShareTailFreedom},
-          .spread = slope * std::sqrt(now.variance),
+ShareTest TestShareAgainst(double bound, std::span<const Share> current) {
+  const ShareMean after = MeanOf(current);
+  const double slope = std::sin(Arcsine(bound) + after.angle);
+  return {.signal = {.effect = after.angle - Arcsine(bound),
+                     .scale = std::sqrt(after.variance / static_cast<double>(current.size())),
+                     .degrees_of_freedom = kShareTailFreedom},
+          .spread = slope * std::sqrt(after.variance),
           .to_fraction = slope};
 }
 

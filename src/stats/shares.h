@@ -28,13 +28,13 @@ struct ShareTest {
 std::vector<size_t> FindShareSteps(std::span<const double> shares, double whole);
 
 // Where the last level of a share's history starts.
-size_t LastShareLevel(std::span<const Share> past);
+size_t StartOfLastShareLevel(std::span<const Share> past);
 
 // Sampling error, widened by how much more than that the past runs vary. Neither side is empty.
-ShareTest TestShares(std::span<const Share> past, std::span<const Share> fresh);
+ShareTest TestShares(std::span<const Share> past, std::span<const Share> current);
 
 // Sampling error alone, against a fixed fraction.
-ShareTest TestShareAgainst(double bound, std::span<const Share> fresh);
+ShareTest TestShareAgainst(double bound, std::span<const Share> current);
 
 struct ShareMove {
   double ratio = 1;     // Of the new share to the old.

@@ -19,28 +19,28 @@ using StudentT = boost::math::students_t_distribution<double, Plain>;
 
 }  // namespace
 
-double Signal::Chance() const {
+double Signal::PValue() const {
   if (!(effect > 0)) return 1;
-  return std::pow(cdf(complement(StudentT(freedom), effect / scale)), repeats);
+  return std::pow(cdf(complement(StudentT(degrees_of_freedom), effect / scale)), repeats);
 }
 
-double Signal::EffectAt(double level) const {
-  return scale *
-         std::max(0.0, quantile(complement(StudentT(freedom), std::pow(level, 1 / repeats))));
+double Signal::EffectAt(double alpha) const {
+  return scale * std::max(0.0, quantile(complement(StudentT(degrees_of_freedom),
+                                                   std::pow(alpha, 1 / repeats))));
 }
 
-double ClearLevel(std::vector<double> chances, size_t tested) {
+double CorrectedAlpha(std::vector<double> p_values, size_t tested) {
   const auto count = static_cast<double>(std::max<size_t>(tested, 1));
   const double mildest = kFalseAlarmRate / std::min<double>(count, kSuiteSize);
-  std::ranges::sort(chances);
-  for (size_t rank = chances.size(); rank > 1; --rank) {
-    const double level = std::min(mildest, kFalseAlarmRate * static_cast<double>(rank) / count);
-    if (chances[rank - 1] <= level) return level;
+  std::ranges::sort(p_values);
+  for (size_t rank = p_values.size(); rank > 1; --rank) {
+    const double alpha = std::min(mildest, kFalseAlarmRate * static_cast<double>(rank) / count);
+    if (p_values[rank - 1] <= alpha) return alpha;
   }
   return kFalseAlarmRate / count;
 }
 
-double SignTestChance(size_t heads, size_t tosses) {
+double SignTestPValue(size_t heads, size_t tosses) {
   if (heads == 0) return 1;
   const boost::math::binomial_distribution<double, Plain> coin(static_cast<double>(tosses), 0.5);
   return cdf(complement(coin, static_cast<double>(heads - 1)));

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+// P-values, and the alpha that they are held to when many series are tested.
 namespace noworse::stats {
 
 // The share of runs without a regression that may fail, however many series they gate.
@@ -19,22 +20,22 @@ inline constexpr size_t kEnoughRuns = 15;
 struct Signal {
   double effect = 0;
   double scale = 1;
-  double freedom = 1;
+  double degrees_of_freedom = 1;
   double repeats = 1;  // How many independent runs each showed at least this effect.
 
-  // That noise alone gives so large an effect.
-  double Chance() const;
-  // The effect whose chance is `level`.
-  double EffectAt(double level) const;
+  // The one-sided probability that noise alone gives so large an effect.
+  double PValue() const;
+  // The effect whose p-value is `alpha`.
+  double EffectAt(double alpha) const;
 };
 
-// The chance at or below which a series stands clear of noise, among `tested` series of which some
-// have the given `chances`. It is Bonferroni's bound, eased towards that of kSuiteSize series in
+// The p-value at or below which a series is significant, among `tested` series of which some
+// have the given `p_values`. It is Bonferroni's bound, eased towards that of kSuiteSize series in
 // step with how many reach it (Benjamini and Hochberg's step-up), so that a slowdown of much of a
 // large suite is not held to the standard of a lone outlier.
-double ClearLevel(std::vector<double> chances, size_t tested);
+double CorrectedAlpha(std::vector<double> p_values, size_t tested);
 
-// That a fair coin gives at least `heads` in `tosses`: the sign test.
-double SignTestChance(size_t heads, size_t tosses);
+// The sign test: the probability that a fair coin gives at least `heads` in `tosses`.
+double SignTestPValue(size_t heads, size_t tosses);
 
 }  // namespace noworse::stats

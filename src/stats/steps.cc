@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kShortestLevel = 2;
 constexpr double kStepInDeviations = 4;
-constexpr double kChanceOfFalseStep = 0.005;
+constexpr double kStepAlpha = 0.005;
 
 // Sums over any stretch of the sequence in constant time.
 class Moments {
@@ -101,12 +101,13 @@ Split WeighSplit(const Moments& moments, std::span<const size_t, 3> bounds, size
   const double deviation = std::sqrt(
       (moments.Scatter(bounds[0], bounds[1]) + moments.Scatter(bounds[1], bounds[2])) / freedom);
   const double weight = 1 / before + 1 / after;
-  const Signal signal = {
-      .effect = step, .scale = std::max(deviation, 1e-12) * std::sqrt(weight), .freedom = freedom};
+  const Signal signal = {.effect = step,
+                         .scale = std::max(deviation, 1e-12) * std::sqrt(weight),
+                         .degrees_of_freedom = freedom};
   const auto places = static_cast<double>(size);
   return {step * step / weight,
           step >= least_step && step >= kStepInDeviations * deviation &&
-              signal.Chance() * places * places / (before + after) <= kChanceOfFalseStep};
+              signal.PValue() * places * places / (before + after) <= kStepAlpha};
 }
 
 }  // namespace

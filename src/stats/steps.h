@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+// Change point detection.
 namespace noworse::stats {
 
 // The indices at which a noisy sequence moves to a new level and stays there for at least two

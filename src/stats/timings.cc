@@ -57,7 +57,7 @@ class SuiteTester {
         std::clamp(static_cast<double>(freedom_ + suite_.within_freedom), 1.0, kTailFreedom);
     for (TimingTest& test : tests_) {
       const bool steady = suite_.past_runs >= kEnoughRuns && test.spread <= kSteadySpread;
-      test.signal.freedom = steady ? learned : assumed;
+      test.signal.degrees_of_freedom = steady ? learned : assumed;
     }
     return std::move(tests_);
   }
@@ -76,7 +76,7 @@ class SuiteTester {
     return scratch_;
   }
 
-  // Of the fresh runs: the best, or of many the lower quartile.
+  // Of the current runs: the best, or of many the lower quartile.
   double Best(std::span<const double> values) {
     if (values.size() == 1) return values[0];
     std::vector<double>& present = Present(values);
@@ -141,9 +141,9 @@ class SuiteTester {
                  (suite_.within[series] + usual_within) / 2;
       freedom += assumed_runs;
     } else {
-      const std::vector<double>& fresh = Present(Excess(series).subspan(suite_.past_runs));
-      for (const double excess : fresh) scatter += Square(excess - tests_[series].excess);
-      freedom += fresh.size() - 1;
+      const std::vector<double>& current = Present(Excess(series).subspan(suite_.past_runs));
+      for (const double excess : current) scatter += Square(excess - tests_[series].excess);
+      freedom += current.size() - 1;
     }
     freedom_ += std::isnan(suite_.within[series]) ? freedom : past_freedom_[series] + 1;
     tests_[series].noise_known = freedom > 0;
@@ -191,20 +191,20 @@ class SuiteTester {
   void Score(size_t series) {
     const std::span<double> excess = Excess(series);
     double precision = 0;
-    double fresh = 0;
+    double current = 0;
     for (size_t run = suite_.past_runs; run < suite_.runs(); ++run) {
       if (std::isnan(excess[run])) continue;
       precision += 1 / Square(NoiseOf(series, run));
-      ++fresh;
+      ++current;
     }
-    const double scale = std::sqrt(fresh / precision);
+    const double scale = std::sqrt(current / precision);
     const double best = Best(excess.subspan(suite_.past_runs));
     for (size_t run = 0; run < suite_.past_runs; ++run) excess[run] /= NoiseOf(series, run);
     const double usual_score = std::max(0.0, Median(Present(excess.first(suite_.past_runs))));
     // Repeats cannot mend a baseline that was lucky, so they count as far as the history is long.
     const double trust =
         std::clamp(static_cast<double>(past_freedom_[series]) / kEnoughRuns, 1.0 / 3, 1.0);
-    const double repeats = 1 + trust * (std::min<double>(fresh, kLeastPeers) - 1);
+    const double repeats = 1 + trust * (std::min<double>(current, kLeastPeers) - 1);
     tests_[series].signal = {.effect = best - usual_score * scale,
                              .scale = scale,
                              .repeats = std::pow(repeats, kRepeatPower)};
@@ -245,11 +245,11 @@ TimingTests::TimingTests(const TimingSuite& suite) {
   top_score_ = std::max(1.0, Quantile(scores, 1 - kTopFraction));
 }
 
-double TimingTests::Chance(size_t series) const {
-  const double chance = tests_[series].signal.Chance();
-  if (chance > kFalseAlarmRate / kSuiteSize) return chance;
+double TimingTests::PValue(size_t series) const {
+  const double p_value = tests_[series].signal.PValue();
+  if (p_value > kFalseAlarmRate / kSuiteSize) return p_value;
   // A suite of thousands shows its own tail: carry on from its top at the same heaviness.
-  return std::min(chance,
+  return std::min(p_value,
                   kTopFraction * std::pow(top_score_ / ScoreOf(tests_[series]), kTailFreedom));
 }
 

@@ -1,6 +1,7 @@
 #include "store/dir_store.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "base/text.h"
@@ -25,183 +26,246 @@ std::string CommitInName(const std::string& path) {
   return "";
 }
 
+// The store's files, in the working tree or in a commit.
+struct Snapshot {
+  std::string accepted_path;
+  std::string history_folder;
+  const Git* git = nullptr;  // Null for the working tree.
+  std::string commit;
+  std::optional<StoredRecord> accepted;
+  std::vector<StoredRecord> recorded;  // Oldest first.
+
+  std::string Describe(const std::string& path) const {
+    return git == nullptr ? path : Cat(ShortId(commit), ":", path);
+  }
+
+  void Fill(const std::vector<Git::File>& files) {
+    for (const Git::File& file : files) {
+      if (file.path == accepted_path) {
+        accepted = {.path = file.path, .blob = file.blob};
+      } else if (RecordNumber(file.path)) {
+        recorded.push_back({CommitInName(file.path), file.path, file.blob});
+      }
+    }
+    // Git lists by bytes and the folder by numbers, and both must give one order.
+    std::ranges::sort(recorded, {}, [](const StoredRecord& each) {
+      return std::pair<size_t, std::string_view>(each.path.find('-', each.path.rfind('/')),
+                                                 each.path);
+    });
+  }
+
+  // Gives `take` the files' records until it returns false.
+  absl::Status Read(const std::vector<StoredRecord>& files, bool is_accepted,
+                    const std::function<bool(Record)>& take) const {
+    const auto parse = [&](size_t index, ByteSourcePtr bytes) -> absl::StatusOr<bool> {
+      const StoredRecord& file = files[index];
+      ASSIGN_OR_RETURN(Record record, ReadStored(Describe(file.path), std::move(bytes),
+                                                 is_accepted ? "run `noworse accept` to replace it"
+                                                             : "delete the file"));
+      record.commit = is_accepted ? commit : file.commit;
+      record.label = is_accepted
+                         ? FileNameOf(file.path)
+                         : absl::StrFormat("record %d", RecordNumber(file.path).value_or(0));
+      record.accepted = is_accepted;
+      return take(std::move(record));
+    };
+    if (git != nullptr) {
+      std::vector<std::string> names;
+      names.reserve(files.size());
+      for (const StoredRecord& file : files) names.push_back(Cat(commit, ":", file.path));
+      return git->ReadBlobs(names, parse);
+    }
+    for (size_t i = 0; i < files.size(); ++i) {
+      absl::StatusOr<ByteSourcePtr> bytes = OpenBytes(files[i].path);
+      if (!bytes.ok()) return Error("%s: %s", files[i].path, Message(bytes.status()));
+      ASSIGN_OR_RETURN(const bool more, parse(i, *std::move(bytes)));
+      if (!more) break;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Baseline> Load(int most_records) const {
+    RecordWindow window(most_records);
+    std::vector<RunPtr> accepted_runs;
+    if (accepted) {
+      RETURN_IF_ERROR(Read({*accepted}, true, [&](Record record) {
+        accepted_runs = record.runs;
+        window.AddOlder(std::move(record));
+        return true;
+      }));
+    }
+    if (!window.full()) {
+      RETURN_IF_ERROR(Read({recorded.rbegin(), recorded.rend()}, false, [&](Record record) {
+        DropRunsIn(accepted_runs, record.runs);
+        if (!record.runs.empty()) window.AddOlder(std::move(record));
+        return !window.full();
+      }));
+    }
+    return Baseline{.records = std::move(window).OldestFirst(),
+                    .origin = accepted || recorded.empty()
+                                  ? Describe(accepted_path)
+                                  : Cat("the newest record in ", Describe(history_folder))};
+  }
+
+  // Git's ids of the baseline and the newest records, `most_files` in all.
+  absl::StatusOr<std::string> BlobIds(const Git& hasher, size_t most_files) const {
+    std::vector<StoredRecord> files = recorded;
+    if (accepted) files.push_back(*accepted);
+    std::vector<std::string> names;
+    for (const StoredRecord& file : std::span(files).last(std::min(files.size(), most_files)))
+      names.push_back(git != nullptr ? file.blob
+                                     : hasher.PathInRepository(file.path).value_or(file.path));
+    if (git != nullptr || names.empty()) return Join(names, "\n");
+    return hasher.Run({"hash-object", "--stdin-paths"}, Cat(Join(names, "\n"), "\n"));
+  }
+};
+
+class DirStore final : public BaselineStore {
+ public:
+  DirStore(const Repository& repository, const std::string& stem)
+      : repository_(repository),
+        accepted_path_(stem + ".txt"),
+        history_folder_(stem + ".history") {}
+
+  bool in_working_tree() const override { return true; }
+
+  absl::StatusOr<Baseline> Load(int most_records) const override {
+    ASSIGN_OR_RETURN(const Snapshot snapshot, InWorkingTree());
+    return snapshot.Load(most_records);
+  }
+
+  absl::StatusOr<Baseline> LoadAt(const BaseCommit& at, int most_records) const override {
+    ASSIGN_OR_RETURN(const Snapshot snapshot, InCommit(at.commit));
+    ASSIGN_OR_RETURN(Baseline baseline, snapshot.Load(most_records));
+    baseline.origin += Cat(" (", at.reason, ")");
+    return baseline;
+  }
+
+  // The accepted file counts only where nothing was recorded.
+  absl::StatusOr<Baseline> LoadHistory(int most_records) const override {
+    ASSIGN_OR_RETURN(Snapshot snapshot, InWorkingTree());
+    if (!snapshot.recorded.empty()) snapshot.accepted.reset();
+    return snapshot.Load(most_records);
+  }
+
+  absl::StatusOr<bool> DiffersFrom(const BaselineStore& earlier, const std::string& commit,
+                                   size_t most_files) const override {
+    const auto* folder = dynamic_cast<const DirStore*>(&earlier);
+    if (folder == nullptr) return false;
+    const absl::StatusOr<Snapshot> then = folder->InCommit(commit);
+    if (absl::IsOutOfRange(then.status())) return false;
+    RETURN_IF_ERROR(then.status());
+    ASSIGN_OR_RETURN(const Snapshot today, InWorkingTree());
+    ASSIGN_OR_RETURN(const std::string old_ids, then->BlobIds(*then->git, most_files));
+    ASSIGN_OR_RETURN(const std::string ids, today.BlobIds(*then->git, most_files));
+    return !old_ids.empty() && old_ids != ids;
+  }
+
+  absl::StatusOr<std::string> Accept(const std::vector<RunPtr>& runs, int jobs) override {
+    ASSIGN_OR_RETURN(const std::vector<std::string> pieces, WriteRecord({.runs = runs}, jobs));
+    RETURN_IF_ERROR(WriteFileAtomically(accepted_path_, pieces));
+    return Cat("into ", accepted_path_);
+  }
+
+  absl::StatusOr<std::string> Add(const std::vector<RunPtr>& runs, int jobs) override {
+    ASSIGN_OR_RETURN(const Snapshot snapshot, InWorkingTree());
+    const uint64_t last =
+        snapshot.recorded.empty() ? 0 : *RecordNumber(snapshot.recorded.back().path);
+    const Record record = {.commit = repository_.Head().value_or(""), .runs = runs};
+    ASSIGN_OR_RETURN(const std::string path,
+                     Write(absl::StrFormat("%06d", last + 1), record, jobs));
+    return Cat("in ", path);
+  }
+
+  absl::StatusOr<size_t> Import(const std::vector<Record>& records, int jobs) override {
+    ASSIGN_OR_RETURN(const Snapshot snapshot, InWorkingTree());
+    std::set<std::string> known;
+    size_t imported = 0;
+    for (const StoredRecord& file : snapshot.recorded) {
+      known.insert(file.commit);
+      if (RecordNumber(file.path) == 0) ++imported;
+    }
+    size_t written = 0;
+    for (const Record& record : records) {
+      if (known.contains(record.commit)) continue;
+      const std::string number = absl::StrFormat("000000-%06d", imported + ++written);
+      RETURN_IF_ERROR(Write(number, record, jobs).status());
+    }
+    return written;
+  }
+
+  absl::StatusOr<size_t> Prune(int keep) override {
+    TagsByCommit tags;
+    if (const auto clone = repository_.Open(); !absl::IsNotFound(clone.status())) {
+      RETURN_IF_ERROR(clone.status());
+      ASSIGN_OR_RETURN(tags, (*clone)->Tags("*", true));
+    }
+    ASSIGN_OR_RETURN(const Snapshot snapshot, InWorkingTree());
+    const std::vector<StoredRecord> old =
+        Expendable({snapshot.recorded.rbegin(), snapshot.recorded.rend()}, keep, tags);
+    for (const StoredRecord& file : old) {
+      if (std::error_code error; !std::filesystem::remove(file.path, error))
+        return Error("%s: cannot remove: %s", file.path, error.message());
+    }
+    return old.size();
+  }
+
+  absl::StatusOr<std::string> Publish(bool push, int /*jobs*/) override {
+    return push ? " (a `dir` store is published by committing it)" : "";
+  }
+
+ private:
+  absl::StatusOr<Snapshot> InWorkingTree() const {
+    std::vector<Git::File> files;
+    if (IsFolder(history_folder_)) {
+      ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFiles(history_folder_));
+      for (const std::string& path : paths) files.push_back({.path = path});
+    }
+    if (PathExists(accepted_path_)) files.push_back({.path = accepted_path_});
+    Snapshot snapshot = {accepted_path_, history_folder_};
+    snapshot.Fill(files);
+    return snapshot;
+  }
+
+  // OutOfRange if the folder is outside the repository.
+  absl::StatusOr<Snapshot> InCommit(const std::string& commit) const {
+    ASSIGN_OR_RETURN(const Clone* clone, repository_.Open());
+    const Git& git = clone->git();
+    const std::optional<std::string> accepted = git.PathInRepository(accepted_path_);
+    if (!accepted) {
+      return absl::OutOfRangeError(Cat(
+          accepted_path_, " is outside the repository, so no commit has it; move `baselines.dir`"));
+    }
+    Snapshot snapshot = {*accepted, *git.PathInRepository(history_folder_), &git, commit};
+    ASSIGN_OR_RETURN(const auto files, git.ListFiles(commit, {*accepted, snapshot.history_folder}));
+    snapshot.Fill(files);
+    return snapshot;
+  }
+
+  // The name ends in a hash, so that two jobs or two branches that take one number lose nothing.
+  absl::StatusOr<std::string> Write(std::string_view number, const Record& record, int jobs) const {
+    ASSIGN_OR_RETURN(const std::vector<std::string> pieces,
+                     WriteRecord({.runs = record.runs}, jobs));
+    size_t hash = 0;
+    for (const std::string& piece : pieces) hash = hash * 31 + std::hash<std::string>()(piece);
+    const std::string commit = IsObjectId(record.commit) ? Cat(record.commit, "-") : "";
+    std::string path = JoinPath(history_folder_, absl::StrFormat("%s-%s%08x.txt", number, commit,
+                                                                 static_cast<uint32_t>(hash)));
+    RETURN_IF_ERROR(WriteFileAtomically(path, pieces));
+    return path;
+  }
+
+  const Repository& repository_;
+  std::string accepted_path_;
+  std::string history_folder_;
+};
+
 }  // namespace
 
-DirStore::DirStore(const std::string& folder, const StoreKey& key) {
-  const std::string stem =
-      JoinPath(JoinPath(folder, AsFileName(key.testbed)), AsFileName(key.source));
-  accepted_path_ = Cat(stem, ".txt");
-  history_folder_ = Cat(stem, ".history");
-}
-
-absl::StatusOr<DirStore> DirStore::At(const Git& git, const std::string& commit) const {
-  const std::optional<std::string> accepted = git.PathInRepository(accepted_path_);
-  if (!accepted) {
-    return absl::OutOfRangeError(Cat(
-        accepted_path_, " is outside the repository, so no commit has it; move `baselines.dir`"));
-  }
-  DirStore store = *this;
-  store.accepted_path_ = *accepted;
-  store.history_folder_ = *git.PathInRepository(history_folder_);
-  store.git_ = &git;
-  store.commit_ = commit;
-  return store;
-}
-
-std::string DirStore::Describe(const std::string& path) const {
-  return git_ == nullptr ? path : Cat(ShortId(commit_), ":", path);
-}
-
-absl::StatusOr<DirStore::Listing> DirStore::List() const {
-  std::vector<Git::File> files;
-  if (git_ != nullptr) {
-    ASSIGN_OR_RETURN(files, git_->ListFiles(commit_, {accepted_path_, history_folder_}));
-  } else if (IsFolder(history_folder_)) {
-    ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFiles(history_folder_));
-    for (const std::string& path : paths) files.push_back({.path = path});
-  }
-  if (git_ == nullptr && PathExists(accepted_path_)) files.push_back({.path = accepted_path_});
-
-  Listing listing;
-  for (const Git::File& file : files) {
-    if (file.path == accepted_path_) {
-      listing.accepted = {.path = file.path, .blob = file.blob};
-    } else if (RecordNumber(file.path)) {
-      listing.recorded.push_back({CommitInName(file.path), file.path, file.blob});
-    }
-  }
-  // Git lists by bytes and the folder by numbers, and both must give one order.
-  std::ranges::sort(listing.recorded, [](const StoredRecord& a, const StoredRecord& b) {
-    const size_t a_digits = a.path.find('-', a.path.rfind('/'));
-    const size_t b_digits = b.path.find('-', b.path.rfind('/'));
-    return a_digits != b_digits ? a_digits < b_digits : a.path < b.path;
-  });
-  return listing;
-}
-
-absl::StatusOr<std::vector<StoredRecord>> DirStore::ListRecorded() const {
-  ASSIGN_OR_RETURN(Listing listing, List());
-  return std::move(listing.recorded);
-}
-
-// Gives `take` the files' records until it returns false.
-absl::Status DirStore::Read(const std::vector<StoredRecord>& files, bool accepted,
-                            const std::function<bool(Record)>& take) const {
-  const auto parse = [&](size_t index, ByteSourcePtr bytes) -> absl::StatusOr<bool> {
-    const StoredRecord& file = files[index];
-    ASSIGN_OR_RETURN(Record record, ReadStored(Describe(file.path), std::move(bytes),
-                                               accepted ? "run `noworse accept` to replace it"
-                                                        : "delete the file"));
-    record.commit = accepted ? commit_ : file.commit;
-    record.label = accepted ? FileNameOf(file.path)
-                            : absl::StrFormat("record %d", RecordNumber(file.path).value_or(0));
-    record.starts_level = accepted;
-    return take(std::move(record));
-  };
-  if (git_ != nullptr) {
-    std::vector<std::string> names;
-    names.reserve(files.size());
-    for (const StoredRecord& file : files) names.push_back(Cat(commit_, ":", file.path));
-    return git_->ReadBlobs(names, parse);
-  }
-  for (size_t i = 0; i < files.size(); ++i) {
-    absl::StatusOr<ByteSourcePtr> bytes = OpenBytes(files[i].path);
-    if (!bytes.ok()) return Error("%s: %s", files[i].path, Message(bytes.status()));
-    ASSIGN_OR_RETURN(const bool more, parse(i, *std::move(bytes)));
-    if (!more) break;
-  }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<Baseline> DirStore::LoadFrom(const Listing& listing, int most_records) const {
-  RecordWindow window(most_records);
-  std::vector<RunPtr> accepted;
-  if (listing.accepted) {
-    RETURN_IF_ERROR(Read({*listing.accepted}, true, [&](Record record) {
-      accepted = record.runs;
-      window.AddOlder(std::move(record));
-      return true;
-    }));
-  }
-  if (!window.full()) {
-    const std::vector<StoredRecord> newest_first(listing.recorded.rbegin(),
-                                                 listing.recorded.rend());
-    RETURN_IF_ERROR(Read(newest_first, false, [&](Record record) {
-      DropRunsIn(accepted, record.runs);
-      if (!record.runs.empty()) window.AddOlder(std::move(record));
-      return !window.full();
-    }));
-  }
-  const bool recorded_only = !listing.accepted && !listing.recorded.empty();
-  return Baseline{.records = std::move(window).OldestFirst(),
-                  .origin = recorded_only ? Cat("the newest record in ", Describe(history_folder_))
-                                          : Describe(accepted_path_)};
-}
-
-absl::StatusOr<Baseline> DirStore::Load(int most_records) const {
-  ASSIGN_OR_RETURN(const Listing listing, List());
-  return LoadFrom(listing, most_records);
-}
-
-absl::StatusOr<Baseline> DirStore::LoadRecorded(int most_records) const {
-  ASSIGN_OR_RETURN(Listing listing, List());
-  if (!listing.recorded.empty()) listing.accepted.reset();
-  return LoadFrom(listing, most_records);
-}
-
-absl::StatusOr<std::string> DirStore::ContentsId(const Git& git, size_t most_files) const {
-  ASSIGN_OR_RETURN(Listing listing, List());
-  std::vector<StoredRecord>& files = listing.recorded;
-  if (listing.accepted) files.push_back(*listing.accepted);
-  std::vector<std::string> names;
-  for (const StoredRecord& file : std::span(files).last(std::min(files.size(), most_files))) {
-    names.push_back(git_ != nullptr ? file.blob
-                                    : git.PathInRepository(file.path).value_or(file.path));
-  }
-  if (git_ != nullptr || names.empty()) return Join(names, "\n");
-  return git.Run({"hash-object", "--stdin-paths"}, Cat(Join(names, "\n"), "\n"));
-}
-
-absl::StatusOr<std::string> DirStore::Accept(const std::vector<RunPtr>& runs, int jobs) const {
-  ASSIGN_OR_RETURN(const std::vector<std::string> pieces, WriteRecord({.runs = runs}, jobs));
-  RETURN_IF_ERROR(WriteFileAtomically(accepted_path_, pieces));
-  return accepted_path_;
-}
-
-// The name ends in a hash, so that two jobs or two branches that take one number lose nothing.
-absl::StatusOr<std::string> DirStore::WriteRecorded(std::string_view number, const Record& record,
-                                                    int jobs) const {
-  ASSIGN_OR_RETURN(const std::vector<std::string> pieces, WriteRecord({.runs = record.runs}, jobs));
-  size_t hash = 0;
-  for (const std::string& piece : pieces) hash = hash * 31 + std::hash<std::string>()(piece);
-  const std::string commit = IsObjectId(record.commit) ? Cat(record.commit, "-") : "";
-  std::string path = JoinPath(history_folder_, absl::StrFormat("%s-%s%08x.txt", number, commit,
-                                                               static_cast<uint32_t>(hash)));
-  RETURN_IF_ERROR(WriteFileAtomically(path, pieces));
-  return path;
-}
-
-absl::StatusOr<std::string> DirStore::Add(const Record& record, int jobs) const {
-  ASSIGN_OR_RETURN(const std::vector<StoredRecord> recorded, ListRecorded());
-  const uint64_t last = recorded.empty() ? 0 : *RecordNumber(recorded.back().path);
-  return WriteRecorded(absl::StrFormat("%06d", last + 1), record, jobs);
-}
-
-absl::StatusOr<size_t> DirStore::Import(const std::vector<Record>& records, int jobs) const {
-  ASSIGN_OR_RETURN(const std::vector<StoredRecord> recorded, ListRecorded());
-  std::set<std::string> known;
-  size_t imported = 0;
-  for (const StoredRecord& file : recorded) {
-    known.insert(file.commit);
-    if (RecordNumber(file.path) == 0) ++imported;
-  }
-  size_t written = 0;
-  for (const Record& record : records) {
-    if (known.contains(record.commit)) continue;
-    const std::string number = absl::StrFormat("000000-%06d", imported + ++written);
-    RETURN_IF_ERROR(WriteRecorded(number, record, jobs).status());
-  }
-  return written;
+std::unique_ptr<BaselineStore> OpenDirStore(const Repository& repository, const std::string& folder,
+                                            const StoreKey& key) {
+  return std::make_unique<DirStore>(
+      repository, JoinPath(JoinPath(folder, AsFileName(key.testbed)), AsFileName(key.source)));
 }
 
 }  // namespace noworse

@@ -7,20 +7,15 @@
 #include <vector>
 
 #include "base/status.h"
+#include "git/clone.h"
 #include "model/history.h"
-#include "store/clone.h"
 #include "store/records.h"
 
+// The git branch that holds the records of every source that is stored on it.
 namespace noworse {
 
-// Where a key's records are on the branch, given the rules file's folder from the repository's
-// root.
-std::string ShelfOf(std::string_view rules_folder, const StoreKey& key);
+using RecordsByCommit = std::map<std::string, StoredRecord>;
 
-// The `branch` store: a branch with one file for each commit on each shelf,
-//
-//   [FOLDER/]SOURCE@[TESTBED]/COMMIT'S FIRST TWO DIGITS/COMMIT.txt
-//
 // Changes are committed to the local branch first and published from there, so neither a kill nor a
 // failed push loses one. May be used from several threads.
 class RecordBranch {
@@ -32,22 +27,16 @@ class RecordBranch {
   const std::string& name() const { return name_; }
   const std::string& remote() const { return clone_.remote(); }
 
-  // The records of the local branch and the remote's, by commit. The first call fetches.
-  absl::StatusOr<std::map<std::string, StoredRecord>> List(const std::string& shelf);
+  // Only the first call fetches.
+  absl::Status FetchOnce();
+  // The records in a folder of the local branch and the remote's. It calls FetchOnce().
+  absl::StatusOr<RecordsByCommit> List(const std::string& folder);
+  // Oldest first, and as many as a RecordWindow takes.
+  absl::StatusOr<std::vector<Record>> Read(const std::vector<StoredRecord>& newest_first) const;
 
-  // The newest records at or before `from` in the history that `code` has. `from_what` describes
-  // that commit to people.
-  absl::StatusOr<Baseline> Load(const std::string& shelf, const Clone& code,
-                                const std::string& from, std::string_view from_what,
-                                int most_records);
-  absl::StatusOr<Record> Read(const StoredRecord& stored) const;
-
-  struct Addition {
-    std::string shelf;
-    Record record;
-  };
-  // One commit. A record that starts a level replaces its commit's; any other adds its runs.
-  absl::Status Add(const std::vector<Addition>& additions, std::string_view message, int jobs);
+  // One commit. An accepted record replaces its commit's; any other adds its runs.
+  absl::Status Add(const std::string& folder, const std::vector<Record>& records,
+                   std::string_view message, int jobs);
   absl::Status Remove(const std::vector<StoredRecord>& records, std::string_view message);
 
   // Pushes what the remote lacks, on top of what others have pushed. Never forces.
@@ -57,7 +46,7 @@ class RecordBranch {
   using Files = std::map<std::string, std::string>;  // Blobs by path.
   class Changes;
 
-  absl::Status FetchOnce();
+  absl::StatusOr<Record> ReadBlob(const std::string& path, const std::string& blob) const;
   std::vector<std::string> Tips() const;
   absl::StatusOr<std::string> TipForWriting() const;
   absl::StatusOr<Files> FilesOf(const std::string& commit) const;
@@ -69,6 +58,7 @@ class RecordBranch {
   std::string name_;
   std::mutex fetch_mutex_;
   std::optional<absl::Status> fetched_;
+  std::string published_;  // The commit that the remote was last seen to have from us.
 };
 
 }  // namespace noworse

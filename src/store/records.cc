@@ -82,6 +82,14 @@ void DropRunsIn(const std::vector<RunPtr>& others, std::vector<RunPtr>& runs) {
   });
 }
 
+std::vector<StoredRecord> Expendable(std::vector<StoredRecord> newest_first, int keep,
+                                     const TagsByCommit& tags) {
+  newest_first.erase(newest_first.begin(),
+                     newest_first.begin() + std::min<size_t>(keep, newest_first.size()));
+  std::erase_if(newest_first, [&](const StoredRecord& old) { return tags.contains(old.commit); });
+  return newest_first;
+}
+
 void RecordWindow::AddOlder(Record record) {
   for (const RunPtr& run : record.runs) bytes_ += RoughBytes(*run);
   records_.push_back(std::move(record));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,12 @@ absl::StatusOr<Record> ReadStored(std::string path, ByteSourcePtr bytes, std::st
 
 // Removes from `runs` those that `others` has too. Both were read from a store.
 void DropRunsIn(const std::vector<RunPtr>& others, std::vector<RunPtr>& runs);
+
+using TagsByCommit = std::map<std::string, std::string>;
+
+// The records that pruning removes: all but the newest `keep` and those of tagged commits.
+std::vector<StoredRecord> Expendable(std::vector<StoredRecord> newest_first, int keep,
+                                     const TagsByCommit& tags);
 
 // Collects records from the newest back, until there are enough or they take too much memory.
 class RecordWindow {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cli/commands.h"
 #include "cli/parse.h"
+#include "commands/commands.h"
 #include "support/cli.h"
 #include "support/files.h"
 
@@ -14,9 +14,20 @@ std::vector<std::string> ArgumentsIn(std::string_view line) {
   return {words.begin(), words.end()};
 }
 
-absl::StatusOr<Options> ParsedAs(std::string_view command, std::string_view arguments) {
-  return ParseArguments(*std::ranges::find(Commands(), command, &CommandSpec::name),
-                        ArgumentsIn(arguments));
+// The command, with its fields filled from the arguments.
+CommandSpec ParsedAs(CommandSpec command, std::string_view arguments) {
+  const absl::Status status = ParseArguments(command, ArgumentsIn(arguments));
+  EXPECT_TRUE(status.ok()) << status;
+  return command;
+}
+
+template <typename T>
+T FieldOf(const CommandSpec& command, std::string_view flag) {
+  return *std::get<T*>(std::ranges::find(command.flags, flag, &FlagSpec::name)->field);
+}
+
+std::string ListOf(const CommandSpec& command, std::string_view flag) {
+  return Join(FieldOf<std::vector<std::string>>(command, flag), " ");
 }
 
 TEST(CommandLineTest, HelpNamesEveryCommandFlagAndExample) {
@@ -72,30 +83,27 @@ TEST(CommandLineTest, RefusesWhatItDoesNotKnow) {
 }
 
 TEST(CommandLineTest, TakesFlagsAnywhereAndInBothSpellings) {
-  const absl::StatusOr<Options> options =
-      ParsedAs("diff", "--metric a - --metric=b=c --all --jobs=3 --match [x,y] -- --new");
-  ASSERT_EQ(ErrorOf(options), "");
-  EXPECT_EQ(Join(options->paths, " "), "- --new");
-  EXPECT_EQ(Join(options->metrics, " "), "a b=c");
-  EXPECT_EQ(Join(options->matches, " "), "[x,y]");
-  EXPECT_TRUE(options->all);
-  EXPECT_EQ(options->jobs, 3);
+  const CommandSpec parsed =
+      ParsedAs(DiffCommand(), "--metric a - --metric=b=c --all --jobs=3 --match [x,y] -- --new");
+  EXPECT_EQ(Join(*parsed.operands.field, " "), "- --new");
+  EXPECT_EQ(ListOf(parsed, "--metric"), "a b=c");
+  EXPECT_EQ(ListOf(parsed, "--match"), "[x,y]");
+  EXPECT_TRUE(FieldOf<bool>(parsed, "--all"));
+  EXPECT_EQ(FieldOf<int>(parsed, "--jobs"), 3);
 }
 
 // As from `--testbed="$UNSET"`, which must not swallow the next flag.
 TEST(CommandLineTest, TakesAnEmptyValue) {
-  const absl::StatusOr<Options> options = ParsedAs("check", "--testbed= --strict");
-  ASSERT_EQ(ErrorOf(options), "");
-  EXPECT_EQ(options->testbed, "");
-  EXPECT_TRUE(options->strict);
+  const CommandSpec parsed = ParsedAs(CheckCommand(), "--testbed= --strict");
+  EXPECT_EQ(FieldOf<std::string>(parsed, "--testbed"), "");
+  EXPECT_TRUE(FieldOf<bool>(parsed, "--strict"));
 }
 
 TEST(CommandLineTest, AnOptionalValueFollowsAnEqualsSign) {
-  const absl::StatusOr<Options> options =
-      ParsedAs("check", "--allow-missing-baseline --allow-missing-baseline=cpu --reason=--help");
-  ASSERT_EQ(ErrorOf(options), "");
-  EXPECT_EQ(Join(options->allow_missing_baseline, " "), "* cpu");
-  EXPECT_EQ(options->reason, "--help");
+  const CommandSpec parsed = ParsedAs(
+      CheckCommand(), "--allow-missing-baseline --allow-missing-baseline=cpu --reason=--help");
+  EXPECT_EQ(ListOf(parsed, "--allow-missing-baseline"), "* cpu");
+  EXPECT_EQ(FieldOf<std::string>(parsed, "--reason"), "--help");
 }
 
 TEST(CommandLineTest, ManPageAndCompletionsKnowEveryFlag) {

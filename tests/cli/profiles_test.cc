@@ -146,7 +146,7 @@ TEST(UnderTest, CountsOnlyTheCostReachedThroughTheCaller) {
   EXPECT_EQ(Outcome(DiffBeside(before, after, rule + ", under: send")), "pass");
   const Report report = DiffBeside(before, after, rule + ", under: receive");
   EXPECT_EQ(Outcome(report), "fail: copy");
-  EXPECT_NEAR(*FindingFor("copy", report).value, 100 * 15000.0 / 90000, 1e-6);
+  EXPECT_NEAR(*FindingFor("copy", report).current, 100 * 15000.0 / 90000, 1e-6);
   EXPECT_HAS(Outcome(DiffBeside(before, after, rule + ", under: draw")), "selects nothing");
 }
 

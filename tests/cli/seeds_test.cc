@@ -40,7 +40,7 @@ TEST_F(RealFilesTest, PassAfterAccept) {
   EXPECT_EQ(report.sources[0].series, 450U * 12);
   const auto under = std::ranges::find(report.findings, "copy", &Finding::rule);
   ASSERT_NE(under, report.findings.end());
-  EXPECT_NEAR(*under->value, 25.68, 0.005);
+  EXPECT_NEAR(*under->current, 25.68, 0.005);
 }
 
 TEST_F(RealFilesTest, NameTheFunctionThatGrew) {

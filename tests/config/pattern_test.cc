@@ -1,10 +1,9 @@
 #include "config/pattern.h"
 
 #include <algorithm>
-#include <random>
 
 #include "config/amount.h"
-#include "config/overlap.h"
+#include "config/random_patterns.h"
 #include "support/files.h"
 
 namespace noworse {
@@ -13,7 +12,8 @@ namespace {
 using testing::ErrorOf;
 using ::testing::HasSubstr;
 
-Pattern PatternOf(std::string_view text) { return Pattern::Parse(text).value(); }
+using testing::PatternOf;
+using testing::RandomPatterns;
 
 TEST(PatternTest, MatchesGlobsAndExpressions) {
   const struct {
@@ -58,26 +58,6 @@ TEST(PatternTest, ExplainsBadPatterns) {
   EXPECT_THAT(ErrorOf(Pattern::Parse("/^(?!test)/")), HasSubstr("use \"exclude\""));
 }
 
-class RandomPatterns {
- public:
-  std::string Name() { return Text({"a", "b", "c", "ab", "Bc", "[", "]"}); }
-  Pattern Next() {
-    if (random_() % 3 == 0)
-      return PatternOf("/" + Text({"a", "ab", "Bc", ".*", ".*", "|", "(bc)?", "c+", "^", "$"}) +
-                       "/");
-    return PatternOf(Text({"a", "b", "c", "*", "*", "?", "[ab]"}));
-  }
-
- private:
-  std::string Text(const std::vector<std::string>& pieces) {
-    std::string text;
-    for (size_t left = 1 + random_() % 5; left > 0; --left)
-      text += pieces[random_() % pieces.size()];
-    return text;
-  }
-  std::mt19937 random_{7};
-};
-
 TEST(PatternIndexTest, AgreesWithEachPatternAlone) {
   RandomPatterns random;
   Patterns patterns(400);
@@ -110,26 +90,6 @@ TEST(PatternIndexTest, MayBeEmpty) {
   std::vector<int> hits = {3};
   PatternIndex({}).Match("a", hits);
   EXPECT_THAT(hits, ::testing::IsEmpty());
-}
-
-TEST(OverlapTest, IsNeverSureOfWhatIsFalse) {
-  RandomPatterns random;
-  std::vector<std::string> names(200);
-  std::ranges::generate(names, [&] { return random.Name(); });
-  int sure = 0;
-  for (int round = 0; round < 1000; ++round) {
-    const Pattern a = random.Next();
-    const Pattern b = random.Next();
-    const bool covers = Covers(a, b);
-    const bool disjoint = AreDisjoint({a}, {b});
-    if (!covers && !disjoint) continue;
-    ++sure;
-    for (const std::string& name : names) {
-      if (!b.Matches(name)) continue;
-      ASSERT_EQ(a.Matches(name), covers) << a.text() << " and " << b.text() << " on " << name;
-    }
-  }
-  EXPECT_GT(sure, 100);
 }
 
 TEST(AmountTest, ConvertsToCanonicalUnits) {

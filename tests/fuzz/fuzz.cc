@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "config/load.h"
-#include "judge/judge.h"
+#include "judge/explain/explain.h"
 #include "readers/benchmarks/gab_history.h"
 #include "readers/profiles/formats.h"
 #include "readers/read.h"
@@ -76,8 +76,11 @@ void CheckAgainstItself(const Record& record) {
   const absl::StatusOr<Record> stored = ReadRecord(*input);
   Require(stored.ok(), Cat("a stored record can be read: ", Message(stored.status())));
   if (record.runs.empty()) return;
-  const SourceData source = {.name = "input", .runs = record.runs, .baseline = {{*stored}}};
-  const Report report = Judge(StrictestRules().rules, {}, {&source, 1}, {});
+  const absl::StatusOr<ComparisonPtr> comparison =
+      Comparison::Make({"input", {{*stored}}, record.runs}, 1);
+  if (!comparison.ok()) return;
+  const Report report =
+      Explain(Judgement(StrictestRules().rules, {{*comparison}}, {}, {}), {.pictures = true});
   Require(report.verdict != Verdict::kFail, "nothing regresses against its own baseline");
 }
 

@@ -1,4 +1,4 @@
-#include "judge/function_name.h"
+#include "judge/compare/function_name.h"
 
 #include <gtest/gtest.h>
 
@@ -25,10 +25,10 @@ TEST(FunctionNameTest, JoinsAcrossMissingNamespaces) {
   FunctionIndex index;
   index.Add("app::Parser::parse(int)", 1);
   index.Add("read", 2);
-  ASSERT_NE(index.Find("Parser::parse"), nullptr);
-  EXPECT_EQ(*index.Find("Parser::parse"), std::vector<uint32_t>{1});
-  EXPECT_EQ(index.Find("Lexer::parse"), nullptr);
-  EXPECT_EQ(index.Find("Parser::read"), nullptr);
+  ASSERT_EQ(index.Find("Parser::parse").size(), 1U);
+  EXPECT_EQ(index.Find("Parser::parse")[0], 1U);
+  EXPECT_TRUE(index.Find("Lexer::parse").empty());
+  EXPECT_TRUE(index.Find("Parser::read").empty());
 }
 
 }  // namespace

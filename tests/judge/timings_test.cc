@@ -3,7 +3,7 @@
 #include <random>
 
 #include "config/loading.h"
-#include "judge/judge.h"
+#include "judge/explain/explain.h"
 #include "model/run_builder.h"
 #include "model/units.h"
 #include "support/reports.h"
@@ -56,16 +56,16 @@ RunPtr RunOf(const std::vector<double>& samples) {
   return std::make_shared<const Run>(*std::move(builder).Finish());
 }
 
-Report JudgeSource(const SourceData& source, const std::string& limits) {
+Report JudgeSource(const Sides& sides, const std::string& limits) {
   const Config config = RulesOf(WithRule("id: speed, source: bench, metric: time, " + limits));
-  return Judge(config.rules, {}, {&source, 1}, {});
+  return Explain(Judgement(config.rules, {{*Comparison::Make(sides, 1)}}, {}, {}), {});
 }
 
-Report JudgeTimes(const std::vector<RunPtr>& past, std::vector<RunPtr> fresh,
+Report JudgeTimes(const std::vector<RunPtr>& past, std::vector<RunPtr> current,
                   const std::string& limits = "max_regression: 5%") {
-  SourceData source = {.name = "bench", .runs = std::move(fresh)};
-  for (const RunPtr& run : past) source.baseline.records.push_back({.runs = {run}});
-  return JudgeSource(source, limits);
+  Sides sides = {.source = "bench", .current = std::move(current)};
+  for (const RunPtr& run : past) sides.baseline.records.push_back({.runs = {run}});
+  return JudgeSource(sides, limits);
 }
 
 size_t CountFailed(const Report& report) {
@@ -193,11 +193,11 @@ TEST(TimingHistoryTest, ARecordThatLacksABenchmarkDoesNotUngateIt) {
 
 TEST(TimingHistoryTest, ARegressionThatWasMendedFailsWhenItReturns) {
   Suite suite(20, 7);
-  SourceData source = {.name = "bench", .runs = {suite.Measure(1, 2)}};
+  Sides sides = {.source = "bench", .current = {suite.Measure(1, 2)}};
   for (int run = 0; run < 14; ++run)
-    source.baseline.records.push_back({.runs = {suite.Measure(1, run < 8 ? 1 : 2)}});
-  source.baseline.records.push_back({.starts_level = true, .runs = {suite.Measure()}});
-  EXPECT_EQ(Outcome(JudgeSource(source, "max_regression: 5%")), "fail: b0");
+    sides.baseline.records.push_back({.runs = {suite.Measure(1, run < 8 ? 1 : 2)}});
+  sides.baseline.records.push_back({.accepted = true, .runs = {suite.Measure()}});
+  EXPECT_EQ(Outcome(JudgeSource(sides, "max_regression: 5%")), "fail: b0");
 }
 
 TEST(TimingHistoryTest, OneLuckySampleDoesNotSpeakForARun) {
@@ -235,13 +235,13 @@ TEST(TimingLimitsTest, EveryLimitOfAListMustBeExceeded) {
 Report JudgePairs(size_t count, double factor) {
   std::mt19937 random(count);
   std::normal_distribution<double> normal;
-  SourceData source = {.name = "bench", .baseline = {.records = {{}}}, .paired = true};
+  Sides sides = {.source = "bench", .baseline = {.records = {{}}}, .paired = true};
   for (size_t pair = 0; pair < count; ++pair) {
     const double level = 100 * std::exp(0.3 * normal(random));
-    source.baseline.records[0].runs.push_back(RunOf({level * (1 + 0.005 * normal(random))}));
-    source.runs.push_back(RunOf({level * factor * (1 + 0.005 * normal(random))}));
+    sides.baseline.records[0].runs.push_back(RunOf({level * (1 + 0.005 * normal(random))}));
+    sides.current.push_back(RunOf({level * factor * (1 + 0.005 * normal(random))}));
   }
-  return JudgeSource(source, "max_regression: 2%");
+  return JudgeSource(sides, "max_regression: 2%");
 }
 
 TEST(PairedTimingsTest, DriftCancelsAndFewPairsSettleNothing) {

@@ -13,7 +13,7 @@ Finding Moved(Status status, std::string name, std::string metric, std::string u
           .metric = std::move(metric),
           .unit = std::move(unit),
           .baseline = baseline,
-          .value = value,
+          .current = value,
           .change_percent = 100 * (value - baseline) / baseline};
 }
 
@@ -40,13 +40,13 @@ Finding Share(Status status, std::string name, double baseline, double value) {
 std::vector<Finding> SampleTimings() {
   Finding slow = Timing(Status::kFail, "BM_Parse/4096", "time", 3.81e6, 4.82e6);
   slow.message = "BM_Parse/4096 takes 26.5% longer, and the limit is 5%.";
-  slow.noise = Noise{.baseline_runs = 20, .new_runs = 3, .spread = 1.24, .detectable = 4.1};
+  slow.noise = Noise{.baseline_runs = 20, .current_runs = 3, .spread = 1.24, .detectable = 4.1};
   slow.baseline_samples = {3.78e6, 3.81e6, 3.85e6};
   slow.samples = {4.79e6, 4.82e6, 4.9e6};
   slow.history = {{"a1", 3.1e6}, {"b2", 3.8e6, true}, {"c3", 3.81e6}};
   slow.remedy = "if it is intended, run `noworse accept --match 'BM_Parse/4096'`";
   Finding unsure = Timing(Status::kInconclusive, "BM_Hash", "time", 212, 229);
-  unsure.noise = Noise{.baseline_runs = 1, .new_runs = 1, .spread = 6, .detectable = 18};
+  unsure.noise = Noise{.baseline_runs = 1, .current_runs = 1, .spread = 6, .detectable = 18};
   unsure.note = "the change is within the noise; more runs would settle it";
   Finding waived = Timing(Status::kWaived, "BM_Decode", "time", 1500, 1800);
   waived.note = "validates UTF-8 now";
@@ -153,8 +153,11 @@ Report PassingReport() {
 Report UngatedReport() {
   Report report = ReportOf({Moved(Status::kInfo, ".text", "size", "bytes", 1 << 20, 1100000),
                             Moved(Status::kInfo, ".data", "size", "bytes", 4096, 4000)});
-  report.findings.push_back(
-      {.change = Change::kAdded, .name = ".tbss", .metric = "size", .unit = "bytes", .value = 16});
+  report.findings.push_back({.change = Change::kAdded,
+                             .name = ".tbss",
+                             .metric = "size",
+                             .unit = "bytes",
+                             .current = 16});
   report.gated = false;
   report.sources = {{.series = 30, .baseline_origin = "old.txt"}};
   return report;

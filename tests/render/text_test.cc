@@ -132,10 +132,10 @@ TEST(TextTest, WhatHoldsForEveryRowIsSaidOnce) {
 TEST(WordingTest, NoiseIsSaidOnceAndInSensibleFigures) {
   Finding finding = FailureOf("f");
   finding.status = Status::kInconclusive;
-  finding.noise = Noise{.baseline_runs = 1, .new_runs = 1, .spread = 924.2, .detectable = 2e6};
+  finding.noise = Noise{.baseline_runs = 1, .current_runs = 1, .spread = 924.2, .detectable = 2e6};
   EXPECT_EQ(NoiseText(finding),
             "±924%, from 1 baseline run and 1 new; not even a tenfold change would be sure");
-  finding.noise = Noise{.baseline_runs = 1, .new_runs = 1};
+  finding.noise = Noise{.baseline_runs = 1, .current_runs = 1};
   EXPECT_EQ(NoiseText(finding), "unknown, from 1 baseline run and 1 new");
   finding.note = "the noise is unknown";
   EXPECT_EQ(NoiseText(finding), "");
@@ -172,7 +172,7 @@ TEST(FiguresTest, DifferentValuesNeverReadTheSame) {
 
 TEST(FiguresTest, JustPastTheLimitDoesNotReadAsTheLimit) {
   Finding finding = FailureOf("f");
-  finding.value = 22.001;
+  finding.current = 22.001;
   EXPECT_THAT(Texts(FiguresOf(finding)), ElementsAre("20.000", "22.001", "+10.01%"));
 }
 

@@ -35,29 +35,29 @@ TEST(QuantileTest, Interpolates) {
 }
 
 TEST(SignalTest, FollowsStudentsT) {
-  const Signal signal = {.effect = 2 * 2.132, .scale = 2, .freedom = 4};
-  EXPECT_NEAR(signal.Chance(), 0.05, 1e-4);
+  const Signal signal = {.effect = 2 * 2.132, .scale = 2, .degrees_of_freedom = 4};
+  EXPECT_NEAR(signal.PValue(), 0.05, 1e-4);
   EXPECT_NEAR(signal.EffectAt(0.05), signal.effect, 1e-3);
-  EXPECT_EQ(Signal{.effect = -1}.Chance(), 1);
-  EXPECT_EQ(Signal{.effect = NAN}.Chance(), 1);
+  EXPECT_EQ(Signal{.effect = -1}.PValue(), 1);
+  EXPECT_EQ(Signal{.effect = NAN}.PValue(), 1);
 }
 
 TEST(SignalTest, RepeatsMultiplyTheChance) {
-  const Signal signal = {.effect = 2.132, .freedom = 4, .repeats = 2};
-  EXPECT_NEAR(signal.Chance(), 0.0025, 1e-5);
+  const Signal signal = {.effect = 2.132, .degrees_of_freedom = 4, .repeats = 2};
+  EXPECT_NEAR(signal.PValue(), 0.0025, 1e-5);
 }
 
 TEST(ClearLevelTest, IsBonferronisBoundEasedWhenManyReachIt) {
-  EXPECT_DOUBLE_EQ(ClearLevel({0.01}, 1), 0.05);
-  EXPECT_DOUBLE_EQ(ClearLevel({0.001, 0.001, 0.001}, 10), 0.005);
-  EXPECT_DOUBLE_EQ(ClearLevel({0.001}, 1000), 0.00005);
-  EXPECT_DOUBLE_EQ(ClearLevel(std::vector(400, 0.001), 1000), 0.0025);
+  EXPECT_DOUBLE_EQ(CorrectedAlpha({0.01}, 1), 0.05);
+  EXPECT_DOUBLE_EQ(CorrectedAlpha({0.001, 0.001, 0.001}, 10), 0.005);
+  EXPECT_DOUBLE_EQ(CorrectedAlpha({0.001}, 1000), 0.00005);
+  EXPECT_DOUBLE_EQ(CorrectedAlpha(std::vector(400, 0.001), 1000), 0.0025);
 }
 
 TEST(SignTest, IsTheBinomialTail) {
-  EXPECT_DOUBLE_EQ(SignTestChance(0, 10), 1);
-  EXPECT_NEAR(SignTestChance(10, 10), 1.0 / 1024, 1e-12);
-  EXPECT_NEAR(SignTestChance(9, 10), 11.0 / 1024, 1e-12);
+  EXPECT_DOUBLE_EQ(SignTestPValue(0, 10), 1);
+  EXPECT_NEAR(SignTestPValue(10, 10), 1.0 / 1024, 1e-12);
+  EXPECT_NEAR(SignTestPValue(9, 10), 11.0 / 1024, 1e-12);
 }
 
 TEST(StepsTest, FindsEachStep) {
@@ -93,21 +93,21 @@ TEST(StepsTest, ATinyStepIsNone) {
 }
 
 TEST(SharesTest, MoreSamplesMakeAChangeClearer) {
-  const auto chance = [](double samples) {
-    return TestShares({{Share{0.10, samples}}}, {{Share{0.15, samples}}}).signal.Chance();
+  const auto p_value = [](double samples) {
+    return TestShares({{Share{0.10, samples}}}, {{Share{0.15, samples}}}).signal.PValue();
   };
-  EXPECT_GT(chance(200), 0.05);
-  EXPECT_LT(chance(20000), 1e-5);
+  EXPECT_GT(p_value(200), 0.05);
+  EXPECT_LT(p_value(20000), 1e-5);
 }
 
 TEST(SharesTest, AnUnsteadyHistoryWidensTheNoise) {
-  const auto chance = [](double swing) {
+  const auto p_value = [](double swing) {
     std::vector<Share> past(20);
     for (int run = 0; run < 20; ++run) past[run] = {0.2 + (run % 2 == 0 ? swing : -swing), 1e4};
-    return TestShares(past, {{Share{0.23, 1e4}}}).signal.Chance();
+    return TestShares(past, {{Share{0.23, 1e4}}}).signal.PValue();
   };
-  EXPECT_LT(chance(0.002), 1e-4);
-  EXPECT_GT(chance(0.03), 0.05);
+  EXPECT_LT(p_value(0.002), 1e-4);
+  EXPECT_GT(p_value(0.03), 0.05);
 }
 
 TEST(SharesTest, ASampleOrTwoShortOfTheWholeIsNoStep) {

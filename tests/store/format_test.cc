@@ -48,7 +48,7 @@ std::string VersionOneText() { return Contents(SourcePath("tests/store/data/vers
 TEST(BaselineFormatTest, OpensVersionOne) {
   const absl::StatusOr<Record> record = ParseBaseline(VersionOneText());
   ASSERT_TRUE(record.ok()) << record.status();
-  EXPECT_TRUE(record->starts_level);
+  EXPECT_TRUE(record->accepted);
   ASSERT_EQ(record->runs.size(), 3);
 
   const noworse::Run& bench = *record->runs[0];

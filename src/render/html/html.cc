@@ -57,7 +57,7 @@ void WriteRow(const Sections& sections, const Entry& entry, Section section, boo
   const Finding& finding = *entry.finding;
   const Figures figures = FiguresOf(finding);
   const double baseline = finding.baseline.value_or(NAN);
-  const double value = finding.value.value_or(NAN);
+  const double value = finding.current.value_or(NAN);
   json.String(TitleOf(section));
   json.Bool(folded);
   WriteTexts({sections.Label(finding), finding.metric, figures.baseline, figures.current,

@@ -30,7 +30,7 @@ void Fields(Is<HistoryPoint> auto& point, const auto& field) {
 
 void Fields(Is<Noise> auto& noise, const auto& field) {
   field("baseline_runs", noise.baseline_runs);
-  field("new_runs", noise.new_runs);
+  field("new_runs", noise.current_runs);
   field("spread", noise.spread);
   field("detectable", noise.detectable);
 }
@@ -51,7 +51,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("unit", finding.unit);
   field("better", finding.better);
   field("baseline", finding.baseline);
-  field("value", finding.value);
+  field("value", finding.current);
   field("change_percent", finding.change_percent);
   field("threshold", finding.threshold);
   field("caused_by", finding.caused_by, kNullIfEmpty);
@@ -86,7 +86,7 @@ void Fields(Is<TreeFrame> auto& frame, const auto& field) {
   field("name", frame.name, kRequired);
   field("depth", frame.depth);
   field("baseline", frame.baseline);
-  field("value", frame.value);
+  field("value", frame.current);
 }
 
 void Fields(Is<ProfileSummary> auto& profile, const auto& field) {

@@ -30,7 +30,7 @@ std::vector<Node> NodesOf(std::span<const TreeFrame> frames) {
   std::vector<size_t> callers;
   for (const TreeFrame& frame : frames) {
     callers.resize(std::min<size_t>(frame.depth, callers.size()));
-    const double difference = frame.value - frame.baseline;
+    const double difference = frame.current - frame.baseline;
     const double gain = std::isfinite(difference) ? difference : 0;
     if (!callers.empty()) nodes[callers.back()].own_gain -= gain;
     nodes.push_back({.frame = &frame,
@@ -78,10 +78,10 @@ std::vector<size_t> Choose(std::span<Node> nodes, double least_change) {
 void PrintFrame(const TreeFrame& frame, const std::string& guide, bool gain_enters,
                 Terminal& terminal) {
   constexpr size_t kLeastNameWidth = 24;
-  const double change = frame.value - frame.baseline;
+  const double change = frame.current - frame.baseline;
   const bool changed = std::abs(change) >= 0.005;
   const std::string shares = absl::StrFormat("%8s %8s ", FormatValue(frame.baseline, kPercent),
-                                             FormatValue(frame.value, kPercent));
+                                             FormatValue(frame.current, kPercent));
   const std::string points =
       absl::StrFormat("%9s  ", changed ? absl::StrFormat("%+.2fpt", change) : "");
   const std::string mark = gain_enters ? " ← grew here" : "";
@@ -117,7 +117,7 @@ size_t PrintNodes(std::span<const Node> nodes, std::span<const size_t> outermost
     pending.pop_back();
     const Node& node = nodes[index];
     const bool marked =
-        std::min(node.own_gain, node.frame->value - node.frame->baseline) >= least_marked;
+        std::min(node.own_gain, node.frame->current - node.frame->baseline) >= least_marked;
     PrintFrame(*node.frame, guide, marked, terminal);
     const bool forks = node.shown_callees.size() > 1 && below.size() < kLongestGuideBytes;
     for (size_t i = node.shown_callees.size(); i-- > 0;) {

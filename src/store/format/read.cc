@@ -221,7 +221,7 @@ class RecordReader {
   absl::StatusOr<Record> Read() {
     Record record;
     RETURN_IF_ERROR(ReadVersion());
-    record.starts_level = lines_.Skip("@accepted");
+    record.accepted = lines_.Skip("@accepted");
     while (lines_.Skip("@run")) {
       RETURN_IF_ERROR(ReadRun());
       record.runs.push_back(std::make_shared<const Run>(std::exchange(run_, {})));

@@ -362,7 +362,7 @@ namespace noworse {
 
 absl::StatusOr<std::vector<std::string>> WriteRecord(const Record& record, int jobs) {
   std::vector<std::string> pieces = {Cat(kBaselineMagic, std::to_string(kBaselineVersion),
-                                         record.starts_level ? "\n@accepted\n\n" : "\n\n")};
+                                         record.accepted ? "\n@accepted\n\n" : "\n\n")};
   for (const RunPtr& run : record.runs) {
     RETURN_IF_ERROR(format_write::CheckNameLengths(*run));
     format_write::RunWriter(*run, jobs, pieces).Write();

@@ -1,0 +1,90 @@
+#include "commands/flags.h"
+
+#include "readers/read.h"
+
+namespace noworse {
+
+Flags AllOf(std::initializer_list<Flags> lists) {
+  Flags all;
+  for (const Flags& flags : lists) all.insert(all.end(), flags.begin(), flags.end());
+  return all;
+}
+
+FlagSpec ConfigFlag(std::string& path) {
+  return {"--config", "FILE", "The rules file (default: noworse.yaml)", &path};
+}
+FlagSpec TestbedFlag(std::string& testbed) {
+  return {"--testbed", "NAME", "Keep baselines apart for this kind of machine or matrix leg",
+          &testbed};
+}
+FlagSpec JobsFlag(int& jobs) {
+  return {"--jobs", "N", "Threads to use; the output is the same for any number", &jobs};
+}
+FlagSpec MetricFlag(std::vector<std::string>& globs) {
+  return {"--metric", "GLOB", "Only these metrics", &globs};
+}
+FlagSpec MatchFlag(std::vector<std::string>& globs) {
+  return {"--match", "GLOB", "Only these names", &globs};
+}
+FlagSpec PartialFlag(bool& partial) {
+  return {"--partial", "", "Only a part was measured: what is missing was not removed", &partial};
+}
+FlagSpec PushFlag(bool& push) {
+  return {"--push", "", "Publish the baselines' branch to its remote", &push};
+}
+FlagSpec LastFlag(int& records) {
+  return {"--last", "N", "How many of the newest records to look at (default: 100)", &records};
+}
+
+Flags ProjectFlags(ProjectOptions& project, std::vector<std::string>& sources) {
+  return {ConfigFlag(project.config),
+          {"--source", "NAME", "Only this source", &sources},
+          TestbedFlag(project.testbed)};
+}
+
+Flags InputFlags(InputOptions& input) {
+  return {
+      {"--input-format", "NAME", "Read the files as this format, where content does not tell",
+       &input.format, FormatNames()},
+      {"--columns", "A,B,...", "Name a table's columns; the first is the name", &input.columns},
+      {"--name-column", "NAME", "The column of a table that names its rows", &input.name_column},
+      {"--group-column", "NAME", "The column of a table that groups its rows", &input.group_column},
+      {"--decimal-mark", "MARK", "Whether 1,234 has a decimal comma, where that is ambiguous",
+       &input.decimal_mark, std::vector<std::string_view>{"point", "comma"}},
+      {"--event", "NAME", "The event of a profile to use instead of its first", &input.event},
+      JobsFlag(input.jobs)};
+}
+
+Flags GateFlags(GateOptions& gate) {
+  const Flags judging = {
+      PartialFlag(gate.input.partial),
+      {"--base", "REF", "The branch or commit that this change builds on", &gate.project.base},
+      {"--trust", "REF", "Judge by the rules and baselines as they are at REF; @base is the base",
+       &gate.project.trust},
+      {"--waive", "RULE[:GLOB]", "Let this rule's findings pass, or only those for some names",
+       &gate.waive},
+      {"--reason", "TEXT", "Why they are waived; shown in the report", &gate.reason},
+      {.name = "--allow-missing-baseline",
+       .value = "SOURCE",
+       .help = "Skip the limits that need a baseline where there is none",
+       .field = &gate.allow_missing_baseline,
+       .bare_value = "*"}};
+  return AllOf({ProjectFlags(gate.project, gate.sources), judging, InputFlags(gate.input)});
+}
+
+Flags OutputFlags(OutputOptions& output) {
+  const std::span<const std::string_view> formats = OutputFormatNames();
+  return {{"--format", "FORMAT", "What to print (default: text)", &output.format,
+           std::vector(formats.begin(), formats.end())},
+          {"--report", "FORMAT=FILE", "Also write this format to a file", &output.reports},
+          {"--all", "", "List every row, not only the largest changes", &output.all}};
+}
+
+Flags VerdictFlags(OutputOptions& output) {
+  const Flags own = {
+      {"--tree", "", "Print the differential call tree of each profile", &output.tree},
+      {"--strict", "", "Exit with 1 when the verdict is inconclusive", &output.strict}};
+  return AllOf({OutputFlags(output), own});
+}
+
+}  // namespace noworse

@@ -1,0 +1,200 @@
+#include "gate/gate.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "gate/next_steps.h"
+#include "io/files.h"
+#include "weakening/weakening.h"
+
+namespace noworse {
+namespace {
+
+// The rules file's waivers, then those of the flags.
+absl::StatusOr<std::vector<Waiver>> WaiversOf(const Config& config, const GateOptions& options) {
+  if (options.waive.empty() != Trim(options.reason).empty())
+    return Error("--waive RULE[:GLOB] and --reason TEXT go together");
+  std::vector<Waiver> waivers = config.waivers;
+  std::vector<std::string_view> ids;
+  ids.reserve(config.rules.size());
+  for (const Rule& rule : config.rules) ids.push_back(rule.id);
+  for (const std::string& flag : options.waive) {
+    std::string_view names = flag;
+    const bool whole_id = std::ranges::count(ids, flag) > 0;
+    const std::string id(whole_id ? std::exchange(names, "") : ConsumeUntil(names, ':'));
+    ASSIGN_OR_RETURN(const Patterns rule, ParsePatterns("--waive", {id}));
+    if (std::ranges::none_of(ids, [&](std::string_view each) { return rule[0].Matches(each); }))
+      return Error("--waive: %s has no rule %s%s", config.path, Quoted(id), DidYouMean(id, ids));
+    Waiver& waiver = waivers.emplace_back(Waiver{.rule = rule[0], .reason = options.reason});
+    if (names.empty()) continue;
+    ASSIGN_OR_RETURN(waiver.match, ParsePatterns("--waive", {std::string(names)}));
+  }
+  return waivers;
+}
+
+// Tools name files from where they ran, which is often the rules file's folder.
+void LocateFiles(const std::string& folder, Report& report) {
+  for (Finding& finding : report.findings) {
+    if (finding.file.empty() || finding.status == Status::kInfo) continue;
+    const std::string beside_rules = JoinPath(folder, finding.file);
+    const std::string relative =
+        RelativePath(PathExists(beside_rules) ? beside_rules : finding.file, "");
+    if (!relative.starts_with("..")) finding.file = relative;
+  }
+}
+
+bool LacksBaselineFor(const Rule& rule, const GatedSource& gated) {
+  return rule.AppliesTo(gated.source->name) && rule.NeedsBaseline() &&
+         (rule.against ? gated.against.at(*rule.against) : gated.sides.baseline).empty();
+}
+
+}  // namespace
+
+absl::StatusOr<Gate> Gate::Open(const GateOptions& options) {
+  ASSIGN_OR_RETURN(auto project, Project::Open(options.project));
+  Gate gate(options, std::move(project));
+  const Config& config = gate.config();
+  ASSIGN_OR_RETURN(gate.selected_, config.Select(options.sources));
+  const auto is_gated = [&](const Source* source) { return config.HasRuleFor(source->name); };
+  if (std::ranges::none_of(gate.selected_, is_gated)) {
+    return Error("%s: no rule applies, so nothing could fail; add `rules`, or `include` a pack",
+                 config.path);
+  }
+  gate.sources_ = config.WithJoined(gate.selected_);
+  std::vector<std::string> allowed = options.allow_missing_baseline;
+  std::erase(allowed, "*");
+  RETURN_IF_ERROR(config.Select(allowed).status());
+  ASSIGN_OR_RETURN(gate.waivers_, WaiversOf(config, options));
+  return gate;
+}
+
+bool Gate::IsSelected(const Source& source) const {
+  return std::ranges::count(selected_, &source) > 0;
+}
+
+bool Gate::MayLackBaseline(const Source& source) const {
+  const auto allows = [&](const std::string& name) { return name == "*" || name == source.name; };
+  return std::ranges::any_of(options_.allow_missing_baseline, allows) ||
+         project_->IsNewSinceBase(source);
+}
+
+// Whether baselines are missing, but only at refs whose rules file did not have the source yet.
+bool Gate::LacksOnlyWhatPredatesIt(const GatedSource& gated) const {
+  bool lacks = false;
+  for (const Rule& rule : config().rules) {
+    if (!LacksBaselineFor(rule, gated)) continue;
+    if (!rule.against || !project_->IsNewSince(*gated.source, *rule.against)) return false;
+    lacks = true;
+  }
+  return lacks;
+}
+
+absl::StatusOr<GatedSource> Gate::Prepare(const Source& source) const {
+  GatedSource gated = {&source,
+                       {.source = source.name,
+                        .rename = source.rename,
+                        .partial = options_.input.partial,
+                        .max_distance = source.baselines.max_distance}};
+  for (const Rule& rule : config().rules) {
+    if (!IsSelected(source) || !rule.against || !rule.AppliesTo(source.name) ||
+        gated.against.contains(*rule.against))
+      continue;
+    ASSIGN_OR_RETURN(gated.against[*rule.against], project_->LoadAgainst(source, *rule.against));
+  }
+  return gated;
+}
+
+std::vector<GatedSource> Gate::LoadStored(Progress& progress,
+                                          std::vector<std::string>& errors) const {
+  const auto load = [&](const Source& source) -> absl::StatusOr<GatedSource> {
+    ASSIGN_OR_RETURN(Baseline baseline, project_->LoadBaseline(source));
+    ASSIGN_OR_RETURN(GatedSource gated, Prepare(source));
+    gated.sides.baseline = std::move(baseline);
+    return gated;
+  };
+  std::vector<absl::StatusOr<std::vector<RunPtr>>> current(sources_.size());
+  std::vector<absl::StatusOr<GatedSource>> stored(sources_.size());
+  ParallelFor(2 * sources_.size(), options_.input.jobs, [&](size_t task) {
+    const Source& source = *sources_[task / 2];
+    if (task % 2 == 0)
+      current[task / 2] = ReadSource(source, config().folder, options_.input, &progress);
+    if (task % 2 == 1) stored[task / 2] = load(source);
+  });
+  std::vector<GatedSource> loaded;
+  for (size_t i = 0; i < sources_.size(); ++i) {
+    for (const absl::Status& status : {current[i].status(), stored[i].status()}) {
+      if (!status.ok()) AddOnce(errors, Message(status));
+    }
+    if (current[i].ok() && stored[i].ok())
+      loaded.emplace_back(*std::move(stored[i])).sides.current = *std::move(current[i]);
+  }
+  return loaded;
+}
+
+absl::StatusOr<Judgement> Gate::Judge(std::span<const GatedSource> gated) const {
+  std::vector<ComparedSource> compared;
+  for (const GatedSource& each : gated) {
+    ComparedSource& source = compared.emplace_back();
+    source.only_joined = !IsSelected(*each.source);
+    source.may_lack_baseline =
+        MayLackBaseline(*each.source) || (!source.only_joined && LacksOnlyWhatPredatesIt(each));
+    ASSIGN_OR_RETURN(source.comparison, Comparison::Make(each.sides, options_.input.jobs));
+    for (const auto& [against, baseline] : each.against) {
+      Sides sides = each.sides;
+      sides.baseline = baseline;
+      sides.paired = false;
+      ASSIGN_OR_RETURN(source.against[against], Comparison::Make(sides, options_.input.jobs));
+    }
+  }
+  return Judgement(config().rules, std::move(compared), {waivers_, TodayInUtc()},
+                   {.other_sources = !options_.sources.empty() || gated.size() < sources_.size(),
+                    .has_testbed = !options_.project.testbed.empty()});
+}
+
+void Gate::RemarkOnRules(const GatedSource& gated, Report& report) const {
+  const Source& source = *gated.source;
+  const auto lacks_baseline = [&](const Rule& rule) { return LacksBaselineFor(rule, gated); };
+  if (LacksOnlyWhatPredatesIt(gated)) {
+    report.notes.push_back(Cat(source.name,
+                               ": this source is newer than what `against` names, "
+                               "so it has no baseline there and those rules were not applied"));
+  } else if (MayLackBaseline(source) && std::ranges::any_of(config().rules, lacks_baseline)) {
+    const bool is_new = project_->IsNewSinceBase(source);
+    (is_new ? report.notes : report.alerts)
+        .push_back(Cat(source.name, is_new ? ": this new source has" : ": there is",
+                       " no baseline yet, so the rules that need one were not applied"));
+  }
+  if (!config().HasRuleFor(source.name))
+    report.notes.push_back(Cat(source.name, ": no rule gates this source"));
+}
+
+absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, ExplainOptions options,
+                                      const std::vector<std::string>& errors) const {
+  ASSIGN_OR_RETURN(const Judgement judgement, Judge(gated));
+  options.testbed = options_.project.testbed;
+  Report report = Explain(judgement, options);
+  report.errors.insert(report.errors.begin(), errors.begin(), errors.end());
+  for (const GatedSource& each : gated) {
+    if (IsSelected(*each.source)) RemarkOnRules(each, report);
+  }
+  ListWeakenings(*project_, selected_, options_.input.jobs, report);
+  std::vector<GatedSource> unedited(gated.begin(), gated.end());
+  bool is_edited = false;
+  for (GatedSource& each : unedited) {
+    if (each.sides.paired || !report.errors.empty()) continue;
+    if (std::optional<Baseline> baseline = LoadUneditedBaseline(*project_, *each.source, report)) {
+      each.sides.baseline = *std::move(baseline);
+      is_edited = true;
+    }
+  }
+  if (is_edited) {
+    ASSIGN_OR_RETURN(const Judgement by_unedited, Judge(unedited));
+    ListHiddenFailures(judgement.decision, by_unedited.decision, report);
+  }
+  LocateFiles(config().folder, report);
+  const auto is_paired = [](const GatedSource& each) { return each.sides.paired; };
+  AddNextSteps(*this, std::ranges::none_of(gated, is_paired), report);
+  return report;
+}
+
+}  // namespace noworse

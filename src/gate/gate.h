@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "judge/explain/explain.h"
+#include "project/project.h"
+#include "sources/sources.h"
+
+// A project's gate, which `check` and `run` share: the sources to judge, their two sides, and the
+// verdict on them.
+namespace noworse {
+
+struct GateOptions {
+  ProjectOptions project = {.use_event = true};
+  InputOptions input;
+  std::vector<std::string> sources;
+  std::vector<std::string> waive;  // RULE[:GLOB]
+  std::string reason;
+  std::vector<std::string> allow_missing_baseline;  // Sources, or "*".
+};
+
+struct GatedSource {
+  const Source* source = nullptr;
+  Sides sides;
+  std::map<Against, Baseline> against;  // For each `against` of its rules.
+};
+
+class Gate {
+ public:
+  static absl::StatusOr<Gate> Open(const GateOptions& options);
+
+  const GateOptions& options() const { return options_; }
+  const Project& project() const { return *project_; }
+  const Config& config() const { return project_->config(); }
+  // Those that --source selects, and those that their rules' `where` needs.
+  const std::vector<const Source*>& sources() const { return sources_; }
+  // Whether the source's being new, or a flag, lets it do without a baseline.
+  bool MayLackBaseline(const Source& source) const;
+
+  // The source with its fixed points of comparison, but neither of its sides.
+  absl::StatusOr<GatedSource> Prepare(const Source& source) const;
+  // Reads every source's files and stored baselines. One that cannot be read is left out, and its
+  // errors are added to `errors`.
+  std::vector<GatedSource> LoadStored(Progress& progress, std::vector<std::string>& errors) const;
+
+  absl::StatusOr<Judgement> Judge(std::span<const GatedSource> gated) const;
+  // The report on the sources, with how the change loosens its gate and what to do next. `errors`
+  // are those of the sources that could not be read.
+  absl::StatusOr<Report> ReportOn(std::span<const GatedSource> gated, ExplainOptions options,
+                                  const std::vector<std::string>& errors = {}) const;
+
+ private:
+  Gate(GateOptions options, std::unique_ptr<const Project> project)
+      : options_(std::move(options)), project_(std::move(project)) {}
+  bool IsSelected(const Source& source) const;
+  bool LacksOnlyWhatPredatesIt(const GatedSource& gated) const;
+  void RemarkOnRules(const GatedSource& gated, Report& report) const;
+
+  GateOptions options_;
+  std::unique_ptr<const Project> project_;
+  std::vector<const Source*> selected_;
+  std::vector<const Source*> sources_;
+  std::vector<Waiver> waivers_;
+};
+
+}  // namespace noworse

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/commit_id.h"
+#include "base/status.h"
+#include "io/bytes.h"
+#include "io/process.h"
+
+// Runs the `git` program: commits, files and refs of the local repository.
+namespace noworse {
+
+// Whether git would take the text as the name of a branch, tag or remote, and never as an option, a
+// pattern or a refspec.
+bool IsRefName(std::string_view text);
+
+// Why git failed, on one line.
+std::string GitComplaint(const Completed& completed);
+
+// Nothing here touches the working tree or the index, or reaches a remote. May be used from several
+// threads.
+class Git {
+ public:
+  // The repository that holds `folder`, which need not exist. NotFound if there is none, or no git.
+  static absl::StatusOr<Git> Open(const std::string& folder);
+
+  // Absolute.
+  const std::string& root() const { return root_; }
+  // The path from the root of what `path` names from the current folder. Unset if it is outside.
+  std::optional<std::string> PathInRepository(const std::string& path) const;
+
+  // Runs git in the root, and returns its output without the last line end. A status other than 0
+  // is an error. Users' text must not be able to start an argument: pass ids from FindCommit().
+  absl::StatusOr<std::string> Run(std::vector<std::string> arguments,
+                                  std::string_view input = {}) const;
+  // As Run(), but the caller judges the status.
+  absl::StatusOr<Completed> Try(std::vector<std::string> arguments,
+                                std::string_view input = {}) const;
+
+  // The id of the commit that any text names here, or nothing.
+  std::string FindCommit(std::string_view revision) const;
+  // Nothing when the commits here show none.
+  std::string FindMergeBase(const std::string& a, const std::string& b) const;
+  // Also of a commit at which a shallow clone is cut off.
+  absl::StatusOr<std::vector<std::string>> Parents(const std::string& commit) const;
+  // The commits at which the clone is cut off; none in a full clone.
+  std::vector<std::string> ShallowCommits() const;
+
+  // The branch that is checked out; nothing for a detached HEAD.
+  std::string CurrentBranch() const;
+  // The tracked files that differ from HEAD, and those of a commit that the working tree lacks.
+  absl::StatusOr<std::vector<std::string>> UncommittedFiles() const;
+  absl::StatusOr<std::vector<std::string>> FilesGoneSince(const std::string& commit) const;
+
+  struct File {
+    std::string path;
+    std::string blob;
+  };
+  // The files of a commit that are at or below the paths, sorted.
+  absl::StatusOr<std::vector<File>> ListFiles(const std::string& commit,
+                                              const std::vector<std::string>& paths) const;
+  // Follows links within the repository. NotFound if the commit has no such file.
+  absl::StatusOr<std::string> ReadFile(const std::string& commit, const std::string& path) const;
+
+  // Streams each object, named by id or as COMMIT:PATH, to `take`, until that returns false. One
+  // that is no file gives NotFound.
+  using BlobTaker = std::function<absl::StatusOr<bool>(size_t index, ByteSourcePtr bytes)>;
+  absl::Status ReadBlobs(const std::vector<std::string>& names, const BlobTaker& take) const;
+
+  // Makes other threads and other noworse processes wait to change this repository's refs. The
+  // system lets go of it when a process is killed.
+  class Lock {
+   public:
+    explicit Lock(const Git& git);
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock();
+
+   private:
+    int descriptor_;
+  };
+
+ private:
+  Git() = default;
+
+  std::string root_;
+  std::string common_folder_;  // ".git", shared by all worktrees.
+  std::string opened_in_;      // As the user names it, perhaps through links.
+  std::string prefix_;         // The same folder, from the root.
+};
+
+}  // namespace noworse

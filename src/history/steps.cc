@@ -1,0 +1,130 @@
+#include "history/steps.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "judge/check/selection.h"
+#include "model/units.h"
+#include "stats/quantile.h"
+#include "stats/shares.h"
+#include "stats/steps.h"
+#include "stats/timings.h"
+
+namespace noworse {
+namespace {
+
+// In percent, with a point of a share as ten.
+double LargestStep(const SeriesHistory& series) {
+  double largest = 0;
+  for (const SeriesHistory::Step& step : series.steps) {
+    const double change = std::abs(step.after - step.before);
+    const double reference = std::max(std::abs(step.before), std::abs(step.after));
+    largest = std::max(largest, series.unit == kPercent ? 10 * change : 100 * change / reference);
+  }
+  return series.better == Better::kNone ? largest / 1000 : largest;
+}
+
+// Keeps the series with the largest steps, and puts those first.
+void KeepLargestSteps(HistoryReport& report, size_t most_series) {
+  std::ranges::stable_sort(report.series, {}, [](const SeriesHistory& series) {
+    const double heat =
+        series.unit == kPercent && !series.points.empty() ? series.points.back().value : 0;
+    return std::tuple_cat(
+        std::tuple(-LargestStep(series), -heat),
+        std::tie(series.source, series.name, series.group, series.variant, series.metric));
+  });
+  if (report.series.size() <= most_series) return;
+  report.omitted_series += report.series.size() - most_series;
+  report.series.resize(most_series);
+}
+
+std::vector<size_t> StepsOf(const std::vector<double>& values, const MetricTable& table,
+                            bool noisy) {
+  std::vector<size_t> steps;
+  if (!noisy) {
+    for (size_t i = 1; i < values.size(); ++i) {
+      if (values[i] != values[i - 1]) steps.push_back(i);
+    }
+    return steps;
+  }
+  if (table.is_share()) return stats::FindShareSteps(values, 100);
+  const auto [least, most] = std::ranges::minmax(values);
+  std::vector<double> scaled;
+  scaled.reserve(values.size());
+  for (const double value : values)
+    scaled.push_back(least > 0 ? std::log(value) : value / std::max({most, -least, 1e-300}));
+  return stats::FindSteps(scaled, stats::kLeastTimingStep);
+}
+
+SeriesHistory Trace(const MetricTable& table, Item item, const std::vector<Record>& records) {
+  const Identity identity = table.comparison()[item];
+  SeriesHistory series = {.source = table.comparison().sides().source,
+                          .name = std::string(identity.name),
+                          .group = std::string(identity.group),
+                          .variant = std::string(identity.variant),
+                          .metric = table.metric().name,
+                          .unit = table.metric().unit,
+                          .better = table.metric().better};
+  std::vector<double> values;
+  Runs rest = table.comparison().all_runs();
+  for (const Record& record : records) {
+    const double value = table.MedianOver(rest.first(record.runs.size()), item);
+    rest = rest.subspan(record.runs.size());
+    if (!std::isfinite(value)) continue;
+    series.points.push_back({record.Label(), value});
+    values.push_back(value);
+  }
+  if (values.empty()) return series;
+  std::vector<size_t> bounds = StepsOf(values, table, table.IsNoisy(item));
+  bounds.insert(bounds.begin(), 0);
+  bounds.push_back(values.size());
+  const auto median_from = [&](size_t i) {
+    return stats::Median(std::span(values).subspan(bounds[i], bounds[i + 1] - bounds[i]));
+  };
+  for (size_t i = 1; i + 1 < bounds.size(); ++i) {
+    series.steps.push_back({bounds[i], median_from(i - 1), median_from(i)});
+    series.points[bounds[i]].step = true;
+  }
+  return series;
+}
+
+absl::Status TraceSource(const RecordedSource& recorded, const HistoryQuery& query,
+                         HistoryReport& report) {
+  const std::vector<Record>& records = recorded.records;
+  ASSIGN_OR_RETURN(const ComparisonPtr comparison,
+                   Comparison::Make({.source = recorded.source->name,
+                                     .baseline = {.records = {records.begin(), records.end() - 1}},
+                                     .current = records.back().runs,
+                                     .rename = recorded.source->rename},
+                                    1));
+  ASSIGN_OR_RETURN(const auto selections, SelectSeries(comparison, query.metrics, query.names));
+  for (const Selection& selection : selections) {
+    selection.items.ForEach([&](Item item) {
+      if (selection.table->InCurrent(item))
+        report.series.push_back(Trace(*selection.table, item, records));
+      if (report.series.size() / 4 > query.most_series) KeepLargestSteps(report, query.most_series);
+    });
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<HistoryReport> TraceHistory(std::span<const RecordedSource> sources,
+                                           const HistoryQuery& query) {
+  HistoryReport report;
+  absl::Status why_empty = Error("there is no history yet; add to it with `noworse record`");
+  for (const RecordedSource& recorded : sources) {
+    if (recorded.records.empty()) {
+      report.warnings.push_back(Cat(recorded.source->name, ": nothing is recorded"));
+    } else if (const absl::Status status = TraceSource(recorded, query, report); !status.ok()) {
+      why_empty = status;
+    }
+  }
+  if (report.series.empty()) return why_empty;
+  KeepLargestSteps(report, query.most_series);
+  return report;
+}
+
+}  // namespace noworse

@@ -1,0 +1,212 @@
+#include "init/plan.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "absl/container/flat_hash_set.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "config/slug.h"
+#include "io/files.h"
+#include "model/units.h"
+#include "readers/list.h"
+
+namespace noworse {
+namespace {
+
+using FileGroup = std::vector<const SurveyedFile*>;
+
+// A pack fits a file that has one of these.
+struct PackFit {
+  std::string_view pack;
+  std::string_view source_name;
+  std::string_view metric;
+  std::string_view unit;
+};
+
+constexpr PackFit kPackFits[] = {{"profile", "profile", kSelf, kPercent},
+                                 {"profile", "profile", kTotal, kPercent},
+                                 {"complexity", "code", "complexity", ""},
+                                 {"binary-size", "size", "text", kBytes},
+                                 {"binary-size", "size", "vmsize", kBytes},
+                                 {"benchmarks", "bench", "time", kNanoseconds},
+                                 {"benchmarks", "bench", "throughput", kOpsPerSecond},
+                                 {"benchmarks", "bench", "instructions", ""}};
+
+template <typename Test>
+bool AnyMetric(const FileGroup& group, const Test& test) {
+  return std::ranges::any_of(group, [&](const SurveyedFile* file) {
+    return std::ranges::any_of(file->run->columns, test, &Column::metric);
+  });
+}
+
+bool RepeatsAName(const FileGroup& group) {
+  absl::flat_hash_set<std::tuple<std::string_view, std::string_view, std::string_view>> seen;
+  for (const SurveyedFile* file : group) {
+    const Rows& rows = file->run->rows;
+    for (RowId row = 0; row < rows.size(); ++row) {
+      if (!seen.emplace(rows.name(row), rows.group(row), rows.variant(row)).second) return true;
+    }
+  }
+  return false;
+}
+
+// As run1.json and run2.json are.
+bool AreNumberedRuns(const FileGroup& group) {
+  std::set<std::string> names;
+  for (const SurveyedFile* file : group) {
+    std::string name = FileNameOf(file->path);
+    std::erase_if(name, IsDigit);
+    names.insert(std::move(name));
+  }
+  return names.size() == 1 && Contains(Lower(group.front()->path), "run");
+}
+
+bool NeedsGroupByFile(const FileGroup& group) {
+  if (group.size() == 1) return false;
+  const auto has_kind = [&](Kind kind) {
+    return AnyMetric(group, [&](const Metric& metric) { return metric.kind == kind; });
+  };
+  if (!has_kind(Kind::kCode) && AreNumberedRuns(group)) return false;
+  return has_kind(Kind::kProfile) || RepeatsAName(group);
+}
+
+// A glob over the whole words with which the files' names all start and end. Empty if those say too
+// little: `build/*.txt` would one day take in CMakeCache.txt.
+std::string GlobFor(const std::vector<std::string>& paths) {
+  const std::string folder = FolderOf(paths.front());
+  const std::string first = FileNameOf(paths.front());
+  std::string_view start = first;
+  std::string_view end = first;
+  for (const std::string& path : paths) {
+    const std::string name = FileNameOf(path);
+    const auto cuts_a_word = [&](size_t at) {
+      return at > 0 && at < name.size() && IsLetter(name[at - 1]) && IsLetter(name[at]);
+    };
+    while (!name.starts_with(start) || cuts_a_word(start.size())) start.remove_suffix(1);
+    while (!name.ends_with(end) || cuts_a_word(name.size() - end.size())) end.remove_prefix(1);
+  }
+  while (!start.empty() && IsDigit(start.back())) start.remove_suffix(1);
+  while (!end.empty() && IsDigit(end.front())) end.remove_prefix(1);
+  const bool has_word = std::ranges::any_of(Cat(start, end.substr(0, end.rfind('.'))), IsLetter);
+  const bool has_own_extension =
+      end.ends_with(".folded") || end.ends_with("prof") || end.ends_with(".cpuprofile");
+  if (!has_word && !has_own_extension && !IsFolderOfResults(folder)) return "";
+  return JoinPath(folder, Cat(start, "*", end));
+}
+
+// A glob takes in the files to come, but only if it takes in nothing else today.
+std::vector<std::string> FilesOrGlob(const std::string& root, const FileGroup& group) {
+  std::vector<std::string> paths;
+  for (const SurveyedFile* file : group) paths.push_back(file->path);
+  const std::string glob = paths.size() > 1 ? GlobFor(paths) : "";
+  if (glob.empty()) return paths;
+  std::vector<std::string> found = FindFiles(root, glob);
+  std::ranges::sort(found);
+  const auto is_same = [&](const std::string& a, const std::string& b) {
+    return a == JoinPath(root, b);
+  };
+  return Printable(glob) == glob && std::ranges::equal(found, paths, is_same) ? std::vector{glob}
+                                                                              : paths;
+}
+
+std::string SummaryOf(const FileGroup& group) {
+  size_t rows = 0;
+  for (const SurveyedFile* file : group) rows += file->run->rows.size();
+  return Cat(group.front()->run->format, ", ", Counted(rows, "row"),
+             group.size() > 1 ? Cat(" in ", Counted(group.size(), "file")) : "");
+}
+
+// Whether some row is measured only by metrics of the user's own, which no pack would see.
+bool HasOwnMetrics(const FileGroup& group) {
+  for (const SurveyedFile* file : group) {
+    const Run& run = *file->run;
+    for (RowId row = 0; row < run.rows.size(); ++row) {
+      const auto is_packed = [&](const PackFit& fit) {
+        return run.FindColumn(fit.metric, row) != nullptr;
+      };
+      const auto is_measured = [&](const Column& column) { return column.Has(row); };
+      if (std::ranges::none_of(kPackFits, is_packed) &&
+          std::ranges::any_of(run.columns, is_measured)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+PlannedSource PlanOneSource(const std::string& root, const FileGroup& group) {
+  PlannedSource source{.files = FilesOrGlob(root, group),
+                       .group_by_file = NeedsGroupByFile(group),
+                       .summary = SummaryOf(group),
+                       .is_timed = AnyMetric(group, [](const Metric& metric) {
+                         return metric.noisy && metric.kind != Kind::kProfile;
+                       })};
+  for (const SurveyedFile* file : group) {
+    source.excluded.insert(file->unmeasured.begin(), file->unmeasured.end());
+  }
+  for (const PackFit& fit : kPackFits) {
+    const bool fits = AnyMetric(group, [&](const Metric& metric) {
+      return metric.name == fit.metric && metric.unit == fit.unit;
+    });
+    if (!fits || std::ranges::find(source.packs, fit.pack) != source.packs.end()) continue;
+    if (source.name.empty()) source.name = fit.source_name;
+    source.packs.push_back(fit.pack);
+  }
+  if (source.name.empty()) source.name = "metrics";
+  if (source.packs == std::vector<std::string_view>{"benchmarks"} && HasOwnMetrics(group)) {
+    source.packs.clear();
+  }
+  return source;
+}
+
+// What tells a source from others of its kind: its file's name, or its files' folder.
+std::string DistinguishingWord(const PlannedSource& source) {
+  const std::string& path = source.files.front();
+  const bool is_one_file = source.files.size() == 1 && !Contains(path, "*");
+  const std::string name = Lower(FileNameOf(is_one_file ? path : FolderOf(path)));
+  return Slug(name.substr(0, name.find('.')));
+}
+
+void MakeNamesDistinct(std::vector<PlannedSource>& sources) {
+  std::map<std::string, int> uses;
+  for (const PlannedSource& source : sources) ++uses[source.name];
+  std::set<std::string> taken;
+  for (PlannedSource& source : sources) {
+    std::string stem = source.name;
+    const std::string word = uses[source.name] > 1 ? DistinguishingWord(source) : "";
+    if (!word.empty()) stem = Contains(word, stem) ? word : Cat(stem, "-", word);
+    source.name = stem;
+    for (int number = 2; !taken.insert(source.name).second; ++number) {
+      source.name = absl::StrFormat("%s-%d", stem, number);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& survey) {
+  std::map<std::pair<std::string, std::string>, FileGroup> groups;
+  for (const SurveyedFile& file : survey.files) {
+    if (!AnyMetric({&file}, [](const Metric& metric) { return metric.better != Better::kNone; })) {
+      continue;
+    }
+    // Tables of unknown meaning need not have the same columns.
+    const std::string& format = file.run->format;
+    std::string likeness = format;
+    for (const Column& column : file.run->columns) {
+      if (format == AnyTableReader().name)
+        likeness += Cat("\n", column.metric.name, "\n", column.metric.unit);
+    }
+    groups[{FolderOf(file.path), likeness}].push_back(&file);
+  }
+  std::vector<PlannedSource> sources;
+  sources.reserve(groups.size());
+  for (const auto& [place, group] : groups) sources.push_back(PlanOneSource(root, group));
+  MakeNamesDistinct(sources);
+  return sources;
+}
+
+}  // namespace noworse

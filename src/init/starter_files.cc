@@ -1,0 +1,129 @@
+#include "init/starter_files.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/text.h"
+#include "base/utf8.h"
+#include "io/files.h"
+
+namespace noworse {
+namespace {
+
+constexpr std::string_view kRulesHeading =
+    R"(# yaml-language-server: $schema=https://raw.githubusercontent.com/noworse/noworse/v0/schema/noworse.schema.json
+# What must not get worse. Reference: https://github.com/noworse/noworse/blob/v0/docs/rules.md
+version: 1
+
+# `noworse accept` writes the baselines here. Commit them, and review them like code.
+baselines: {dir: baselines}
+
+sources: # Paths are relative to this file.
+)";
+
+constexpr std::string_view kTimingAdvice =
+    R"(    # Timings compare best on one machine. Give the command that writes them, and
+    # `noworse run --base main` measures both sides in turns:
+    # run: COMMAND
+)";
+
+constexpr std::string_view kWorkflowHeading = R"(name: noworse
+
+on:
+  pull_request:
+  merge_group:
+
+permissions: {}
+
+jobs:
+  noworse:
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      pull-requests: write # For the comment only; the verdict needs no token.
+    steps:
+      - uses: actions/checkout@v7
+)";
+
+std::string AsYamlText(std::string_view text) {
+  const bool is_plain =
+      IsLetter(text.front()) && text.find_first_of("./-") != std::string_view::npos &&
+      std::ranges::all_of(
+          text, [](char c) { return IsLetter(c) || IsDigit(c) || Contains("_./-", {&c, 1}); });
+  return is_plain ? std::string(text) : Cat("'", ReplaceAll(text, "'", "''"), "'");
+}
+
+std::string SourceAsYaml(const PlannedSource& source) {
+  std::string yaml = Cat("  ", source.name, ": # ", source.summary, "\n    files:");
+  for (const std::string& file : source.files) {
+    yaml += Cat(source.files.size() == 1 ? " " : "\n      - ", AsYamlText(file));
+  }
+  yaml += "\n";
+  if (source.group_by_file) yaml += "    group_by: file # Each file is judged apart.\n";
+  return yaml;
+}
+
+std::string ExcludeAsYaml(const PlannedSource& source) {
+  if (source.excluded.empty()) return "";
+  std::string yaml = "    exclude: # These had no measurement. Take each out once it has one.\n";
+  for (const std::string& name : source.excluded) yaml += Cat("      - ", AsYamlText(name), "\n");
+  return yaml;
+}
+
+}  // namespace
+
+std::string RulesFileFor(std::span<const PlannedSource> sources) {
+  std::string yaml(kRulesHeading);
+  std::string includes;
+  std::string rules;
+  const auto first_timed = std::ranges::find_if(sources, &PlannedSource::is_timed);
+  for (const PlannedSource& source : sources) {
+    yaml += SourceAsYaml(source);
+    if (first_timed != sources.end() && &source == &*first_timed) yaml += kTimingAdvice;
+    for (const std::string_view pack : source.packs) {
+      includes +=
+          source.excluded.empty()
+              ? Cat("  - {pack: ", pack, ", source: ", source.name, "}\n")
+              : Cat("  - pack: ", pack, "\n    source: ", source.name, "\n", ExcludeAsYaml(source));
+    }
+    if (source.packs.empty()) {
+      rules += Cat("  - id: ", source.name, "-no-worse\n    source: ", source.name,
+                   "\n    max_regression: 10% # Of every metric, unless `metric` names some.\n",
+                   ExcludeAsYaml(source));
+    }
+  }
+  if (!includes.empty()) {
+    yaml += Cat(
+        "\n# Built-in rules. `overrides` changes their limits; `severity: warn` tries one out.\n",
+        "include:\n", includes);
+  }
+  if (!rules.empty()) yaml += Cat("\nrules:\n", rules);
+  return yaml;
+}
+
+std::string RepositoryRootOf(const std::string& folder) {
+  std::error_code error;
+  std::filesystem::path above = std::filesystem::weakly_canonical(
+      std::filesystem::absolute(JoinPath(folder, "."), error), error);
+  for (; above.has_relative_path(); above = above.parent_path()) {
+    if (PathExists(above / ".git")) return RelativePath(above, ".");
+  }
+  return folder;
+}
+
+std::string WorkflowFor(const Config& config, const std::string& root) {
+  std::string yaml(kWorkflowHeading);
+  yaml += "      # Unless they are committed, add steps here that write these files:\n";
+  for (const Source& source : config.sources) {
+    for (const std::string& file : source.files) {
+      yaml += Cat("      #   ", Printable(RelativePath(JoinPath(config.folder, file), root)), "\n");
+    }
+  }
+  yaml += "      - uses: noworse/noworse@v0\n";
+  const std::string path = RelativePath(config.path, root);
+  if (path != kDefaultRulesFile)
+    yaml += Cat("        with:\n          config: ", AsYamlText(path), "\n");
+  return yaml;
+}
+
+}  // namespace noworse

@@ -1,0 +1,128 @@
+#include "judge/check/aggregate.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.h"
+#include "judge/compare/faults.h"
+#include "model/run_builder.h"
+#include "stats/quantile.h"
+
+namespace noworse {
+namespace {
+
+// Sorted first, so that the order of rows does not change the last digit.
+double Reduce(Aggregate aggregate, std::vector<double>& values) {
+  const auto count = static_cast<double>(values.size());
+  if (values.empty() || aggregate == Aggregate::kCount) return count;
+  if (aggregate == Aggregate::kP95) return stats::Quantile(values, 0.95);
+  if (aggregate == Aggregate::kMax) return std::ranges::max(values);
+  std::ranges::sort(values);
+  if (aggregate == Aggregate::kGeomean) {
+    double logs = 0;
+    for (const double value : values) logs += std::log(value);
+    return std::exp(logs / count);
+  }
+  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+  return aggregate == Aggregate::kMean ? sum / count : sum;
+}
+
+std::string AggregateName(const Rule& rule) {
+  static constexpr std::array kNames = {"", "sum", "count", "max", "mean", "geomean", "p95"};
+  std::vector<std::string_view> selection;
+  for (const Pattern& pattern : rule.match.empty() ? rule.group : rule.match)
+    selection.push_back(pattern.text());
+  for (const Condition& condition : rule.where) selection.push_back(condition.text);
+  return Cat(kNames[static_cast<size_t>(rule.aggregate)], "(",
+             selection.empty() ? "*" : Join(selection, ", "), ")");
+}
+
+// The others are over the series that are on both sides.
+bool IsOverEachSide(Aggregate aggregate) {
+  return aggregate == Aggregate::kSum || aggregate == Aggregate::kCount ||
+         aggregate == Aggregate::kMax;
+}
+
+// The items that go into each side's aggregate.
+struct Members {
+  std::vector<Item> baseline;
+  std::vector<Item> current;
+};
+
+absl::StatusOr<Members> MembersOf(Aggregate aggregate, const MetricTable& table,
+                                  const ItemSet& items, const Holding& holding) {
+  const Comparison& comparison = table.comparison();
+  const bool each_side = IsOverEachSide(aggregate);
+  const bool pairs_only = comparison.has_baseline() && (comparison.sides().partial || !each_side);
+  Members members;
+  for (size_t i = 0; i < items.size(); ++i) {
+    const Item item = items[i];
+    RETURN_IF_ERROR(CheckSeries(table, item));
+    const bool in_baseline = table.InBaseline(item);
+    const bool in_current = table.InCurrent(item);
+    const Values values = table.At(item);
+    // A zero has no logarithm, and would make the whole mean zero for ever.
+    const bool is_zero =
+        aggregate == Aggregate::kGeomean && (values.baseline <= 0 || values.current <= 0);
+    if (is_zero || (pairs_only && in_baseline != in_current)) continue;
+    if (in_baseline && (!each_side || holding.in_baseline.Contains(item)))
+      members.baseline.push_back(item);
+    if (in_current && (!each_side || holding.in_current.Contains(item)))
+      members.current.push_back(item);
+  }
+  return members;
+}
+
+// Null for an older run that lacks one of the items, whose aggregate would not compare.
+RunPtr AggregateRun(const Rule& rule, const MetricTable& table, const AlignedRun& run,
+                    const std::vector<Item>& items) {
+  const bool is_older = run.record + 1 < table.comparison().sides().baseline.records.size();
+  // The aggregates of the lowest, middle and highest samples stand for the spread within the run.
+  std::array<std::vector<double>, 3> ranks;
+  for (const Item item : items) {
+    double value = table.ValueIn(run, item);
+    if (!std::isfinite(value)) {
+      if (is_older) return nullptr;
+      value = run.is_current ? table.At(item).current : table.At(item).baseline;
+    }
+    const std::span<const double> samples = table.SamplesIn(run, item);
+    ranks[0].push_back(samples.size() > 1 ? samples.front() : value);
+    ranks[1].push_back(value);
+    ranks[2].push_back(samples.size() > 1 ? samples.back() : value);
+  }
+  const bool counts = rule.aggregate == Aggregate::kCount;
+  RunBuilder builder(run.run->path);
+  const RowId row = builder.Row({.name = AggregateName(rule)});
+  const ColumnId column = builder.AddColumn(counts ? Metric{.name = "count"} : table.metric());
+  const bool spread = ranks[0] != ranks[2] && !counts;
+  for (size_t rank = spread ? 0 : 1; rank < (spread ? 3 : 2); ++rank)
+    builder.Add(row, column, Reduce(rule.aggregate, ranks[rank]));
+  builder.SetCpuModel(run.run->cpu_model);
+  if (!run.run->profiles.empty() && !counts)
+    builder.AddProfile({.samples = run.run->profiles[0].samples});
+  return std::make_shared<const Run>(*std::move(builder).Finish());
+}
+
+}  // namespace
+
+absl::StatusOr<ComparisonPtr> Aggregated(const Rule& rule, const MetricTable& table,
+                                         const ItemSet& items, const Holding& holding) {
+  ASSIGN_OR_RETURN(const Members members, MembersOf(rule.aggregate, table, items, holding));
+  if (!IsOverEachSide(rule.aggregate) && members.current.empty()) return nullptr;
+  Sides sides = table.comparison().sides();
+  sides.current.clear();
+  for (Record& record : sides.baseline.records) record.runs.clear();
+  for (const AlignedRun& run : table.comparison().all_runs()) {
+    RunPtr made =
+        AggregateRun(rule, table, run, run.is_current ? members.current : members.baseline);
+    if (!made) continue;
+    (run.is_current ? sides.current : sides.baseline.records[run.record].runs)
+        .push_back(std::move(made));
+  }
+  std::erase_if(sides.baseline.records, [](const Record& record) { return record.runs.empty(); });
+  return Comparison::Make(std::move(sides), 1);
+}
+
+}  // namespace noworse

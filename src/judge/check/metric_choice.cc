@@ -1,0 +1,144 @@
+#include "judge/check/metric_choice.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "judge/check/terms.h"
+#include "judge/compare/faults.h"
+
+namespace noworse {
+namespace {
+
+using Tables = std::vector<const MetricTable*>;
+
+bool NamesInFull(const Patterns& patterns, const Metric& metric) {
+  return std::ranges::find(patterns, metric.name, &Pattern::text) != patterns.end();
+}
+
+bool Gates(const Rule& rule, const Metric& metric) {
+  const bool has_direction = metric.better != Better::kNone || NamesInFull(rule.metric, metric) ||
+                             (!rule.metric.empty() && rule.better);
+  return has_direction && SelectsMetric(rule.metric, metric) &&
+         (rule.under.empty() || metric.kind == Kind::kProfile);
+}
+
+// What the limits are compared with: a count, if the rule counts.
+Metric JudgedMetric(const Rule& rule, const MetricTable* table) {
+  return rule.aggregate == Aggregate::kCount ? Metric{.name = "count"} : table->metric();
+}
+
+// An error for an amount that fits none of the chosen metrics, and so could never apply.
+absl::Status CheckFitsSome(const Limits& limits, const Rule& rule, const Tables& chosen) {
+  const auto fits_some = [&](const auto& fits) {
+    return std::ranges::any_of(
+        chosen, [&](const MetricTable* table) { return fits(JudgedMetric(rule, table)); });
+  };
+  const Metric first = JudgedMetric(rule, chosen[0]);
+  if (!fits_some([&](const Metric& metric) { return FirstMisfit(limits, metric) == nullptr; }))
+    return Error("%s", WrongUnit(*FirstMisfit(limits, first), first));
+  if (limits.ignore_below &&
+      !fits_some([&](const Metric& metric) { return Fits(*limits.ignore_below, metric); }))
+    return Error("ignore_below: %s", WrongUnit(*limits.ignore_below, first));
+  return absl::OkStatus();
+}
+
+absl::Status CheckCanFail(const Rule& rule, const Tables& chosen) {
+  if (!rule.overrides.empty() || rule.on_added || rule.on_removed) return absl::OkStatus();
+  for (const MetricTable* table : chosen) {
+    const Better better = DirectionOf(rule, table->metric());
+    for (const Limit& limit : LimitsOf(rule.limits, better, rule.ratchet)) {
+      if (!IsOutOfReach(limit, JudgedMetric(rule, table))) return absl::OkStatus();
+    }
+  }
+  return Error("it can never fail: no value of %s is past %s", Quoted(chosen[0]->metric().name),
+               LimitsText(rule));
+}
+
+absl::Status CheckHasPaths(const Comparison& comparison) {
+  std::vector<RunPtr> runs = comparison.sides().current;
+  if (comparison.has_baseline())
+    runs.push_back(comparison.sides().baseline.records.back().runs.back());
+  for (const RunPtr& run : runs) {
+    for (const Profile& profile : run->profiles) {
+      if (!profile.tree.empty() || !profile.callees.empty()) continue;
+      return Error("`under` needs call paths, and %s has none: %s", run->path,
+                   profile.advice_for_paths.empty() ? "record it with `perf record -g`"
+                                                    : profile.advice_for_paths);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckApplicable(const Rule& rule, const Comparison& comparison, const Tables& chosen) {
+  if (!rule.optional) {
+    RETURN_IF_ERROR(CheckFitsSome(rule.limits, rule, chosen));
+    for (const Override& other : rule.overrides)
+      RETURN_IF_ERROR(CheckFitsSome(other.limits, rule, chosen));
+  }
+  RETURN_IF_ERROR(CheckCanFail(rule, chosen));
+  return rule.under.empty() ? absl::OkStatus() : CheckHasPaths(comparison);
+}
+
+std::string WhyNoMetric(const Rule& rule, const Comparison& comparison) {
+  if (!rule.under.empty())
+    return Cat(comparison.current().path, " is no profile, which `under` needs");
+  return rule.metric.empty() ? Cat(comparison.current().path, " has no metric with a direction")
+                             : NoSuchMetric(comparison, rule.metric[0].text());
+}
+
+}  // namespace
+
+bool SelectsMetric(const Patterns& patterns, const Metric& metric) {
+  const bool cost =
+      metric.kind == Kind::kProfile && (metric.name == kSelfCost || metric.name == kTotalCost);
+  if (patterns.empty()) return !cost;
+  return std::ranges::any_of(patterns, [&](const Pattern& pattern) {
+    return pattern.Matches(metric.name) && (!cost || Contains(pattern.text(), "cost"));
+  });
+}
+
+absl::Status CheckMeasured(const Patterns& patterns, const Comparison& comparison, bool required) {
+  for (const Pattern& pattern : patterns) {
+    const auto has = [&](const Run& run) {
+      return std::ranges::any_of(
+          run.columns, [&](const Column& column) { return pattern.Matches(column.metric.name); });
+    };
+    if (has(comparison.current()) || !comparison.current().flaws.empty()) continue;
+    if (has(comparison.baseline())) return Error("%s", NoSuchMetric(comparison, pattern.text()));
+    if (required) return absl::NotFoundError(NoSuchMetric(comparison, pattern.text()));
+  }
+  return absl::OkStatus();
+}
+
+Better DirectionOf(const Rule& rule, const Metric& metric) {
+  return rule.better.value_or(metric.better == Better::kNone ? Better::kLower : metric.better);
+}
+
+absl::StatusOr<Tables> ChooseMetrics(const Rule& rule, const Comparison& comparison) {
+  if (!rule.on_removed)
+    RETURN_IF_ERROR(CheckMeasured(rule.metric, comparison, !rule.optional && !rule.source.empty()));
+  Tables chosen;
+  std::string misfit;
+  for (const MetricTable& table : comparison.tables()) {
+    if (!Gates(rule, table.metric())) continue;
+    const Metric metric = JudgedMetric(rule, &table);
+    const Amount* amount = FirstMisfit(rule.limits, metric);
+    if (amount == nullptr) {
+      chosen.push_back(&table);
+      if (rule.aggregate == Aggregate::kCount) break;
+      continue;
+    }
+    misfit = WrongUnit(*amount, metric);
+    const auto namesakes = std::ranges::count_if(comparison.tables(), [&](const MetricTable& each) {
+      return each.metric().name == table.metric().name;
+    });
+    if (NamesInFull(rule.metric, table.metric()) && namesakes == 1 && !rule.optional)
+      return Error("%s", misfit);
+  }
+  if (chosen.empty())
+    return absl::NotFoundError(misfit.empty() ? WhyNoMetric(rule, comparison) : misfit);
+  RETURN_IF_ERROR(CheckApplicable(rule, comparison, chosen));
+  return chosen;
+}
+
+}  // namespace noworse

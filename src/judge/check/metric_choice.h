@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "base/status.h"
+#include "config/config.h"
+#include "judge/compare/comparison.h"
+
+// Finds the metrics that a rule gates, and refuses a rule that cannot be applied to them.
+namespace noworse {
+
+// Whether the patterns, or else the default, select the metric. A profile's costs follow the length
+// of its recording, so only a pattern that speaks of costs selects them.
+bool SelectsMetric(const Patterns& patterns, const Metric& metric);
+
+// An error if only the baseline has a metric that a pattern names. With `required`, NotFound if
+// neither side has.
+absl::Status CheckMeasured(const Patterns& patterns, const Comparison& comparison, bool required);
+
+// NotFound if the rule selects no metric. Errors have no place.
+absl::StatusOr<std::vector<const MetricTable*>> ChooseMetrics(const Rule& rule,
+                                                              const Comparison& comparison);
+
+// The direction in which the rule takes the metric. A named metric with none is better lower.
+Better DirectionOf(const Rule& rule, const Metric& metric);
+
+}  // namespace noworse

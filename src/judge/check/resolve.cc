@@ -1,0 +1,325 @@
+#include "judge/check/resolve.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "judge/check/aggregate.h"
+#include "judge/check/metric_choice.h"
+#include "judge/check/name_matcher.h"
+#include "judge/compare/faults.h"
+#include "judge/compare/likeness.h"
+
+namespace noworse {
+namespace {
+
+std::string AtRule(const Rule& rule, std::string_view text) {
+  if (rule.place.file.empty() && rule.pack.empty()) return Cat("--", rule.id, ": ", text);
+  return Cat(rule.place.Prefix(), "rule ", Quoted(rule.id), ": ", text);
+}
+
+NameFilter FilterOf(const Rule& rule) { return {rule.match, rule.group, rule.exclude}; }
+NameFilter FilterOf(const Override& other) { return {other.match, other.group}; }
+
+std::vector<std::string> TextsOf(const Patterns& patterns) {
+  std::vector<std::string> texts(patterns.size());
+  std::ranges::transform(patterns, texts.begin(), &Pattern::text);
+  return texts;
+}
+
+Callers CallersOf(const Rule& rule) {
+  if (rule.under.empty()) return nullptr;
+  return [under = rule.under](std::string_view name) { return MatchesAny(under, name); };
+}
+
+// NotFound if what the rule is about, which are `items`, is only in the baseline.
+absl::Status CheckStillMeasured(const Rule& rule, const Comparison& comparison,
+                                const ItemSet& items) {
+  const auto gone = [](std::string_view what) {
+    return absl::NotFoundError(Cat(what, "; change the rule, or set on_removed"));
+  };
+  const auto has_caller = [&](const Run& run) {
+    return std::ranges::count(MarkCallers(run, CallersOf(rule)), true) > 0;
+  };
+  if (!rule.under.empty() && !has_caller(comparison.current()) && has_caller(comparison.baseline()))
+    return gone(
+        Cat("the caller ", ListPatterns(rule.under), " is gone, perhaps renamed or inlined"));
+  if (comparison.CurrentRow(items[0]) != kNoRow) return absl::OkStatus();
+  for (size_t i = 0; i < items.size(); ++i) {
+    // A small symbol may just have missed being sampled, and any may be below a report's limit.
+    const Identity identity = comparison[items[i]];
+    const Profile* profile = comparison.sides().current.back()->FindProfile(identity.group);
+    if (profile == nullptr ||
+        (profile->cut_below_percent == 0 &&
+         Likeness::IsNotable(comparison.baseline(), comparison.BaselineRow(items[i]))))
+      return gone(Cat("all that it matched is gone, such as ", Quoted(Describe(identity))));
+  }
+  return absl::OkStatus();
+}
+
+Terms TermsFor(const Check& check, const Limits& limits, Severity severity) {
+  const Rule& rule = *check.rule;
+  Terms terms = {.severity = severity};
+  // Without a baseline, a ratchet would hold old code to the bound.
+  const bool applies = rule.ratchet == Ratchet::kOff || check.comparison->has_baseline();
+  if (applies && severity != Severity::kIgnore)
+    terms.limits = LimitsOf(limits, check.better, rule.ratchet);
+  if (limits.ignore_below && Fits(*limits.ignore_below, check.table->metric()))
+    terms.ignore_below = limits.ignore_below->value;
+  return terms;
+}
+
+class Resolver {
+ public:
+  Resolver(std::span<const Rule> rules, std::span<const ComparedSource> sources,
+           const ResolveOptions& options)
+      : rules_(rules), sources_(sources), options_(options) {}
+
+  Resolution Finish() && {
+    for (const ComparedSource& source : sources_) Passes(CheckSameEvents(*source.comparison));
+    for (const Rule& rule : rules_) ApplyEverywhere(rule);
+    for (const auto& [pack, why] : idle_packs_) {
+      if (why) AddProblem(*why, true);
+    }
+    return std::move(resolution_);
+  }
+
+ private:
+  void AddProblem(std::string text, bool in_rule) {
+    Resolution::Problem problem = {std::move(text), in_rule};
+    if (std::ranges::count(resolution_.problems, problem) == 0)
+      resolution_.problems.push_back(std::move(problem));
+  }
+
+  bool Passes(const absl::Status& status) {
+    if (!status.ok()) AddProblem(Message(status), false);
+    return status.ok();
+  }
+
+  void ApplyEverywhere(const Rule& rule) {
+    bool applied = false;
+    std::optional<std::string> why_idle;
+    for (const ComparedSource& source : sources_) {
+      if (source.only_joined || !rule.AppliesTo(source.name())) continue;
+      const absl::Status status = Apply(rule, source);
+      if (absl::IsNotFound(status)) {
+        why_idle = AtRule(rule, Cat("it selects nothing: ", Message(status)));
+        continue;
+      }
+      applied = true;
+      if (!status.ok()) AddProblem(AtRule(rule, Message(status)), true);
+    }
+    // A rule for all sources may have its use in one that is not here.
+    const bool sees_all = !rule.source.empty() || !options_.other_sources;
+    if (applied || (why_idle && sees_all)) NoteUse(rule, applied ? std::nullopt : why_idle);
+    if (applied && sees_all && rule.source.empty() && !rule.optional) CheckEveryMetricIsKnown(rule);
+  }
+
+  // An optional rule may be idle as long as another rule of its pack is not.
+  void NoteUse(const Rule& rule, const std::optional<std::string>& why_idle) {
+    if (why_idle && !rule.optional) AddProblem(*why_idle, true);
+    if (rule.pack.empty() && rule.optional) return;
+    const auto pack = idle_packs_.try_emplace({rule.pack, rule.source}, why_idle).first;
+    if (!why_idle || !rule.optional) pack->second.reset();
+  }
+
+  // A rule for all sources may name a metric for each, but none that no source has.
+  void CheckEveryMetricIsKnown(const Rule& rule) {
+    for (const Pattern& pattern : rule.metric) {
+      const auto has_metric = [&](const ComparedSource& source) {
+        return std::ranges::any_of(source.comparison->tables(), [&](const MetricTable& table) {
+          return pattern.Matches(table.metric().name);
+        });
+      };
+      if (std::ranges::none_of(sources_, has_metric))
+        AddProblem(AtRule(rule, NoSuchMetric(*sources_.back().comparison, pattern.text())), true);
+    }
+  }
+
+  bool CanCompare(const Rule& rule, const ComparedSource& source) {
+    const Comparison& comparison = *source.For(rule);
+    if (!Passes(CheckSameEvents(comparison))) return false;
+    if (comparison.has_baseline()) {
+      if (rule.on_removed) return true;
+      const auto [subject, is_new] = same_subjects_.try_emplace(&comparison);
+      if (is_new) subject->second = Passes(CheckSameSubject(comparison));
+      return subject->second;
+    }
+    if (!rule.NeedsBaseline() || source.may_lack_baseline) return true;
+    const std::string& origin = comparison.sides().baseline.origin;
+    return Passes(Error(
+        "source %s has no baseline%s%s; %s, or pass --allow-missing-baseline%s",
+        Quoted(source.name()), origin.empty() ? "" : ": ", origin,
+        rule.against ? "record one there" : "make one with `noworse accept` or `noworse record`",
+        options_.has_testbed ? " (give each the same --testbed)" : ""));
+  }
+
+  const NameMatcher& MatcherOf(const Comparison& comparison) {
+    if (const auto found = matchers_.find(&comparison); found != matchers_.end())
+      return found->second;
+    std::vector<NameFilter> filters;
+    for (const Rule& rule : rules_) {
+      if (!rule.AppliesTo(comparison.sides().source)) continue;
+      filters.push_back(FilterOf(rule));
+      for (const Override& other : rule.overrides) filters.push_back(FilterOf(other));
+    }
+    return matchers_.try_emplace(&comparison, comparison, filters).first->second;
+  }
+
+  absl::StatusOr<ItemSet> MatchNames(const Rule& rule, const Comparison& comparison) {
+    const NameMatcher& matcher = MatcherOf(comparison);
+    const ItemSet items = matcher.Select(FilterOf(rule));
+    if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(FilterOf(rule)));
+    if (comparison.sides().partial) return items;
+    if (!rule.on_removed) RETURN_IF_ERROR(CheckStillMeasured(rule, comparison, items));
+    for (const Override& other : rule.overrides) {
+      if (rule.source.empty() || rule.optional || !matcher.Select(FilterOf(other)).empty())
+        continue;
+      AddOnce(resolution_.warnings,
+              AtRule(rule, "an override is unused: " + matcher.ExplainNothing(FilterOf(other))));
+    }
+    return items;
+  }
+
+  absl::StatusOr<Holding> EvaluateWhere(const Rule& rule, const Comparison& own,
+                                        const ItemSet& items) const {
+    Holding holding = {items, items};
+    for (const Condition& condition : rule.where) {
+      const bool joins = !condition.source.empty() && condition.source != own.sides().source;
+      if (joins && options_.skip_joins) continue;
+      const auto joined = std::ranges::find(sources_, condition.source, &ComparedSource::name);
+      if (joins && joined == sources_.end())
+        return Error("where: %s: source %s was not read", condition.text, Quoted(condition.source));
+      RETURN_IF_ERROR(Narrow(condition, own, joins ? *joined->comparison : own, items, holding));
+    }
+    return holding;
+  }
+
+  // Rules on one metric share its table and its noise model, and what those have worked out.
+  Selection Select(const Rule& rule, const ComparisonPtr& comparison, const MetricTable& table,
+                   const ItemSet& items) {
+    const auto [entry, is_new] = selections_.try_emplace({&table, TextsOf(rule.under)});
+    if (is_new) entry->second = Selection::Of(comparison, table, CallersOf(rule));
+    Selection selection = entry->second;
+    selection.items = items;
+    selection.better = DirectionOf(rule, table.metric());
+    selection.weigh_noise = rule.weigh_noise;
+    return selection;
+  }
+
+  absl::StatusOr<std::vector<Selection>> SelectAll(const Rule& rule,
+                                                   const ComparisonPtr& comparison,
+                                                   const std::vector<const MetricTable*>& tables) {
+    ASSIGN_OR_RETURN(ItemSet items, MatchNames(rule, *comparison));
+    ASSIGN_OR_RETURN(const Holding holding, EvaluateWhere(rule, *comparison, items));
+    const ItemSet matched = items;
+    if (!rule.where.empty())
+      items = items.Where([&](Item item) { return holding.OnEitherSide(item); });
+    std::vector<Selection> selections;
+    for (const MetricTable* table : tables) {
+      Selection selection = Select(rule, comparison, *table, items);
+      if (rule.aggregate != Aggregate::kNone) {
+        ASSIGN_OR_RETURN(const ComparisonPtr one,
+                         Aggregated(rule, *selection.table, items, holding));
+        selection.items = one ? matched : ItemSet();
+        if (one) selection = AggregateOf(std::move(selection), one);
+      }
+      selections.push_back(std::move(selection));
+    }
+    return selections;
+  }
+
+  static Selection AggregateOf(Selection parts, const ComparisonPtr& aggregate) {
+    Selection whole = Selection::Of(aggregate, aggregate->tables()[0]);
+    whole.better = parts.better;
+    whole.weigh_noise = parts.weigh_noise;
+    whole.parts = std::make_shared<const Selection>(std::move(parts));
+    return whole;
+  }
+
+  // NotFound if the rule selects nothing in the source.
+  absl::Status Apply(const Rule& rule, const ComparedSource& source) {
+    const absl::StatusOr<std::vector<const MetricTable*>> tables =
+        ChooseMetrics(rule, *source.For(rule));
+    if (!absl::IsNotFound(tables.status()) && !CanCompare(rule, source)) return absl::OkStatus();
+    RETURN_IF_ERROR(tables.status());
+    ASSIGN_OR_RETURN(std::vector<Selection> selections, SelectAll(rule, source.For(rule), *tables));
+    const absl::Status any = rule.where.empty() ? CheckAnyValue(selections) : absl::OkStatus();
+    if (any.ok()) resolution_.applications.push_back({&rule, source.name()});
+    for (Selection& selection : selections) {
+      Faults faults = FindFaults(*selection.table, selection.items);
+      for (std::string& error : faults.errors) AddProblem(std::move(error), false);
+      for (std::string& warning : faults.warnings)
+        AddOnce(resolution_.warnings, std::move(warning));
+      if (any.ok()) resolution_.checks.push_back(CheckOf(rule, std::move(selection)));
+    }
+    if (any.ok() || rule.under.empty()) return any;
+    return absl::NotFoundError(
+        Cat("nothing that it matches is called under ", ListPatterns(rule.under)));
+  }
+
+  Check CheckOf(const Rule& rule, Selection selection) {
+    Check check = {std::move(selection), &rule, resolution_.applications.size() - 1};
+    const bool is_benchmark = check.table->metric().kind == Kind::kBenchmark;
+    check.on_added = rule.on_added.value_or(Severity::kIgnore);
+    check.on_removed = rule.on_removed.value_or(is_benchmark ? Severity::kWarn : Severity::kIgnore);
+    check.terms.push_back(TermsFor(check, rule.limits, rule.severity));
+    for (const Override& other : rule.overrides) {
+      if (check.parts) break;
+      // An override that is written for another of the rule's metrics leaves this one alone.
+      Terms terms = FirstMisfit(other.limits, check.table->metric()) == nullptr
+                        ? TermsFor(check, other.limits, other.severity.value_or(rule.severity))
+                        : check.terms[0];
+      terms.items = MatcherOf(*check.comparison).Select(FilterOf(other));
+      check.terms.push_back(std::move(terms));
+    }
+    return check;
+  }
+
+  std::span<const Rule> rules_;
+  std::span<const ComparedSource> sources_;
+  const ResolveOptions& options_;
+  Resolution resolution_;
+  std::map<const Comparison*, NameMatcher> matchers_;
+  std::map<const Comparison*, bool> same_subjects_;
+  std::map<std::pair<const MetricTable*, std::vector<std::string>>, Selection> selections_;
+  // By pack and source: why its optional rules selected nothing, until one of them does.
+  std::map<std::pair<std::string, std::string>, std::optional<std::string>> idle_packs_;
+};
+
+}  // namespace
+
+const ComparisonPtr& ComparedSource::For(const Rule& rule) const {
+  const auto found = rule.against ? against.find(*rule.against) : against.end();
+  return found != against.end() ? found->second : comparison;
+}
+
+const Terms& Check::TermsOf(Item item) const {
+  size_t index = terms.size() - 1;
+  while (index > 0 && !terms[index].items.Contains(item)) --index;
+  return terms[index];
+}
+
+Severity Check::SeverityOf(Change membership) const {
+  if (membership == Change::kAdded) return on_added;
+  return membership == Change::kRemoved ? on_removed : Severity::kIgnore;
+}
+
+absl::Status Resolution::MeasurementStatus() const {
+  std::vector<std::string_view> texts;
+  for (const Problem& problem : problems) {
+    if (!problem.in_rule) texts.push_back(problem.text);
+  }
+  return texts.empty() ? absl::OkStatus() : Error("%s", Join(texts, "\n"));
+}
+
+Resolution Resolve(std::span<const Rule> rules, std::span<const ComparedSource> sources,
+                   const ResolveOptions& options) {
+  return Resolver(rules, sources, options).Finish();
+}
+
+Resolution ResolveAlone(std::span<const Rule> rules, const ComparisonPtr& comparison) {
+  const ComparedSource source = {.comparison = comparison, .may_lack_baseline = true};
+  return Resolve(rules, {&source, 1}, {.other_sources = true, .skip_joins = true});
+}
+
+}  // namespace noworse

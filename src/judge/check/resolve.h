@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "judge/check/selection.h"
+#include "judge/check/terms.h"
+
+// Resolves rules into checks. It is the one place that reads a rule's selection, direction and
+// overrides, so that every verb takes them alike.
+namespace noworse {
+
+struct ComparedSource {
+  ComparisonPtr comparison;
+  // A rule whose `against` is not here is compared with the usual baseline.
+  std::map<Against, ComparisonPtr> against;
+  // Without a baseline, the limits that need one are skipped instead of being errors.
+  bool may_lack_baseline = false;
+  // It is only read for another source's `where`, and no rule applies to it.
+  bool only_joined = false;
+
+  const std::string& name() const { return comparison->sides().source; }
+  const ComparisonPtr& For(const Rule& rule) const;
+};
+
+// One rule on one metric of one source.
+struct Check : Selection {
+  const Rule* rule = nullptr;
+  size_t application = 0;    // In Resolution::applications.
+  std::vector<Terms> terms;  // The rule's own, then its overrides'.
+  Severity on_added = Severity::kIgnore;
+  Severity on_removed = Severity::kIgnore;
+
+  // Those of the last override that has the item, or else the rule's.
+  const Terms& TermsOf(Item item) const;
+  bool Ignores(Item item, const Values& values) const {
+    return std::fmax(values.baseline, values.current) < TermsOf(item).ignore_below;
+  }
+  // Of an item's being added or removed.
+  Severity SeverityOf(Change membership) const;
+};
+
+struct Resolution {
+  struct Application {
+    const Rule* rule = nullptr;
+    std::string source;
+  };
+  struct Problem {
+    std::string text;
+    bool in_rule = false;  // Else it is in the measurements.
+
+    bool operator==(const Problem&) const = default;
+  };
+
+  std::vector<Application> applications;
+  std::vector<Check> checks;
+  std::vector<Problem> problems;
+  std::vector<std::string> warnings;
+
+  // An error with the problems of the measurements, if there are any.
+  absl::Status MeasurementStatus() const;
+};
+
+struct ResolveOptions {
+  bool other_sources = false;  // There are sources besides these, where a rule may have its use.
+  bool skip_joins = false;     // A condition on another source is taken to hold.
+  bool has_testbed = false;    // For the advice on a missing baseline.
+};
+
+// The rules must outlive the result.
+Resolution Resolve(std::span<const Rule> rules, std::span<const ComparedSource> sources,
+                   const ResolveOptions& options);
+
+// For a verb that looks at one source by itself. A missing baseline is no problem.
+Resolution ResolveAlone(std::span<const Rule> rules, const ComparisonPtr& comparison);
+
+}  // namespace noworse

@@ -1,0 +1,127 @@
+#include "judge/check/selection.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "judge/check/metric_choice.h"
+#include "judge/check/name_matcher.h"
+#include "judge/compare/faults.h"
+
+namespace noworse {
+
+Selection Selection::Of(const ComparisonPtr& comparison, const MetricTable& table,
+                        const Callers& under) {
+  Selection selection = {.comparison = comparison,
+                         .table = {comparison, &table},
+                         .under = under,
+                         .items = ItemSet::All(comparison->size()),
+                         .better = table.metric().better};
+  if (under) {
+    selection.table = std::make_shared<const MetricTable>(
+        table, [under](const Run& run, const Column& all) { return ColumnUnder(run, all, under); });
+  }
+  selection.noise = MakeNoiseModel(*selection.table);
+  selection.shares = std::dynamic_pointer_cast<const ShareModel>(selection.noise);
+  if (table.is_profile() && !selection.shares)
+    selection.shares = std::make_shared<const ShareModel>(*selection.table);
+  return selection;
+}
+
+Values Selection::Estimate(Item item) const {
+  return weigh_noise && noise->Covers(item) ? noise->Estimate(item) : table->At(item);
+}
+
+std::optional<Evidence> Selection::Test(Item item, const Limit& limit,
+                                        const CallPaths* paths) const {
+  if (!weigh_noise || !noise->Covers(item)) {
+    const Values values = table->At(item);
+    return limit.IsCrossed(values) ? std::optional(Evidence{values}) : std::nullopt;
+  }
+  std::optional<Evidence> evidence = noise->Test(item, limit, paths);
+  // Pairs and aggregates cannot see that another symbol displaced a share. The symbols' model can.
+  const Selection& symbols = parts ? *parts : *this;
+  if (evidence && shares && symbols.shares != noise && limit.RestsOn(evidence->baseline) &&
+      limit.IsCrossed(*evidence)) {
+    const Item symbol = parts ? parts->items[0] : item;
+    symbols.shares->DoubtIfDisplaced((*symbols.comparison)[symbol].group, limit, *evidence);
+  }
+  return evidence;
+}
+
+void Selection::ForEachChange(bool unchanged_too,
+                              const std::function<void(const SeriesChange&)>& visit) const {
+  (unchanged_too ? items : items.Intersect(table->MayDiffer())).ForEach([&](Item item) {
+    if (!table->CanJudge(item)) return;
+    const Values values = Estimate(item);
+    const bool one_sided = IsAbsent(values.baseline) || IsAbsent(values.current);
+    if (const Change membership = one_sided ? table->MembershipOf(item) : Change::kUnchanged;
+        membership != Change::kUnchanged) {
+      visit({item, membership, values});
+    } else if (IsAbsent(values.current)) {
+      return;
+    } else if (comparison->renamed().Contains(item)) {
+      visit({item, Change::kRenamed, values});
+    } else if (ChangeOf(values, Better::kNone) == Change::kChanged) {
+      visit({item, Change::kChanged, values});
+    } else if (unchanged_too) {
+      visit({item, Change::kUnchanged, values});
+    }
+  });
+}
+
+absl::StatusOr<std::vector<Selection>> SelectSeries(const ComparisonPtr& comparison,
+                                                    const Patterns& metrics,
+                                                    const Patterns& names) {
+  std::vector<Selection> selections;
+  for (const MetricTable& table : comparison->tables()) {
+    if (SelectsMetric(metrics, table.metric()))
+      selections.push_back(Selection::Of(comparison, table));
+  }
+  if (selections.empty()) {
+    return absl::NotFoundError(metrics.empty() ? Cat(comparison->current().path, " has no metric")
+                                               : NoSuchMetric(*comparison, metrics[0].text()));
+  }
+  const NameFilter filter = {.match = names};
+  const NameMatcher matcher(*comparison, {filter});
+  const ItemSet items = matcher.Select(filter);
+  if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(filter));
+  for (Selection& selection : selections) selection.items = items;
+  RETURN_IF_ERROR(CheckAnyValue(selections));
+  return selections;
+}
+
+absl::Status CheckAnyValue(std::span<const Selection> selections) {
+  for (const Selection& selection : selections) {
+    for (size_t i = 0; i < selection.items.size(); ++i) {
+      const Item item = selection.items[i];
+      if (selection.table->InCurrent(item) || selection.table->InBaseline(item))
+        return absl::OkStatus();
+    }
+  }
+  return absl::NotFoundError(
+      Cat("nothing that it matches has a value of ", Quoted(selections[0].table->metric().name)));
+}
+
+void TestCount::Add(const Selection& selection, Item item, const Values& values) {
+  if (!selection.weigh_noise || !selection.table->IsNoisy(item) || IsAbsent(values.current) ||
+      !selection.noise->CountsAsTest(values))
+    return;
+  std::vector<bool>& tested = tested_[selection.comparison.get()];
+  tested.resize(selection.comparison->size());
+  if (!tested[item]) ++count_;
+  tested[item] = true;
+}
+
+double AlphaOfChanges(std::span<const Selection> selections) {
+  TestCount tests;
+  for (const Selection& selection : selections) {
+    const MetricTable& table = *selection.table;
+    selection.items.Intersect(table.MayDiffer()).ForEach([&](Item item) {
+      if (table.IsNoisy(item) && table.CanJudge(item))
+        tests.Add(selection, item, selection.Estimate(item));
+    });
+  }
+  return stats::CorrectedAlpha({}, tests.count());
+}
+
+}  // namespace noworse

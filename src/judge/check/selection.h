@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "config/pattern.h"
+#include "judge/noise/shares.h"
+
+// Some series of one metric with the model of their noise, and the changes in them. A Check adds a
+// rule's limits to this; a verb that gates nothing uses it bare.
+namespace noworse {
+
+struct SeriesChange {
+  Item item = 0;
+  // Added, removed, renamed or unchanged; changed, for any other move of the value.
+  Change change = Change::kChanged;
+  Values values;
+};
+
+// It shares the ownership of all that it refers to, and is cheap to copy.
+struct Selection {
+  // Every item of one of the comparison's tables, narrowed to the callers if those are set.
+  static Selection Of(const ComparisonPtr& comparison, const MetricTable& table,
+                      const Callers& under = nullptr);
+
+  ComparisonPtr comparison;
+  std::shared_ptr<const MetricTable> table;
+  std::shared_ptr<const NoiseModel> noise;
+  std::shared_ptr<const ShareModel> shares;  // Null for all but a profile.
+  Callers under;
+  std::shared_ptr<const Selection> parts;  // Of an aggregate.
+  ItemSet items;
+  Better better = Better::kLower;
+  bool weigh_noise = true;  // Else the bare values meet the bare limit.
+
+  Values Estimate(Item item) const;
+  // Unset when the series is within the limit.
+  std::optional<Evidence> Test(Item item, const Limit& limit,
+                               const CallPaths* paths = nullptr) const;
+  // The test of whether a series moved at all, in the direction that it did.
+  std::optional<Evidence> TestChange(Item item, const Values& values) const {
+    return Test(item, Limit::AnyChange(values.gain() > 0));
+  }
+
+  // Passes over what has a fault. A symbol that enters or leaves a profile only changes its share.
+  void ForEachChange(bool unchanged_too,
+                     const std::function<void(const SeriesChange&)>& visit) const;
+};
+
+// The series whose metric and name match; an empty list takes the default. NotFound if there are
+// none.
+absl::StatusOr<std::vector<Selection>> SelectSeries(const ComparisonPtr& comparison,
+                                                    const Patterns& metrics, const Patterns& names);
+
+// An error, NotFound, if neither side has a value of any of the selections.
+absl::Status CheckAnyValue(std::span<const Selection> selections);
+
+// Counts the tests among which false alarms are shared. A benchmark's metrics move together, so an
+// item counts once, however many of its series are tested.
+class TestCount {
+ public:
+  void Add(const Selection& selection, Item item, const Values& values);
+  size_t count() const { return count_; }
+
+ private:
+  std::map<const Comparison*, std::vector<bool>> tested_;
+  size_t count_ = 0;
+};
+
+// The alpha at which a change in the selections is significant, where nothing is gated.
+double AlphaOfChanges(std::span<const Selection> selections);
+
+}  // namespace noworse

@@ -1,0 +1,74 @@
+#include "judge/check/terms.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "judge/compare/faults.h"
+#include "model/units.h"
+
+namespace noworse {
+
+std::vector<NamedLimit> LimitsOf(const Limits& limits, Better better, Ratchet ratchet) {
+  std::vector<NamedLimit> all;
+  for (const Amount& amount : limits.max_regression) {
+    if (all.empty()) all.push_back({Limit::AnyChange(better != Better::kHigher)});
+    double& allowed = amount.form == Amount::Form::kRelative ? all[0].percent : all[0].amount;
+    allowed = std::max(allowed, amount.value);
+    all[0].text += Cat(all[0].text.empty() ? "" : " and ", amount.text);
+  }
+  const auto add_bound = [&](Limit::Type type, const Amount& bound) {
+    const bool is_max = type == Limit::Type::kMax;
+    const bool ratchets = ratchet != Ratchet::kOff;
+    all.push_back({{.type = type, .rising = is_max, .bound = bound.value, .ratchet = ratchets},
+                   Cat(is_max ? "max " : "min ", bound.text, ratchets ? " (ratchet)" : "")});
+  };
+  if (limits.max) add_bound(Limit::Type::kMax, *limits.max);
+  if (limits.min) add_bound(Limit::Type::kMin, *limits.min);
+  return all;
+}
+
+std::string LimitsText(const Rule& rule) {
+  std::vector<std::string> parts;
+  for (const NamedLimit& limit : LimitsOf(rule.limits, Better::kLower, rule.ratchet))
+    parts.push_back(limit.text);
+  if (rule.on_added.value_or(Severity::kIgnore) != Severity::kIgnore)
+    parts.emplace_back("none added");
+  if (rule.on_removed.value_or(Severity::kIgnore) != Severity::kIgnore)
+    parts.emplace_back("none removed");
+  return Join(parts, ", ");
+}
+
+bool Fits(const Amount& amount, const Metric& metric) {
+  if (amount.form == Amount::Form::kBare)
+    return amount.value == 0 || (metric.unit != kNanoseconds && metric.unit != kPercent);
+  return amount.form == Amount::Form::kRelative || amount.unit == metric.unit;
+}
+
+const Amount* FirstMisfit(const Limits& limits, const Metric& metric) {
+  for (const Amount& amount : limits.max_regression) {
+    if (!Fits(amount, metric)) return &amount;
+  }
+  if (limits.max && !Fits(*limits.max, metric)) return &*limits.max;
+  if (limits.min && !Fits(*limits.min, metric)) return &*limits.min;
+  return nullptr;
+}
+
+std::string WrongUnit(const Amount& amount, const Metric& metric) {
+  const std::string_view example = metric.unit == kNanoseconds ? "20us"
+                                   : metric.unit == kPercent ? "2pt for a change, or 2% for a level"
+                                   : metric.unit == kBytes   ? "4KiB"
+                                                             : "a bare number";
+  return absl::StrFormat("%s does not fit the metric %s, which is in %s; write it like %s",
+                         Quoted(amount.text), Quoted(metric.name), UnitName(metric.unit), example);
+}
+
+bool IsOutOfReach(const Limit& limit, const Metric& metric) {
+  const bool share = metric.kind == Kind::kProfile && metric.unit == kPercent;
+  const bool never_negative = share || metric.unit == kNanoseconds || IsRate(metric.unit);
+  if (limit.type == Limit::Type::kMax) return share && limit.bound >= 100;
+  if (limit.type == Limit::Type::kMin) return never_negative && limit.bound <= 0;
+  return (limit.percent >= 100 && !limit.rising && never_negative) ||
+         (limit.amount >= 100 && share);
+}
+
+}  // namespace noworse

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "judge/compare/item_set.h"
+#include "judge/compare/limit.h"
+
+// Turns the limits that a rule writes, with their units, into limits on one metric's values.
+namespace noworse {
+
+struct NamedLimit : Limit {
+  std::string text;  // "10%", "10% and 1pt", "max 25", "max 25 (ratchet)".
+};
+
+// What a rule, or one of its overrides, asks of some series.
+struct Terms {
+  ItemSet items;  // Of an override.
+  std::vector<NamedLimit> limits;
+  double ignore_below = -HUGE_VAL;
+  Severity severity = Severity::kFail;
+};
+
+// A regression's limit comes first.
+std::vector<NamedLimit> LimitsOf(const Limits& limits, Better better, Ratchet ratchet);
+
+// All that the rule forbids, for people.
+std::string LimitsText(const Rule& rule);
+
+// Whether a number so written can be compared with the metric's values.
+bool Fits(const Amount& amount, const Metric& metric);
+// The first of the limits' amounts, ignore_below aside, that does not fit; null if all do.
+const Amount* FirstMisfit(const Limits& limits, const Metric& metric);
+std::string WrongUnit(const Amount& amount, const Metric& metric);
+
+// Whether no value of the metric could cross the limit.
+bool IsOutOfReach(const Limit& limit, const Metric& metric);
+
+}  // namespace noworse

@@ -1,0 +1,134 @@
+#include "judge/check/violations.h"
+
+#include <algorithm>
+#include <set>
+
+namespace noworse {
+namespace {
+
+// Whether a series that did not change can still break a limit, or be left out of the count.
+bool LooksAtUnchanged(const Check& check) {
+  return std::ranges::any_of(check.terms, [](const Terms& terms) {
+    return std::isfinite(terms.ignore_below) ||
+           std::ranges::any_of(terms.limits, [](const Limit& limit) {
+             return limit.type != Limit::Type::kRegression && !limit.ratchet;
+           });
+  });
+}
+
+// The symbols that may turn out to break a rule, whose call paths are therefore followed.
+ItemSet Suspects(const Check& check, const ItemSet& items) {
+  return items.Where([&](Item item) {
+    if (!check.table->CanJudge(item)) return false;
+    const Values values = check.Estimate(item);
+    const auto is_suspect = [&](const Limit& limit) {
+      return limit.IsCrossed(values) || (limit.ratchet && limit.RestsOn(values.baseline)) ||
+             (check.comparison->paired() && values.gain() != 0);
+    };
+    return check.SeverityOf(check.table->MembershipOf(item)) != Severity::kIgnore ||
+           std::ranges::any_of(check.TermsOf(item).limits, is_suspect);
+  });
+}
+
+// Of the limits that the series breaks, the one with the strongest evidence.
+std::optional<Violation> WorstViolation(const Check& check, Item item, const Values& values,
+                                        const CallPaths* paths) {
+  const auto weakness = [](const Evidence& evidence) {
+    return std::pair(evidence.is_excused(), evidence.least_alpha());
+  };
+  const Terms& terms = check.TermsOf(item);
+  std::optional<Violation> worst;
+  for (const NamedLimit& limit : terms.limits) {
+    Violation::Type type = Violation::Type::kPastLimit;
+    std::optional<Evidence> evidence = check.Test(item, limit, paths);
+    if (!evidence && check.rule->ratchet == Ratchet::kTight && limit.ratchet &&
+        limit.RestsOn(values.baseline)) {
+      type = Violation::Type::kUnacceptedGain;
+      evidence = check.Test(item, Limit::AnyChange(!limit.rising));
+      if (evidence && evidence->least_alpha() > stats::kFalseAlarmRate) continue;
+    }
+    if (evidence && (!worst || weakness(*evidence) < weakness(worst->evidence)))
+      worst = Violation{item, type, terms.severity, &limit, *evidence};
+  }
+  return worst;
+}
+
+void AddBlame(const Check& check, const CallPaths& paths, std::vector<Violation>& violations) {
+  std::vector<Rise> rises;
+  for (Violation& violation : violations) {
+    if (violation.evidence.is_excused()) continue;
+    violation.path = paths.SymbolsOf(check.shares->Blame(violation.item, paths));
+    const std::optional<Rise> rise = violation.AsRise();
+    if (rise && rise->limit.type == Limit::Type::kRegression && check.weigh_noise)
+      rises.push_back(*rise);
+  }
+  const std::map<Item, MovedCost> moves = FindMovedCosts(*check.table, rises);
+  for (Violation& violation : violations) {
+    if (const auto move = moves.find(violation.item); move != moves.end() && violation.AsRise())
+      violation.moved = move->second;
+  }
+}
+
+class ViolationFinder {
+ public:
+  CheckResult Find(const Check& check) {
+    const MetricTable& table = *check.table;
+    const ItemSet examined =
+        LooksAtUnchanged(check) ? check.items : check.items.Intersect(table.MayDiffer());
+    CheckResult result = {&check, check.items.size() - examined.size()};
+    std::optional<CallPaths> paths;
+    if (const ItemSet suspects = table.is_profile() ? Suspects(check, examined) : ItemSet();
+        !suspects.empty())
+      paths.emplace(table, check.under, suspects);
+    examined.ForEach([&](Item item) {
+      if (!table.CanJudge(item)) return;
+      CheckMembership(item, result);
+      const Values values = check.Estimate(item);
+      if (IsAbsent(values.current) || check.Ignores(item, values)) return;
+      ++result.checked;
+      tests_.Add(check, item, values);
+      if (auto violation = WorstViolation(check, item, values, paths ? &*paths : nullptr))
+        result.violations.push_back(*std::move(violation));
+    });
+    if (paths) AddBlame(check, *paths, result.violations);
+    return result;
+  }
+
+  size_t tests() const { return tests_.count(); }
+
+ private:
+  // A rule objects once to an item that was added or removed, on the first of its metrics.
+  void CheckMembership(Item item, CheckResult& result) {
+    const Check& check = *result.check;
+    const Change membership = check.table->MembershipOf(item);
+    const Severity severity = check.SeverityOf(membership);
+    if (severity == Severity::kIgnore || !objected_.emplace(check.application, item).second) return;
+    const bool added = membership == Change::kAdded;
+    Values values = check.table->At(item);
+    (added ? values.baseline : values.current) = kAbsent;
+    result.violations.push_back({item, added ? Violation::Type::kAdded : Violation::Type::kRemoved,
+                                 severity, nullptr, Evidence{values}});
+  }
+
+  TestCount tests_;
+  std::set<std::pair<size_t, Item>> objected_;
+};
+
+}  // namespace
+
+std::optional<Rise> Violation::AsRise() const {
+  if (type != Type::kPastLimit || !limit->rising || !limit->RestsOn(evidence.baseline) ||
+      !(evidence.gain() > 0))
+    return std::nullopt;
+  return Rise{item, evidence, *limit, evidence.noise ? evidence.noise->spread.value_or(0) : 0};
+}
+
+Violations FindViolations(std::span<const Check> checks) {
+  ViolationFinder finder;
+  Violations found;
+  for (const Check& check : checks) found.results.push_back(finder.Find(check));
+  found.tests = finder.tests();
+  return found;
+}
+
+}  // namespace noworse

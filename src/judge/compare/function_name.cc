@@ -1,0 +1,100 @@
+#include "judge/compare/function_name.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace noworse {
+namespace {
+
+bool IsWordCharacter(char c) { return IsLetter(c) || IsDigit(c) || c == '_' || (c & 0x80) != 0; }
+
+// Consumes from an opening bracket to its partner.
+void SkipBrackets(std::string_view& text, char open, char close) {
+  size_t depth = 0;
+  do {
+    if (text[0] == open) ++depth;
+    if (text[0] == close) --depth;
+    text.remove_prefix(1);
+  } while (depth > 0 && !text.empty());
+}
+
+// Moves what follows the word "operator" to `bare`, up to the parameters.
+void TakeOperator(std::string_view& text, std::string& bare) {
+  text = TrimLeft(text);
+  if (text.starts_with('(')) {
+    SkipBrackets(text, '(', ')');
+    bare += "()";
+    return;
+  }
+  for (; !text.empty() && text[0] != '('; text.remove_prefix(1)) {
+    if (!IsSpace(text[0])) bare += text[0];
+  }
+}
+
+// The name without its outermost scope; empty if it has none.
+std::string_view WithoutOuterScope(std::string_view name) {
+  const size_t colons = name.find("::");
+  const size_t dot = name.find('.');
+  if (colons == dot) return {};
+  return name.substr(colons < dot ? colons + 2 : dot + 1);
+}
+
+}  // namespace
+
+std::string BareFunctionName(std::string_view name) {
+  std::string bare;
+  while (!name.empty()) {
+    if (ConsumePrefix(name, "(anonymous namespace)::") ||
+        ConsumePrefix(name, "anonymous_namespace::"))
+      continue;
+    const char c = name[0];
+    if (bare.ends_with("operator") && !IsWordCharacter(c)) {
+      TakeOperator(name, bare);
+      break;
+    }
+    if (c == '<') {
+      SkipBrackets(name, '<', '>');
+    } else if (name.starts_with("[abi:")) {
+      SkipBrackets(name, '[', ']');
+    } else if (c == '(' && !bare.empty() && !bare.ends_with('.')) {
+      SkipBrackets(name, '(', ')');
+      if (!name.starts_with("::")) break;
+    } else if (IsSpace(c)) {
+      name = TrimLeft(name);
+      const bool after_return_type =
+          !name.empty() && IsWordCharacter(name[0]) && !bare.ends_with("::");
+      if (after_return_type) bare.clear();
+    } else {
+      bare += c;
+      name.remove_prefix(1);
+    }
+  }
+  return bare;
+}
+
+void FunctionIndex::Add(std::string_view name, uint32_t id) {
+  const std::string bare = BareFunctionName(name);
+  whole_[bare].push_back(id);
+  constexpr int kMostScopes = 16;
+  std::string_view tail = WithoutOuterScope(bare);
+  for (int scopes = 0; !tail.empty() && scopes < kMostScopes;
+       tail = WithoutOuterScope(tail), ++scopes) {
+    tails_[std::string(tail)].push_back(id);
+  }
+}
+
+std::span<const uint32_t> FunctionIndex::Find(std::string_view name) const {
+  const std::string bare = BareFunctionName(name);
+  if (const auto found = whole_.find(bare); found != whole_.end()) return found->second;
+  if (const auto found = tails_.find(bare); found != tails_.end()) return found->second;
+  // The other way round only for a name that keeps a scope: "Parser::read" is not the C "read".
+  for (std::string_view tail = WithoutOuterScope(bare); !WithoutOuterScope(tail).empty();
+       tail = WithoutOuterScope(tail)) {
+    if (const auto found = whole_.find(std::string(tail)); found != whole_.end())
+      return found->second;
+  }
+  return {};
+}
+
+}  // namespace noworse

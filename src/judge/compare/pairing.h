@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/run.h"
+
+// Pairs the rows of two runs, following moves and renames.
+namespace noworse {
+
+// Which row of the baseline each current row continues.
+struct Pairing {
+  std::vector<RowId> baseline_of;  // By current row; kNoRow for one that was added.
+  std::vector<RowId> removed;      // Rows of the baseline that nothing continues.
+  std::vector<RowId> renamed;      // Current rows that continue one of another identity, in order.
+  // Benchmarks that look renamed, as (baseline row, current row). They stay unpaired, since timings
+  // cannot show that two names are the same thing.
+  std::vector<std::pair<RowId, RowId>> suggested;
+};
+
+struct PairingOptions {
+  std::span<const std::pair<std::string, std::string>> rename;
+  bool partial = false;  // A missing row may just not have been measured, so it did not move.
+  int jobs = 1;
+};
+
+// Pairs by identity, then by `rename`, then by name where that is unique (a move), then as a rename
+// where the evidence is unambiguous.
+Pairing PairRows(const Run& baseline, const Run& current, const PairingOptions& options);
+
+}  // namespace noworse

@@ -1,0 +1,104 @@
+#include "judge/explain/explain.h"
+
+#include "absl/container/flat_hash_set.h"
+#include "judge/compare/faults.h"
+#include "judge/explain/change_list.h"
+#include "judge/explain/findings.h"
+#include "judge/explain/overview.h"
+
+namespace noworse {
+namespace {
+
+std::vector<RuleSummary> SummarizeRules(const Judgement& judgement) {
+  std::vector<RuleSummary> summaries;
+  for (const auto& [rule, source] : judgement.resolution.applications) {
+    summaries.push_back({.id = rule->id,
+                         .source = source,
+                         .limit = LimitsText(*rule),
+                         .file = rule->place.file,
+                         .line = rule->place.line});
+  }
+  for (const CheckResult& result : judgement.violations.results)
+    summaries[result.check->application].checked += result.checked;
+  for (const Outcome& outcome : judgement.decision.outcomes) {
+    RuleSummary& summary = summaries[outcome.check->application];
+    if (outcome.status == Status::kFail) ++summary.failed;
+    if (outcome.status == Status::kWarn) ++summary.warned;
+    if (outcome.status == Status::kInconclusive) ++summary.inconclusive;
+    if (outcome.status == Status::kWaived) ++summary.waived;
+  }
+  return summaries;
+}
+
+// Offers the changes that no rule objects to.
+void OfferChanges(const Judgement& judgement, ChangeList& list) {
+  absl::flat_hash_set<std::pair<const MetricTable*, Item>> violating;
+  for (const Outcome& outcome : judgement.decision.outcomes)
+    violating.emplace(outcome.check->table.get(), outcome.violation->item);
+  for (const Check& check : judgement.resolution.checks) {
+    check.ForEachChange(list.wants_all(), [&](const SeriesChange& change) {
+      const bool one_sided = change.change == Change::kAdded || change.change == Change::kRemoved;
+      const bool left_out = one_sided ? check.SeverityOf(change.change) != Severity::kIgnore
+                                      : check.Ignores(change.item, change.values);
+      if (!left_out && !violating.contains({check.table.get(), change.item}))
+        list.Offer(check, check.rule->id, change);
+    });
+  }
+}
+
+void AddChanges(ChangeList list, double alpha, Report& report) {
+  const auto [entries, omitted] = std::move(list).Finish();
+  for (const ChangeList::Entry& entry : entries) report.findings.push_back(FindingOf(entry, alpha));
+  report.omitted_findings = omitted;
+}
+
+Report Finished(Report report, const ExplainOptions& options) {
+  for (Finding& finding : report.findings) finding.testbed = options.testbed;
+  for (RuleSummary& rule : report.rules) rule.testbed = options.testbed;
+  for (SourceSummary& source : report.sources) source.testbed = options.testbed;
+  Conclude(report);
+  return report;
+}
+
+}  // namespace
+
+Report Explain(const Judgement& judgement, const ExplainOptions& options) {
+  const Decision& decision = judgement.decision;
+  Report report = {.warnings = judgement.resolution.warnings, .rules = SummarizeRules(judgement)};
+  for (const auto& problem : judgement.resolution.problems) report.errors.push_back(problem.text);
+  std::ranges::copy(decision.errors, std::back_inserter(report.errors));
+  std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));
+  for (const Outcome& outcome : decision.outcomes)
+    report.findings.push_back(FindingOf(outcome, decision.alpha));
+  ChangeList list(options.all);
+  OfferChanges(judgement, list);
+  AddChanges(std::move(list), decision.alpha, report);
+  for (const ComparedSource& source : judgement.sources) {
+    if (source.only_joined) continue;
+    AddOverview(*source.comparison, decision.outcomes, options.pictures, report);
+    if (!options.pictures) continue;
+    for (const ComparedSource& other : judgement.sources) {
+      if (AddHotSpots(*source.comparison, *other.comparison, report)) break;
+    }
+  }
+  return Finished(std::move(report), options);
+}
+
+Report ExplainChanges(const Comparison& comparison, std::span<const Selection> selections,
+                      const ExplainOptions& options) {
+  Report report = {.gated = false};
+  ChangeList list(options.all);
+  for (const Selection& selection : selections) {
+    // With nothing gated, a series that cannot be compared lets nothing pass, so it only warns.
+    const Faults faults = FindFaults(*selection.table, selection.items);
+    for (const std::string& fault : faults.errors) AddOnce(report.warnings, fault);
+    for (const std::string& fault : faults.warnings) AddOnce(report.warnings, fault);
+    selection.ForEachChange(options.all,
+                            [&](const SeriesChange& change) { list.Offer(selection, "", change); });
+  }
+  AddChanges(std::move(list), AlphaOfChanges(selections), report);
+  AddOverview(comparison, {}, options.pictures, report);
+  return Finished(std::move(report), options);
+}
+
+}  // namespace noworse

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "judge/check/judgement.h"
+#include "model/report.h"
+
+// The last step of judging: turns a decision into the report. Only this step sees what the output
+// flags ask for, and it changes no status.
+namespace noworse {
+
+struct ExplainOptions {
+  std::string testbed;
+  bool all = false;       // Lists every series, not only the largest changes.
+  bool pictures = false;  // Adds call trees and hot spots, which take time.
+};
+
+Report Explain(const Judgement& judgement, const ExplainOptions& options);
+
+// The report of a comparison that no rule gates. The selections are of that comparison.
+Report ExplainChanges(const Comparison& comparison, std::span<const Selection> selections,
+                      const ExplainOptions& options);
+
+}  // namespace noworse

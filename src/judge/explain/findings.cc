@@ -1,0 +1,245 @@
+#include "judge/explain/findings.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "judge/explain/notes.h"
+#include "model/units.h"
+
+namespace noworse {
+namespace {
+
+std::vector<double> SamplesOver(const MetricTable& table, Runs runs, Item item) {
+  std::vector<double> all;
+  for (const AlignedRun& run : runs) {
+    std::ranges::copy_if(table.SamplesIn(run, item), std::back_inserter(all),
+                         [](double sample) { return std::isfinite(sample); });
+  }
+  std::ranges::sort(all);
+  constexpr size_t kMostPlotted = 100;
+  if (all.size() <= kMostPlotted) return all;
+  std::vector<double> thinned(kMostPlotted);
+  for (size_t i = 0; i < kMostPlotted; ++i)
+    thinned[i] = all[i * (all.size() - 1) / (kMostPlotted - 1)];
+  return thinned;
+}
+
+void AddPlots(const Selection& selection, Item item, Finding& finding) {
+  const MetricTable& table = *selection.table;
+  if (!table.IsNoisy(item)) return;
+  const Comparison& comparison = *selection.comparison;
+  const Runs window = selection.noise->Window(item);
+  finding.baseline_samples = SamplesOver(table, window, item);
+  finding.samples = SamplesOver(table, comparison.current_runs(), item);
+  if (comparison.baseline_run_count() < 2 || comparison.paired()) return;
+  for (const AlignedRun& run : comparison.baseline_runs()) {
+    if (const double value = table.ValueIn(run, item); std::isfinite(value))
+      finding.history.push_back({run.label, value, &run == window.data() && run.index > 0});
+  }
+}
+
+// A finding with the series' identity and figures.
+Finding Sketch(const Selection& selection, std::string_view rule, Item item, const Values& values) {
+  const Comparison& comparison = *selection.comparison;
+  const Identity identity = comparison[item];
+  Finding finding = {.change = ChangeOf(values, selection.better),
+                     .rule = std::string(rule),
+                     .source = comparison.sides().source,
+                     .name = std::string(identity.name),
+                     .group = std::string(identity.group),
+                     .variant = std::string(identity.variant),
+                     .metric = selection.table->metric().name,
+                     .unit = selection.table->metric().unit,
+                     .better = selection.better};
+  if (comparison.CurrentRow(item) != kNoRow) {
+    finding.file = comparison.current().rows.file(item);
+    finding.line = comparison.current().rows.line(item);
+  }
+  if (!IsAbsent(values.baseline)) finding.baseline = values.baseline;
+  if (!IsAbsent(values.current)) finding.current = values.current;
+  if (!finding.current) finding.change = Change::kRemoved;
+  if (!finding.baseline) finding.change = Change::kAdded;
+  if (finding.change == Change::kUnchanged) {
+    finding.change_percent = 0;
+  } else if (finding.baseline && finding.current && values.baseline != 0) {
+    finding.change_percent = 100 * values.gain() / std::abs(values.baseline);
+  }
+  if (comparison.renamed().Contains(item)) {
+    const Identity old = comparison.baseline().rows[comparison.BaselineRow(item)];
+    finding.renamed_from = Describe({old.name, old.group == identity.group ? "" : old.group,
+                                     old.variant == identity.variant ? "" : old.variant});
+  }
+  AddPlots(selection, item, finding);
+  return finding;
+}
+
+void AddNote(Finding& finding, std::string_view note) {
+  if (!note.empty()) finding.note += Cat(finding.note.empty() ? "" : "; ", note);
+}
+
+void NoteMissingSymbol(const MetricTable& table, Item item, Finding& finding) {
+  if (!table.is_profile() || !finding.baseline || !finding.current) return;
+  if (!table.InBaseline(item))
+    AddNote(finding,
+            *finding.baseline > 0 ? "it was below the report's limit" : "new to the profile");
+  if (!table.InCurrent(item))
+    AddNote(finding,
+            *finding.current > 0 ? "now below the report's limit" : "gone from the profile");
+}
+
+// "complexity of f rose from 20 to 23 (+15%)", with no full stop.
+std::string WhatHappened(const Finding& finding, const MetricTable& table) {
+  const std::string thing = Describe({finding.name, finding.group, finding.variant});
+  const auto shown = [&](double value) { return FormatValue(value, finding.unit); };
+  if (!finding.current) return Cat(thing, " was removed");
+  if (!finding.baseline && table.comparison().has_baseline())
+    return Cat(thing, " is new, with ", finding.metric, " ", shown(*finding.current));
+  const std::string subject = Cat(finding.metric, table.is_share() ? " share of " : " of ", thing);
+  if (!finding.baseline || finding.change_percent == 0)
+    return Cat(subject, " is ", shown(*finding.current));
+  const std::string change =
+      table.is_share()         ? absl::StrFormat(" (%+.2fpt)", *finding.current - *finding.baseline)
+      : finding.change_percent ? absl::StrFormat(" (%+.1f%%)", *finding.change_percent)
+                               : "";
+  const bool look_alike = shown(*finding.baseline) == shown(*finding.current);
+  return Cat(subject, *finding.current > *finding.baseline ? " rose from " : " fell from ",
+             look_alike ? FormatExact(*finding.baseline) : shown(*finding.baseline), " to ",
+             look_alike ? FormatExact(*finding.current) : shown(*finding.current), change);
+}
+
+std::optional<Noise> NoiseOf(const Evidence& evidence, const MetricTable& table, double alpha) {
+  std::optional<Noise> noise = evidence.noise;
+  if (!evidence.signal || !noise) return noise;
+  const double effect = evidence.signal->EffectAt(alpha);
+  noise->detectable =
+      evidence.effect_scale * (table.is_profile() ? effect : std::expm1(std::min(effect, 10.0)));
+  return noise;
+}
+
+std::string WhatWouldSettle(const MetricTable& table, const Finding& finding) {
+  if (table.comparison().paired()) return "give it a longer --budget";
+  if (table.is_profile()) return "record more samples, or more runs of history";
+  constexpr size_t kEnoughHistory = 10;
+  if (finding.noise && finding.noise->baseline_runs < kEnoughHistory)
+    return "record more runs of history, or measure in pairs with `noworse run`";
+  return "measure again (`check --retry 2`), or in pairs with `noworse run`";
+}
+
+// The threshold as a value that really passes: a whole number for a metric in whole numbers.
+std::string RemedyFor(const Finding& finding, const Limit& limit) {
+  const auto whole = [](double value) { return value == std::floor(value); };
+  double threshold = *finding.threshold;
+  if (finding.unit.empty() && whole(*finding.current) && whole(finding.baseline.value_or(0))) {
+    constexpr double kRounding = 1e-9;
+    threshold = limit.rising ? std::floor(threshold + kRounding) : std::ceil(threshold - kRounding);
+  }
+  return Cat(threshold == finding.baseline ? "bring it back to "
+             : limit.rising                ? "bring it down to "
+                                           : "bring it up to ",
+             FormatValue(threshold, finding.unit));
+}
+
+// How many times its allowance the change is; for a bound, how far past it. Callers rank by their
+// own gain, so that the frame where a regression enters comes first.
+double SeverityOf(const Outcome& outcome, const Finding& finding) {
+  const double threshold = *finding.threshold;
+  const bool relative = outcome.violation->limit->type == Limit::Type::kRegression;
+  const double start = relative ? *finding.baseline : threshold;
+  const double change =
+      outcome.inheritance ? outcome.inheritance->own_gain : std::abs(*finding.current - start);
+  const double allowed = std::abs(threshold - start);
+  constexpr double kUsualAllowance = 0.1;
+  // Among the changes that are listed for information, those past a limit come first.
+  constexpr double kPastLimit = 1e6;
+  return change / (allowed > 0 ? allowed : kUsualAllowance * std::max(std::abs(start), 1.0)) +
+         (outcome.found == Status::kInfo ? kPastLimit : 0);
+}
+
+void DescribePastLimit(const Outcome& outcome, Finding& finding) {
+  const MetricTable& table = *outcome.check->table;
+  const Violation& violation = *outcome.violation;
+  const NamedLimit& limit = *violation.limit;
+  const std::string happened = WhatHappened(finding, table);
+  finding.limit = limit.text;
+  finding.threshold = limit.Threshold(violation.evidence.baseline);
+  finding.severity = SeverityOf(outcome, finding);
+  NoteMissingSymbol(table, violation.item, finding);
+  if (violation.type == Violation::Type::kUnacceptedGain) {
+    finding.message = Cat(happened, ", a gain that the tight ratchet wants kept.");
+    finding.remedy = "keep the gain with `noworse accept --improved`";
+    return;
+  }
+  const bool crossed = limit.IsCrossed(violation.evidence);
+  finding.message =
+      Cat(happened, crossed ? ", past the limit of " : ", not yet clear of the limit of ",
+          limit.text, ".");
+  if (outcome.found <= Status::kWarn) finding.remedy = RemedyFor(finding, limit);
+  if (outcome.found == Status::kInconclusive &&
+      (violation.evidence.signal || table.comparison().paired()))
+    finding.remedy = WhatWouldSettle(table, finding);
+}
+
+// Makes a change that is not significant merely "changed". Returns whether that was for noise.
+bool Qualify(const Selection& selection, const SeriesChange& change, double alpha,
+             Finding& finding) {
+  const MetricTable& table = *selection.table;
+  const std::optional<Evidence> evidence = selection.TestChange(change.item, change.values);
+  if (evidence) finding.noise = NoiseOf(*evidence, table, alpha);
+  if (evidence && evidence->least_alpha() <= alpha) return false;
+  finding.change = Change::kChanged;
+  if (evidence && evidence->is_excused()) {
+    finding.note = NoteOn(*evidence, table.metric());
+  } else if (table.is_share() && finding.noise && finding.noise->detectable &&
+             std::abs(change.values.gain()) > *finding.noise->detectable) {
+    // A share is tested for what the others' moves leave of its change, which may be little.
+    finding.note = "it moved with the other shares";
+  }
+  return finding.note.empty();
+}
+
+}  // namespace
+
+Finding FindingOf(const Outcome& outcome, double alpha) {
+  const Check& check = *outcome.check;
+  const Violation& violation = *outcome.violation;
+  const Comparison& comparison = *check.comparison;
+  Finding finding = Sketch(check, check.rule->id, violation.item, violation.evidence);
+  finding.status = outcome.status;
+  finding.note = NoteOn(outcome);
+  finding.noise = NoiseOf(violation.evidence, *check.table, alpha);
+  if (outcome.status < Status::kWaived) finding.advice = check.rule->message;
+  for (const Item item : violation.path) finding.path.emplace_back(comparison[item].name);
+  if (outcome.caused_by() != kNoId) finding.caused_by = comparison[outcome.caused_by()].name;
+  if (violation.limit != nullptr) {
+    DescribePastLimit(outcome, finding);
+  } else {
+    const bool added = violation.type == Violation::Type::kAdded;
+    finding.limit = added ? "none added" : "none removed";
+    finding.message = Cat(WhatHappened(finding, *check.table), ".");
+    finding.remedy = added ? "accept it, or take it out" : "restore it, or accept its removal";
+  }
+  if (outcome.status == Status::kWaived) finding.note = finding.remedy = "";
+  AddNote(finding, NoteOn(outcome.waiver));
+  return finding;
+}
+
+Finding FindingOf(const ChangeList::Entry& entry, double alpha) {
+  const Selection& selection = *entry.selection;
+  Finding finding = Sketch(selection, entry.rule, entry.item, entry.values);
+  finding.severity = entry.size;
+  if (!selection.comparison->has_baseline()) finding.change = Change::kUnchanged;
+  const bool moved = finding.change == Change::kRegressed || finding.change == Change::kImproved;
+  const bool in_noise = moved && Qualify(selection, entry, alpha, finding);
+  NoteMissingSymbol(*selection.table, entry.item, finding);
+  finding.message =
+      Cat(WhatHappened(finding, *selection.table), in_noise ? ", within the noise." : ".");
+  if (entry.change == Change::kRenamed) {
+    finding.change = Change::kRenamed;
+    finding.message = Cat(Describe({finding.name, finding.group, finding.variant}), " was ",
+                          finding.renamed_from, ", and keeps its baseline.");
+  }
+  return finding;
+}
+
+}  // namespace noworse

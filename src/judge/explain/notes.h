@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "judge/check/decide.h"
+
+// The sentences for the reasons that the noise models and the decision give.
+namespace noworse {
+
+// What the figures do not show; empty if there is nothing to say.
+std::string NoteOn(const Evidence& evidence, const Metric& metric);
+std::string NoteOn(const Outcome& outcome);
+std::string NoteOn(const WaiverMatch& match);
+
+}  // namespace noworse

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "judge/noise/evidence.h"
+#include "judge/profile/call_paths.h"
+
+// The interface of the noise models. There are three: history, shares and pairs.
+namespace noworse {
+
+// Weighs the series of one metric against their noise. The table must outlive it.
+class NoiseModel {
+ public:
+  explicit NoiseModel(const MetricTable& table) : table_(table), comparison_(table.comparison()) {}
+  virtual ~NoiseModel() = default;
+
+  // False for a series that is judged by its bare values. The others take only series that it has.
+  virtual bool Covers(Item item) const { return table_.IsNoisy(item); }
+  // The values that stand for each side.
+  virtual Values Estimate(Item item) const = 0;
+  // Unset when the series is within the limit. `paths` is null, or has those that end in the item.
+  virtual std::optional<Evidence> Test(Item item, const Limit& limit,
+                                       const CallPaths* paths) const = 0;
+  // The end of the baseline's runs that the estimate rests on.
+  virtual Runs Window(Item /*item*/) const { return comparison_.baseline_runs(); }
+  // Whether a series with these values could raise a false alarm, and so counts as a test.
+  virtual bool CountsAsTest(const Values& /*values*/) const { return true; }
+
+ protected:
+  // Amends the evidence where the newest record had itself stepped up, so that one regression fails
+  // only once. `is_clear` tells whether the current value stands clear of that record's.
+  void HoldToNewestRecord(Item item, const Limit& limit, bool is_clear, Evidence& evidence) const;
+
+  const MetricTable& table_;
+  const Comparison& comparison_;
+};
+
+// The model that suits the metric and how it was measured.
+std::unique_ptr<const NoiseModel> MakeNoiseModel(const MetricTable& table);
+
+}  // namespace noworse

@@ -1,0 +1,254 @@
+#include "judge/noise/shares.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "stats/quantile.h"
+
+namespace noworse {
+namespace {
+
+// The alpha at which a move may excuse others, or a step of the newest record excuse this run.
+constexpr double kExcuseAlpha = 0.001;
+
+stats::Signal Towards(bool rising, stats::Signal signal) {
+  if (!rising) signal.effect = -signal.effect;
+  return signal;
+}
+
+bool SurelyMoved(std::span<const stats::Share> from, std::span<const stats::Share> to,
+                 bool rising) {
+  return !from.empty() && !to.empty() &&
+         Towards(rising, stats::TestShares(from, to).signal).PValue() <= kExcuseAlpha;
+}
+
+// The profile's count of samples, or a very large one where that is unknown.
+double SamplesOrPlenty(const Profile& profile) {
+  constexpr double kPlenty = 1e7;
+  return profile.samples > 0 ? profile.samples : kPlenty;
+}
+
+bool HasSampleCount(const Profile* profile) { return profile != nullptr && profile->samples > 0; }
+
+// `shares` are those of the side on which the symbol is larger; none, against a lower bound.
+void DoubtIfFewSamples(std::span<const stats::Share> shares, Evidence& evidence) {
+  for (const stats::Share& share : shares) evidence.figure += share.fraction * share.samples;
+  if (!shares.empty() && evidence.figure < stats::kHandfulOfSamples)
+    evidence.doubt = Doubt::kFewSamples;
+}
+
+// The baseline's count of events to the current one; unset if a side does not tell.
+std::optional<double> EventRatio(const Comparison& comparison, std::string_view group) {
+  std::array<std::vector<double>, 2> events;
+  for (const Runs side : {comparison.newest_record(), comparison.current_runs()}) {
+    for (const AlignedRun& run : side) {
+      if (const double count = run.WorkloadOf(group).events; count > 0)
+        events[run.is_current ? 1 : 0].push_back(count);
+    }
+  }
+  if (events[0].empty() || events[1].empty()) return std::nullopt;
+  return stats::Median(events[0]) / stats::Median(events[1]);
+}
+
+}  // namespace
+
+bool ShareModel::AnyProfile(Item item, const std::function<bool(const Profile*)>& holds) const {
+  return std::ranges::any_of(comparison_.all_runs(), [&](const AlignedRun& run) {
+    return holds(run.WorkloadOf(comparison_[item].group).profile);
+  });
+}
+
+// The value that is a fraction of 1. Costs are taken as small fractions of a larger whole, where
+// sampling error is that of a count.
+double ShareModel::WholeOf(Item item) const {
+  if (table_.is_share()) return 100;
+  double whole = 1;
+  for (const AlignedRun& run : comparison_.all_runs())
+    whole = std::max(whole, 4 * run.WorkloadOf(comparison_[item].group).events);
+  return whole;
+}
+
+std::vector<stats::Share> ShareModel::Shares(Runs runs, Item item, double ratio) const {
+  const double whole = WholeOf(item);
+  std::vector<stats::Share> shares;
+  for (const AlignedRun& run : runs) {
+    const double value = table_.ValueIn(run, item);
+    const auto [profile, events] = run.WorkloadOf(comparison_[item].group);
+    if (!std::isfinite(value) || profile == nullptr) continue;
+    const double stretch = table_.is_share() || events == 0 ? 1 : whole / events;
+    shares.push_back({value / whole / ratio, SamplesOrPlenty(*profile) * stretch});
+  }
+  return shares;
+}
+
+Runs ShareModel::Window(Item item) const {
+  if (!table_.metric().noisy) return comparison_.newest_record();
+  const Runs runs = comparison_.since_accepted();
+  if (runs.size() < 2) return runs;
+  const std::vector<stats::Share> shares = Shares(runs, item);
+  const size_t start = stats::StartOfLastShareLevel(shares);
+  return start == 0 ? runs : runs.last(shares.size() - start);
+}
+
+Values ShareModel::Estimate(Item item) const {
+  Values values = table_.At(item);
+  if (comparison_.baseline_run_count() > 1 && !IsAbsent(values.baseline))
+    values.baseline = table_.MedianOver(Window(item), item);
+  return values;
+}
+
+bool ShareModel::CountsAsTest(const Values& values) const {
+  return !table_.is_share() || std::fmax(values.baseline, values.current) >= kLeastTestedPercent;
+}
+
+std::optional<Evidence> ShareModel::Test(Item item, const Limit& limit,
+                                         const CallPaths* paths) const {
+  Evidence evidence = {Estimate(item)};
+  if (!limit.IsCrossed(evidence)) return std::nullopt;
+  if (table_.metric().noisy) TestSymbol(item, limit, evidence);
+  if (!limit.RestsOn(evidence.baseline)) return evidence;
+  DoubtIfDisplaced(comparison_[item].group, limit, evidence);
+  if (!evidence.is_excused() && table_.metric().noisy) AllowForNewestStep(item, limit, evidence);
+  if (paths != nullptr && evidence.signal && evidence.least_alpha() < 1 && limit.rising)
+    evidence.p_value = std::min(*evidence.p_value, PValueOfPath(item, *paths, evidence));
+  return evidence;
+}
+
+void ShareModel::TestSymbol(Item item, const Limit& limit, Evidence& evidence) const {
+  const bool relative = limit.RestsOn(evidence.baseline);
+  const double ratio = relative ? DisplacementIn(comparison_[item].group, limit.rising).ratio : 1;
+  const std::vector<stats::Share> past = Shares(relative ? Window(item) : Runs(), item);
+  const std::vector<stats::Share> current = Shares(comparison_.current_runs(), item, ratio);
+  if (current.empty() || (relative && past.empty())) return;
+  evidence.noise = Noise{.baseline_runs = past.size(), .current_runs = current.size()};
+  if (past.size() < 2 && !AnyProfile(item, HasSampleCount)) {
+    evidence.basis = Basis::kNoSampleCount;
+    return;
+  }
+  const double whole = WholeOf(item);
+  const stats::ShareTest test =
+      relative ? stats::TestShares(past, current)
+               : stats::TestShareAgainst(limit.Threshold(kAbsent) / whole, current);
+  const double reference = relative && evidence.baseline > 0 ? evidence.baseline : evidence.current;
+  const double shown = table_.is_share() || reference <= 0 ? 100 : 100 * whole / reference;
+  evidence.signal = Towards(limit.rising, test.signal);
+  evidence.effect_scale = shown * test.to_fraction;
+  evidence.noise->spread = shown * test.spread;
+  evidence.p_value = evidence.signal->PValue();
+
+  DoubtIfFewSamples(limit.rising ? current : past, evidence);
+}
+
+CallPaths::Path ShareModel::Blame(Item item, const CallPaths& paths) const {
+  return paths.LargestGain(item, Window(item), DisplacementIn(comparison_[item].group, true).ratio);
+}
+
+// A gain that is all on one path stands out more there than in the symbol's sum. The p-value has
+// Bonferroni's correction for the symbol's other paths, and is 1 where the test does not apply.
+double ShareModel::PValueOfPath(Item item, const CallPaths& paths, const Evidence& evidence) const {
+  const auto is_partial = [](const Profile* profile) {
+    return profile == nullptr || !profile->complete_stacks;
+  };
+  const CallPaths::Path blamed = Blame(item, paths);
+  if (!table_.is_share() || blamed == CallPaths::kNoPath || AnyProfile(item, is_partial)) return 1;
+  const std::string_view group = comparison_[item].group;
+  const double ratio = DisplacementIn(group, true).ratio;
+  const Runs past = paths.Followed(Window(item));
+  const Runs current = comparison_.current_runs();
+  const auto means = [&](CallPaths::Path path) {
+    return Values{paths.MeanFraction(past, path), paths.MeanFraction(current, path) / ratio};
+  };
+  const auto shares = [&](Runs runs, double divisor) {
+    std::vector<stats::Share> all;
+    for (const AlignedRun& run : runs) {
+      if (const double fraction = paths.FractionIn(run, blamed); !std::isnan(fraction))
+        all.push_back({fraction / divisor, SamplesOrPlenty(*run.WorkloadOf(group).profile)});
+    }
+    return all;
+  };
+  const auto tested = std::ranges::count_if(paths.EndingIn(item), [&](CallPaths::Path path) {
+    return 100 * std::max(means(path).baseline, means(path).current) >= kLeastTestedPercent;
+  });
+  const std::vector<stats::Share> after = shares(current, ratio);
+  // A path that gained far more than its symbol shows only that stacks unwound differently.
+  if (tested < 2 || means(blamed).current * after[0].samples < stats::kHandfulOfSamples ||
+      100 * means(blamed).gain() > 2 * evidence.gain())
+    return 1;
+  return static_cast<double>(tested) * stats::TestShares(shares(past, 1), after).signal.PValue();
+}
+
+void ShareModel::DoubtIfDisplaced(std::string_view group, const Limit& limit,
+                                  Evidence& evidence) const {
+  const auto [ratio, mover] = DisplacementIn(group, limit.rising);
+  if (mover == kNoId || limit.IsCrossed({evidence.baseline, evidence.current / ratio})) return;
+  evidence.doubt = Doubt::kDisplaced;
+  evidence.mover = comparison_[mover].name;
+}
+
+void ShareModel::AllowForNewestStep(Item item, const Limit& limit, Evidence& evidence) const {
+  const Runs window = Window(item);
+  const Runs newest = comparison_.newest_record();
+  if (window.size() <= newest.size()) return;
+  const Runs earlier = window.first(window.size() - newest.size());
+  const std::vector<stats::Share> last = Shares(newest, item);
+  if (limit.IsCrossed({table_.MedianOver(earlier, item), table_.At(item).baseline}) &&
+      SurelyMoved(Shares(earlier, item), last, limit.rising)) {
+    const bool is_clear = SurelyMoved(last, Shares(comparison_.current_runs(), item), limit.rising);
+    HoldToNewestRecord(item, limit, is_clear, evidence);
+  }
+}
+
+Displacement ShareModel::DisplacementIn(std::string_view group, bool rising) const {
+  const auto& all = displacements_.Get([&] { return FindDisplacements(); });
+  const auto found = all.find(group);
+  return found != all.end() && (found->second.ratio > 1) == rising ? found->second : Displacement();
+}
+
+std::map<std::string_view, Displacement> ShareModel::FindDisplacements() const {
+  const MetricTable* self = comparison_.FindTable(kSelf);
+  if (!table_.is_share() || self == nullptr || self->baseline_column() == nullptr) return {};
+  std::map<std::string_view, std::vector<std::pair<double, Item>>> by_group;
+  for (Item item = 0; item < comparison_.size(); ++item) {
+    const double share = self->baseline_column()->At(comparison_.BaselineRow(item));
+    if (share > 0) by_group[comparison_[item].group].emplace_back(-share, item);
+  }
+  const ShareModel own_shares(*self);
+  std::map<std::string_view, Displacement> all;
+  for (auto& [group, largest] : by_group) {
+    std::ranges::sort(largest);
+    all[group] = own_shares.FindDisplacement(group, largest);
+  }
+  return all;
+}
+
+// The symbols vote on the ratio. `largest` has them by falling share, which is negated.
+Displacement ShareModel::FindDisplacement(
+    std::string_view group, const std::vector<std::pair<double, Item>>& largest) const {
+  // In a flat profile, the largest symbols vote even if they are small.
+  constexpr size_t kLeastVoters = 30;
+  const Profile* profile = comparison_.baseline_runs().back().WorkloadOf(group).profile;
+  const double fewest =
+      profile == nullptr ? 0 : 100 * 2 * stats::kHandfulOfSamples / SamplesOrPlenty(*profile);
+  std::array<std::pair<double, Item>, 2> greatest = {{{0, kNoId}, {0, kNoId}}};  // Fall, rise.
+  std::vector<stats::ShareMove> moves;
+  for (const auto& [negated, item] : largest) {
+    if (-negated < kLeastTestedPercent &&
+        (moves.size() >= kLeastVoters || -negated < std::max(fewest, 0.05)))
+      break;
+    const Values values = Estimate(item);
+    if (!(values.baseline > 0) || !std::isfinite(values.current)) continue;
+    moves.push_back({values.current / values.baseline, values.baseline / 100});
+    const bool rose = values.gain() > 0;
+    std::pair<double, Item>& rival = greatest[rose ? 1 : 0];
+    if (std::abs(values.gain()) > rival.first &&
+        (!table_.metric().noisy ||
+         SurelyMoved(Shares(Window(item), item), Shares(comparison_.current_runs(), item), rose)))
+      rival = {std::abs(values.gain()), item};
+  }
+  const double ratio = stats::CommonRatio(moves, EventRatio(comparison_, group));
+  const Item mover = greatest[ratio > 1 ? 0 : 1].second;
+  return mover != kNoId && ratio != 1 ? Displacement{ratio, mover} : Displacement();
+}
+
+}  // namespace noworse

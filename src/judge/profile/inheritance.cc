@@ -1,0 +1,117 @@
+#include "judge/profile/inheritance.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace noworse {
+namespace {
+
+class InheritanceFinder {
+ public:
+  InheritanceFinder(const MetricTable& table, std::map<Item, const Rise*> rises)
+      : table_(table), comparison_(table.comparison()), rises_(std::move(rises)) {
+    std::vector<bool> marked(comparison_.size());
+    for (const auto& [symbol, rise] : rises_) marked[symbol] = true;
+    flows_ = FlowsBetween(table, marked);
+  }
+
+  // The cause is the direct callee that brought most of the gain, if too little is the caller's.
+  Inheritance Of(const Rise& caller, const Profile& profile) const {
+    double inherited = 0;
+    std::pair<double, std::string_view> largest = {0, ""};
+    Item cause = kNoId;
+    const auto consider = [&](Item callee, double gain) {
+      const std::pair<double, std::string_view> rank = {gain, comparison_[callee].name};
+      if (gain <= 0 || rank <= largest) return;
+      largest = rank;
+      cause = callee;
+    };
+    for (auto flow = flows_.lower_bound({caller.symbol, 0});
+         flow != flows_.end() && flow->first.first == caller.symbol; ++flow) {
+      const double gain = GainThrough(flow->second, *rises_.at(flow->first.second), profile);
+      inherited += gain;
+      consider(flow->first.second, gain);
+    }
+    if (profile.tree.empty() && profile.callees.empty()) {
+      for (const auto& [symbol, callee] : rises_) {
+        if (MayCall(caller, *callee)) consider(symbol, callee->values.gain());
+      }
+      inherited = largest.first;
+    }
+    const double own = caller.values.gain() - inherited;
+    const bool only_inherits = caller.IsPastLimit(own) ? own <= caller.values.gain() / 3 &&
+                                                             !IsBeyondNoise(own, caller, profile)
+                                                       : own < inherited;
+    return {only_inherits ? cause : kNoId, std::max(own, 0.0)};
+  }
+
+ private:
+  // Graphs leave out small branches, so there the callee's gain is also shared out by weight.
+  static double GainThrough(const Values& flow, const Rise& callee, const Profile& profile) {
+    if (profile.complete_stacks) return flow.gain();
+    const double part = std::max(flow.current / callee.values.current,
+                                 flow.baseline / std::max(callee.values.baseline, 1e-9));
+    return std::max(flow.gain(), callee.values.gain() * std::min(1.0, part));
+  }
+
+  // Pruned graphs and sampling error both leave a caller a remainder that is not its own.
+  bool IsBeyondNoise(double own, const Rise& caller, const Profile& profile) const {
+    constexpr double kSpreads = 4;
+    const double unit = table_.is_share() ? 1 : caller.values.baseline / 100;
+    return profile.complete_stacks && own > kSpreads * caller.spread * unit;
+  }
+
+  // Without call paths, a larger symbol whose own code did not get dearer may be a caller.
+  bool MayCall(const Rise& caller, const Rise& callee) const {
+    const RowId old = comparison_.BaselineRow(caller.symbol);
+    const Column* baseline = comparison_.baseline().FindColumn(kSelf, old);
+    const Column* current = comparison_.current().FindColumn(kSelf, caller.symbol);
+    return table_.is_share() && baseline != nullptr && current != nullptr &&
+           current->At(caller.symbol) - baseline->At(old) < caller.values.gain() / 3 &&
+           comparison_[caller.symbol].group == comparison_[callee.symbol].group &&
+           callee.values.current < caller.values.current;
+  }
+
+  const MetricTable& table_;
+  const Comparison& comparison_;
+  std::map<Item, const Rise*> rises_;
+  Flows flows_;
+};
+
+// Follows each chain of causes to its end. Mutual recursion can make a circle, whose first symbol
+// is then left as the cause of the others.
+void ResolveChains(std::map<Item, Inheritance>& all) {
+  const auto cause_of = [&](Item symbol) {
+    const auto found = all.find(symbol);
+    return found == all.end() ? kNoId : found->second.cause;
+  };
+  for (auto& [symbol, inheritance] : all) {
+    Item cause = inheritance.cause;
+    for (size_t hops = 0; cause != symbol && cause_of(cause) != kNoId && hops < all.size(); ++hops)
+      cause = cause_of(cause);
+    inheritance.cause = cause_of(cause) == kNoId ? cause : kNoId;
+  }
+}
+
+}  // namespace
+
+std::map<Item, Inheritance> FindInheritances(const MetricTable& table,
+                                             std::span<const Rise> callers,
+                                             std::span<const Rise> other_causes) {
+  if (callers.empty() || callers.size() + other_causes.size() < 2) return {};
+  std::map<Item, const Rise*> rises;
+  for (const std::span<const Rise> some : {callers, other_causes}) {
+    for (const Rise& rise : some) rises[rise.symbol] = &rise;
+  }
+  const InheritanceFinder finder(table, std::move(rises));
+  const AlignedRun& last = table.comparison().current_runs().back();
+  std::map<Item, Inheritance> all;
+  for (const Rise& caller : callers) {
+    if (const Profile* profile = last.WorkloadOf(table.comparison()[caller.symbol].group).profile)
+      all[caller.symbol] = finder.Of(caller, *profile);
+  }
+  ResolveChains(all);
+  return all;
+}
+
+}  // namespace noworse

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gate/gate.h"
+
+// `check --retry`: measures again what a stored baseline left inconclusive.
+namespace noworse {
+
+// Adds runs to the sources in doubt, while that is all that stands between them and a verdict.
+absl::Status Retry(const Gate& gate, int most_attempts, Progress& progress,
+                   std::vector<GatedSource>& gated, std::vector<std::string>& warnings);
+
+}  // namespace noworse

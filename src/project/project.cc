@@ -1,0 +1,152 @@
+#include "project/project.h"
+
+#include "base/text.h"
+#include "config/load.h"
+#include "git/event.h"
+#include "io/files.h"
+#include "project/rules_at.h"
+
+namespace noworse {
+namespace {
+
+// With this for --trust, a change that adds the rules file is judged by its own.
+constexpr std::string_view kTrustTheBase = "@base";
+
+template <typename T>
+absl::StatusOr<T> ForFlag(std::string_view flag, absl::StatusOr<T> result) {
+  if (result.ok()) return result;
+  return Error("%s: %s", flag, Message(result.status()));
+}
+
+bool Lacks(const absl::StatusOr<Config>& rules, const Source& source) {
+  return rules.ok() ? rules->FindSource(source.name) == nullptr : absl::IsNotFound(rules.status());
+}
+
+}  // namespace
+
+Project::Project(const ProjectOptions& options)
+    : options_(options),
+      repository_(FolderOf(options.config)),
+      stores_(repository_),
+      working_config_(LoadConfig(options.config, ReadFile)) {}
+
+absl::StatusOr<std::unique_ptr<const Project>> Project::Open(const ProjectOptions& options) {
+  std::unique_ptr<Project> project(new Project(options));
+  RETURN_IF_ERROR(project->FindBase());
+  RETURN_IF_ERROR(project->FindTrusted());
+  RETURN_IF_ERROR(project->LoadConfigs());
+  return project;
+}
+
+absl::Status Project::FindBase() {
+  if (!options_.base.empty()) {
+    ASSIGN_OR_RETURN(base_, ForFlag("--base", repository_.MergeBaseWith(options_.base)));
+  } else if (options_.use_event && HasGitHubEvent(FolderOf(options_.config)) &&
+             !absl::IsNotFound(repository_.Open().status())) {
+    ASSIGN_OR_RETURN(base_, ForFlag("the event's base", BaseOfGitHubEvent(repository_)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Project::FindTrusted() {
+  if (options_.trust == kTrustTheBase) {
+    if (!base_) return Error("--trust %s: there is no base; give --base too", kTrustTheBase);
+    trusted_commit_ = base_->commit;
+  } else if (!options_.trust.empty()) {
+    ASSIGN_OR_RETURN(const Clone* clone, ForFlag("--trust", repository_.Open()));
+    ASSIGN_OR_RETURN(trusted_commit_, ForFlag("--trust", clone->Resolve(options_.trust)));
+    if (!base_ && repository_.Head().ok()) {
+      base_ = repository_.MergeBaseWith(options_.trust)
+                  .value_or(BaseCommit{trusted_commit_, options_.trust});
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Project::LoadConfigs() {
+  if (base_) base_config_ = RulesAt(base_->commit);
+  if (options_.trust == kTrustTheBase && absl::IsNotFound(base_config_.status()))
+    trusted_commit_.clear();
+  if (!trusts_a_commit()) {
+    if (working_config_.ok() || PathExists(options_.config)) return working_config_.status();
+    return Error("%s: no such file; `noworse init` writes one, and --config names another",
+                 options_.config);
+  }
+  ASSIGN_OR_RETURN(trusted_config_, ForFlag("--trust", RulesAt(trusted_commit_)));
+  if (trusted_config_.path == options_.config) return absl::OkStatus();
+  // The paths in a file that has moved need not lead to the same files any more.
+  return Error(
+      "--trust: %s does not exist at %s, whose rules are in %s; check the change that moves them "
+      "with --base alone",
+      options_.config, ShortId(trusted_commit_), trusted_config_.path);
+}
+
+absl::StatusOr<Config> Project::RulesAt(const std::string& commit) const {
+  ASSIGN_OR_RETURN(const Clone* clone, repository_.Open());
+  return LoadRulesAt(clone->git(), commit, options_.config,
+                     working_config_.ok() ? &*working_config_ : nullptr);
+}
+
+bool Project::IsNewSinceBase(const Source& source) const {
+  return base_ && !trusts_a_commit() && Lacks(base_config_, source);
+}
+
+bool Project::IsNewSince(const Source& source, const Against& against) const {
+  const std::optional<BaseCommit> at = Resolve(against).value_or(std::nullopt);
+  return at && Lacks(RulesAt(at->commit), source);
+}
+
+absl::StatusOr<std::optional<BaseCommit>> Project::Resolve(const Against& against) const {
+  const absl::StatusOr<const Clone*> clone = repository_.Open();
+  if (!clone.ok()) return Error("`against` needs git, but %s", Message(clone.status()));
+  if (against.tag.empty()) {
+    ASSIGN_OR_RETURN(const std::string commit,
+                     ForFlag("`against`", (*clone)->Resolve(against.ref)));
+    return BaseCommit{commit, against.ref};
+  }
+  // The search starts at the base, so that a change cannot tag itself as the last release.
+  ASSIGN_OR_RETURN(const std::string head, repository_.Head());
+  return repository_.FindTagged(base_ && !base_->commit.empty() ? base_->commit : head,
+                                against.tag);
+}
+
+absl::StatusOr<std::unique_ptr<BaselineStore>> Project::StoreOf(const Source& source,
+                                                                const Config* rules) const {
+  const StoreSettings& settings = source.baselines;
+  auto store = stores_.Open({.rules_path = rules != nullptr ? rules->path : options_.config,
+                             .dir = settings.dir,
+                             .branch = settings.branch,
+                             .remote = settings.remote,
+                             .key = {source.name, settings.per_testbed ? options_.testbed : ""}});
+  if (store.ok()) return store;
+  return Error("%s%s", source.place.Prefix(), Message(store.status()));
+}
+
+absl::StatusOr<Baseline> Project::LoadAt(const Source& source, const BaseCommit& at,
+                                         const absl::StatusOr<Config>& rules_then) const {
+  if (at.commit.empty()) return Baseline{.origin = at.reason};
+  const bool moved =
+      rules_then.ok() && rules_then->path != options_.config && !Lacks(rules_then, source);
+  ASSIGN_OR_RETURN(
+      const auto store,
+      moved ? StoreOf(*rules_then->FindSource(source.name), &*rules_then) : StoreOf(source));
+  return store->LoadAt(at, source.baselines.history);
+}
+
+absl::StatusOr<Baseline> Project::LoadBaseline(const Source& source) const {
+  ASSIGN_OR_RETURN(const auto store, StoreOf(source));
+  if (store->in_working_tree()) {
+    return trusts_a_commit() ? store->LoadAt({trusted_commit_, "trusted"}, source.baselines.history)
+                             : store->Load(source.baselines.history);
+  }
+  ASSIGN_OR_RETURN(const BaseCommit start, base_ ? *base_ : repository_.DefaultBase());
+  return LoadAt(source, start, base_config_);
+}
+
+absl::StatusOr<Baseline> Project::LoadAgainst(const Source& source, const Against& against) const {
+  ASSIGN_OR_RETURN(const std::optional<BaseCommit> at, Resolve(against));
+  if (!at) return Baseline{.origin = Cat("a tag like ", against.tag, ", which no ancestor has")};
+  return LoadAt(source, *at, RulesAt(at->commit));
+}
+
+}  // namespace noworse

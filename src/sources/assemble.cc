@@ -1,0 +1,123 @@
+#include "sources/assemble.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "model/combine.h"
+
+namespace noworse {
+namespace {
+
+// The files of one run, and which of them has each row.
+class Shards {
+ public:
+  struct Overlap {
+    bool measured = false;  // A benchmark or a profile is in both.
+    size_t code_rows = 0;
+    const Run* file = nullptr;  // With the first of those rows.
+    RowId row = kNoRow;
+  };
+
+  void Add(Run& file) { files_.push_back(&file); }
+
+  Overlap OverlapWith(const Run& file) {
+    Overlap overlap;
+    for (const Run* other : files_) {
+      for (const Profile& profile : file.profiles)
+        overlap.measured |= other->FindProfile(profile.group) != nullptr;
+    }
+    if (!overlap.measured) IndexFiles();
+    for (RowId row = 0; row < file.rows.size() && !overlap.measured; ++row) {
+      const RowId known = rows_.Find(file.rows[row]);
+      if (known == kNoRow) continue;
+      for (uint32_t owner = last_owner_[known]; owner != kNoId; owner = owners_[owner].previous) {
+        Compare(file, row, owners_[owner], overlap);
+      }
+    }
+    return overlap;
+  }
+
+  absl::StatusOr<RunPtr> Finish() const {
+    if (files_.size() == 1) return std::make_shared<const Run>(std::move(*files_[0]));
+    std::vector<RunPart> parts;
+    parts.reserve(files_.size());
+    for (const Run* file : files_) parts.push_back({.run = file});
+    ASSIGN_OR_RETURN(Run run, Combine(parts));
+    return std::make_shared<const Run>(std::move(run));
+  }
+
+ private:
+  struct Owner {
+    const Run* file;
+    RowId row;
+    uint32_t previous;  // Another file with the same row.
+  };
+
+  void IndexFiles() {
+    for (; indexed_ < files_.size(); ++indexed_) {
+      const Run& file = *files_[indexed_];
+      for (RowId row = 0; row < file.rows.size(); ++row) {
+        const RowId known = rows_.FindOrAdd(file.rows[row]);
+        last_owner_.resize(rows_.size(), kNoId);
+        owners_.push_back({&file, row, std::exchange(last_owner_[known], owners_.size())});
+      }
+    }
+  }
+
+  static void Compare(const Run& file, RowId row, const Owner& owner, Overlap& overlap) {
+    const auto shared = std::ranges::find_if(file.columns, [&](const Column& column) {
+      return column.Has(row) && owner.file->FindColumn(column.metric.name, owner.row) != nullptr;
+    });
+    if (shared == file.columns.end()) return;
+    if (shared->metric.kind != Kind::kCode || shared->metric.noisy) {
+      overlap.measured = true;
+    } else if (overlap.code_rows++ == 0) {
+      overlap.file = owner.file;
+      overlap.row = row;
+    }
+  }
+
+  std::vector<Run*> files_;
+  size_t indexed_ = 0;
+  Rows rows_;
+  std::vector<uint32_t> last_owner_;  // By row.
+  std::vector<Owner> owners_;
+};
+
+absl::StatusOr<Shards*> FindRoom(std::vector<Shards>& runs, const Run& file,
+                                 RepeatedTables repeated) {
+  for (Shards& run : runs) {
+    const Shards::Overlap overlap = run.OverlapWith(file);
+    if (overlap.measured) continue;
+    if (overlap.code_rows == 0) return &run;
+    if (repeated == RepeatedTables::kAreRuns && 2 * overlap.code_rows > file.rows.size()) continue;
+    return Error(
+        "%s: %s is in %s too; to keep the files apart, give the source `group_by: file` (or `diff` "
+        "--group-by file)",
+        file.path, Quoted(Describe(file.rows[overlap.row])), overlap.file->path);
+  }
+  return &runs.emplace_back();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<RunPtr>> AssembleRuns(std::vector<Run> files, RepeatedTables repeated) {
+  std::vector<Shards> shards;
+  for (Run& file : files) {
+    ASSIGN_OR_RETURN(Shards * room, FindRoom(shards, file, repeated));
+    room->Add(file);
+  }
+  std::vector<RunPtr> runs;
+  for (const Shards& each : shards) {
+    ASSIGN_OR_RETURN(runs.emplace_back(), each.Finish());
+  }
+  return runs;
+}
+
+void GroupByFile(Run& run, std::string_view group) {
+  run.rows.NestIn(group);
+  for (Profile& profile : run.profiles)
+    profile.group = profile.group.empty() ? std::string(group) : Cat(group, "/", profile.group);
+}
+
+}  // namespace noworse

@@ -1,0 +1,124 @@
+#include "sources/sources.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "io/files.h"
+#include "model/combine.h"
+#include "readers/read.h"
+#include "sources/assemble.h"
+
+namespace noworse {
+namespace {
+
+ReadOptions ReadOptionsOf(const Source& source, const InputOptions& options) {
+  const auto either = [](const std::string& flag, const std::string& key) {
+    return flag.empty() ? key : flag;
+  };
+  ReadOptions read = {.format = either(options.format, source.format),
+                      .columns = source.columns,
+                      .name_column = either(options.name_column, source.name_column),
+                      .group_column = either(options.group_column, source.group_column),
+                      .event = either(options.event, source.event),
+                      .decimal_mark = source.decimal_mark};
+  if (!options.columns.empty()) {
+    read.columns.clear();
+    for (const std::string_view name : Split(options.columns, ','))
+      read.columns.emplace_back(Trim(name));
+  }
+  if (!options.decimal_mark.empty())
+    read.decimal_mark = options.decimal_mark == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
+  return read;
+}
+
+absl::StatusOr<Run> ReadWatched(const std::string& path, const ReadOptions& options,
+                                Progress* progress) {
+  if (progress == nullptr) return ReadRunFile(path, options);
+  absl::StatusOr<ByteSourcePtr> bytes = OpenBytes(path);
+  if (!bytes.ok()) return Error("%s: %s", path, Message(bytes.status()));
+  ASSIGN_OR_RETURN(Input input, Input::FromSource(path == "-" ? "standard input" : path,
+                                                  progress->Watch(*std::move(bytes))));
+  return ReadRun(input, options);
+}
+
+absl::Status KeepMetrics(const Source& source, std::vector<RunPtr>& runs) {
+  for (RunPtr& run : runs) {
+    std::set<const Column*> kept;
+    std::vector<std::string_view> names;
+    for (const Column& column : run->columns) {
+      names.push_back(column.metric.name);
+      if (MatchesAny(source.metrics, column.metric.name)) kept.insert(&column);
+    }
+    if (kept.empty()) {
+      return Error("%s`metrics` of source %s keeps nothing of %s, which has %s",
+                   source.place.Prefix(), Quoted(source.name), run->path, Join(names, ", "));
+    }
+    const RunPart part = {run.get(), [&](RowId, const Column* column) {
+                            return column == nullptr || kept.contains(column);
+                          }};
+    ASSIGN_OR_RETURN(Run narrowed, Combine({&part, 1}));
+    run = std::make_shared<const Run>(std::move(narrowed));
+  }
+  return absl::OkStatus();
+}
+
+RunPtr WithoutCallPaths(Run run) {
+  for (Profile& profile : run.profiles) {
+    profile.tree = {};
+    profile.callees = {};
+    profile.complete_stacks = false;
+    profile.advice_for_paths = "remove `call_paths: false` from its source";
+  }
+  return std::make_shared<const Run>(std::move(run));
+}
+
+}  // namespace
+
+std::vector<std::string> FilesOf(const Source& source, const std::string& folder) {
+  std::vector<std::string> paths;
+  std::set<std::string> seen;
+  for (const std::string& pattern : source.files) {
+    for (std::string& path : pattern == "-" ? std::vector{pattern} : FindFiles(folder, pattern)) {
+      if (seen.insert(path).second) paths.push_back(std::move(path));
+    }
+  }
+  return paths;
+}
+
+std::vector<absl::StatusOr<Run>> ReadEach(std::span<const std::string> paths, const Source& source,
+                                          const InputOptions& options, Progress* progress) {
+  const ReadOptions read = ReadOptionsOf(source, options);
+  std::vector<absl::StatusOr<Run>> runs(paths.size());
+  ParallelFor(paths.size(), options.jobs,
+              [&](size_t i) { runs[i] = ReadWatched(paths[i], read, progress); });
+  return runs;
+}
+
+absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::string& folder,
+                                               const InputOptions& options, Progress* progress) {
+  const std::vector<std::string> paths = FilesOf(source, folder);
+  for (const std::string& pattern : source.files) {
+    const bool found = source.files.size() == 1
+                           ? !paths.empty()
+                           : pattern == "-" || !FindFiles(folder, pattern).empty();
+    if (found || (options.partial && !paths.empty())) continue;
+    return Error("%ssource %s: no file matches %s; run the tool that writes it first",
+                 source.place.Prefix(), Quoted(source.name), Quoted(JoinPath(folder, pattern)));
+  }
+  std::vector<Run> files;
+  for (absl::StatusOr<Run>& read : ReadEach(paths, source, options, progress)) {
+    ASSIGN_OR_RETURN(files.emplace_back(), std::move(read));
+  }
+  for (size_t i = 0; source.group_by_file && i < files.size(); ++i)
+    GroupByFile(files[i], RelativePath(paths[i], folder));
+  ASSIGN_OR_RETURN(std::vector<RunPtr> runs,
+                   AssembleRuns(std::move(files), RepeatedTables::kRefuse));
+  if (!source.metrics.empty()) RETURN_IF_ERROR(KeepMetrics(source, runs));
+  if (!source.call_paths) {
+    for (RunPtr& run : runs) run = WithoutCallPaths(*run);
+  }
+  return runs;
+}
+
+}  // namespace noworse

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "git/repository.h"
+#include "model/history.h"
+#include "store/record_branch.h"
+
+// Where one source's baselines are kept: in a folder of the project, or on a branch of their own.
+namespace noworse {
+
+// A load gives at most `most_records`, oldest first. Where there are none, the baseline is empty
+// and its origin says where they were looked for. A damaged file gives DataLoss.
+class BaselineStore {
+ public:
+  virtual ~BaselineStore() = default;
+
+  // Whether the baselines are files of the project, so that a change can edit them.
+  virtual bool in_working_tree() const = 0;
+
+  // What Accept() would replace, after its history.
+  virtual absl::StatusOr<Baseline> Load(int most_records) const = 0;
+  // The baseline as it was at a commit.
+  virtual absl::StatusOr<Baseline> LoadAt(const BaseCommit& at, int most_records) const = 0;
+  // What was recorded, in the order that it was.
+  virtual absl::StatusOr<Baseline> LoadHistory(int most_records) const {
+    return Load(most_records);
+  }
+  // Whether the working tree's newest `most_files` are other than those that the store `earlier`
+  // had at a commit. False unless `earlier` had some there.
+  virtual absl::StatusOr<bool> DiffersFrom(const BaselineStore& /*earlier*/,
+                                           const std::string& /*commit*/,
+                                           size_t /*most_files*/) const {
+    return false;
+  }
+
+  // An error if what is measured now would be filed under another branch's commit.
+  virtual absl::Status CheckWritable() const { return absl::OkStatus(); }
+  // Both say where the runs went, for a message: "into baselines/code.txt".
+  virtual absl::StatusOr<std::string> Accept(const std::vector<RunPtr>& runs, int jobs) = 0;
+  virtual absl::StatusOr<std::string> Add(const std::vector<RunPtr>& runs, int jobs) = 0;
+  // Puts records, oldest first, before the others. A commit that has a record keeps it. Returns how
+  // many it wrote.
+  virtual absl::StatusOr<size_t> Import(const std::vector<Record>& records, int jobs) = 0;
+  // Removes the records of HEAD's ancestors but the newest `keep` and those that tags rely on.
+  // Returns how many it removed.
+  virtual absl::StatusOr<size_t> Prune(int keep) = 0;
+  // Pushes what was written if `push` is set. Returns the end of the message about it.
+  virtual absl::StatusOr<std::string> Publish(bool push, int jobs) = 0;
+};
+
+// Exactly one of `dir` and `branch` is set.
+struct StoreAddress {
+  std::string rules_path;  // `dir` is relative to this file.
+  std::string dir;
+  std::string branch;
+  std::string remote;
+  StoreKey key;
+};
+
+// Opens stores, so that those on one branch fetch it once. May be used from several threads.
+class StoreOpener {
+ public:
+  // The repository outlives this, which outlives the stores.
+  explicit StoreOpener(const Repository& repository) : repository_(repository) {}
+
+  // Errors have no place.
+  absl::StatusOr<std::unique_ptr<BaselineStore>> Open(const StoreAddress& address) const;
+
+ private:
+  const Repository& repository_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::pair<std::string, std::string>, RecordBranch>
+      branches_;  // By remote, name.
+};
+
+}  // namespace noworse

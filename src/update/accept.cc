@@ -1,0 +1,141 @@
+#include "update/accept.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "judge/check/resolve.h"
+#include "judge/compare/faults.h"
+#include "update/record.h"
+
+namespace noworse {
+namespace {
+
+// What accepting one source will do.
+struct Plan {
+  const Source* source = nullptr;
+  std::unique_ptr<BaselineStore> store;
+  Merged merged;
+  bool unchanged = false;
+};
+
+size_t CountAll(const std::vector<RunPtr>& runs) {
+  size_t count = 0;
+  for (const RunPtr& run : runs) count = std::max(count, run->CountSeries());
+  return count;
+}
+
+class Acceptor {
+ public:
+  Acceptor(const Project& project, const AcceptRequest& request)
+      : project_(project), request_(request), scope_(request.scope), jobs_(request.input.jobs) {}
+
+  absl::StatusOr<Plan> PlanFor(const Source& source, Progress& progress) const {
+    Plan plan = {.source = &source};
+    std::vector<std::string> notes;
+    ASSIGN_OR_RETURN(plan.store, project_.StoreOf(source));
+    ASSIGN_OR_RETURN(const Sides sides, Load(plan, progress, notes));
+    if (scope_.improved && sides.baseline.empty()) {
+      return Error("source %s has no baseline to improve on; run `noworse accept` first",
+                   Quoted(source.name));
+    }
+    ASSIGN_OR_RETURN(plan.merged, VetAndMerge(sides));
+    for (const RunPtr& run : sides.current) {
+      notes.insert(notes.end(), run->warnings.begin(), run->warnings.end());
+      if (run->flaws.empty()) continue;
+      notes.push_back(Cat(Counted(run->flaws.size(), "value"), " not stored, such as at ",
+                          run->flaws[0].place, ": ", run->flaws[0].cause));
+    }
+    plan.merged.notes.insert(plan.merged.notes.end(), notes.begin(), notes.end());
+    const bool may_keep = !scope_.is_everything() && !sides.baseline.empty();
+    const size_t before = may_keep ? CountAll(sides.baseline.records.back().runs) : 0;
+    const size_t after = scope_.is_everything() ? plan.merged.taken : CountAll(plan.merged.runs);
+    plan.unchanged = !scope_.is_everything() && plan.merged.taken == 0 && after == before;
+    if (after == 0 && !plan.unchanged)
+      return Error("source %s has no value to store", Quoted(source.name));
+    return plan;
+  }
+
+  absl::StatusOr<std::string> Write(const Plan& plan) const {
+    if (plan.unchanged) return "nothing to accept";
+    ASSIGN_OR_RETURN(const std::string place, plan.store->Accept(plan.merged.runs, jobs_));
+    ASSIGN_OR_RETURN(const std::string published, plan.store->Publish(request_.push, jobs_));
+    std::string done =
+        Cat("accepted ", Counted(plan.merged.taken, "series", "series"), " ", place, published);
+    if (plan.store->in_working_tree()) return done;
+    done += NoteOnUncommitted(project_);
+    const absl::StatusOr<BaseCommit> base = project_.repository().DefaultBase();
+    if (!base.ok() || base->commit == *project_.repository().Head()) return done;
+    return Cat(done, "; this branch is still compared with ", base->reason,
+               ", so let a regression in with --waive");
+  }
+
+ private:
+  absl::StatusOr<Sides> Load(const Plan& plan, Progress& progress,
+                             std::vector<std::string>& notes) const {
+    const Source& source = *plan.source;
+    absl::StatusOr<std::vector<RunPtr>> runs;
+    absl::StatusOr<Baseline> baseline;
+    ParallelFor(2, jobs_, [&](size_t task) {
+      if (task == 0) runs = ReadSource(source, project_.config().folder, request_.input, &progress);
+      if (task == 1) baseline = plan.store->Load(scope_.improved ? source.baselines.history : 1);
+    });
+    RETURN_IF_ERROR(runs.status());
+    RETURN_IF_ERROR(plan.store->CheckWritable());
+    if (absl::IsDataLoss(baseline.status()) && scope_.is_everything()) {
+      notes.emplace_back("replaced a baseline that could not be read");
+      baseline = Baseline();
+    }
+    RETURN_IF_ERROR(baseline.status());
+    return Sides{source.name, *std::move(baseline), *std::move(runs), source.rename,
+                 !scope_.is_everything()};
+  }
+
+  // Refuses what `check` could not judge; with --force, only what is wrong with the files
+  // themselves.
+  absl::StatusOr<Merged> VetAndMerge(const Sides& sides) const {
+    Sides vetted = sides;
+    if (request_.force) vetted.baseline = {};
+    ASSIGN_OR_RETURN(ComparisonPtr comparison, Comparison::Make(vetted, jobs_));
+    if (MayHaveFaults(*comparison))
+      RETURN_IF_ERROR(ResolveAlone(project_.config().rules, comparison).MeasurementStatus());
+    RETURN_IF_ERROR(CheckSameEvents(*comparison));
+    RETURN_IF_ERROR(CheckSameSubject(*comparison));
+    if (scope_.is_everything()) return Merged{sides.current, sides.current[0]->CountSeries()};
+    if (request_.force) {
+      ASSIGN_OR_RETURN(comparison, Comparison::Make(sides, jobs_));
+    }
+    return MergeIntoBaseline(comparison, project_.config().rules, scope_);
+  }
+
+  const Project& project_;
+  const AcceptRequest& request_;
+  const AcceptScope& scope_;
+  int jobs_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> Accept(const Project& project,
+                                                const std::vector<const Source*>& sources,
+                                                const AcceptRequest& request, Progress& progress) {
+  const Acceptor acceptor(project, request);
+  std::vector<Plan> plans;
+  for (const Source* source : sources) {
+    absl::StatusOr<Plan> plan = acceptor.PlanFor(*source, progress);
+    if (!plan.ok()) return Error("%s\nNo baseline was changed.", Message(plan.status()));
+    plans.push_back(*std::move(plan));
+  }
+  if (const AcceptScope& scope = request.scope;
+      !scope.match.empty() && !scope.improved && std::ranges::all_of(plans, &Plan::unchanged))
+    return Error("--match: no name matches %s", ListPatterns(scope.match));
+  progress.Set("writing");
+  std::vector<std::string> lines;
+  for (const Plan& plan : plans) {
+    ASSIGN_OR_RETURN(const std::string done, acceptor.Write(plan));
+    lines.push_back(Cat(plan.source->name, ": ", done));
+    for (const std::string& note : plan.merged.notes) lines.push_back(Cat("  ", note));
+  }
+  return lines;
+}
+
+}  // namespace noworse

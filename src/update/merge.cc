@@ -1,0 +1,162 @@
+#include "update/merge.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "judge/check/decide.h"
+#include "model/combine.h"
+
+namespace noworse {
+namespace {
+
+class BaselineMerger {
+ public:
+  BaselineMerger(const ComparisonPtr& comparison, const AcceptScope& scope)
+      : comparison_(comparison),
+        sides_(comparison->sides()),
+        current_(comparison->current()),
+        scope_(scope) {
+    if (!scope.match.empty() || scope.improved) return;
+    for (const RunPtr& run : sides_.current) {
+      for (const Profile& profile : run->profiles) whole_profiles_.insert(profile.group);
+    }
+  }
+
+  // A profile's shares only make sense together, so it is taken whole, and only if nothing in it
+  // got worse.
+  void FindGains(std::vector<std::string>& notes) {
+    const std::vector<Selection> selections =
+        SelectSeries(comparison_, {}, scope_.match).value_or(std::vector<Selection>());
+    const double alpha = AlphaOfChanges(selections);
+    std::set<std::string> worsened;
+    for (const Selection& selection : selections) {
+      selection.ForEachChange(false, [&](const SeriesChange& each) {
+        const Change change = ChangeOf(each.values, selection.better);
+        if (each.change != Change::kChanged || change == Change::kChanged) return;
+        const std::optional<Evidence> evidence = selection.TestChange(each.item, each.values);
+        if (!evidence || evidence->least_alpha() > alpha) return;
+        const std::string group((*comparison_)[each.item].group);
+        if (!selection.table->is_profile()) {
+          if (change == Change::kImproved)
+            gains_.emplace(each.item, selection.table->metric().name);
+        } else if (change == Change::kImproved) {
+          whole_profiles_.insert(group);
+        } else {
+          worsened.insert(group);
+        }
+      });
+    }
+    for (const std::string& group : worsened) {
+      if (whole_profiles_.erase(group) > 0)
+        notes.push_back(Cat("kept the profile", group.empty() ? "" : " ", group,
+                            ", since part of it got worse"));
+    }
+  }
+
+  // A symbol brings along the callers that only inherit its change. If nothing else in its profile
+  // breaks a rule, that is taken whole, so that the call paths agree with the shares.
+  absl::Status WidenInProfiles(std::span<const Rule> rules) {
+    for (RowId row = 0; row < current_.rows.size(); ++row) {
+      const Identity identity = current_.rows[row];
+      if (sides_.current[0]->FindProfile(identity.group) != nullptr &&
+          MatchesAny(scope_.match, identity.name))
+        whole_profiles_.emplace(identity.group);
+    }
+    if (whole_profiles_.empty()) return absl::OkStatus();
+    // The profiles are judged as `check` would judge them, with symbols that may have gone.
+    Sides whole = sides_;
+    whole.partial = false;
+    ASSIGN_OR_RETURN(const ComparisonPtr comparison, Comparison::Make(whole, comparison_->jobs()));
+    const Resolution resolution = ResolveAlone(rules, comparison);
+    const Violations violations = FindViolations(resolution.checks);
+    for (const Outcome& outcome : Decide(violations, {}).outcomes) {
+      const Comparison& judged = *outcome.check->comparison;
+      const Identity identity = judged[outcome.violation->item];
+      if (outcome.caused_by() != kNoId &&
+          MatchesAny(scope_.match, judged[outcome.caused_by()].name))
+        callers_.emplace(identity.name);
+      if (outcome.status != Status::kInfo && !MatchesAny(scope_.match, identity.name))
+        whole_profiles_.erase(std::string(identity.group));
+    }
+    if (!resolution.problems.empty() || resolution.checks.empty()) whole_profiles_.clear();
+    return absl::OkStatus();
+  }
+
+  size_t CountTaken() const {
+    size_t count = 0;
+    for (const Column& column : current_.columns) {
+      for (RowId row = 0; row < column.values.size(); ++row)
+        count += column.Has(row) && Replaces(current_.rows[row], &column) ? 1 : 0;
+    }
+    return count;
+  }
+
+  absl::StatusOr<std::vector<RunPtr>> Merge() const {
+    const std::vector<RunPtr> none;
+    const std::vector<RunPtr>& old_runs =
+        sides_.baseline.empty() ? none : sides_.baseline.records.back().runs;
+    std::vector<RunPtr> merged;
+    for (size_t i = 0; i < std::max(old_runs.size(), sides_.current.size()); ++i) {
+      std::vector<RunPart> parts;
+      if (i < old_runs.size()) parts.push_back(PartOf(*old_runs[i], false));
+      if (i < sides_.current.size()) parts.push_back(PartOf(*sides_.current[i], true));
+      ASSIGN_OR_RETURN(Run run, Combine(parts));
+      if (!run.columns.empty()) merged.push_back(std::make_shared<const Run>(std::move(run)));
+    }
+    return merged;
+  }
+
+ private:
+  bool Replaces(const Identity& identity, const Column* column) const {
+    if (column == nullptr) return false;
+    if (column->metric.kind == Kind::kProfile && whole_profiles_.contains(identity.group))
+      return true;
+    if (!scope_.match.empty() && !MatchesAny(scope_.match, identity.name) &&
+        !callers_.contains(identity.name))
+      return false;
+    const RowId row = current_.rows.Find(identity);
+    if (scope_.improved) return gains_.contains({row, column->metric.name});
+    return !scope_.partial || current_.FindColumn(column->metric.name, row) != nullptr;
+  }
+
+  // Of profiles with one group the first is kept, which is the old one unless it is replaced.
+  RunPart PartOf(const Run& run, bool current) const {
+    return {.run = &run,
+            .keep_series =
+                [this, &run, current](RowId row, const Column* column) {
+                  return Replaces(run.rows[row], column) == current;
+                },
+            .keep_profile =
+                [this, current](const Profile& profile) {
+                  return whole_profiles_.contains(profile.group) ? current
+                                                                 : !current || !scope_.improved;
+                }};
+  }
+
+  const ComparisonPtr& comparison_;
+  const Sides& sides_;
+  const Run& current_;
+  const AcceptScope& scope_;
+  std::set<std::string, std::less<>> whole_profiles_;  // By group.
+  std::set<std::string, std::less<>> callers_;
+  std::set<std::pair<RowId, std::string>> gains_;
+};
+
+}  // namespace
+
+absl::StatusOr<Merged> MergeIntoBaseline(const ComparisonPtr& comparison,
+                                         std::span<const Rule> rules, const AcceptScope& scope) {
+  BaselineMerger merger(comparison, scope);
+  Merged merged;
+  if (scope.improved) {
+    merger.FindGains(merged.notes);
+  } else if (!scope.match.empty()) {
+    RETURN_IF_ERROR(merger.WidenInProfiles(rules));
+  }
+  merged.taken = merger.CountTaken();
+  ASSIGN_OR_RETURN(merged.runs, merger.Merge());
+  return merged;
+}
+
+}  // namespace noworse

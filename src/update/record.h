@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "project/project.h"
+#include "sources/sources.h"
+
+// Adds to the sources' histories, whatever the verdict on what is added.
+namespace noworse {
+
+// What was done, for people.
+struct Recorded {
+  std::vector<std::string> lines;
+  std::vector<std::string> warnings;
+};
+
+// Records the sources' current files under HEAD. Nothing is stored unless all can be read.
+absl::StatusOr<Recorded> RecordCurrent(const Project& project,
+                                       const std::vector<const Source*>& sources,
+                                       const InputOptions& input, bool push, Progress& progress);
+
+// Brings in the history in a github-action-benchmark file.
+absl::StatusOr<Recorded> ImportHistory(const Project& project, const Source& source,
+                                       const std::string& path, bool push, int jobs);
+
+// Ends a message about a commit's record, if the code has uncommitted changes. Builds may rewrite
+// tracked files, so those are no reason to refuse.
+std::string NoteOnUncommitted(const Project& project);
+
+}  // namespace noworse

@@ -1,0 +1,169 @@
+#include "weakening/weakening.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "model/units.h"
+#include "weakening/config_edits.h"
+
+namespace noworse {
+namespace {
+
+struct EditedStore {
+  Baseline at_base;
+  std::unique_ptr<BaselineStore> today;
+};
+
+// Unset unless the change edits the newest `most_files` of the source's baselines.
+absl::StatusOr<std::optional<EditedStore>> FindEdited(const Project& project,
+                                                      const std::string& name, size_t most_files,
+                                                      int most_records) {
+  if (!project.base_config().ok() || !project.working_config().ok()) return std::nullopt;
+  const Source* old = project.base_config()->FindSource(name);
+  const Source* source = project.working_config()->FindSource(name);
+  if (old == nullptr || source == nullptr) return std::nullopt;
+  ASSIGN_OR_RETURN(const auto earlier, project.StoreOf(*old, &*project.base_config()));
+  ASSIGN_OR_RETURN(auto today, project.StoreOf(*source));
+  ASSIGN_OR_RETURN(const bool edited,
+                   today->DiffersFrom(*earlier, project.base()->commit, most_files));
+  if (!edited) return std::nullopt;
+  absl::StatusOr<Baseline> at_base = earlier->LoadAt(*project.base(), most_records);
+  // A change that repairs a damaged baseline must be able to merge.
+  if (absl::IsDataLoss(at_base.status())) return std::nullopt;
+  RETURN_IF_ERROR(at_base.status());
+  return EditedStore{*std::move(at_base), std::move(today)};
+}
+
+void WarnIfUnknown(const absl::Status& status, Report& report) {
+  if (!status.ok())
+    AddOnce(report.warnings, Cat("cannot tell how the baseline changed: ", Message(status)));
+}
+
+// The series, or the whole item where that is gone.
+std::string SubjectOf(const Selection& selection, Item item, const Values& values) {
+  const std::string thing =
+      Cat(selection.comparison->sides().source, ": ", Describe((*selection.comparison)[item]));
+  return IsAbsent(values.current) ? thing : Cat(thing, " ", selection.table->metric().name);
+}
+
+std::string ValueOrNone(const Selection& selection, double value) {
+  return IsAbsent(value) ? "none" : FormatValue(value, selection.table->metric().unit);
+}
+
+// The edits that the checks care about, by the bare values. The largest come first, with a point
+// of a share as 10%.
+std::vector<PolicyChange> ListEdits(std::vector<Check> checks) {
+  std::vector<std::pair<double, PolicyChange>> edits;
+  std::set<std::string> listed;
+  const auto add = [&](std::string_view kind, const Check& check, Item item, const Values& values) {
+    const std::string subject = SubjectOf(check, item, values);
+    if (!listed.insert(subject).second) return;
+    const double size = std::abs(values.gain() / (check.table->is_share() ? 10 : values.baseline));
+    edits.push_back({std::isnan(size) ? HUGE_VAL : size,
+                     {std::string(kind), subject, ValueOrNone(check, values.baseline),
+                      ValueOrNone(check, values.current)}});
+  };
+  for (Check& check : checks) check.weigh_noise = false;
+  for (const auto& [check, checked, violations] : FindViolations(checks).results) {
+    for (const Violation& violation : violations) {
+      const Values& values = violation.evidence;
+      if (IsAbsent(values.baseline))
+        add("baseline added past a limit", *check, violation.item, values);
+      if (IsAbsent(values.current)) add("baseline removed", *check, violation.item, values);
+    }
+  }
+  for (const Check& check : checks) {
+    check.ForEachChange(false, [&](const SeriesChange& change) {
+      if (change.change == Change::kRemoved) {
+        add("baseline removed", check, change.item, change.values);
+      } else if (ChangeOf(change.values, check.better) == Change::kRegressed &&
+                 !check.Ignores(change.item, change.values)) {
+        add("baseline worsened", check, change.item, change.values);
+      }
+    });
+  }
+  std::ranges::sort(edits, {}, [](const auto& edit) {
+    return std::pair<double, std::string_view>(-edit.first, edit.second.subject);
+  });
+  std::vector<PolicyChange> changes;
+  changes.reserve(edits.size());
+  for (auto& [size, change] : edits) changes.push_back(std::move(change));
+  return changes;
+}
+
+absl::Status ListBaselineEdits(const Project& project, const Source& source, int jobs,
+                               Report& report) {
+  ASSIGN_OR_RETURN(const std::optional<EditedStore> edited, FindEdited(project, source.name, 1, 1));
+  if (!edited) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Baseline today, edited->today->Load(1));
+  if (today.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(
+      const ComparisonPtr comparison,
+      Comparison::Make({source.name, edited->at_base, today.records.back().runs, source.rename},
+                       jobs));
+  Resolution resolution = ResolveAlone(project.base_config()->rules, comparison);
+  // With other units, or most series gone, no value can be said to be worse, yet any may be.
+  if (const absl::Status status = resolution.MeasurementStatus(); !status.ok()) {
+    const std::string cause = Message(status);
+    report.policy_changes.push_back(
+        {"baseline replaced", source.name, edited->at_base.origin,
+         Cat("one that does not compare: ", cause.substr(0, cause.find('\n')))});
+  }
+  std::ranges::move(ListEdits(std::move(resolution.checks)),
+                    std::back_inserter(report.policy_changes));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void ListWeakenings(const Project& project, std::span<const Source* const> sources, int jobs,
+                    Report& report) {
+  const absl::StatusOr<Config>& before = project.base_config();
+  const absl::StatusOr<Config>& after = project.working_config();
+  if (absl::IsNotFound(before.status())) return;
+  if (!before.ok()) {
+    report.policy_changes = {
+        {"rules replaced", project.config().path, Message(before.status()), "rules that load"}};
+  } else if (!after.ok()) {
+    report.policy_changes = {{"rules removed", before->path, "a rules file that loads", "none"}};
+  } else {
+    report.policy_changes = FindLoosenings(*before, *after);
+    if (after->path != before->path)
+      report.policy_changes.push_back({"rules moved", after->path, Cat("in ", before->path), ""});
+    for (const Source* source : sources)
+      WarnIfUnknown(ListBaselineEdits(project, *source, jobs, report), report);
+  }
+}
+
+std::optional<Baseline> LoadUneditedBaseline(const Project& project, const Source& source,
+                                             Report& report) {
+  if (project.trusts_a_commit()) return std::nullopt;
+  auto edited = FindEdited(project, source.name, SIZE_MAX, source.baselines.history);
+  WarnIfUnknown(edited.status(), report);
+  if (!edited.ok() || !edited->has_value()) return std::nullopt;
+  return std::move((*edited)->at_base);
+}
+
+void ListHiddenFailures(const Decision& by_own, const Decision& by_unedited, Report& report) {
+  const auto subject_of = [](const Outcome& outcome) {
+    return SubjectOf(*outcome.check, outcome.violation->item, outcome.violation->evidence);
+  };
+  std::set<std::string> seen;
+  for (const PolicyChange& change : report.policy_changes) seen.insert(change.subject);
+  for (const Outcome& outcome : by_own.outcomes) {
+    if (outcome.status == Status::kFail) seen.insert(subject_of(outcome));
+  }
+  for (const Outcome& outcome : by_unedited.outcomes) {
+    if (outcome.status != Status::kFail || !seen.insert(subject_of(outcome)).second) continue;
+    const Values& values = outcome.violation->evidence;
+    report.policy_changes.push_back(
+        {"baseline eased", subject_of(outcome),
+         Cat("fails ", outcome.check->rule->id, " by the base's baselines (",
+             ValueOrNone(*outcome.check, values.baseline), " to ",
+             ValueOrNone(*outcome.check, values.current), ")"),
+         "does not by the change's own"});
+  }
+}
+
+}  // namespace noworse
