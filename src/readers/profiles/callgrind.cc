@@ -167,20 +167,38 @@ absl::Status EstimateCallPaths(const CallGraph& graph, const std::vector<double>
   return absl::OkStatus();
 }
 
-// Names that are given once as "(12) name", and from then on as "(12)".
+// Names that are given once as "(12) name", and elsewhere as "(12)". A number may be used before it
+// is given its name, so an id has its text only once the whole file is read.
 class CompressedNames {
  public:
-  // The name's id, or kNoId if it was never given.
   uint32_t Resolve(std::string_view text) {
     std::string_view name = text;
     const std::optional<uint64_t> number =
         ConsumePrefix(name, "(") ? ParseUnsigned(ConsumeUntil(name, ')')) : std::nullopt;
     if (!number) return names_.Intern(text);
-    if (name = Trim(name); !name.empty()) return ids_[*number] = names_.Intern(name);
-    const auto found = ids_.find(*number);
-    return found == ids_.end() ? kNoId : found->second;
+    name = Trim(name);
+    const auto [entry, fresh] = ids_.try_emplace(*number);
+    uint32_t& id = entry->second;
+    if (name.empty()) {
+      if (fresh) early_[id = names_.Intern(text)] = kNoId;
+    } else if (!fresh && IsAwaited(id)) {
+      early_[id] = names_.Intern(name);
+    } else {
+      id = names_.Intern(name);
+    }
+    return id;
   }
-  std::string_view operator[](uint32_t id) const { return id == kNoId ? "" : names_[id]; }
+
+  // Whether the id is of a number that has no name so far.
+  bool IsAwaited(uint32_t id) const {
+    const auto early = early_.find(id);
+    return early != early_.end() && early->second == kNoId;
+  }
+  // Empty for kNoId, and for a number with no name.
+  std::string_view operator[](uint32_t id) const {
+    if (const auto early = early_.find(id); early != early_.end()) id = early->second;
+    return id == kNoId ? "" : names_[id];
+  }
   bool full() const {
     return ids_.size() + names_.size() > limits::kRows || names_.bytes() > limits::kNameBytes;
   }
@@ -188,6 +206,8 @@ class CompressedNames {
  private:
   NameTable names_;
   absl::flat_hash_map<uint64_t, uint32_t> ids_;
+  // For each number that was used before it had a name: the id of that name, or kNoId.
+  absl::flat_hash_map<uint32_t, uint32_t> early_;
 };
 
 bool IsCostLine(std::string_view line) {
@@ -227,6 +247,7 @@ class Parser {
       return lines_.Fail("the file is cut off: it ends before %s; write it again",
                          in_call_ ? "the cost of a call" : Cat("its \"", awaited_end_, ":\" line"));
     }
+    RETURN_IF_ERROR(NameFunctions());
     if (profile_.run().full()) return std::move(profile_.run()).Finish();
 
     // Xdebug and --collect-systime measure time, which is not exact.
@@ -297,8 +318,6 @@ class Parser {
     if (!is_object && key != "fn" && key != "cfn" && key != "jfn") return absl::OkStatus();
     CompressedNames& names = is_object ? objects_ : names_;
     const uint32_t name = names.Resolve(value);
-    if (name == kNoId)
-      return lines_.Fail("%s=%s refers to a name that was never given", key, value);
     if (names.full() || functions_.size() > limits::kRows || calls_.size() > limits::kRows) {
       return lines_.Fail("more than %s functions or calls, which is the limit",
                          WithThousands(limits::kRows));
@@ -316,8 +335,26 @@ class Parser {
 
   uint32_t Function(uint32_t name, uint32_t object) {
     const auto [entry, fresh] = functions_.try_emplace({name, object}, graph_.functions.size());
-    if (fresh) graph_.functions.push_back(Describe(name, object));
+    if (fresh) {
+      graph_.functions.emplace_back();
+      mentions_.push_back({name, object, lines_.number()});
+    }
     return entry->second;
+  }
+
+  // An object only tells unnamed code apart, so it may stay without a name. A function may not.
+  absl::Status NameFunctions() {
+    for (size_t i = 0; i < mentions_.size(); ++i) {
+      const Mention& mention = mentions_[i];
+      if (names_.IsAwaited(mention.name)) {
+        return Error("%s:%d: this function's number is never given a name", input_.path(),
+                     mention.line);
+      }
+      const double self = graph_.functions[i].self;
+      graph_.functions[i] = Describe(mention.name, mention.object);
+      graph_.functions[i].self = self;
+    }
+    return absl::OkStatus();
   }
 
   // Each name and object is looked at once, however many pairs of them there are.
@@ -355,6 +392,12 @@ class Parser {
     return absl::OkStatus();
   }
 
+  // Where a function first appears.
+  struct Mention {
+    uint32_t name;
+    uint32_t object;
+    size_t line;
+  };
   using IndexByPair = absl::flat_hash_map<std::pair<uint32_t, uint32_t>, uint32_t>;
 
   Input& input_;
@@ -364,8 +407,9 @@ class Parser {
   CallGraph graph_;
   CompressedNames names_;
   CompressedNames objects_;
-  IndexByPair functions_;  // By name and object.
-  IndexByPair calls_;      // By caller and callee.
+  std::vector<Mention> mentions_;  // By function.
+  IndexByPair functions_;          // By name and object.
+  IndexByPair calls_;              // By caller and callee.
   absl::flat_hash_map<uint32_t, CallGraph::Function> by_name_;
   absl::flat_hash_map<uint32_t, RowId> unnamed_rows_;  // By object.
 

@@ -46,6 +46,9 @@ struct Header {
 constexpr size_t kAddressWidth = 16;
 constexpr size_t kPeriodWidth = 10;
 
+// A header starts with the thread's name, which is any text of up to this many bytes.
+constexpr size_t kLongestThreadName = 15;
+
 // `-F +insn` and `+iregs` print more after a sample's frames.
 constexpr std::array<std::string_view, 3> kLabelsAfterFrames = {" ilen: ", " insn: ", " ABI:"};
 
@@ -113,23 +116,39 @@ bool IsCallGraphFrame(std::string_view line) {
   return word.width == kAddressWidth && IsAddress(word.text);
 }
 
-// The text after the time stamp, if there is one.
+// Whether all that comes before `rest` in the line could be a thread's name.
+bool MayFollowThreadName(std::string_view line, std::string_view rest) {
+  return TrimLeft(line).size() - rest.size() <= kLongestThreadName;
+}
+
+// The text after the time stamp, if there is one. What may be part of the thread's name yields to a
+// later stamp.
 std::optional<std::string_view> AfterTime(std::string_view line) {
+  std::optional<std::string_view> rest;
   for (size_t colon = line.find(':'); colon != std::string_view::npos;
        colon = line.find(':', colon + 1)) {
     size_t start = colon;
     while (start > 0 && (IsDigit(line[start - 1]) || line[start - 1] == '.')) --start;
     const bool stands_alone = (start == 0 || IsSpace(line[start - 1])) &&
                               (colon + 1 == line.size() || IsSpace(line[colon + 1]));
-    if (stands_alone && IsTime(line.substr(start, colon + 1 - start)))
-      return line.substr(colon + 1);
+    if (!stands_alone || !IsTime(line.substr(start, colon + 1 - start))) continue;
+    rest = line.substr(colon + 1);
+    if (!MayFollowThreadName(line, *rest)) break;
   }
-  return std::nullopt;
+  return rest;
 }
 
-// Reads the period and the event, and returns the rest. A command may end in a colon too
-// ("tmux: server"), so an event is sure only after a number.
+// Whether the text is empty or starts with an address.
+bool EndsTheFields(std::string_view rest) {
+  const Word next = NextWord(rest);
+  return next.text.empty() || (next.width > kAddressWidth && IsAddress(next.text));
+}
+
+// Reads the period and the event, and returns the rest. Without a time stamp, `fields` starts with
+// the thread's name, whose words may end in a colon too ("tmux: server"). There, only the last
+// field can be the event.
 std::string_view ReadPeriodAndEvent(std::string_view fields, Header& header) {
+  const std::string_view all = fields;
   std::string_view rest = fields;
   std::string_view after_event = fields;
   Word before;
@@ -140,6 +159,7 @@ std::string_view ReadPeriodAndEvent(std::string_view fields, Header& header) {
       header.period = ParseUnsigned(word.text);
       rest = fields;
     } else if (word.text.size() > 1 && word.text.ends_with(':')) {
+      if (!header.has_time && MayFollowThreadName(all, fields) && !EndsTheFields(fields)) continue;
       header.event = word.text.substr(0, word.text.size() - 1);
       if (header.has_time || IsNumericField(before.text)) return fields;
       after_event = fields;

@@ -69,6 +69,18 @@ TEST(CallgrindTest, ReadsOtherOptionsAndWriters) {
   EXPECT_TRUE(ReadAsFile("events: Time\nfn=f\n1 3\n").value().columns[0].metric.noisy);
 }
 
+TEST(CallgrindTest, ANumberMayBeUsedBeforeItIsNamed) {
+  const std::string caller = "events: Ir\nob=(1) app\nfn=(1) main\n1 1\ncob=(5)\n";
+  ExpectSummaries({
+      {caller + "cfn=(2) f\ncalls=1 0\n1 3\nob=(5) libz.so\nfn=(2)\n1 3\n",
+       "f=75/75 | main=25/100"},
+      {caller + "cfn=(2) f\ncalls=1 0\n1 3\nob=(5)\nfn=(2)\n1 3\n", "f=75/75 | main=25/100"},
+      {caller + "cfn=(2)\ncalls=1 0\n1 3\nob=(5)\nfn=(2) f\n1 3\n", "f=75/75 | main=25/100"},
+      {caller + "cfn=(2) ???\ncalls=1 0\n1 3\nob=(5) libz.so\nfn=(2)\n1 3\n",
+       "[unknown] libz.so=75/75 | main=25/100"},
+  });
+}
+
 TEST(CallgrindTest, RefusesWhatIsCutOffOrDamaged) {
   for (size_t size = kWalkingProgram.find("positions"); size < kWalkingProgram.find("totals");
        ++size) {
@@ -79,7 +91,7 @@ TEST(CallgrindTest, RefusesWhatIsCutOffOrDamaged) {
        "t:30: the file is cut off: it ends before its \"totals:\" line; write it again"},
       {"events: Ir\nfn=f\ncfn=g\ncalls=1 0\n",
        "t:4: the file is cut off: it ends before the cost of a call; write it again"},
-      {"events: Ir\nfn=(7)\n", "t:2: fn=(7) refers to a name that was never given"},
+      {"events: Ir\nfn=(7)\n", "t:2: this function's number is never given a name"},
       {"events: Ir\nfn=f\n1 many\n", "t:3: expected a cost of Ir, found \"many\""},
       {"events: Ir\nfn=f\ncalls=1 0\n", "t:3: a call with no cfn= line before it"},
       {"events: Ir\nfn=f\nSegmentation fault\n",

@@ -35,6 +35,30 @@ TEST(PerfReportTest, AddsUpASymbolOverCommandsObjectsAndClones) {
   EXPECT_EQ(run.profiles[0].cut_below_percent, 0);
 }
 
+TEST(PerfReportTest, CountsAnUnnamedLeafOnceUnderBothOfItsAddresses) {
+  // Two processes map the library at different places. The last address only calls named code.
+  EXPECT_EQ(SummaryOf(WholeReport(kChildrenAndSelf, R"(
+    70.00%    70.00%  app  app      [.] f
+    24.00%    24.00%  app  libz.so  [.] 0x0000000000005a10
+    20.00%     0.00%  app  libz.so  [.] 0x00007f3300012a10
+     6.00%     6.00%  app  libz.so  [.] 0x0000000000006b20
+     6.00%     0.00%  app  libz.so  [.] 0x00007f3300013b20
+     4.00%     0.00%  app  libz.so  [.] 0x00007f9900044a10
+     3.00%     0.00%  app  libz.so  [.] 0x00007f3300014c30
+)")),
+            "[unknown] libz.so=30/33 | f=70/70");
+}
+
+TEST(PerfReportTest, AHierarchyHasNoTotalsEvenWithAChildrenColumn) {
+  const std::string text = WholeReport("#     Children  Overhead  Shared Object / Symbol\n", R"(
+     0.00%   100.00%     app
+       75.00%    75.00%     [.] f
+       25.00%    25.00%     [.] main
+)");
+  EXPECT_EQ(SummaryOf(text), "f=75 | main=25");
+  EXPECT_TRUE(ProfileOf(text).advice_for_totals.ends_with("without --hierarchy"));
+}
+
 TEST(PerfReportTest, CountsAFunctionThatCallsItsOwnCloneOnce) {
   EXPECT_EQ(SummaryOf(WholeReport(kChildrenAndSelf, R"(
     60.00%    20.00%  app  app  [.] f

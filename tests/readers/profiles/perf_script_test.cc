@@ -34,6 +34,21 @@ TEST(PerfScriptTest, FindsTheHeadersFieldsFromItsTimeStamp) {
   }
 }
 
+TEST(PerfScriptTest, TakesNoPartOfAThreadsNameForAField) {
+  for (const std::string_view fields :
+       {"    78 cycles: ", "    78 [003] cycles:u: ", " cycles: ", "    78 ", "    77/78    ",
+        "    78       1000 cycles: ", "    78 5.000001: cycles: "}) {
+    for (const std::string_view thread : {"gc:", "gc 1 old:", "a 2 b: c", "w [1] 2/3: x"}) {
+      const std::string text = Cat(ScriptSample("main;run;f", Cat("app", fields, "\n")),
+                                   ScriptSample("main;run;g", Cat(thread, fields, "\n")));
+      EXPECT_EQ(SummaryOf(text), "f=50/50 | g=50/50 | main=0/100 | run=0/100") << text;
+      EXPECT_EQ(DoubtsOf(text), "") << text;
+    }
+  }
+  EXPECT_EQ(ProfileOf(ScriptSample("main;f", "v 1.2: io:    78 5.000001: cycles: \n")).event,
+            "cycles");
+}
+
 TEST(PerfScriptTest, KeepsWholeEventNamesAndNeverAddsEvents) {
   const std::string text =
       Cat(ScriptSample("main;read",

@@ -175,6 +175,7 @@ class Parser {
     table_.event = events_.chosen();
     table_.has_symbols = layout_->Has(Field::kSymbol);
     table_.counts_twice = table_.has_totals && layout_->Has(Field::kPlace);
+    table_.nested = layout_->nested;
     table_.events = member_.count;
     if (member_.count > 1) table_.event_count.reset();  // It is the sum of them all.
     return MakeRun(std::move(table_), std::move(profile_));
@@ -320,7 +321,8 @@ class Parser {
       return;
     }
     in_rows_ = true;
-    table_.has_totals = row.total.has_value();
+    // Under --hierarchy, a Children column only repeats each symbol's own share.
+    table_.has_totals = row.total.has_value() && !layout_->nested;
     table_.symbol_comes_first = layout_->HasSymbolFirst() && !layout_->nested;
     const auto nodes = static_cast<uint32_t>(table_.nodes.size());
     const double count = layout_->Has(Field::kPeriod) ? row.period : row.samples;
@@ -333,7 +335,7 @@ class Parser {
         {.name = InternName(name, table_),
          .row = profile_.Symbol(name, layout_->nested ? nested_object_ : row.object),
          .self = self,
-         .total = row.total.value_or(self),
+         .total = table_.has_totals ? *row.total : self,
          .samples = row.samples,
          .first_node = nodes,
          .end_node = nodes});

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 #include <vector>
 
 #include "base/text.h"
+#include "io/numbers.h"
 #include "readers/profiles/perf_report/call_graphs.h"
 #include "readers/profiles/perf_report/table.h"
 #include "readers/profiles/perf_text.h"
@@ -80,6 +82,27 @@ std::vector<RowId> RowsOfNames(const Table& table, ProfileBuilder& builder) {
   return rows;
 }
 
+// perf lists a sample in unnamed code twice: by its address in the object, with a self share, and
+// by its address in memory, with none. Objects are mapped in whole pages, so the two addresses have
+// the same offset in a page.
+void SubtractRepeatedLeaves(const Table& table, std::vector<double>& totals) {
+  constexpr uint64_t kPageBytes = 4096;
+  struct Listings {
+    double in_object = 0;
+    double in_memory = 0;
+  };
+  std::map<std::pair<RowId, uint64_t>, Listings> leaves;
+  for (const Entry& entry : table.entries) {
+    std::string_view name = table.names[entry.name];
+    if (!IsRawAddress(name) || !ConsumePrefix(name, "0x")) continue;
+    Listings& leaf = leaves[{entry.row, ParseUnsigned(name, 16).value_or(0) % kPageBytes}];
+    leaf.in_object += entry.self;
+    if (entry.self == 0) leaf.in_memory += entry.total;
+  }
+  for (const auto& [place, leaf] : leaves)
+    totals[place.first] -= std::min(leaf.in_object, leaf.in_memory);
+}
+
 SymbolWeights SumEntries(const Table& table, size_t row_count) {
   SymbolWeights weights = {.self = std::vector<double>(row_count),
                            .total = std::vector<double>(row_count)};
@@ -89,10 +112,18 @@ SymbolWeights SumEntries(const Table& table, size_t row_count) {
     weights.total[entry.row] += entry.total - SharedWithClones(table, entry);
     largest[entry.row] = std::max(largest[entry.row], entry.total);
   }
+  SubtractRepeatedLeaves(table, weights.total);
   for (size_t row = 0; row < row_count; ++row) {
-    weights.total[row] = std::max(largest[row], std::min(weights.total[row], kWhole));
+    const double sum = std::max(weights.total[row], weights.self[row]);
+    weights.total[row] = std::max(largest[row], std::min(sum, kWhole));
   }
   return weights;
+}
+
+std::string AdviceForTotals(const Table& table) {
+  if (table.has_totals) return "run `perf report --sort comm,dso,sym`";
+  return Cat(kRecordCallGraphs, ", and run `perf report --children`",
+             table.nested ? " without --hierarchy" : "");
 }
 
 // -w cuts names without a mark. Left alone, perf makes the column as wide as the longest name.
@@ -138,9 +169,7 @@ absl::StatusOr<Run> MakeRun(Table table, ProfileBuilder builder) {
   if (!table.has_self) weights.self.clear();
   if (!table.has_totals || table.counts_twice) {
     weights.total.clear();
-    profile.advice_for_totals = table.has_totals
-                                    ? "run `perf report --sort comm,dso,sym`"
-                                    : Cat(kRecordCallGraphs, ", and run `perf report --children`");
+    profile.advice_for_totals = AdviceForTotals(table);
   }
   if (weights.self.empty() && weights.total.empty()) {
     return Error("%s:1: no column gives the rows' shares; run `perf report` without -F",

@@ -57,6 +57,7 @@ struct Table {
   size_t last_column_width = 0;
   bool has_symbols = true;
   bool has_self = true;
+  bool nested = false;        // --hierarchy.
   bool counts_twice = false;  // It is sorted by a Field::kPlace, which spoils totals and graphs.
   bool may_be_cut = false;    // It lacks its ending, and its sums cannot show that no row is lost.
 
