@@ -2,8 +2,7 @@
 # Each rule is optional because harnesses differ in what they measure; at least one must apply.
 version: 1
 rules:
-  - id: benchmark-time
-    metric: time
+  - id: benchmark-time # With no metric, it takes each one that is a time.
     max_regression: [10%, 1ns] # A nanosecond either way is code alignment.
     optional: true
   - id: benchmark-throughput
@@ -13,6 +12,10 @@ rules:
   - id: benchmark-allocations
     metric: allocs_per_op
     max_regression: [10%, 0.5] # Less than half an allocation is amortised growth.
+    optional: true
+  - id: benchmark-bytes
+    metric: [bytes_per_op, b/op, '*alloc*', max_bytes_used, net_heap_growth]
+    max_regression: [10%, 4B] # Less than any real allocation.
     optional: true
   - id: benchmark-instructions
     metric: [instructions, 'instructions:*']

@@ -107,6 +107,7 @@ std::string Scaled(std::span<const Spelling> steps, double value) {
 
 double Unit::Convert(double value) const {
   const double scaled = value * scale;
+  if (scaled > 0 && scaled < least) return 0;
   if (scale == 1 || scaled == std::floor(scaled) || !std::isfinite(scaled)) return scaled;
   constexpr int kTrustedDigits = 15;
   std::array<char, 32> digits{};
@@ -123,7 +124,11 @@ std::optional<Unit> ParseUnit(std::string_view spelling) {
   if (slash == std::string_view::npos) return ParseSimpleUnit(Trim(spelling));
   const std::string_view amount = Trim(spelling.substr(0, slash));
   const std::string_view per = Trim(spelling.substr(slash + 1));
-  if (ScaleIn(kOperationSpellings, per) == 1) return ParseSimpleUnit(amount);
+  if (ScaleIn(kOperationSpellings, per) == 1) {
+    std::optional<Unit> unit = ParseSimpleUnit(amount);
+    if (unit && unit->canonical == kBytes) unit->least = kLeastBytesPerOperation;
+    return unit;
+  }
   const std::optional<double> nanoseconds = ScaleIn(kTimeSpellings, per);
   if (!nanoseconds) return std::nullopt;
   const double per_second = 1e9 / *nanoseconds;

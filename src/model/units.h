@@ -14,9 +14,14 @@ inline constexpr std::string_view kPercent = "%";
 inline constexpr std::string_view kBytesPerSecond = "bytes/s";
 inline constexpr std::string_view kOpsPerSecond = "ops/s";
 
+// A harness spreads what it allocates itself over the operations, so an operation that allocates
+// nothing is reported with a fraction of a byte.
+inline constexpr double kLeastBytesPerOperation = 1;
+
 struct Unit {
   std::string canonical;
   double scale = 1;  // Canonical units in one of these.
+  double least = 0;  // In the canonical unit. A positive value below this stands for 0.
 
   // The value in the canonical unit, free of the float dust that multiplying leaves, so that
   // 1.1 ms equals 1100 us.

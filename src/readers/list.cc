@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "readers/benchmarks/formats.h"
 #include "readers/profiles/formats.h"
 #include "readers/tables/formats.h"
@@ -61,6 +62,11 @@ std::span<const Reader> Readers() { return kReaders; }
 
 std::span<const Reader> BenchmarkReaders() {
   return {std::begin(kReaders), std::ranges::find(kReaders, &IsPerfData, &Reader::recognizes)};
+}
+
+bool AreOfOneTool(const Reader& a, const Reader& b) {
+  const auto tool = [](std::string_view name) { return ConsumeUntil(name, '-'); };
+  return a.read == b.read || tool(a.name) == tool(b.name);
 }
 
 }  // namespace noworse

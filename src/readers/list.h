@@ -13,6 +13,9 @@ std::span<const Reader> Readers();
 // Those of benchmark tools, which come first.
 std::span<const Reader> BenchmarkReaders();
 
+// Whether two formats are outputs of the same tool.
+bool AreOfOneTool(const Reader& a, const Reader& b);
+
 // The last resort, which reads any table.
 inline const Reader& AnyTableReader() { return Readers().back(); }
 

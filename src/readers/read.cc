@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "readers/ci_log.h"
 #include "readers/list.h"
+#include "readers/timing_statistics.h"
 
 namespace noworse {
 namespace {
@@ -44,11 +45,6 @@ absl::StatusOr<const Reader*> SearchLog(Input& input) {
 
 absl::Status EmptyFile(const Input& input) {
   return Error("%s:1: the file is empty; check the command that writes it", input.path());
-}
-
-bool AreOfOneTool(const Reader& a, const Reader& b) {
-  const auto tool = [](std::string_view name) { return ConsumeUntil(name, '-'); };
-  return a.read == b.read || tool(a.name) == tool(b.name);
 }
 
 // A benchmark reader takes another tool's results for a log, and would drop them in silence.
@@ -122,6 +118,7 @@ absl::StatusOr<Run> ReadRun(Input& input, const ReadOptions& options) {
                  input.path(), reader->name);
   }
   run.format = reader->name;
+  MarkTimingStatistics(run);
   return run;
 }
 

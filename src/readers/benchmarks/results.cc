@@ -46,7 +46,10 @@ void Results::StartReport() {
 
 Slot Results::SlotFor(const Measure& measure) {
   const std::string& name = measure.metric.name;
-  return {builder_.AddColumn(measure.metric), measure.scale, name == kTime || name == kCpuTime};
+  return {.column = builder_.AddColumn(measure.metric),
+          .scale = measure.scale,
+          .is_duration = name == kTime || name == kCpuTime,
+          .least = name == kBytesPerOp ? kLeastBytesPerOperation / measure.scale : 0};
 }
 
 absl::Status Results::AddJson(RowId row, const Measure& measure, Json number) {

@@ -38,8 +38,10 @@ struct Slot {
   ColumnId column = 0;
   double scale = 1;
   bool is_duration = false;  // Cannot be negative.
+  double least = 0;          // A positive number below this stands for 0.
 
   double Convert(double number) const {
+    if (number < least && number > 0) return 0;
     return scale == 1 ? number : Unit{.scale = scale}.Convert(number);
   }
   bool Admits(double value) const { return std::isfinite(value) && (value >= 0 || !is_duration); }
