@@ -29,7 +29,8 @@ absl::StatusOr<int> Prune(const PruneOptions& options, const Console& console) {
       }
     }
     ASSIGN_OR_RETURN(const size_t count, store->Prune(options.keep));
-    ASSIGN_OR_RETURN(const std::string published, store->Publish(options.push, options.jobs));
+    ASSIGN_OR_RETURN(const std::string published,
+                     store->Publish(options.push, options.jobs, "from"));
     console.Say(Cat("Removed ", Counted(count, "old record"), " of ", source->name, published));
   }
   return 0;

@@ -66,6 +66,46 @@ absl::StatusOr<uint64_t> ReadBlobHeader(ByteSource& stream, const std::string& n
   return absl::NotFoundError(Cat(name, ": git has no such file"));
 }
 
+// The files and links that `git ls-tree` lists, given these arguments and paths.
+absl::StatusOr<std::vector<Git::File>> ListTree(const Git& git, std::vector<std::string> arguments,
+                                                const std::vector<std::string>& paths) {
+  constexpr std::string_view kLinkMode = "120000";
+  arguments.insert(arguments.begin(), {"ls-tree", "-z"});
+  arguments.emplace_back("--");
+  arguments.insert(arguments.end(), paths.begin(), paths.end());
+  ASSIGN_OR_RETURN(const std::string listing, git.Run(std::move(arguments)));
+  std::vector<Git::File> files;
+  for (std::string_view rest = listing; !rest.empty();) {
+    std::string_view entry = ConsumeUntil(rest, '\0');
+    const bool is_link = ConsumeWord(entry) == kLinkMode;
+    if (ConsumeWord(entry) != "blob") continue;
+    const std::string_view blob = Trim(ConsumeUntil(entry, '\t'));
+    files.push_back({std::string(entry), std::string(blob), is_link});
+  }
+  return files;
+}
+
+// Where a path leads inside a repository, part by part, if it meets no link.
+struct Route {
+  std::vector<std::string> stops;       // From the root.
+  std::vector<std::string_view> rests;  // What is left of the path at each.
+  bool ends_inside = false;
+};
+
+// `path` is absolute.
+Route RouteOf(std::string_view path, const std::string& root) {
+  Route route;
+  for (std::string at = "/"; !path.empty();) {
+    at = JoinPath(at, ConsumeUntil(path, '/'));
+    std::string stop = RelativePath(at, root);
+    route.ends_inside = stop != ".." && !stop.starts_with("../");
+    if (!route.ends_inside) continue;
+    route.stops.push_back(std::move(stop));
+    route.rests.push_back(path);
+  }
+  return route;
+}
+
 }  // namespace
 
 bool IsRefName(std::string_view text) {
@@ -185,16 +225,48 @@ absl::StatusOr<std::vector<std::string>> Git::FilesGoneSince(const std::string& 
 
 absl::StatusOr<std::vector<Git::File>> Git::ListFiles(const std::string& commit,
                                                       const std::vector<std::string>& paths) const {
-  std::vector<std::string> arguments = {"ls-tree", "-r", "-z", commit, "--"};
-  arguments.insert(arguments.end(), paths.begin(), paths.end());
-  ASSIGN_OR_RETURN(const std::string listing, Run(std::move(arguments)));
+  return ListTree(*this, {"-r", commit}, paths);
+}
+
+// Git's own --follow-symlinks gives no path, and stops at an absolute link to the repository
+// itself.
+absl::StatusOr<std::string> Git::ResolveLinks(const std::string& commit,
+                                              const std::string& path) const {
+  constexpr int kMostLinks = 40;  // As Linux allows.
+  std::string absolute = Cat(root_, "/", path);
+  for (int links = 0; links <= kMostLinks; ++links) {
+    const Route route = RouteOf(absolute, root_);
+    std::vector<File> files;
+    if (!route.stops.empty()) {
+      ASSIGN_OR_RETURN(files, ListTree(*this, {commit}, route.stops));
+    }
+    std::erase_if(files, [](const File& file) { return !file.is_link; });
+    const auto stop = std::ranges::find_first_of(route.stops, files, {}, {}, &File::path);
+    if (stop == route.stops.end()) return route.ends_inside ? route.stops.back() : "";
+    ASSIGN_OR_RETURN(const std::string target,
+                     Run({"cat-file", "blob", std::ranges::find(files, *stop, &File::path)->blob}));
+    absolute = Cat(target.starts_with('/') ? "" : Cat(root_, "/", FolderOf(*stop), "/"), target,
+                   "/", route.rests[stop - route.stops.begin()]);
+  }
+  return Error("%s: its links form a loop at %s", path, ShortId(commit));
+}
+
+absl::StatusOr<std::vector<Git::File>> Git::ListThroughLinks(const std::string& commit,
+                                                             const std::string& path) const {
+  ASSIGN_OR_RETURN(const std::string real, ResolveLinks(commit, path));
   std::vector<File> files;
-  for (std::string_view rest = listing; !rest.empty();) {
-    std::string_view entry = ConsumeUntil(rest, '\0');
-    ConsumeWord(entry);
-    if (ConsumeWord(entry) != "blob") continue;
-    const std::string_view blob = Trim(ConsumeUntil(entry, '\t'));
-    files.push_back({std::string(entry), std::string(blob)});
+  if (real.empty()) return files;
+  ASSIGN_OR_RETURN(std::vector<File> listed, ListTree(*this, {commit}, {real, Cat(real, "/")}));
+  for (File& file : listed) {
+    const std::string name = file.path == real ? path : JoinPath(path, FileNameOf(file.path));
+    if (file.is_link) {
+      ASSIGN_OR_RETURN(const std::string target, ResolveLinks(commit, file.path));
+      if (target.empty()) continue;
+      ASSIGN_OR_RETURN(std::vector<File> found, ListTree(*this, {commit}, {target}));
+      if (found.empty() || found[0].path != target) continue;
+      file = std::move(found[0]);
+    }
+    files.push_back({name, std::move(file.blob)});
   }
   return files;
 }

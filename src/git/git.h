@@ -59,10 +59,16 @@ class Git {
   struct File {
     std::string path;
     std::string blob;
+    bool is_link = false;
   };
   // The files of a commit that are at or below the paths, sorted.
   absl::StatusOr<std::vector<File>> ListFiles(const std::string& commit,
                                               const std::vector<std::string>& paths) const;
+  // The file at `path`, or the files directly in that folder, as a checkout of the commit would
+  // have them: each is named by way of `path`, and has the blob that the commit's links lead to.
+  // What they lead to outside the repository is left out.
+  absl::StatusOr<std::vector<File>> ListThroughLinks(const std::string& commit,
+                                                     const std::string& path) const;
   // Follows links within the repository. NotFound if the commit has no such file.
   absl::StatusOr<std::string> ReadFile(const std::string& commit, const std::string& path) const;
 
@@ -86,6 +92,10 @@ class Git {
 
  private:
   Git() = default;
+
+  // `path` with the commit's links replaced by their targets. Empty if it leaves the repository.
+  absl::StatusOr<std::string> ResolveLinks(const std::string& commit,
+                                           const std::string& path) const;
 
   std::string root_;
   std::string common_folder_;  // ".git", shared by all worktrees.

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -23,7 +24,8 @@ class BaselineStore {
   // Whether the baselines are files of the project, so that a change can edit them.
   virtual bool in_working_tree() const = 0;
 
-  // What Accept() would replace, after its history.
+  // The current baseline, which is the last record, with its history before it. A folder gives the
+  // working tree's, and a branch the one at or before HEAD.
   virtual absl::StatusOr<Baseline> Load(int most_records) const = 0;
   // The baseline as it was at a commit.
   virtual absl::StatusOr<Baseline> LoadAt(const BaseCommit& at, int most_records) const = 0;
@@ -47,11 +49,13 @@ class BaselineStore {
   // Puts records, oldest first, before the others. A commit that has a record keeps it. Returns how
   // many it wrote.
   virtual absl::StatusOr<size_t> Import(const std::vector<Record>& records, int jobs) = 0;
-  // Removes the records of HEAD's ancestors but the newest `keep` and those that tags rely on.
-  // Returns how many it removed.
+  // Removes old records, and returns how many. It keeps the newest `keep` and those that tags rely
+  // on. A folder goes by the order of recording, and a branch prunes only HEAD's main line.
   virtual absl::StatusOr<size_t> Prune(int keep) = 0;
-  // Pushes what was written if `push` is set. Returns the end of the message about it.
-  virtual absl::StatusOr<std::string> Publish(bool push, int jobs) = 0;
+  // Pushes what was written if `push` is set. Returns the end of the message about it, in which
+  // `preposition` comes before a branch: " on branch data, pushed to origin".
+  virtual absl::StatusOr<std::string> Publish(bool push, int jobs,
+                                              std::string_view preposition) = 0;
 };
 
 // Exactly one of `dir` and `branch` is set.
@@ -69,7 +73,7 @@ class StoreOpener {
   // The repository outlives this, which outlives the stores.
   explicit StoreOpener(const Repository& repository) : repository_(repository) {}
 
-  // Errors have no place.
+  // An error names no file or line; the caller adds where the address was written.
   absl::StatusOr<std::unique_ptr<BaselineStore>> Open(const StoreAddress& address) const;
 
  private:

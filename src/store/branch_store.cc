@@ -76,9 +76,9 @@ class BranchStore final : public BaselineStore {
     return old.size();
   }
 
-  absl::StatusOr<std::string> Publish(bool push, int jobs) override {
+  absl::StatusOr<std::string> Publish(bool push, int jobs, std::string_view preposition) override {
     if (push) RETURN_IF_ERROR(branch_.Publish(jobs));
-    return Cat(" on branch ", branch_.name(),
+    return Cat(" ", preposition, " branch ", branch_.name(),
                push ? Cat(", pushed to ", branch_.remote()) : " (local until --push)");
   }
 

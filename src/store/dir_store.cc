@@ -72,7 +72,7 @@ struct Snapshot {
     if (git != nullptr) {
       std::vector<std::string> names;
       names.reserve(files.size());
-      for (const StoredRecord& file : files) names.push_back(Cat(commit, ":", file.path));
+      for (const StoredRecord& file : files) names.push_back(file.blob);
       return git->ReadBlobs(names, parse);
     }
     for (size_t i = 0; i < files.size(); ++i) {
@@ -210,7 +210,8 @@ class DirStore final : public BaselineStore {
     return old.size();
   }
 
-  absl::StatusOr<std::string> Publish(bool push, int /*jobs*/) override {
+  absl::StatusOr<std::string> Publish(bool push, int /*jobs*/,
+                                      std::string_view /*preposition*/) override {
     return push ? " (a `dir` store is published by committing it)" : "";
   }
 
@@ -237,7 +238,9 @@ class DirStore final : public BaselineStore {
           accepted_path_, " is outside the repository, so no commit has it; move `baselines.dir`"));
     }
     Snapshot snapshot = {*accepted, *git.PathInRepository(history_folder_), &git, commit};
-    ASSIGN_OR_RETURN(const auto files, git.ListFiles(commit, {*accepted, snapshot.history_folder}));
+    ASSIGN_OR_RETURN(auto files, git.ListThroughLinks(commit, snapshot.history_folder));
+    ASSIGN_OR_RETURN(const auto baseline, git.ListThroughLinks(commit, *accepted));
+    files.insert(files.end(), baseline.begin(), baseline.end());
     snapshot.Fill(files);
     return snapshot;
   }

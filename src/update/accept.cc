@@ -58,7 +58,7 @@ class Acceptor {
   absl::StatusOr<std::string> Write(const Plan& plan) const {
     if (plan.unchanged) return "nothing to accept";
     ASSIGN_OR_RETURN(const std::string place, plan.store->Accept(plan.merged.runs, jobs_));
-    ASSIGN_OR_RETURN(const std::string published, plan.store->Publish(request_.push, jobs_));
+    ASSIGN_OR_RETURN(const std::string published, plan.store->Publish(request_.push, jobs_, "on"));
     std::string done =
         Cat("accepted ", Counted(plan.merged.taken, "series", "series"), " ", place, published);
     if (plan.store->in_working_tree()) return done;

@@ -60,7 +60,7 @@ absl::StatusOr<Recorded> RecordCurrent(const Project& project,
     recorded.lines.push_back(Cat("Recorded ", sources[i]->name, " ", place));
   }
   for (size_t i = 0; i < sources.size(); ++i) {
-    ASSIGN_OR_RETURN(const std::string published, stores[i]->Publish(push, input.jobs));
+    ASSIGN_OR_RETURN(const std::string published, stores[i]->Publish(push, input.jobs, "on"));
     recorded.lines[i] +=
         Cat(published, stores[i]->in_working_tree() ? "" : NoteOnUncommitted(project));
   }
@@ -78,7 +78,7 @@ absl::StatusOr<Recorded> ImportHistory(const Project& project, const Source& sou
   }
   ASSIGN_OR_RETURN(const auto store, project.StoreOf(source));
   ASSIGN_OR_RETURN(const size_t count, store->Import(records, jobs));
-  ASSIGN_OR_RETURN(const std::string published, store->Publish(push, jobs));
+  ASSIGN_OR_RETURN(const std::string published, store->Publish(push, jobs, "on"));
   return Recorded{{Cat("Imported ", WithThousands(count), " of ", Counted(records.size(), "record"),
                        " into ", source.name, published)}};
 }

@@ -86,7 +86,7 @@ class Checkout {
       const auto store = p.StoreOf(s);
       absl::Status status = store.ok() ? (*store)->CheckWritable() : store.status();
       if (status.ok()) status = use(**store).status();
-      return status.ok() ? (*store)->Publish(options.push, 1) : status;
+      return status.ok() ? (*store)->Publish(options.push, 1, "on") : status;
     }));
   }
   std::string TryRecord(double value, const Options& options = {}) const {
@@ -202,6 +202,68 @@ TEST_F(ProjectTest, TrustTakesRulesIncludesAndBaselinesFromTheRef) {
   const auto project = *dev.Open({.trust = "main"});
   EXPECT_THAT(project->config().rules, ::testing::Contains(::testing::Field(&Rule::id, "strict")));
   EXPECT_TRUE(dev.IsEditedSince("main"));
+}
+
+TEST_F(ProjectTest, AFolderIsReadAtACommitThroughThatCommitsLinks) {
+  UseGit("{dir: ci/baselines}");
+  dev.Record(1, {.testbed = "arm"});
+  dev.Accept(2, {.testbed = "arm"});
+  const std::string record =
+      RelativePath(FindFiles(dev.Path(""), "ci/baselines/arm/s.history")[0], dev.Path(""));
+  // Each is moved away in turn, with a link in its place, so that the links come to be chained.
+  const std::string moved[] = {record,
+                               "ci/baselines/arm/s.history",
+                               "ci/baselines/arm/s.txt",
+                               "ci/baselines/arm",
+                               "ci/baselines",
+                               "ci"};
+  int count = 0;
+  for (const std::string& path : moved) {
+    SCOPED_TRACE(path);
+    const std::string name = Cat("real", std::to_string(++count));
+    const std::string target = dev.Path(JoinPath(FolderOf(path), name));
+    std::filesystem::rename(dev.Path(path), target);
+    std::filesystem::create_symlink(count == 5 ? "../ci/" + name : name, dev.Path(path));
+    const std::string commit = dev.Commit();
+    dev.Accept(9, {.testbed = "arm"});
+    EXPECT_THAT(ValuesOf(dev.Load({.testbed = "arm", .trust = commit})), ElementsAre(1, 2));
+    dev.Accept(2, {.testbed = "arm"});
+  }
+}
+
+TEST_F(ProjectTest, AChangeThatAddsOrRetargetsALinkEditsTheBaseline) {
+  UseGit("{dir: baselines}");
+  const auto move_behind_link = [&](std::string_view folder) {
+    std::filesystem::rename(dev.Path("baselines"), dev.Path(folder));
+    std::filesystem::create_symlink(dev.Path(folder), dev.Path("baselines"));
+  };
+  dev.Accept(1);
+  const std::string plain = dev.Commit();
+  move_behind_link("strict");
+  const std::string linked = dev.Commit();
+  EXPECT_FALSE(dev.IsEditedSince(plain));
+  EXPECT_FALSE(dev.IsEditedSince(linked));
+
+  std::filesystem::remove(dev.Path("baselines"));
+  dev.Accept(5);
+  move_behind_link("lax");
+  dev.Commit();
+  for (const std::string& base : {plain, linked}) {
+    EXPECT_TRUE(dev.IsEditedSince(base));
+    EXPECT_THAT(ValuesOf(dev.Load({.trust = base})), ElementsAre(1));
+    EXPECT_THAT(ValuesOf(dev.LoadAgainst({.ref = base})), ElementsAre(1));
+  }
+}
+
+TEST_F(ProjectTest, ACommitHasNoBaselineBehindALinkThatLeadsOutOrInALoop) {
+  UseGit("{dir: baselines}");
+  std::filesystem::create_directory(scratch.Path("outside"));
+  std::filesystem::create_symlink("../outside", dev.Path("baselines"));
+  dev.Accept(1);
+  EXPECT_THAT(ValuesOf(dev.Load({.trust = dev.Commit()})), IsEmpty());
+  std::filesystem::remove(dev.Path("baselines"));
+  std::filesystem::create_symlink("baselines", dev.Path("baselines"));
+  EXPECT_THAT(ErrorOf(dev.Load({.trust = dev.Commit()})), HasSubstr("its links form a loop"));
 }
 
 TEST_F(ProjectTest, OnlyWhatTheBaseLacksIsNew) {

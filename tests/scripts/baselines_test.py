@@ -189,7 +189,8 @@ class UpkeepTest(StoreCase):
         self.commit({"noworse.yaml": config, "cpu.folded": "main;a 500\nmain;b 500\n"})
         commits = [self.keep(100) for _ in range(5)]
         self.git("tag", "v1", commits[1])
-        self.call("noworse", "prune", "--keep=2", "--push")
+        said = self.call("noworse", "prune", "--keep=2", "--push")
+        self.assertIn("Removed 2 old records of cpu from branch ", said)
         kept = [commit for commit in commits if f"cpu@/{commit[:2]}/{commit}.txt" in self.records()]
         self.assertEqual(kept, [commits[1], *commits[3:]])
         self.assertEqual(len(self.records()), 3 + 5)
