@@ -8,6 +8,7 @@
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "config/load.h"
+#include "init/duplicates.h"
 #include "init/starter_files.h"
 #include "io/files.h"
 
@@ -66,20 +67,31 @@ absl::Status ExplainNothingFound(const Survey& survey, const Console& console) {
   return Error("found no measurements, so nothing was written; make some, and run init again");
 }
 
+void PrefixPaths(const std::string& prefix, std::vector<PlannedSource>& sources) {
+  for (PlannedSource& source : sources) {
+    for (std::string& file : source.files) file = JoinPath(prefix, file);
+    for (PlannedGroup& group : source.groups) group.path = JoinPath(prefix, group.path);
+  }
+}
+
 absl::Status WriteRulesFile(const std::string& path, const Console& console) {
   constexpr size_t kMostSources = 100;
   const std::string folder = FolderOf(path);
   Survey survey = SurveyProject(folder);
+  std::vector<Duplicate> duplicates = RemoveDuplicates(survey.files);
   std::vector<PlannedSource> sources = PlanSources(folder, survey);
   // A folder such as ci/ holds the rules file, but not the project.
   if (sources.empty() && !folder.empty()) {
     survey = SurveyProject("");
+    duplicates = RemoveDuplicates(survey.files);
     sources = PlanSources("", survey);
-    for (PlannedSource& source : sources) {
-      for (std::string& file : source.files) file = JoinPath(RelativePath(".", folder), file);
-    }
+    PrefixPaths(RelativePath(".", folder), sources);
   }
   SayWhatWasLeftOut(survey, console);
+  for (const Duplicate& duplicate : duplicates) {
+    console.Say(Cat("Left out ", duplicate.path, ", which holds the same measurement as ",
+                    duplicate.original));
+  }
   if (sources.empty()) return ExplainNothingFound(survey, console);
   if (sources.size() > kMostSources) {
     console.Warn(Cat("left out ", Counted(sources.size() - kMostSources, "further source")));
@@ -90,6 +102,8 @@ absl::Status WriteRulesFile(const std::string& path, const Console& console) {
   for (const PlannedSource& source : sources) {
     console.Say(Cat("  ", source.name, ": ", source.files.front(),
                     source.files.size() > 1 ? ", …" : "", " (", source.summary, ")"));
+    if (source.is_harness_profile)
+      console.Say("    It is a benchmark harness's profile, so its rules only warn.");
     if (source.excluded.empty()) continue;
     console.Warn(Cat(source.name, ": the rules exclude ", Counted(source.excluded.size(), "name"),
                      " with no measurement, such as ", Quoted(*source.excluded.begin())));

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "config/slug.h"
+#include "init/harness.h"
 #include "io/files.h"
 #include "model/units.h"
 #include "readers/list.h"
@@ -42,6 +43,10 @@ bool AnyMetric(const FileGroup& group, const Test& test) {
   });
 }
 
+bool HasMetricNamed(const FileGroup& group, std::string_view name) {
+  return AnyMetric(group, [&](const Metric& metric) { return metric.name == name; });
+}
+
 bool RepeatsAName(const FileGroup& group) {
   absl::flat_hash_set<std::tuple<std::string_view, std::string_view, std::string_view>> seen;
   for (const SurveyedFile* file : group) {
@@ -70,7 +75,15 @@ bool NeedsGroupByFile(const FileGroup& group) {
     return AnyMetric(group, [&](const Metric& metric) { return metric.kind == kind; });
   };
   if (!has_kind(Kind::kCode) && AreNumberedRuns(group)) return false;
-  return has_kind(Kind::kProfile) || RepeatsAName(group);
+  return has_kind(Kind::kProfile) || HasMetricNamed(group, "complexity") || RepeatsAName(group);
+}
+
+std::vector<PlannedGroup> GroupsOf(const FileGroup& group) {
+  std::vector<PlannedGroup> groups;
+  if (!NeedsGroupByFile(group)) return groups;
+  for (const SurveyedFile* file : group)
+    groups.push_back({file->path, !file->run->rows.group(0).empty()});
+  return groups;
 }
 
 // A glob over the whole words with which the files' names all start and end. Empty if those say too
@@ -138,12 +151,20 @@ bool HasOwnMetrics(const FileGroup& group) {
 }
 
 PlannedSource PlanOneSource(const std::string& root, const FileGroup& group) {
+  const auto is_timing = [](const Metric& metric) {
+    return metric.noisy && metric.kind != Kind::kProfile;
+  };
+  const auto is_exact_cost = [](const Metric& metric) {
+    return !metric.noisy && metric.kind == Kind::kProfile && metric.name == kSelfCost;
+  };
   PlannedSource source{.files = FilesOrGlob(root, group),
-                       .group_by_file = NeedsGroupByFile(group),
+                       .groups = GroupsOf(group),
                        .summary = SummaryOf(group),
-                       .is_timed = AnyMetric(group, [](const Metric& metric) {
-                         return metric.noisy && metric.kind != Kind::kProfile;
-                       })};
+                       .is_timed = AnyMetric(group, is_timing),
+                       .is_exact_profile = AnyMetric(group, is_exact_cost),
+                       .is_harness_profile = IsProfileOfHarness(*group.front()->run),
+                       .has_functions = HasMetricNamed(group, "complexity"),
+                       .has_halstead_effort = HasMetricNamed(group, "halstead_effort")};
   for (const SurveyedFile* file : group) {
     source.excluded.insert(file->unmeasured.begin(), file->unmeasured.end());
   }
@@ -195,7 +216,7 @@ std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& su
     }
     // Tables of unknown meaning need not have the same columns.
     const std::string& format = file.run->format;
-    std::string likeness = format;
+    std::string likeness = Cat(format, IsProfileOfHarness(*file.run) ? "\nharness" : "");
     for (const Column& column : file.run->columns) {
       if (format == AnyTableReader().name)
         likeness += Cat("\n", column.metric.name, "\n", column.metric.unit);

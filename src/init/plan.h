@@ -10,18 +10,29 @@
 // Chooses the sources and packs that `init` writes.
 namespace noworse {
 
+// A file of a source with `group_by: file`.
+struct PlannedGroup {
+  std::string path;
+  bool has_inner_groups = false;  // Its rows name their own source files.
+};
+
 // A source to write into the rules file, with what gates it.
 struct PlannedSource {
   std::string name;
-  std::vector<std::string> files;  // Paths or one glob, from the surveyed folder.
-  bool group_by_file = false;
-  std::string summary;  // "pmccabe, 120 rows".
+  std::vector<std::string> files;    // Paths or one glob, from the surveyed folder.
+  std::vector<PlannedGroup> groups;  // Empty without `group_by: file`.
+  std::string summary;               // "pmccabe, 120 rows".
   bool is_timed = false;
+  bool is_exact_profile = false;
+  bool is_harness_profile = false;
+  bool has_functions = false;
+  bool has_halstead_effort = false;
   std::vector<std::string_view> packs;  // With none, it gets a rule over all its metrics.
   std::set<std::string> excluded;       // Names that have no measurement today.
 };
 
-// One source for each format in each folder. Files with nothing to gate are left out.
+// One source for each format in each folder, with the profiles of benchmark harnesses apart. Files
+// with nothing to gate are left out.
 std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& survey);
 
 }  // namespace noworse

@@ -27,6 +27,12 @@ constexpr std::string_view kTimingAdvice =
     # run: COMMAND
 )";
 
+constexpr std::string_view kHarnessSeverity =
+    "    severity: warn # A benchmark harness picks its own number of iterations.\n";
+
+// With more files than this, a rule for each would bury the rest.
+constexpr size_t kMostRulesByFile = 50;
+
 constexpr std::string_view kWorkflowHeading = R"(name: noworse
 
 on:
@@ -59,7 +65,7 @@ std::string SourceAsYaml(const PlannedSource& source) {
     yaml += Cat(source.files.size() == 1 ? " " : "\n      - ", AsYamlText(file));
   }
   yaml += "\n";
-  if (source.group_by_file) yaml += "    group_by: file # Each file is judged apart.\n";
+  if (!source.groups.empty()) yaml += "    group_by: file # Each file is judged apart.\n";
   return yaml;
 }
 
@@ -67,6 +73,64 @@ std::string ExcludeAsYaml(const PlannedSource& source) {
   if (source.excluded.empty()) return "";
   std::string yaml = "    exclude: # These had no measurement. Take each out once it has one.\n";
   for (const std::string& name : source.excluded) yaml += Cat("      - ", AsYamlText(name), "\n");
+  return yaml;
+}
+
+std::string IncludeAsYaml(const PlannedSource& source, std::string_view pack) {
+  std::string settings = ExcludeAsYaml(source);
+  if (source.is_harness_profile) settings += kHarnessSeverity;
+  if (settings.empty()) return Cat("  - {pack: ", pack, ", source: ", source.name, "}\n");
+  return Cat("  - pack: ", pack, "\n    source: ", source.name, "\n", settings);
+}
+
+std::string RuleHeading(const PlannedSource& source, std::string_view id) {
+  return Cat("  - id: ", source.name, "-", id, "\n    source: ", source.name, "\n");
+}
+
+// The start of a rule on one file of the source. It is optional, so that the file may be renamed.
+std::string RuleHeadingForFile(const PlannedSource& source, std::string_view id, size_t index) {
+  const PlannedGroup& group = source.groups[index];
+  return Cat(RuleHeading(source, absl::StrFormat("%s-%d", id, index + 1)),
+             "    group: ", AsYamlText(Cat(group.path, group.has_inner_groups ? "/*" : "")),
+             "\n    optional: true\n");
+}
+
+std::string RuleOnEveryMetric(const PlannedSource& source) {
+  return Cat(RuleHeading(source, "no-worse"),
+             "    max_regression: 10% # Of every metric, unless `metric` names some.\n",
+             ExcludeAsYaml(source));
+}
+
+std::string RulesOnWholeCost(const PlannedSource& source) {
+  const std::string limit =
+      Cat("    metric: self_cost\n    aggregate: sum\n    max_regression: 2%\n",
+          source.is_harness_profile ? kHarnessSeverity : "");
+  std::string yaml =
+      "  # The counts are exact, so the cost of a whole run can have a tight limit.\n";
+  if (source.groups.empty() || source.groups.size() > kMostRulesByFile)
+    return Cat(yaml, RuleHeading(source, "cost"), limit);
+  for (size_t i = 0; i < source.groups.size(); ++i)
+    yaml += Cat(RuleHeadingForFile(source, "cost", i), limit);
+  return yaml;
+}
+
+std::string RuleOnEffort(const PlannedSource& source) {
+  return Cat(RuleHeading(source, "effort"),
+             "    metric: halstead_effort\n"
+             "    max_regression: [25%, 5000] # Both must be exceeded.\n",
+             ExcludeAsYaml(source));
+}
+
+// `check` itself stops when over half of a whole source is gone, which covers a single table.
+std::string RulesOnRowCounts(const PlannedSource& source) {
+  if (source.groups.empty() || source.groups.size() > kMostRulesByFile) return "";
+  std::string yaml =
+      "  # A table that loses most of its rows was probably cut short. Functions may move.\n";
+  for (size_t i = 0; i < source.groups.size(); ++i) {
+    yaml += Cat(RuleHeadingForFile(source, "rows", i),
+                "    aggregate: count\n    better: higher\n    max_regression: [50%, 5]\n"
+                "    on_removed: ignore\n");
+  }
   return yaml;
 }
 
@@ -80,17 +144,11 @@ std::string RulesFileFor(std::span<const PlannedSource> sources) {
   for (const PlannedSource& source : sources) {
     yaml += SourceAsYaml(source);
     if (first_timed != sources.end() && &source == &*first_timed) yaml += kTimingAdvice;
-    for (const std::string_view pack : source.packs) {
-      includes +=
-          source.excluded.empty()
-              ? Cat("  - {pack: ", pack, ", source: ", source.name, "}\n")
-              : Cat("  - pack: ", pack, "\n    source: ", source.name, "\n", ExcludeAsYaml(source));
-    }
-    if (source.packs.empty()) {
-      rules += Cat("  - id: ", source.name, "-no-worse\n    source: ", source.name,
-                   "\n    max_regression: 10% # Of every metric, unless `metric` names some.\n",
-                   ExcludeAsYaml(source));
-    }
+    for (const std::string_view pack : source.packs) includes += IncludeAsYaml(source, pack);
+    if (source.packs.empty()) rules += RuleOnEveryMetric(source);
+    if (source.is_exact_profile) rules += RulesOnWholeCost(source);
+    if (source.has_halstead_effort) rules += RuleOnEffort(source);
+    if (source.has_functions) rules += RulesOnRowCounts(source);
   }
   if (!includes.empty()) {
     yaml += Cat(

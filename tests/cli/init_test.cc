@@ -80,6 +80,116 @@ TEST_F(InitTest, GatesTheRealKernelFiles) {
   ExpectFailure("io_connect", "complexity-ratchet");
 }
 
+// Functions called `prefix`0, `prefix`1… as a headerless function table has them.
+std::string FunctionTable(std::string_view prefix, int count, int effort = 20000) {
+  std::string table;
+  for (int i = 0; i < count; ++i) {
+    table += absl::StrFormat("%s%d : 2 : 7 : %d.5 : 9 : 1 : 4 : 1 : 0 : 4 : 2 : 0.8 : 0\n", prefix,
+                             i, effort + i);
+  }
+  return table;
+}
+
+std::string InstructionCounts(int each) {
+  return absl::StrFormat("events: Ir\nfn=read\n1 %d\nfn=write\n1 %d\n", each, each);
+}
+
+TEST_F(InitTest, GatesTheWholeCostOfEachExactProfile) {
+  project_.Write("callgrind.out", InstructionCounts(5000));
+  project_.Write("profiles/large.out", InstructionCounts(9'000'000));
+  project_.Write("profiles/small.out", InstructionCounts(1000));
+  ExpectAdopted();
+  project_.Write("callgrind.out", InstructionCounts(5050));
+  EXPECT_EQ(Noworse({"check"}).status, 0);
+  project_.Write("callgrind.out", InstructionCounts(5200));
+  ExpectFailure("sum(*)", "profile-callgrind-cost");
+  project_.Write("profiles/small.out", InstructionCounts(1040));
+  ExpectFailure("sum(profiles/small.out)", "profiles-cost-2");
+}
+
+TEST_F(InitTest, GatesOneFileOfARecordingAndItsReports) {
+  const auto layout = [](std::string_view name) {
+    return Contents(SourcePath(Cat("tests/readers/profiles/data/layouts/", name, ".txt")));
+  };
+  project_.Write("build/stacks.txt", layout("script"));
+  project_.Write("build/summary.txt", layout("report-graph-caller"));
+  project_.Write("flat.txt", layout("report-counts"));
+  project_.Write("other.folded", "main;copy 10\nmain;render 90\n");
+  project_.Write("bench.json", R"({"results": [{"command": "ls", "mean": 0.25012}]})");
+  project_.Write("bench.csv", "command,mean,stddev,user,system\nls,0.25012,0.01,0.1,0.1\n");
+  project_.Write("slow.csv", "command,mean,stddev,user,system\nls,0.5,0.01,0.1,0.1\n");
+  const CliResult run = Noworse({"init"});
+  EXPECT_TRUE(Contains(
+      run.out, "Left out build/summary.txt, which holds the same measurement as build/stacks.txt"))
+      << run.out;
+  const std::string rules = Read("noworse.yaml");
+  for (const std::string_view kept : {"stacks.txt", "other.folded", "bench.json", "slow.csv"})
+    EXPECT_TRUE(Contains(rules, kept)) << kept;
+  for (const std::string_view dropped : {"summary.txt", "flat.txt", "bench.csv"})
+    EXPECT_FALSE(Contains(rules, dropped)) << dropped;
+}
+
+TEST_F(InitTest, OnlyWarnsOfTheSharesOfAHarness) {
+  const auto stacks = [](std::string_view caller, int pack) {
+    return absl::StrFormat("main;%s;pack %d\nmain;%s;scan 5000\n", caller, pack, caller);
+  };
+  for (const std::string_view harness :
+       {"benchmark::internal::BenchmarkRunner::DoNIterations", "BM_Pack", "testing.(*B).runN",
+        "example.com/zip.BenchmarkPack", "criterion::bencher::Bencher<M>::iter",
+        "org/openjdk/jmh/runner/BenchmarkHandler$BenchmarkTask.call",
+        "Catch::Benchmark::Chronometer::measure", "runner (pytest_benchmark/fixture.py:97)"}) {
+    SCOPED_TRACE(harness);
+    project_ = Scratch();
+    project_.Write("bench.folded", stacks(harness, 5000));
+    project_.Write("fixed.folded", stacks("run_benchmark", 5000));
+    ExpectAdopted();
+    project_.Write("bench.folded", stacks(harness, 15000));
+    const CliResult run = Noworse({"check"});
+    EXPECT_EQ(run.status, 0);
+    EXPECT_TRUE(Contains(run.out, "warning")) << run.out;
+    project_.Write("fixed.folded", stacks("run_benchmark", 15000));
+    ExpectFailure("profile-fixed: pack", "self-share");
+  }
+}
+
+TEST_F(InitTest, NoticesATableThatLostMostOfItsRows) {
+  project_.Write("metrics/large.txt", FunctionTable("draw", 200));
+  project_.Write("metrics/small.txt", FunctionTable("read", 30));
+  ExpectAdopted();
+  project_.Write("metrics/small.txt", FunctionTable("read", 18));
+  EXPECT_EQ(Noworse({"check"}).status, 0);
+  project_.Write("metrics/small.txt", FunctionTable("read", 3));
+  ExpectFailure("count(metrics/small.txt)", "code-rows-2");
+
+  const std::string all = FunctionTable("read", 30);
+  project_.Write("metrics/split.txt", all.substr(all.find("read3 ")));
+  EXPECT_EQ(Noworse({"check"}).status, 0) << "the functions only moved";
+}
+
+TEST_F(InitTest, LetsASourceFileLoseItsFunctionsButNotTheWholeTable) {
+  const auto functions = [](std::string_view file, int count) {
+    std::string rows;
+    for (int i = 0; i < count; ++i)
+      rows += absl::StrFormat("4\t4\t9\t3\t12\t%s.c(3): %s%d\n", file, file, i);
+    return rows;
+  };
+  project_.Write("complexity.txt", functions("a", 40) + functions("b", 20));
+  ExpectAdopted();
+  project_.Write("complexity.txt", functions("a", 40) + functions("b", 1));
+  EXPECT_EQ(Noworse({"check"}).status, 0);
+  project_.Write("complexity.txt", functions("a", 4));
+  EXPECT_EQ(Noworse({"check"}).status, 2);
+}
+
+TEST_F(InitTest, GatesHalsteadEffort) {
+  project_.Write("metrics.txt", FunctionTable("read", 3));
+  ExpectAdopted();
+  project_.Write("metrics.txt", FunctionTable("read", 3, 23000));
+  EXPECT_EQ(Noworse({"check"}).status, 0);
+  project_.Write("metrics.txt", FunctionTable("read", 3, 30000));
+  ExpectFailure("read0", "code-effort");
+}
+
 TEST_F(InitTest, WritesACommentedRulesFile) {
   for (const std::string name : {"bench.json", "complexity.txt", "profile.txt"})
     project_.Write("build/" + name, Recorded("before/" + name));
