@@ -1,10 +1,10 @@
 # A stage can include only what it uses, and what that uses in turn.
 noworse_stage(base USES dep::absl dep::utf8proc Threads::Threads)
-noworse_stage(model USES noworse_base)
+noworse_stage(model USES noworse_base dep::re2)
 noworse_stage(io USES noworse_base dep::fast_float dep::rapidjson dep::zlib dep::zstd)
 noworse_stage(stats USES noworse_base dep::boost_math)
 noworse_stage(readers USES noworse_model noworse_io dep::protozero dep::pugixml)
-noworse_stage(config USES noworse_model noworse_io dep::re2 dep::yaml)
+noworse_stage(config USES noworse_model noworse_io dep::yaml)
 noworse_stage(git USES noworse_io)
 noworse_stage(store USES noworse_model noworse_git)
 noworse_stage(sources USES noworse_readers noworse_config)

@@ -58,7 +58,7 @@ struct CommandSpec {
 
 // A CommandSpec::run that calls the verb with its options.
 template <typename Options>
-auto Bind(std::shared_ptr<Options> options,
+auto Bind(const std::shared_ptr<Options>& options,
           absl::StatusOr<int> (*verb)(const Options&, const Console&)) {
   return [options, verb](const Console& console) { return verb(*options, console); };
 }

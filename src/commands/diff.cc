@@ -55,8 +55,8 @@ absl::StatusOr<Report> ListChanges(const ComparisonPtr& comparison, const DiffOp
                                    const ExplainOptions& explaining) {
   ASSIGN_OR_RETURN(const Patterns metrics, ParsePatterns("--metric", options.metrics));
   ASSIGN_OR_RETURN(const Patterns names, ParsePatterns("--match", options.matches));
-  absl::Status status = CheckMeasured(metrics, *comparison, true);
-  status.Update(CheckSameEvents(*comparison));
+  absl::Status status = CheckMeasured(metrics, *comparison);
+  status.Update(CheckProfiles(*comparison));
   status.Update(CheckSameSubject(*comparison));
   const auto selections = status.ok() ? SelectSeries(comparison, metrics, names) : status;
   Report report =

@@ -51,7 +51,7 @@ CommandSpec RunPairsCommand() {
   return {.name = "run",
           .summary = "Measure a base and the working tree in turns, then gate",
           .description =
-              "Checks the base out in a temporary worktree, runs each source's setup once "
+              "Checks the merge base out in a temporary worktree, runs each source's setup once "
               "a side and its run command in pairs, until every gated series is settled or "
               "the budget is spent. It needs no stored baseline.",
           .flags = AllOf({own, GateFlags(options->gate), VerdictFlags(options->output)}),

@@ -17,6 +17,7 @@ bool AnyLimits(const Rule& rule, const Test& test) {
 }
 
 bool HasBound(const Limits& limits) { return limits.max || limits.min; }
+bool HasSlack(const Limits& limits) { return limits.slack.has_value(); }
 bool HasRegressionLimit(const Limits& limits) { return !limits.max_regression.empty(); }
 
 bool WatchesNames(const Rule& rule) {
@@ -55,13 +56,22 @@ bool BoundsCross(const Limits& limits) {
          limits.min->value > limits.max->value;
 }
 
+std::string FaultOfRatchet(const Rule& rule) {
+  if (rule.ratchet == Ratchet::kOff) {
+    return AnyLimits(rule, HasSlack)
+               ? "has slack but no ratchet, which is what slack loosens; add \"ratchet: true\""
+               : "";
+  }
+  return AnyLimits(rule, HasBound)
+             ? ""
+             : "has a ratchet but no bound for it to hold; add max or min, or write "
+               "\"max_regression: 0\" to let nothing get worse";
+}
+
 std::string FaultOfRule(const Rule& rule) {
   const bool has_bound = AnyLimits(rule, HasBound);
   const bool compares = AnyLimits(rule, HasRegressionLimit) || WatchesNames(rule);
-  if (rule.ratchet != Ratchet::kOff && !has_bound) {
-    return "has a ratchet but no bound for it to hold; add max or min, or write "
-           "\"max_regression: 0\" to let nothing get worse";
-  }
+  if (std::string fault = FaultOfRatchet(rule); !fault.empty()) return fault;
   if (!has_bound && !compares) {
     return "can never fail; give it max, min, max_regression, on_added or on_removed";
   }

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "config/pattern.h"
 #include "io/numbers.h"
 #include "model/metric.h"
+#include "model/pattern.h"
 
 // The rules file, checked and typed, with its includes resolved. docs/rules.md gives the meanings.
 namespace noworse {
@@ -53,6 +53,7 @@ struct Limits {
   std::optional<Amount> min;
   std::vector<Amount> max_regression;  // All must be exceeded.
   std::optional<Amount> ignore_below;
+  std::optional<Amount> slack;  // Under a ratchet.
 };
 
 enum class Severity : uint8_t { kIgnore, kWarn, kFail };
@@ -78,7 +79,8 @@ struct Rule {
   std::string id;      // Unique among the rules of its source.
   std::string source;  // Empty: the rule applies to every source in which it selects something.
   Place place;
-  Patterns metric;  // Empty lists select everything; an empty `exclude`, nothing.
+  Patterns metric;   // Empty lists select everything; an empty `exclude`, nothing.
+  std::string unit;  // If set, only metrics in this unit are selected.
   Patterns match;
   Patterns exclude;
   Patterns group;

@@ -42,6 +42,14 @@ void KeepWhereItReplaces(Limit Limits::* kind, std::span<Rule* const> rules,
   }
 }
 
+// When none of the rules has a ratchet, they all keep the slack, and are refused for it.
+void KeepSlackForRatchets(std::span<Rule* const> rules, std::span<Limits> changes) {
+  const auto has_ratchet = [](const Rule* rule) { return rule->ratchet != Ratchet::kOff; };
+  for (size_t i = 0; i < rules.size() && std::ranges::any_of(rules, has_ratchet); ++i) {
+    if (!has_ratchet(rules[i])) changes[i].slack.reset();
+  }
+}
+
 std::vector<Rule*> RulesOverridden(Mapping& fields, std::vector<Rule>& rules) {
   const Patterns ids = fields.PatternList("rule");
   for (const Pattern& id : ids) {
@@ -59,6 +67,15 @@ std::vector<Rule*> RulesOverridden(Mapping& fields, std::vector<Rule>& rules) {
   return chosen;
 }
 
+// A pack's rule with no `metric` selects by the unit of its limit, and a new limit must not widen
+// that.
+void KeepUnit(Rule& rule) {
+  if (!rule.optional || !rule.metric.empty() || rule.limits.max || rule.limits.min) return;
+  for (const Amount& amount : rule.limits.max_regression) {
+    if (amount.form == Amount::Form::kAbsolute && rule.unit.empty()) rule.unit = amount.unit;
+  }
+}
+
 void ApplyIncludeOverride(Mapping& fields, std::vector<Rule>& rules) {
   const Override written = ReadOverride(fields);
   const std::vector<Rule*> chosen = RulesOverridden(fields, rules);
@@ -67,6 +84,7 @@ void ApplyIncludeOverride(Mapping& fields, std::vector<Rule>& rules) {
   KeepWhereItReplaces(&Limits::min, chosen, changes);
   KeepWhereItReplaces(&Limits::max_regression, chosen, changes);
   KeepWhereItReplaces(&Limits::ignore_below, chosen, changes);
+  KeepSlackForRatchets(chosen, changes);
   const bool for_every_name = written.match.empty() && written.group.empty();
   for (size_t i = 0; i < chosen.size(); ++i) {
     Rule& rule = *chosen[i];
@@ -78,6 +96,7 @@ void ApplyIncludeOverride(Mapping& fields, std::vector<Rule>& rules) {
       continue;
     }
     // It retunes the rule itself. Being the last match, it also wins over earlier overrides.
+    KeepUnit(rule);
     rule.limits = std::move(added.limits);
     for (Override& other : rule.overrides) other.limits = WithChanges(other.limits, changes[i]);
     if (written.severity) SetRuleSeverity(*written.severity, rule);

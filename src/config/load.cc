@@ -7,10 +7,10 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "config/glob.h"
 #include "config/include.h"
 #include "config/sections.h"
 #include "io/files.h"
+#include "model/glob.h"
 
 namespace noworse {
 namespace {

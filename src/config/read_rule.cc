@@ -16,6 +16,9 @@ Limits ReadLimits(Mapping& fields) {
                 .min = fields.OneAmount("min"),
                 .max_regression = fields.Parsed<Amount>("max_regression", ParseRegressionLimit),
                 .ignore_below = fields.OneAmount("ignore_below")};
+  const std::vector<Amount> slack = fields.Parsed<Amount>("slack", ParseRegressionLimit);
+  if (slack.size() > 1) fields.Fail("slack", "slack: expected one amount, found a list");
+  if (!slack.empty()) limits.slack = slack[0];
   // Each override holds a copy of them.
   constexpr size_t kMostRegressionLimits = 8;
   if (limits.max_regression.size() > kMostRegressionLimits) {
@@ -84,7 +87,8 @@ std::string_view MainCheckOf(const Rule& rule) {
 }  // namespace
 
 bool SetsAnyLimit(const Limits& limits) {
-  return limits.max || limits.min || !limits.max_regression.empty() || limits.ignore_below;
+  return limits.max || limits.min || !limits.max_regression.empty() || limits.ignore_below ||
+         limits.slack;
 }
 
 Limits WithChanges(Limits limits, const Limits& changes) {
@@ -92,6 +96,7 @@ Limits WithChanges(Limits limits, const Limits& changes) {
   if (changes.min) limits.min = changes.min;
   if (!changes.max_regression.empty()) limits.max_regression = changes.max_regression;
   if (changes.ignore_below) limits.ignore_below = changes.ignore_below;
+  if (changes.slack) limits.slack = changes.slack;
   return limits;
 }
 
@@ -101,9 +106,10 @@ Override ReadOverride(Mapping& fields) {
                 .limits = ReadLimits(fields),
                 .severity = fields.Choice("severity", vocabulary::kSeverities)};
   if (!SetsAnyLimit(read.limits) && !read.severity) {
-    fields.Fail("max",
-                "this override changes nothing; give it max, min, max_regression, ignore_below or "
-                "severity");
+    fields.Fail(
+        "max",
+        "this override changes nothing; give it max, min, max_regression, ignore_below, slack or "
+        "severity");
   }
   return read;
 }

@@ -21,11 +21,11 @@ inline constexpr std::string_view kRuleKeys[] = {
     "id",      "source",  "metric",    "match",     "exclude",        "group",
     "under",   "where",   "max",       "min",       "max_regression", "ignore_below",
     "ratchet", "against", "overrides", "aggregate", "on_added",       "on_removed",
-    "better",  "noise",   "severity",  "message",   "optional"};
+    "better",  "noise",   "severity",  "message",   "optional",       "slack"};
 inline constexpr std::string_view kOverrideKeys[] = {
-    "match", "group", "max", "min", "max_regression", "ignore_below", "severity"};
+    "match", "group", "max", "min", "max_regression", "ignore_below", "slack", "severity"};
 inline constexpr std::string_view kIncludeOverrideKeys[] = {
-    "rule", "match", "group", "max", "min", "max_regression", "ignore_below", "severity"};
+    "rule", "match", "group", "max", "min", "max_regression", "ignore_below", "slack", "severity"};
 inline constexpr std::string_view kAgainstKeys[] = {"ref", "tag"};
 inline constexpr std::string_view kWaiverKeys[] = {"rule",  "match",  "metric", "group",
                                                    "up_to", "reason", "until"};

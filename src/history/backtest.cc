@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "base/text.h"
+#include "config/amount.h"
 #include "judge/check/decide.h"
 #include "model/units.h"
 
@@ -22,26 +24,43 @@ SeriesKey KeyOf(const Check& check, Item item) {
           check.table->metric().name};
 }
 
-// What only warns is replayed as if it could fail. With `tightest`, so is every change that stands
-// clear of the noise.
+// A limit that only warns is replayed as if it could fail. With `tightest`, so is every change that
+// stands clear of the noise.
 std::vector<Check> AsFailures(std::vector<Check> checks, bool tightest) {
   for (Check& check : checks) {
     for (Terms& terms : check.terms) {
       terms.severity = Severity::kFail;
       for (Limit& limit : tightest ? terms.limits : std::span<NamedLimit>())
-        limit.percent = limit.amount = 0;
+        if (limit.type == Limit::Type::kRegression) limit.percent = limit.amount = 0;
     }
   }
   return checks;
 }
 
-// Up to two significant digits, in the form of `like`.
-std::string LimitText(double size, const Amount& like) {
+// The changes that a rule's limit must allow, in percent and in the metric's unit.
+struct Allowance {
+  double percent = 0;
+  double amount = 0;
+  std::set<std::string> units;
+  bool falls = false;
+};
+
+// Rounded up to two significant digits, in the form of `like`. A change from zero, or to it, is
+// past every relative limit, so then it is an amount. Empty if no one limit would do.
+std::string LimitText(const Allowance& allowance, const Amount& like) {
+  const bool relative =
+      like.form == Amount::Form::kRelative && allowance.percent < (allowance.falls ? 99 : HUGE_VAL);
+  if (!relative && allowance.units.size() > 1) return "";
+  const double size = relative ? allowance.percent : allowance.amount;
   const double step = size > 0 ? std::pow(10, std::floor(std::log10(size)) - 1) : 1;
-  const double rounded = std::ceil(size / step - 1e-9) * step;
-  if (like.form == Amount::Form::kRelative) return absl::StrFormat("%g%%", rounded);
-  if (like.unit == kPercent) return absl::StrFormat("%gpt", rounded);
-  return ReplaceAll(ReplaceAll(FormatValue(rounded, like.unit), " ", ""), ",", "");
+  const double rounded = std::ceil(size / step * (1 - 1e-13)) * step;
+  const std::string& unit = allowance.units.empty() ? like.unit : *allowance.units.begin();
+  if (relative) return absl::StrFormat("%g%%", rounded);
+  if (unit == kPercent) return absl::StrFormat("%gpt", rounded);
+  const std::string exact = absl::StrFormat("%g%s", rounded, unit == kBytes ? "B" : unit);
+  const std::string text = ReplaceAll(ReplaceAll(FormatValue(rounded, unit), " ", ""), ",", "");
+  const absl::StatusOr<Amount> read = ParseRegressionLimit(text);
+  return read.ok() && read->value >= size ? text : exact;
 }
 
 class Replay {
@@ -65,7 +84,7 @@ class Replay {
       RETURN_IF_ERROR(JudgeRecord(record));
     for (auto& [rule, tally] : tallies_) {
       if (!rule->limits.max_regression.empty())
-        tally.proposed_limit = LimitText(noisiest_[rule], rule->limits.max_regression[0]);
+        tally.proposed_limit = LimitText(allowances_[rule], rule->limits.max_regression[0]);
       report_.rules.push_back(std::move(tally));
     }
     return std::move(report_);
@@ -108,8 +127,10 @@ class Replay {
     return absl::OkStatus();
   }
 
-  // With no later record, a failure is taken to have lasted.
-  absl::StatusOr<bool> Persists(const Outcome& failure, size_t record) {
+  // An exact change is real however soon it is reverted. With no later record, a noisy one is taken
+  // to have lasted.
+  absl::StatusOr<bool> IsReal(const Outcome& failure, size_t record) {
+    if (!failure.check->table->IsNoisy(failure.violation->item)) return true;
     RETURN_IF_ERROR(LookAhead(record));
     const Values& values = failure.violation->evidence;
     const auto kept = std::ranges::count_if(later_, [&](const auto& later) {
@@ -151,7 +172,7 @@ class Replay {
       if (outcome.status == Status::kInconclusive) result.inconclusive = true;
       if (outcome.status != Status::kFail || result.persisted) continue;
       result.failed = true;
-      ASSIGN_OR_RETURN(result.persisted, Persists(outcome, record));
+      ASSIGN_OR_RETURN(result.persisted, IsReal(outcome, record));
     }
     for (const auto& [rule, source] : resolution.applications) {
       const auto [failed, persisted, inconclusive] = results[rule];
@@ -172,19 +193,20 @@ class Replay {
   absl::Status NoteNoise(const Outcome& outcome, size_t record) {
     const Rule* rule = outcome.check->rule;
     const Evidence& evidence = outcome.violation->evidence;
-    const double points = std::abs(evidence.gain());
-    const double percent = 100 * points / std::abs(evidence.baseline);
-    if (outcome.status > Status::kInconclusive || rule->limits.max_regression.empty() ||
-        !std::isfinite(percent))
-      return absl::OkStatus();
-    ASSIGN_OR_RETURN(const bool lasted,
-                     outcome.status == Status::kFail ? Persists(outcome, record) : true);
-    const double shown = outcome.check->table->metric().unit == kPercent ? points : percent;
-    const double spread =
-        evidence.noise && shown > 0 ? evidence.noise->spread.value_or(0) / shown : 0;
-    const bool relative = rule->limits.max_regression[0].form == Amount::Form::kRelative;
-    noisiest_[rule] = std::max(
-        noisiest_[rule], (relative ? percent : points) * (lasted ? std::min(spread, 1.0) : 1));
+    const Limit* limit = outcome.violation->limit;
+    if (limit == nullptr || limit->type != Limit::Type::kRegression) return absl::OkStatus();
+    const Metric& metric = outcome.check->table->metric();
+    const bool may_fail = outcome.reason == Outcome::Reason::kSignificant || evidence.story;
+    ASSIGN_OR_RETURN(const bool real, may_fail ? IsReal(outcome, record) : true);
+    const double spread = evidence.noise ? evidence.noise->spread.value_or(0) : 0;
+    const double unit = outcome.check->table->is_share() ? 1 : std::abs(evidence.baseline) / 100;
+    const double amount = std::min(std::abs(evidence.gain()), real ? spread * unit : HUGE_VAL);
+    if (amount == 0 || (real && evidence.baseline == 0)) return absl::OkStatus();
+    Allowance& allowance = allowances_[rule];
+    allowance.amount = std::max(allowance.amount, amount);
+    allowance.percent = std::max(allowance.percent, 100 * amount / std::abs(evidence.baseline));
+    allowance.units.insert(metric.unit);
+    allowance.falls = allowance.falls || !limit->rising;
     return absl::OkStatus();
   }
 
@@ -193,7 +215,7 @@ class Replay {
   int jobs_;
   std::vector<Rule> rules_;
   std::map<const Rule*, RuleBacktest> tallies_;
-  std::map<const Rule*, double> noisiest_;
+  std::map<const Rule*, Allowance> allowances_;
   std::vector<std::map<SeriesKey, double>> later_;
   BacktestReport report_;
 };

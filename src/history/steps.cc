@@ -9,7 +9,6 @@
 #include "stats/quantile.h"
 #include "stats/shares.h"
 #include "stats/steps.h"
-#include "stats/timings.h"
 
 namespace noworse {
 namespace {
@@ -54,7 +53,8 @@ std::vector<size_t> StepsOf(const std::vector<double>& values, const MetricTable
   scaled.reserve(values.size());
   for (const double value : values)
     scaled.push_back(least > 0 ? std::log(value) : value / std::max({most, -least, 1e-300}));
-  return stats::FindSteps(scaled, stats::kLeastTimingStep);
+  constexpr double kLeastStep = 0.01;
+  return stats::FindSteps(scaled, kLeastStep);
 }
 
 SeriesHistory Trace(const MetricTable& table, Item item, const std::vector<Record>& records) {

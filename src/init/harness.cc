@@ -1,7 +1,7 @@
 #include "init/harness.h"
 
 #include "base/text.h"
-#include "config/pattern.h"
+#include "model/pattern.h"
 
 namespace noworse {
 namespace {

@@ -27,6 +27,11 @@ constexpr std::string_view kTimingAdvice =
     # run: COMMAND
 )";
 
+constexpr std::string_view kComplexitySlack =
+    R"(    # A function that is already past the bound may gain two branches in one change.
+    overrides: [{rule: complexity-ratchet, slack: 2}]
+)";
+
 constexpr std::string_view kHarnessSeverity =
     "    severity: warn # A benchmark harness picks its own number of iterations.\n";
 
@@ -78,6 +83,7 @@ std::string ExcludeAsYaml(const PlannedSource& source) {
 
 std::string IncludeAsYaml(const PlannedSource& source, std::string_view pack) {
   std::string settings = ExcludeAsYaml(source);
+  if (pack == "complexity") settings += kComplexitySlack;
   if (source.is_harness_profile) settings += kHarnessSeverity;
   if (settings.empty()) return Cat("  - {pack: ", pack, ", source: ", source.name, "}\n");
   return Cat("  - pack: ", pack, "\n    source: ", source.name, "\n", settings);

@@ -8,8 +8,8 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
-#include "config/pattern.h"
 #include "io/files.h"
+#include "model/pattern.h"
 #include "model/units.h"
 #include "readers/ci_log.h"
 #include "readers/list.h"

@@ -30,6 +30,8 @@ struct Profile {
   // How many independent samples the shares rest on; fewer than were taken when their periods are
   // uneven. 0 when the file does not tell, or when nothing was sampled (see Metric::noisy).
   double samples = 0;
+  // The cost that is 100%, where the rows have no costs to tell it. Not stored.
+  double events = 0;
   // The report was cut at this share: a missing symbol may have had up to that much. 0 if whole.
   double cut_below_percent = 0;
 

@@ -105,9 +105,9 @@ absl::StatusOr<std::optional<BaseCommit>> Project::Resolve(const Against& agains
     return BaseCommit{commit, against.ref};
   }
   // The search starts at the base, so that a change cannot tag itself as the last release.
-  ASSIGN_OR_RETURN(const std::string head, repository_.Head());
-  return repository_.FindTagged(base_ && !base_->commit.empty() ? base_->commit : head,
-                                against.tag);
+  ASSIGN_OR_RETURN(const BaseCommit base, base_ ? *base_ : repository_.DefaultBase());
+  if (base.commit.empty()) return std::nullopt;
+  return repository_.FindTagged(base.commit, against.tag);
 }
 
 absl::StatusOr<std::unique_ptr<BaselineStore>> Project::StoreOf(const Source& source,

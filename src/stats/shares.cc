@@ -8,7 +8,9 @@
 namespace noworse::stats {
 namespace {
 
-// The runs that fill up a short history vary this many times as much as sampling alone explains.
+// Runs made close together vary less than runs do in general. So a short history is filled up to
+// kEnoughRuns with runs that vary kAssumedDispersion times as much as sampling alone explains.
+constexpr double kEnoughRuns = 15;
 constexpr double kAssumedDispersion = 4;
 constexpr double kShareTailFreedom = 50;
 constexpr double kLeastAngleStep = 0.005;
@@ -32,11 +34,6 @@ ShareMean MeanOf(std::span<const Share> shares) {
   return mean;
 }
 
-bool Agree(double a, double b) {
-  constexpr double kAgreement = 0.05;
-  return std::abs(a - b) < kAgreement * b;
-}
-
 double MajorityRatio(std::span<const ShareMove> moves, std::optional<double> by_events) {
   std::vector<double> ratios(moves.size());
   std::ranges::transform(moves, ratios.begin(), &ShareMove::ratio);
@@ -52,6 +49,11 @@ double MajorityRatio(std::span<const ShareMove> moves, std::optional<double> by_
 }
 
 }  // namespace
+
+bool Agree(double a, double b) {
+  constexpr double kAgreement = 0.05;
+  return std::abs(a - b) < kAgreement * b;
+}
 
 std::vector<size_t> FindShareSteps(std::span<const double> shares, double whole) {
   std::vector<double> angles(shares.size());

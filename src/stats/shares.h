@@ -41,6 +41,9 @@ struct ShareMove {
   double fraction = 0;  // The old share.
 };
 
+// Whether two ratios are the same but for noise.
+bool Agree(double a, double b);
+
 // The factor by which the share of an unchanged symbol moved: the one that most symbols agree on.
 // `by_events`, the old count of events to the new, only breaks a tie. It is a tie, too, when many
 // small symbols stand against several that hold a third of the profile.

@@ -20,24 +20,15 @@ using StudentT = boost::math::students_t_distribution<double, Plain>;
 }  // namespace
 
 double Signal::PValue() const {
-  if (!(effect > 0)) return 1;
-  return std::pow(cdf(complement(StudentT(degrees_of_freedom), effect / scale)), repeats);
+  return effect > 0 ? cdf(complement(StudentT(degrees_of_freedom), effect / scale)) : 1;
 }
 
 double Signal::EffectAt(double alpha) const {
-  return scale * std::max(0.0, quantile(complement(StudentT(degrees_of_freedom),
-                                                   std::pow(alpha, 1 / repeats))));
+  return scale * quantile(complement(StudentT(degrees_of_freedom), alpha));
 }
 
-double CorrectedAlpha(std::vector<double> p_values, size_t tested) {
-  const auto count = static_cast<double>(std::max<size_t>(tested, 1));
-  const double mildest = kFalseAlarmRate / std::min<double>(count, kSuiteSize);
-  std::ranges::sort(p_values);
-  for (size_t rank = p_values.size(); rank > 1; --rank) {
-    const double alpha = std::min(mildest, kFalseAlarmRate * static_cast<double>(rank) / count);
-    if (p_values[rank - 1] <= alpha) return alpha;
-  }
-  return kFalseAlarmRate / count;
+double CorrectedAlpha(size_t tests) {
+  return kFalseAlarmRate / static_cast<double>(std::max<size_t>(tests, 1));
 }
 
 double SignTestPValue(size_t heads, size_t tosses) {

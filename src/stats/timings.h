@@ -1,56 +1,46 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
-#include <vector>
 
-#include "stats/significance.h"
-
-// The test for timings, which docs/verdicts.md explains. Values are on a scale on which a
-// difference is a relative change and higher is worse, such as the logarithm of a time.
+// The screen for stored timings, which docs/verdicts.md explains. Values are on a scale on which a
+// difference is a relative change and higher is worse, such as the logarithm of a time. The noise
+// is learned from the past alone, so that no slowdown can widen the noise that would hide it.
 namespace noworse::stats {
 
-// The smallest change of a timing that counts as a new level of its history.
-inline constexpr double kLeastTimingStep = 0.01;
+// How many of the newest runs say what a timing usually is.
+inline constexpr size_t kRecentRuns = 10;
 
-// One metric of a suite of benchmarks, over several runs.
-struct TimingSuite {
-  size_t past_runs = 0;
-  size_t current_runs = 0;
-  size_t first_of_level = 0;  // The past run at which the user accepted a new level.
-  // Series by series, the best sample of each run, past ones first; NaN where the run has none.
-  // Every series has a value in a past run of the level, and in a current run.
-  std::vector<double> best;
-  // By series: the variance between the samples of a run, or NaN if no run has two.
-  std::vector<double> within;
-  size_t within_freedom = 0;  // Of those variances together.
+// The benchmarks of one run are disturbed together, so a larger suite counts as this many tests.
+inline constexpr size_t kMostTimingTests = 100;
 
-  size_t runs() const { return past_runs + current_runs; }
-  size_t size() const { return within.size(); }
-  std::span<const double> Of(size_t series) const {
-    return std::span(best).subspan(series * runs(), runs());
-  }
+// The variance of one run's samples, which are sorted and at least two. The slowest tenth count as
+// the next, since a sample that was interrupted can take a hundred times as long as the rest.
+double RepetitionVariance(std::span<const double> samples);
+
+// What one benchmark adds to its suite's mean variance of repetitions. It is capped, so that one
+// wild benchmark does not blind the others.
+double ShareOfSuiteVariance(double variance);
+
+struct Repetitions {
+  double own = 0;    // The benchmark's mean RepetitionVariance().
+  double suite = 0;  // The mean of ShareOfSuiteVariance() over the suite.
 };
 
-struct TimingTest {
-  size_t window = 0;  // The past run at which the present level starts.
-  double excess = 0;  // Of the best current run over the level's quiet runs.
-  double spread = 0;  // Between runs.
-  bool noise_known = false;
-  Signal signal;
-};
+// One deviation of a run's best sample, from the best samples of the past runs, oldest first. Unset
+// for a single run with no repetitions.
+std::optional<double> TimingSpread(std::span<const double> past,
+                                   const std::optional<Repetitions>& repetitions);
 
-class TimingTests {
- public:
-  explicit TimingTests(const TimingSuite& suite);
+// How many of the `recent` runs, oldest first, follow their last clear step. A rise is a step as
+// soon as the newest record, which has `newest` of the runs, shows it, so that one regression fails
+// only once. A fall must last and be as clear as any failure, since a lucky stretch is no baseline.
+size_t RunsSinceStep(std::span<const double> recent, size_t newest, double spread);
 
-  const TimingTest& operator[](size_t series) const { return tests_[series]; }
-  // That noise alone gives this series' signal, given what the rest of a large suite did.
-  double PValue(size_t series) const;
-
- private:
-  std::vector<TimingTest> tests_;
-  double top_score_ = 0;  // The score that one series in a hundred reaches.
-};
+// The p-value of an excess of so many spreads, in the best of `runs` runs.
+double TimingPValue(double spreads, size_t runs);
+// The excess, in spreads, whose p-value is `alpha`.
+double TimingSpreadsAt(double alpha, size_t runs);
 
 }  // namespace noworse::stats

@@ -90,16 +90,23 @@ class Acceptor {
                  !scope_.is_everything()};
   }
 
-  // Refuses what `check` could not judge; with --force, only what is wrong with the files
-  // themselves.
+  // Refuses what `check` could not judge. A source that no rule gates is still not replaced by the
+  // files of something else.
+  absl::Status Vet(const ComparisonPtr& comparison) const {
+    RETURN_IF_ERROR(CheckProfiles(*comparison));
+    absl::Status same_subject = CheckSameSubject(*comparison);
+    if (same_subject.ok() && !MayHaveFaults(*comparison)) return same_subject;
+    const Resolution resolution = ResolveAlone(project_.config().rules, comparison);
+    RETURN_IF_ERROR(resolution.MeasurementStatus());
+    return resolution.applications.empty() ? same_subject : absl::OkStatus();
+  }
+
+  // With --force, only the files themselves are vetted, and not how they compare.
   absl::StatusOr<Merged> VetAndMerge(const Sides& sides) const {
     Sides vetted = sides;
     if (request_.force) vetted.baseline = {};
     ASSIGN_OR_RETURN(ComparisonPtr comparison, Comparison::Make(vetted, jobs_));
-    if (MayHaveFaults(*comparison))
-      RETURN_IF_ERROR(ResolveAlone(project_.config().rules, comparison).MeasurementStatus());
-    RETURN_IF_ERROR(CheckSameEvents(*comparison));
-    RETURN_IF_ERROR(CheckSameSubject(*comparison));
+    RETURN_IF_ERROR(Vet(comparison));
     if (scope_.is_everything()) return Merged{sides.current, sides.current[0]->CountSeries()};
     if (request_.force) {
       ASSIGN_OR_RETURN(comparison, Comparison::Make(sides, jobs_));

@@ -5,10 +5,30 @@
 
 #include "base/text.h"
 #include "judge/check/decide.h"
+#include "judge/check/name_matcher.h"
 #include "model/combine.h"
 
 namespace noworse {
 namespace {
+
+using Groups = std::set<std::string, std::less<>>;
+
+// Regressed or improved as the rules that gate the series take it, or else as its metric does.
+// Changed, if it is within the noise or has no direction.
+Change RealChangeOf(Selection selection, const SeriesChange& change, std::span<const Check> checks,
+                    double alpha) {
+  std::optional<bool> worse;
+  for (const Check& check : checks) {
+    if (check.table != selection.table || check.only_membership ||
+        !check.items.Contains(change.item))
+      continue;
+    worse = worse.value_or(false) || check.IsWorse(change.item, change.values);
+    selection.weigh_noise = selection.weigh_noise && check.weigh_noise;
+  }
+  if (!selection.IsRealChange(change.item, change.values, alpha)) return Change::kChanged;
+  if (!worse) return ChangeOf(change.values, selection.better);
+  return *worse ? Change::kRegressed : Change::kImproved;
+}
 
 class BaselineMerger {
  public:
@@ -25,25 +45,23 @@ class BaselineMerger {
 
   // A profile's shares only make sense together, so it is taken whole, and only if nothing in it
   // got worse.
-  void FindGains(std::vector<std::string>& notes) {
+  void FindGains(std::span<const Rule> rules, std::vector<std::string>& notes) {
     const std::vector<Selection> selections =
         SelectSeries(comparison_, {}, scope_.match).value_or(std::vector<Selection>());
-    const double alpha = AlphaOfChanges(selections);
-    std::set<std::string> worsened;
+    const std::vector<Check> checks = ResolveAlone(rules, comparison_).checks;
+    const TestCount tests = CountTests(selections);
+    Groups worsened;
     for (const Selection& selection : selections) {
       selection.ForEachChange(false, [&](const SeriesChange& each) {
-        const Change change = ChangeOf(each.values, selection.better);
-        if (each.change != Change::kChanged || change == Change::kChanged) return;
-        const std::optional<Evidence> evidence = selection.TestChange(each.item, each.values);
-        if (!evidence || evidence->least_alpha() > alpha) return;
+        const Change change = each.change == Change::kChanged
+                                  ? RealChangeOf(selection, each, checks, tests.AlphaFor(selection))
+                                  : Change::kChanged;
         const std::string group((*comparison_)[each.item].group);
         if (!selection.table->is_profile()) {
           if (change == Change::kImproved)
             gains_.emplace(each.item, selection.table->metric().name);
-        } else if (change == Change::kImproved) {
-          whole_profiles_.insert(group);
-        } else {
-          worsened.insert(group);
+        } else if (change != Change::kChanged) {
+          (change == Change::kImproved ? whole_profiles_ : worsened).insert(group);
         }
       });
     }
@@ -59,8 +77,7 @@ class BaselineMerger {
   absl::Status WidenInProfiles(std::span<const Rule> rules) {
     for (RowId row = 0; row < current_.rows.size(); ++row) {
       const Identity identity = current_.rows[row];
-      if (sides_.current[0]->FindProfile(identity.group) != nullptr &&
-          MatchesAny(scope_.match, identity.name))
+      if (sides_.current[0]->FindProfile(identity.group) != nullptr && Matches(identity.name))
         whole_profiles_.emplace(identity.group);
     }
     if (whole_profiles_.empty()) return absl::OkStatus();
@@ -73,10 +90,9 @@ class BaselineMerger {
     for (const Outcome& outcome : Decide(violations, {}).outcomes) {
       const Comparison& judged = *outcome.check->comparison;
       const Identity identity = judged[outcome.violation->item];
-      if (outcome.caused_by() != kNoId &&
-          MatchesAny(scope_.match, judged[outcome.caused_by()].name))
+      if (outcome.caused_by() != kNoId && Matches(judged[outcome.caused_by()].name))
         callers_.emplace(identity.name);
-      if (outcome.status != Status::kInfo && !MatchesAny(scope_.match, identity.name))
+      if (outcome.status != Status::kInfo && !Matches(identity.name))
         whole_profiles_.erase(std::string(identity.group));
     }
     if (!resolution.problems.empty() || resolution.checks.empty()) whole_profiles_.clear();
@@ -108,12 +124,15 @@ class BaselineMerger {
   }
 
  private:
+  bool Matches(std::string_view name) const {
+    return MatchesName(scope_.match, *comparison_, name);
+  }
+
   bool Replaces(const Identity& identity, const Column* column) const {
     if (column == nullptr) return false;
     if (column->metric.kind == Kind::kProfile && whole_profiles_.contains(identity.group))
       return true;
-    if (!scope_.match.empty() && !MatchesAny(scope_.match, identity.name) &&
-        !callers_.contains(identity.name))
+    if (!scope_.match.empty() && !Matches(identity.name) && !callers_.contains(identity.name))
       return false;
     const RowId row = current_.rows.Find(identity);
     if (scope_.improved) return gains_.contains({row, column->metric.name});
@@ -138,7 +157,7 @@ class BaselineMerger {
   const Sides& sides_;
   const Run& current_;
   const AcceptScope& scope_;
-  std::set<std::string, std::less<>> whole_profiles_;  // By group.
+  Groups whole_profiles_;
   std::set<std::string, std::less<>> callers_;
   std::set<std::pair<RowId, std::string>> gains_;
 };
@@ -150,7 +169,7 @@ absl::StatusOr<Merged> MergeIntoBaseline(const ComparisonPtr& comparison,
   BaselineMerger merger(comparison, scope);
   Merged merged;
   if (scope.improved) {
-    merger.FindGains(merged.notes);
+    merger.FindGains(rules, merged.notes);
   } else if (!scope.match.empty()) {
     RETURN_IF_ERROR(merger.WidenInProfiles(rules));
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/glob.h"
+#include "model/glob.h"
 
 namespace noworse {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/pattern.h"
+#include "model/pattern.h"
 
 // How the names that patterns match relate. Each answers true only when it is sure.
 namespace noworse {

@@ -50,10 +50,10 @@ std::vector<Loosening> CompareLimits(const Limits& before, const Limits& after) 
     found.push_back(SettingChanged("max_regression", DescribeTexts(before.max_regression),
                                    DescribeTexts(after.max_regression)));
   }
-  if (after.ignore_below &&
-      !IsAtMost(*after.ignore_below, before.ignore_below.value_or(Amount()))) {
-    found.push_back(
-        SettingChanged("ignore_below", TextOf(before.ignore_below), TextOf(after.ignore_below)));
+  for (const auto& [key, field] :
+       {std::pair("ignore_below", &Limits::ignore_below), {"slack", &Limits::slack}}) {
+    if (after.*field && !IsAtMost(*(after.*field), (before.*field).value_or(Amount())))
+      found.push_back(SettingChanged(key, TextOf(before.*field), TextOf(after.*field)));
   }
   return found;
 }
@@ -293,6 +293,7 @@ std::string DescribeLimits(const Limits& limits) {
     parts.push_back("max_regression: " + DescribeTexts(limits.max_regression));
   }
   if (limits.ignore_below) parts.push_back("ignore_below: " + limits.ignore_below->text);
+  if (limits.slack) parts.push_back("slack: " + limits.slack->text);
   return Join(parts, ", ");
 }
 

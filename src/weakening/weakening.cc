@@ -77,7 +77,7 @@ std::vector<PolicyChange> ListEdits(std::vector<Check> checks) {
     check.ForEachChange(false, [&](const SeriesChange& change) {
       if (change.change == Change::kRemoved) {
         add("baseline removed", check, change.item, change.values);
-      } else if (ChangeOf(change.values, check.better) == Change::kRegressed &&
+      } else if (!check.only_membership && check.IsWorse(change.item, change.values) &&
                  !check.Ignores(change.item, change.values)) {
         add("baseline worsened", check, change.item, change.values);
       }

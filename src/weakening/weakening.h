@@ -14,8 +14,8 @@ namespace noworse {
 void ListWeakenings(const Project& project, std::span<const Source* const> sources, int jobs,
                     Report& report);
 
-// What the source would be judged against had the change left its baselines alone. Unset if it has,
-// or if that cannot be told, of which the report is then warned.
+// The source's baseline as the base has it, if the change edits it. Where that cannot be told, it
+// adds a warning to the report.
 std::optional<Baseline> LoadUneditedBaseline(const Project& project, const Source& source,
                                              Report& report);
 

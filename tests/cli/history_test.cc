@@ -36,17 +36,17 @@ TEST_F(HistoryTest, NamesTheCommitOfAStep) {
 
   Measure(131);
   EXPECT_EQ(Outcome(project_.Gate()), "pass");
-  Measure(145);
+  Measure(150);
   EXPECT_EQ(Outcome(project_.Gate()), "fail: Work");
 }
 
 TEST_F(HistoryTest, BacktestCountsFailuresThatDidNotPersist) {
   const std::vector<std::string> commits =
-      RecordTimes({100, 101, 99, 100, 100.5, 100, 112, 100, 99.5, 100, 150, 151, 150, 149});
+      RecordTimes({100, 101, 99, 100, 100.5, 100, 118, 100, 99.5, 100, 150, 151, 150, 149});
   const std::string json = ReplaceAll(project_.Run("backtest --format json").out, " ", "");
   EXPECT_HAS(json, R"("failures":2,"false_alarms":1)");
   EXPECT_HAS(json, commits[6].substr(0, 10));
-  EXPECT_HAS(json, R"("proposed_limit":"12%")");
+  EXPECT_HAS(json, R"("proposed_limit":"18%")");
 }
 
 TEST_F(HistoryTest, WithoutRecordsEachSaysWhatToDo) {

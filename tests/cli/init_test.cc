@@ -46,7 +46,7 @@ TEST_F(InitTest, GatesEachKindOfFileFromTheFirstDay) {
       {Recorded("before/bench.json"), Recorded("after/bench.json"), "BM_CountDistinct",
        "benchmark-time"},
       {Recorded("before/profile.txt"), Recorded("after/profile.txt"), "Normalize", "self-share"},
-      {"40\t40\t9\t3\t12\ta.c(3): tangle\n", "41\t41\t9\t3\t12\ta.c(3): tangle\n", "tangle",
+      {"40\t40\t9\t3\t12\ta.c(3): tangle\n", "43\t43\t9\t3\t12\ta.c(3): tangle\n", "tangle",
        "complexity-ratchet"},
       {size + "  40000\t600\t8\t40608\t9ea0\tapp\n", size + "  50000\t600\t8\t50608\tc5b0\tapp\n",
        "app", "size-growth"},
@@ -179,6 +179,13 @@ TEST_F(InitTest, LetsASourceFileLoseItsFunctionsButNotTheWholeTable) {
   EXPECT_EQ(Noworse({"check"}).status, 0);
   project_.Write("complexity.txt", functions("a", 4));
   EXPECT_EQ(Noworse({"check"}).status, 2);
+}
+
+TEST_F(InitTest, LetsATangledFunctionGainTwoBranches) {
+  project_.Write("complexity.txt", "40\t40\t9\t3\t12\ta.c(3): tangle\n");
+  ExpectAdopted();
+  project_.Write("complexity.txt", "42\t42\t9\t3\t12\ta.c(3): tangle\n");
+  EXPECT_EQ(Noworse({"check"}).status, 0);
 }
 
 TEST_F(InitTest, GatesHalsteadEffort) {

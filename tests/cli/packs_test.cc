@@ -32,6 +32,14 @@ TEST(BenchmarksPackTest, GatesAnyTimeButNotItsSpreadOrExtremes) {
             "");
 }
 
+TEST(BenchmarksPackTest, ANewLimitOnTimesGatesNoOtherMetric) {
+  const Project project(
+      "include: [{pack: benchmarks, overrides: [{rule: benchmark-time, max_regression: 25%}]}]\n");
+  project.Write("before", "name,wall_ms,errors\nf,10,1\ng,10,1\n");
+  project.Write("after", "name,wall_ms,errors\nf,12,9\ng,13,1\n");
+  EXPECT_EQ(Outcome(project.Gate("diff before after --rules noworse.yaml")), "fail: g");
+}
+
 TEST(BenchmarksPackTest, GatesAllocatedBytesAboveAFloor) {
   const auto gbench = [](std::string_view counter) {
     return Cat(

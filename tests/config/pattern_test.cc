@@ -1,4 +1,4 @@
-#include "config/pattern.h"
+#include "model/pattern.h"
 
 #include <algorithm>
 

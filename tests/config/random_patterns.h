@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "config/pattern.h"
+#include "model/pattern.h"
 
 namespace noworse::testing {
 

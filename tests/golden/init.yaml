@@ -22,7 +22,10 @@ sources: # Paths are relative to this file.
 include:
   - {pack: benchmarks, source: bench}
   - {pack: profile, source: profile}
-  - {pack: complexity, source: code}
+  - pack: complexity
+    source: code
+    # A function that is already past the bound may gain two branches in one change.
+    overrides: [{rule: complexity-ratchet, slack: 2}]
 
 rules:
   - id: metrics-no-worse

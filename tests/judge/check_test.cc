@@ -40,7 +40,7 @@ TEST(ResolveTest, WhereHoldsOnEitherSide) {
 
 TEST(ResolveTest, AnAggregateIsOneSeries) {
   const Judged judged("metric: size, aggregate: sum, max_regression: 5%", Compare(kOld, kNew));
-  const Check& check = judged.judgement.resolution.checks[0];
+  const Check& check = judged.judgement.resolution.checks.back();
   EXPECT_EQ(check.table->At(0).current, 323);
   EXPECT_EQ(check.parts->items.size(), 3U);
   EXPECT_EQ(judged.Statuses(), "sum(*):fail");
@@ -90,17 +90,32 @@ TEST(ViolationsTest, ATightRatchetWantsAGainKept) {
 // Decide() is given violations that no data stands behind.
 class DecideTest : public ::testing::Test {
  protected:
-  Status StatusOf(Evidence evidence, Severity severity = Severity::kFail, size_t tests = 1) const {
-    const Check& check = judged_.judgement.resolution.checks[0];
-    evidence.noise = Noise();
-    const Violation violation = {
-        .severity = severity, .limit = check.terms[0].limits.data(), .evidence = evidence};
-    return Decide({{{&check, 1, {violation}}}, tests}, {}).outcomes[0].status;
+  // `tests` is how many benchmarks the source has.
+  static Status StatusOf(const Evidence& evidence, Severity severity = Severity::kFail,
+                         int tests = 1) {
+    std::string suite;
+    for (int i = 0; i < tests; ++i) absl::StrAppendFormat(&suite, "BenchmarkB%d-2 9 5 ns/op\n", i);
+    const Judged judged("max_regression: 5%", Compare(suite, suite));
+    Violations violations = judged.judgement.violations;
+    violations.results[0].violations = {
+        {.severity = severity,
+         .limit = violations.results[0].check->terms[0].limits.data(),
+         .evidence = evidence}};
+    return Decide(violations, {}).outcomes[0].status;
   }
-
- private:
-  Judged judged_{"metric: size, max_regression: 5%", Compare(kOld, kNew)};
 };
+
+TEST_F(DecideTest, OnlyAProvenStoryOfAClearChangeAcquits) {
+  Evidence evidence = {{1, 2}, 0.001};
+  evidence.story = {Story::Type::kDisplaced};
+  EXPECT_EQ(StatusOf(evidence), Status::kInconclusive);
+  evidence.story->proven = true;
+  EXPECT_EQ(StatusOf(evidence), Status::kInfo);
+  evidence.story->type = Story::Type::kFromCallee;
+  EXPECT_EQ(StatusOf(evidence), Status::kWarn);
+  evidence.p_value = 0.3;
+  EXPECT_EQ(StatusOf(evidence), Status::kInconclusive);
+}
 
 TEST_F(DecideTest, ThePValueIsHeldToAnAlphaThatTheTestsShare) {
   EXPECT_EQ(StatusOf({{1, 2}}), Status::kFail);

@@ -16,6 +16,14 @@ TEST(FunctionNameTest, DropsParametersTemplatesReturnTypesAndSpacing) {
       {"Normalize[abi:cxx11](char const*)", "Normalize"},
       {"Matrix::operator()(int, int)", "Matrix::operator()"},
       {"Matrix::operator < (Matrix const&)", "Matrix::operator<"},
+      {"JS:*parse app.js:1:2", "parse"},
+      {"JS:parse node:fs", "parse"},
+      {"parse lib/app.mjs", "parse"},
+      {"parse (app.py:12)", "parse"},
+      {"py::Reader.parse:/srv/app.py", "Reader.parse"},
+      {"Function::Call(int)", "Function::Call"},
+      {"main.parse[go.shape.int]", "main.parse"},
+      {"[unknown]", "[unknown]"},
       {"main.(*Server).Serve", "main.(*Server).Serve"},
   };
   for (const auto& [name, bare] : cases) EXPECT_EQ(BareFunctionName(name), bare);

@@ -32,7 +32,7 @@ TEST(HistoryModelTest, ABoundIsDoubtedWhileTheBestSampleKeepsIt) {
   const Limit bound = {.type = Limit::Type::kMax, .bound = 100};
   const auto evidence =
       EvidenceOn(Compare(GoTimes({1}), GoTimes({90, 120, 130})), "time", "A", bound);
-  EXPECT_EQ(evidence->doubt, Doubt::kBestWithinBound);
+  EXPECT_EQ(evidence->doubt, Doubt::kBestWithinLimit);
   EXPECT_EQ(evidence->figure, 90);
 }
 
@@ -57,8 +57,8 @@ TEST(ShareModelTest, NamesTheSymbolThatDisplacedAShare) {
   const ComparisonPtr comparison =
       Compare("m;a 2001\nm;b 2000\nm;big 6000\n", "m;a 2001\nm;b 2000\nm;big 1000\n");
   const auto evidence = EvidenceOn(comparison, "self", "a", {.amount = 2});
-  EXPECT_EQ(evidence->doubt, Doubt::kDisplaced);
-  EXPECT_EQ(evidence->mover, "big");
+  EXPECT_EQ(evidence->story->other, "big");
+  EXPECT_TRUE(evidence->story->proven);
 }
 
 TEST(PairModelTest, DriftThatBothSidesShareCancels) {

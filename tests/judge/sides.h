@@ -68,6 +68,7 @@ struct Judged {
   // "name:status", for each outcome.
   std::string Statuses() const {
     std::vector<std::string> all;
+    all.reserve(judgement.decision.outcomes.size());
     for (const noworse::Outcome& outcome : judgement.decision.outcomes) {
       all.push_back(Cat((*outcome.check->comparison)[outcome.violation->item].name, ":",
                         NameOf(outcome.status)));

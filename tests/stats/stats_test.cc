@@ -8,6 +8,7 @@
 #include "stats/shares.h"
 #include "stats/significance.h"
 #include "stats/steps.h"
+#include "stats/timings.h"
 
 namespace noworse::stats {
 namespace {
@@ -42,16 +43,41 @@ TEST(SignalTest, FollowsStudentsT) {
   EXPECT_EQ(Signal{.effect = NAN}.PValue(), 1);
 }
 
-TEST(SignalTest, RepeatsMultiplyTheChance) {
-  const Signal signal = {.effect = 2.132, .degrees_of_freedom = 4, .repeats = 2};
-  EXPECT_NEAR(signal.PValue(), 0.0025, 1e-5);
+TEST(AlphaTest, IsSharedAmongTheTests) {
+  EXPECT_DOUBLE_EQ(CorrectedAlpha(0), 0.05);
+  EXPECT_DOUBLE_EQ(CorrectedAlpha(1000), 0.00005);
 }
 
-TEST(ClearLevelTest, IsBonferronisBoundEasedWhenManyReachIt) {
-  EXPECT_DOUBLE_EQ(CorrectedAlpha({0.01}, 1), 0.05);
-  EXPECT_DOUBLE_EQ(CorrectedAlpha({0.001, 0.001, 0.001}, 10), 0.005);
-  EXPECT_DOUBLE_EQ(CorrectedAlpha({0.001}, 1000), 0.00005);
-  EXPECT_DOUBLE_EQ(CorrectedAlpha(std::vector(400, 0.001), 1000), 0.0025);
+TEST(TimingsTest, ASpikeIsNoiseAndAStepIsNot) {
+  const std::vector<double> flat(20, 0);
+  std::vector<double> step = flat;
+  std::fill(step.end() - 3, step.end(), 0.5);
+  std::vector<double> spike = flat;
+  spike[10] = 0.5;
+  EXPECT_EQ(TimingSpread(step, {}), TimingSpread(flat, {}));
+  EXPECT_NEAR(*TimingSpread(flat, {}), 0.1 / std::sqrt(20), 1e-9);
+  EXPECT_GT(*TimingSpread(spike, {}), 0.11);
+}
+
+TEST(TimingsTest, OneRunTellsOfNoiseOnlyByItsRepetitions) {
+  EXPECT_FALSE(TimingSpread({{1}}, {}).has_value());
+  EXPECT_NEAR(*TimingSpread({{1}}, Repetitions{1e-4, 1e-4}), 0.02, 1e-4);
+  EXPECT_LT(RepetitionVariance({{0, 0, 0.01, 0.01, 0.02, 0.02, 4.6}}), 1e-4);
+}
+
+TEST(TimingsTest, ARiseIsAStepAtOnceAndAFallOnceItLasts) {
+  EXPECT_EQ(RunsSinceStep({{0, 0, 0, 0, 1}}, 1, 0.01), 1U);
+  EXPECT_EQ(RunsSinceStep({{1, 1, 1, 1, 0}}, 1, 0.01), 5U);
+  EXPECT_EQ(RunsSinceStep({{1, 1, 0, 0, 0}}, 1, 0.01), 3U);
+  EXPECT_EQ(RunsSinceStep({{1, 1, 0, 0, 0}}, 1, 0.5), 5U);
+}
+
+TEST(TimingsTest, TheTailFallsAsTheThirdPower) {
+  EXPECT_DOUBLE_EQ(TimingPValue(10, 1), 0.002);
+  EXPECT_DOUBLE_EQ(TimingPValue(20, 1), TimingPValue(10, 2));
+  EXPECT_DOUBLE_EQ(TimingPValue(10, 9), TimingPValue(10, 3));
+  EXPECT_NEAR(TimingSpreadsAt(0.002, 1), 10, 1e-9);
+  EXPECT_EQ(TimingPValue(-1, 1), 1);
 }
 
 TEST(SignTest, IsTheBinomialTail) {

@@ -51,22 +51,33 @@ struct Members {
   std::vector<Item> current;
 };
 
-absl::StatusOr<Members> MembersOf(Aggregate aggregate, const MetricTable& table,
-                                  const ItemSet& items, const Holding& holding) {
-  const Comparison& comparison = table.comparison();
+// A zero has no logarithm. One that stays, or is a gain, is left out of a geomean; one that is a
+// loss cannot be.
+absl::StatusOr<bool> FitsGeomean(const Selection& selection, Item item) {
+  const Values values = selection.table->At(item);
+  if (!(values.baseline <= 0) && !(values.current <= 0)) return true;
+  if (ChangeOf(values, selection.better) != Change::kRegressed) return false;
+  return Error(
+      "%s of %s went from %g to %g, and a geomean cannot take a zero; gate it by another rule",
+      selection.table->metric().name, Quoted(Describe((*selection.comparison)[item])),
+      values.baseline, values.current);
+}
+
+absl::StatusOr<Members> MembersOf(Aggregate aggregate, const Selection& selection,
+                                  const Holding& holding) {
+  const MetricTable& table = *selection.table;
   const bool each_side = IsOverEachSide(aggregate);
-  const bool pairs_only = comparison.has_baseline() && (comparison.sides().partial || !each_side);
+  const bool needs_both = table.comparison().has_baseline() && !each_side;
   Members members;
-  for (size_t i = 0; i < items.size(); ++i) {
-    const Item item = items[i];
+  for (size_t i = 0; i < selection.items.size(); ++i) {
+    const Item item = selection.items[i];
     RETURN_IF_ERROR(CheckSeries(table, item));
-    const bool in_baseline = table.InBaseline(item);
     const bool in_current = table.InCurrent(item);
-    const Values values = table.At(item);
-    // A zero has no logarithm, and would make the whole mean zero for ever.
-    const bool is_zero =
-        aggregate == Aggregate::kGeomean && (values.baseline <= 0 || values.current <= 0);
-    if (is_zero || (pairs_only && in_baseline != in_current)) continue;
+    const bool in_baseline =
+        table.InBaseline(item) && (in_current || !table.comparison().sides().partial);
+    ASSIGN_OR_RETURN(const bool fits,
+                     aggregate == Aggregate::kGeomean ? FitsGeomean(selection, item) : true);
+    if (!fits || (needs_both && in_baseline != in_current)) continue;
     if (in_baseline && (!each_side || holding.in_baseline.Contains(item)))
       members.baseline.push_back(item);
     if (in_current && (!each_side || holding.in_current.Contains(item)))
@@ -75,9 +86,21 @@ absl::StatusOr<Members> MembersOf(Aggregate aggregate, const MetricTable& table,
   return members;
 }
 
+// The profile that all the items are of, without its paths. Shares of several have no one total.
+Profile ProfileOf(const AlignedRun& run, const Comparison& comparison, const ItemSet& items) {
+  if (items.empty()) return {.samples = run.run->profiles[0].samples};
+  const std::string_view group = comparison[items[0]].group;
+  const bool of_one =
+      items.Where([&](Item item) { return comparison[item].group != group; }).empty();
+  const auto [profile, events] = run.WorkloadOf(group);
+  return {.samples = (profile != nullptr ? *profile : run.run->profiles[0]).samples,
+          .events = of_one ? events : 0};
+}
+
 // Null for an older run that lacks one of the items, whose aggregate would not compare.
-RunPtr AggregateRun(const Rule& rule, const MetricTable& table, const AlignedRun& run,
+RunPtr AggregateRun(const Rule& rule, const Selection& selection, const AlignedRun& run,
                     const std::vector<Item>& items) {
+  const MetricTable& table = *selection.table;
   const bool is_older = run.record + 1 < table.comparison().sides().baseline.records.size();
   // The aggregates of the lowest, middle and highest samples stand for the spread within the run.
   std::array<std::vector<double>, 3> ranks;
@@ -101,22 +124,23 @@ RunPtr AggregateRun(const Rule& rule, const MetricTable& table, const AlignedRun
     builder.Add(row, column, Reduce(rule.aggregate, ranks[rank]));
   builder.SetCpuModel(run.run->cpu_model);
   if (!run.run->profiles.empty() && !counts)
-    builder.AddProfile({.samples = run.run->profiles[0].samples});
+    builder.AddProfile(ProfileOf(run, table.comparison(), selection.items));
   return std::make_shared<const Run>(*std::move(builder).Finish());
 }
 
 }  // namespace
 
-absl::StatusOr<ComparisonPtr> Aggregated(const Rule& rule, const MetricTable& table,
-                                         const ItemSet& items, const Holding& holding) {
-  ASSIGN_OR_RETURN(const Members members, MembersOf(rule.aggregate, table, items, holding));
+absl::StatusOr<ComparisonPtr> Aggregated(const Rule& rule, const Selection& selection,
+                                         const Holding& holding) {
+  const MetricTable& table = *selection.table;
+  ASSIGN_OR_RETURN(const Members members, MembersOf(rule.aggregate, selection, holding));
   if (!IsOverEachSide(rule.aggregate) && members.current.empty()) return nullptr;
   Sides sides = table.comparison().sides();
   sides.current.clear();
   for (Record& record : sides.baseline.records) record.runs.clear();
   for (const AlignedRun& run : table.comparison().all_runs()) {
     RunPtr made =
-        AggregateRun(rule, table, run, run.is_current ? members.current : members.baseline);
+        AggregateRun(rule, selection, run, run.is_current ? members.current : members.baseline);
     if (!made) continue;
     (run.is_current ? sides.current : sides.baseline.records[run.record].runs)
         .push_back(std::move(made));

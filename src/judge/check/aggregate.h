@@ -1,5 +1,6 @@
 #pragma once
 
+#include "judge/check/selection.h"
 #include "judge/check/where.h"
 
 // Reduces a rule's selection to one series, run by run, so that it is judged against noise like any
@@ -7,8 +8,8 @@
 namespace noworse {
 
 // A comparison with that one series; null if nothing is left to aggregate. When only a part was
-// measured, every aggregate is over the series that are on both sides.
-absl::StatusOr<ComparisonPtr> Aggregated(const Rule& rule, const MetricTable& table,
-                                         const ItemSet& items, const Holding& holding);
+// measured, the rest of the baseline is left out.
+absl::StatusOr<ComparisonPtr> Aggregated(const Rule& rule, const Selection& selection,
+                                         const Holding& holding);
 
 }  // namespace noworse

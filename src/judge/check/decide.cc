@@ -7,69 +7,47 @@ namespace {
 
 using Reason = Outcome::Reason;
 
-// A benchmark's wall time and CPU time move together, so the multiple-testing correction counts
-// each item once, with its smallest p-value.
-double AlphaOf(const Violations& violations) {
-  std::map<std::pair<const Comparison*, Item>, double> smallest;
-  for (const CheckResult& result : violations.results) {
-    for (const Violation& violation : result.violations) {
-      if (!violation.evidence.noise || violation.evidence.is_excused()) continue;
-      double& p_value =
-          smallest.try_emplace({result.check->comparison.get(), violation.item}, 1).first->second;
-      p_value = std::min(p_value, violation.evidence.least_alpha());
-    }
-  }
-  std::vector<double> p_values;
-  p_values.reserve(smallest.size());
-  for (const auto& [item, p_value] : smallest) p_values.push_back(p_value);
-  return stats::CorrectedAlpha(std::move(p_values), violations.tests);
-}
-
+// A story is heard only for a change that stands clear of the noise, and acquits only with proof.
 Reason ReasonFor(const Check& check, const Violation& violation, double alpha) {
-  if (violation.evidence.is_excused()) return Reason::kExcused;
+  const std::optional<Story>& story = violation.evidence.story;
+  const bool significant = violation.evidence.least_alpha() <= alpha;
+  if (significant && story && story->proven) return Reason::kProvenStory;
   const Limit* limit = violation.limit;
   const bool needs_baseline =
       limit == nullptr || limit->ratchet || limit->type == Limit::Type::kRegression;
-  const Reason reason = check.comparison->is_stale() && needs_baseline ? Reason::kStale
-                        : violation.evidence.least_alpha() <= alpha    ? Reason::kSignificant
-                                                                       : Reason::kNotSignificant;
-  const bool is_reported = reason == Reason::kSignificant || violation.severity == Severity::kFail;
-  return violation.moved && is_reported ? Reason::kMovedCost : reason;
+  if (check.comparison->is_stale() && needs_baseline) return Reason::kStale;
+  if (!significant) return Reason::kNotSignificant;
+  return story ? Reason::kLikelyStory : Reason::kSignificant;
 }
 
-Status StatusFor(Reason reason, Severity severity) {
-  const bool only_warns = severity == Severity::kWarn;
-  switch (reason) {
-    case Reason::kSignificant:
-      return only_warns ? Status::kWarn : Status::kFail;
-    case Reason::kMovedCost:
-      return Status::kWarn;
-    case Reason::kNotSignificant:
-    case Reason::kStale:
-      // A doubtful warning must not make the verdict inconclusive, which --strict would fail.
-      return only_warns ? Status::kInfo : Status::kInconclusive;
-    case Reason::kExcused:
-      break;
-  }
-  return Status::kInfo;
+Status StatusFor(Reason reason, const Violation& violation) {
+  const bool only_warns = violation.severity == Severity::kWarn;
+  if (reason == Reason::kSignificant) return only_warns ? Status::kWarn : Status::kFail;
+  // A doubtful warning must not make the verdict inconclusive, which --strict would fail.
+  if (reason != Reason::kProvenStory) return only_warns ? Status::kInfo : Status::kInconclusive;
+  // A change in inlining costs nothing here, but is worth knowing of.
+  const Story::Type story = violation.evidence.story->type;
+  return story == Story::Type::kFromCallee || story == Story::Type::kFromCaller ? Status::kWarn
+                                                                                : Status::kInfo;
 }
 
 // A caller that only inherits the regression of a callee whose status is at least as bad becomes
 // information. The callee keeps its status, so the verdict stays the same.
-void FoldCallers(const MetricTable& table, std::span<Outcome> outcomes) {
+void FoldCallers(const Check& check, std::span<Outcome> outcomes) {
+  const MetricTable& table = TableOfRises(check);
   if (!table.is_profile() || !table.is_inclusive()) return;
   for (const Status status : {Status::kFail, Status::kWarn, Status::kInconclusive}) {
     std::vector<Rise> callers;
     std::vector<Rise> worse;
     for (const Outcome& outcome : outcomes) {
-      const std::optional<Rise> rise = outcome.violation->AsRise();
+      const std::optional<Rise> rise = outcome.violation->AsRise(check);
       if (rise && outcome.found <= status)
         (outcome.found == status ? callers : worse).push_back(*rise);
     }
     const std::map<Item, Inheritance> all = FindInheritances(table, callers, worse);
     for (Outcome& outcome : outcomes) {
       const auto found = all.find(outcome.violation->item);
-      if (found == all.end() || !outcome.violation->AsRise()) continue;
+      if (found == all.end() || !outcome.violation->AsRise(check)) continue;
       outcome.inheritance = found->second;
       if (outcome.caused_by() != kNoId) outcome.found = Status::kInfo;
     }
@@ -79,14 +57,14 @@ void FoldCallers(const MetricTable& table, std::span<Outcome> outcomes) {
 }  // namespace
 
 Decision Decide(const Violations& violations, const Waivers& waivers) {
-  Decision decision = {.alpha = AlphaOf(violations)};
+  Decision decision;
   for (const CheckResult& result : violations.results) {
+    const double alpha = violations.tests.AlphaFor(*result.check);
     for (const Violation& violation : result.violations) {
-      const Reason reason = ReasonFor(*result.check, violation, decision.alpha);
-      decision.outcomes.push_back(
-          {result.check, &violation, reason, StatusFor(reason, violation.severity)});
+      const Reason reason = ReasonFor(*result.check, violation, alpha);
+      decision.outcomes.push_back({result.check, &violation, reason, StatusFor(reason, violation)});
     }
-    FoldCallers(*result.check->table, std::span(decision.outcomes).last(result.violations.size()));
+    FoldCallers(*result.check, std::span(decision.outcomes).last(result.violations.size()));
   }
   WaiverMatcher matcher(waivers.all, waivers.today);
   for (Outcome& outcome : decision.outcomes) {

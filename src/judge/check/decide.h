@@ -15,7 +15,13 @@ namespace noworse {
 
 struct Outcome {
   // What settled the status.
-  enum class Reason : uint8_t { kSignificant, kNotSignificant, kExcused, kStale, kMovedCost };
+  enum class Reason : uint8_t {
+    kSignificant,
+    kNotSignificant,
+    kStale,
+    kLikelyStory,  // It may be no regression, but the counts do not show that.
+    kProvenStory,
+  };
 
   const Check* check = nullptr;
   const Violation* violation = nullptr;
@@ -35,7 +41,6 @@ struct Outcome {
 
 struct Decision {
   std::vector<Outcome> outcomes;
-  double alpha = 0;  // The p-value at or below which a change was significant.
   std::vector<std::string> warnings;
   std::vector<std::string> errors;
 };

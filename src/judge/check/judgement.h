@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -13,17 +12,7 @@ namespace noworse {
 struct Judgement {
   // The rules and the waivers must outlive it.
   Judgement(std::span<const Rule> rules, std::vector<ComparedSource> compared, Waivers waivers,
-            const ResolveOptions& options)
-      : sources(std::move(compared)),
-        resolution(Resolve(rules, sources, options)),
-        violations(FindViolations(resolution.checks)) {
-    const auto is_partial = [](const ComparedSource& source) {
-      return source.comparison->sides().partial;
-    };
-    waivers.warn_of_idle = resolution.problems.empty() && !options.other_sources &&
-                           std::ranges::none_of(sources, is_partial);
-    decision = Decide(violations, waivers);
-  }
+            const ResolveOptions& options);
   Judgement(Judgement&&) = default;
   Judgement& operator=(Judgement&&) = default;
 

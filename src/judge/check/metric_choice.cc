@@ -19,6 +19,7 @@ bool Gates(const Rule& rule, const Metric& metric) {
   const bool has_direction = metric.better != Better::kNone || NamesInFull(rule.metric, metric) ||
                              (!rule.metric.empty() && rule.better);
   return has_direction && SelectsMetric(rule.metric, metric) &&
+         (rule.unit.empty() || rule.unit == metric.unit) &&
          (rule.under.empty() || metric.kind == Kind::kProfile);
 }
 
@@ -34,8 +35,13 @@ absl::Status CheckFitsSome(const Limits& limits, const Rule& rule, const Tables&
         chosen, [&](const MetricTable* table) { return fits(JudgedMetric(rule, table)); });
   };
   const Metric first = JudgedMetric(rule, chosen[0]);
-  if (!fits_some([&](const Metric& metric) { return FirstMisfit(limits, metric) == nullptr; }))
-    return Error("%s", WrongUnit(*FirstMisfit(limits, first), first));
+  for (const Limits& one : {Limits{.max = limits.max},
+                            {.min = limits.min},
+                            {.max_regression = limits.max_regression},
+                            {.slack = limits.slack}}) {
+    if (!fits_some([&](const Metric& metric) { return FirstMisfit(one, metric) == nullptr; }))
+      return Error("%s", WrongUnit(*FirstMisfit(one, first), first));
+  }
   if (limits.ignore_below &&
       !fits_some([&](const Metric& metric) { return Fits(*limits.ignore_below, metric); }))
     return Error("ignore_below: %s", WrongUnit(*limits.ignore_below, first));
@@ -46,7 +52,8 @@ absl::Status CheckCanFail(const Rule& rule, const Tables& chosen) {
   if (!rule.overrides.empty() || rule.on_added || rule.on_removed) return absl::OkStatus();
   for (const MetricTable* table : chosen) {
     const Better better = DirectionOf(rule, table->metric());
-    for (const Limit& limit : LimitsOf(rule.limits, better, rule.ratchet)) {
+    for (const Limit& limit :
+         LimitsOf(Fitting(rule.limits, {}, JudgedMetric(rule, table)), better, rule.ratchet)) {
       if (!IsOutOfReach(limit, JudgedMetric(rule, table))) return absl::OkStatus();
     }
   }
@@ -97,17 +104,34 @@ bool SelectsMetric(const Patterns& patterns, const Metric& metric) {
   });
 }
 
-absl::Status CheckMeasured(const Patterns& patterns, const Comparison& comparison, bool required) {
+absl::Status CheckMeasured(const Patterns& patterns, const Comparison& comparison) {
   for (const Pattern& pattern : patterns) {
     const auto has = [&](const Run& run) {
       return std::ranges::any_of(
           run.columns, [&](const Column& column) { return pattern.Matches(column.metric.name); });
     };
-    if (has(comparison.current()) || !comparison.current().flaws.empty()) continue;
-    if (has(comparison.baseline())) return Error("%s", NoSuchMetric(comparison, pattern.text()));
-    if (required) return absl::NotFoundError(NoSuchMetric(comparison, pattern.text()));
+    if (has(comparison.current()) || has(comparison.baseline()) || comparison.has_failures())
+      continue;
+    return absl::NotFoundError(NoSuchMetric(comparison, pattern.text()));
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckNotLost(const Selection& selection) {
+  const Comparison& comparison = *selection.comparison;
+  const MetricTable& table = *selection.table;
+  const auto is_namesake = [&](const Column& column) {
+    return column.metric.name == table.metric().name;
+  };
+  if (std::ranges::any_of(comparison.current().columns, is_namesake)) return absl::OkStatus();
+  const ItemSet lost = selection.items.Where([&](Item item) {
+    return comparison.CurrentRow(item) != kNoRow && comparison.FailureOf(item) == nullptr &&
+           table.InBaseline(item);
+  });
+  if (lost.empty()) return absl::OkStatus();
+  return Error(
+      "%s, though the baseline has it for %s; if it is meant to be gone, run `noworse accept`",
+      NoSuchMetric(comparison, table.metric().name), Quoted(Describe(comparison[lost[0]])));
 }
 
 Better DirectionOf(const Rule& rule, const Metric& metric) {
@@ -115,15 +139,17 @@ Better DirectionOf(const Rule& rule, const Metric& metric) {
 }
 
 absl::StatusOr<Tables> ChooseMetrics(const Rule& rule, const Comparison& comparison) {
-  if (!rule.on_removed)
-    RETURN_IF_ERROR(CheckMeasured(rule.metric, comparison, !rule.optional && !rule.source.empty()));
+  if (!rule.optional && !rule.source.empty())
+    RETURN_IF_ERROR(CheckMeasured(rule.metric, comparison));
   Tables chosen;
   std::string misfit;
   for (const MetricTable& table : comparison.tables()) {
     if (!Gates(rule, table.metric())) continue;
     const Metric metric = JudgedMetric(rule, &table);
     const Amount* amount = FirstMisfit(rule.limits, metric);
-    if (amount == nullptr) {
+    const bool is_named = NamesInFull(rule.metric, table.metric()) && !rule.optional;
+    const bool some_fit = !LimitsOf(Fitting(rule.limits, {}, metric), {}, rule.ratchet).empty();
+    if (amount == nullptr || (some_fit && !is_named)) {
       chosen.push_back(&table);
       if (rule.aggregate == Aggregate::kCount) break;
       continue;
@@ -132,8 +158,7 @@ absl::StatusOr<Tables> ChooseMetrics(const Rule& rule, const Comparison& compari
     const auto namesakes = std::ranges::count_if(comparison.tables(), [&](const MetricTable& each) {
       return each.metric().name == table.metric().name;
     });
-    if (NamesInFull(rule.metric, table.metric()) && namesakes == 1 && !rule.optional)
-      return Error("%s", misfit);
+    if (is_named && namesakes == 1) return Error("%s", misfit);
   }
   if (chosen.empty())
     return absl::NotFoundError(misfit.empty() ? WhyNoMetric(rule, comparison) : misfit);

@@ -4,7 +4,7 @@
 
 #include "base/status.h"
 #include "config/config.h"
-#include "judge/compare/comparison.h"
+#include "judge/check/selection.h"
 
 // Finds the metrics that a rule gates, and refuses a rule that cannot be applied to them.
 namespace noworse {
@@ -13,9 +13,11 @@ namespace noworse {
 // of its recording, so only a pattern that speaks of costs selects them.
 bool SelectsMetric(const Patterns& patterns, const Metric& metric);
 
-// An error if only the baseline has a metric that a pattern names. With `required`, NotFound if
-// neither side has.
-absl::Status CheckMeasured(const Patterns& patterns, const Comparison& comparison, bool required);
+// NotFound if neither side has a metric that a pattern names.
+absl::Status CheckMeasured(const Patterns& patterns, const Comparison& comparison);
+
+// An error if the current files lack the metric, though they still have items that had it.
+absl::Status CheckNotLost(const Selection& selection);
 
 // NotFound if the rule selects no metric. Errors have no place.
 absl::StatusOr<std::vector<const MetricTable*>> ChooseMetrics(const Rule& rule,

@@ -4,8 +4,13 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "judge/compare/function_name.h"
 
 namespace noworse {
+
+bool MatchesName(const Patterns& patterns, const Comparison& comparison, std::string_view name) {
+  return comparison.has_profiles() ? MatchesSymbol(patterns, name) : MatchesAny(patterns, name);
+}
 
 NameMatcher::NameMatcher(const Comparison& comparison, const std::vector<NameFilter>& filters)
     : comparison_(comparison) {
@@ -36,12 +41,11 @@ NameMatcher::Hits NameMatcher::MatchAll(Patterns patterns,
       for (const int pattern : matches) found[task].emplace_back(pattern, item);
     };
     const size_t end = std::min(comparison_.size(), (task + 1) * kItemsPerTask);
-    for (auto item = static_cast<Item>(task * kItemsPerTask); item < end; ++item)
+    const bool by_bare_names = field == &Identity::name && comparison_.has_profiles();
+    for (auto item = static_cast<Item>(task * kItemsPerTask); item < end; ++item) {
       match(comparison_[item].*field, item);
-    comparison_.renamed().ForEach([&](Item item) {
-      if (item / kItemsPerTask == task)
-        match(comparison_.baseline().rows[comparison_.BaselineRow(item)].*field, item);
-    });
+      if (by_bare_names) match(BareFunctionName(comparison_[item].name), item);
+    }
   });
   std::vector<std::vector<Item>> lists(patterns.size());
   for (const auto& task : found) {
@@ -70,6 +74,21 @@ std::vector<Item> NameMatcher::Union(const Hits& hits, const Patterns& patterns)
 }
 
 ItemSet NameMatcher::Select(const NameFilter& filter) const {
+  ItemSet selected = SelectByCurrentNames(filter);
+  const ItemSet by_old = comparison_.renamed().Where([&](Item item) {
+    const Identity old = comparison_.baseline().rows[comparison_.BaselineRow(item)];
+    return filter.by_old_names && !selected.Contains(item) &&
+           (filter.match.empty() || MatchesName(filter.match, comparison_, old.name)) &&
+           (filter.group.empty() || MatchesAny(filter.group, old.group)) &&
+           !MatchesName(filter.exclude, comparison_, old.name);
+  });
+  if (by_old.empty()) return selected;
+  return ItemSet::All(comparison_.size()).Where([&](Item item) {
+    return selected.Contains(item) || by_old.Contains(item);
+  });
+}
+
+ItemSet NameMatcher::SelectByCurrentNames(const NameFilter& filter) const {
   ItemSet items = ItemSet::All(comparison_.size());
   if (!filter.match.empty()) items = ItemSet(Union(names_, filter.match));
   if (!filter.group.empty()) items = items.Intersect(ItemSet(Union(groups_, filter.group)));

@@ -7,6 +7,7 @@
 #include "judge/check/metric_choice.h"
 #include "judge/check/name_matcher.h"
 #include "judge/compare/faults.h"
+#include "judge/compare/function_name.h"
 #include "judge/compare/likeness.h"
 
 namespace noworse {
@@ -18,7 +19,7 @@ std::string AtRule(const Rule& rule, std::string_view text) {
 }
 
 NameFilter FilterOf(const Rule& rule) { return {rule.match, rule.group, rule.exclude}; }
-NameFilter FilterOf(const Override& other) { return {other.match, other.group}; }
+NameFilter FilterOf(const Override& other) { return {other.match, other.group, {}, false}; }
 
 std::vector<std::string> TextsOf(const Patterns& patterns) {
   std::vector<std::string> texts(patterns.size());
@@ -28,7 +29,7 @@ std::vector<std::string> TextsOf(const Patterns& patterns) {
 
 Callers CallersOf(const Rule& rule) {
   if (rule.under.empty()) return nullptr;
-  return [under = rule.under](std::string_view name) { return MatchesAny(under, name); };
+  return [under = rule.under](std::string_view name) { return MatchesSymbol(under, name); };
 }
 
 // NotFound if what the rule is about, which are `items`, is only in the baseline.
@@ -56,15 +57,15 @@ absl::Status CheckStillMeasured(const Rule& rule, const Comparison& comparison,
   return absl::OkStatus();
 }
 
-Terms TermsFor(const Check& check, const Limits& limits, Severity severity) {
+Terms TermsFor(const Check& check, const Limits& written, Severity severity) {
   const Rule& rule = *check.rule;
+  const Limits limits = Fitting(written, rule.limits, check.table->metric());
   Terms terms = {.severity = severity};
   // Without a baseline, a ratchet would hold old code to the bound.
   const bool applies = rule.ratchet == Ratchet::kOff || check.comparison->has_baseline();
   if (applies && severity != Severity::kIgnore)
     terms.limits = LimitsOf(limits, check.better, rule.ratchet);
-  if (limits.ignore_below && Fits(*limits.ignore_below, check.table->metric()))
-    terms.ignore_below = limits.ignore_below->value;
+  if (limits.ignore_below) terms.ignore_below = limits.ignore_below->value;
   return terms;
 }
 
@@ -75,7 +76,7 @@ class Resolver {
       : rules_(rules), sources_(sources), options_(options) {}
 
   Resolution Finish() && {
-    for (const ComparedSource& source : sources_) Passes(CheckSameEvents(*source.comparison));
+    for (const ComparedSource& source : sources_) Passes(CheckProfiles(*source.comparison));
     for (const Rule& rule : rules_) ApplyEverywhere(rule);
     for (const auto& [pack, why] : idle_packs_) {
       if (why) AddProblem(*why, true);
@@ -111,6 +112,7 @@ class Resolver {
     // A rule for all sources may have its use in one that is not here.
     const bool sees_all = !rule.source.empty() || !options_.other_sources;
     if (applied || (why_idle && sees_all)) NoteUse(rule, applied ? std::nullopt : why_idle);
+    if (!applied && why_idle) resolution_.idle.push_back(*why_idle);
     if (applied && sees_all && rule.source.empty() && !rule.optional) CheckEveryMetricIsKnown(rule);
   }
 
@@ -137,7 +139,7 @@ class Resolver {
 
   bool CanCompare(const Rule& rule, const ComparedSource& source) {
     const Comparison& comparison = *source.For(rule);
-    if (!Passes(CheckSameEvents(comparison))) return false;
+    if (!Passes(CheckProfiles(comparison))) return false;
     if (comparison.has_baseline()) {
       if (rule.on_removed) return true;
       const auto [subject, is_new] = same_subjects_.try_emplace(&comparison);
@@ -167,7 +169,7 @@ class Resolver {
 
   absl::StatusOr<ItemSet> MatchNames(const Rule& rule, const Comparison& comparison) {
     const NameMatcher& matcher = MatcherOf(comparison);
-    const ItemSet items = matcher.Select(FilterOf(rule));
+    ItemSet items = matcher.Select(FilterOf(rule));
     if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(FilterOf(rule)));
     if (comparison.sides().partial) return items;
     if (!rule.on_removed) RETURN_IF_ERROR(CheckStillMeasured(rule, comparison, items));
@@ -208,20 +210,24 @@ class Resolver {
 
   absl::StatusOr<std::vector<Selection>> SelectAll(const Rule& rule,
                                                    const ComparisonPtr& comparison,
-                                                   const std::vector<const MetricTable*>& tables) {
-    ASSIGN_OR_RETURN(ItemSet items, MatchNames(rule, *comparison));
-    ASSIGN_OR_RETURN(const Holding holding, EvaluateWhere(rule, *comparison, items));
-    const ItemSet matched = items;
-    if (!rule.where.empty())
-      items = items.Where([&](Item item) { return holding.OnEitherSide(item); });
+                                                   const std::vector<const MetricTable*>& tables,
+                                                   const ItemSet& matched, const Holding& holding) {
+    const auto holds = [&](Item item) { return holding.OnEitherSide(item); };
+    const ItemSet items = rule.where.empty() ? matched : matched.Where(holds);
     std::vector<Selection> selections;
     for (const MetricTable* table : tables) {
       Selection selection = Select(rule, comparison, *table, items);
+      // With `on_removed: fail`, each series that lost the metric is a failure instead.
+      if (rule.on_removed != Severity::kFail &&
+          (!comparison->sides().partial || !rule.metric.empty()))
+        RETURN_IF_ERROR(CheckNotLost(selection));
       if (rule.aggregate != Aggregate::kNone) {
-        ASSIGN_OR_RETURN(const ComparisonPtr one,
-                         Aggregated(rule, *selection.table, items, holding));
-        selection.items = one ? matched : ItemSet();
-        if (one) selection = AggregateOf(std::move(selection), one);
+        ASSIGN_OR_RETURN(const ComparisonPtr one, Aggregated(rule, selection, holding));
+        if (one) {
+          selection = AggregateOf(std::move(selection), one);
+        } else {
+          selection.items = {};
+        }
       }
       selections.push_back(std::move(selection));
     }
@@ -242,37 +248,36 @@ class Resolver {
         ChooseMetrics(rule, *source.For(rule));
     if (!absl::IsNotFound(tables.status()) && !CanCompare(rule, source)) return absl::OkStatus();
     RETURN_IF_ERROR(tables.status());
-    ASSIGN_OR_RETURN(std::vector<Selection> selections, SelectAll(rule, source.For(rule), *tables));
-    const absl::Status any = rule.where.empty() ? CheckAnyValue(selections) : absl::OkStatus();
+    const ComparisonPtr& comparison = source.For(rule);
+    ASSIGN_OR_RETURN(const ItemSet matched, MatchNames(rule, *comparison));
+    ASSIGN_OR_RETURN(const Holding holding, EvaluateWhere(rule, *comparison, matched));
+    ASSIGN_OR_RETURN(std::vector<Selection> selections,
+                     SelectAll(rule, comparison, *tables, matched, holding));
+    absl::Status any = rule.where.empty() ? CheckAnyValue(selections) : absl::OkStatus();
     if (any.ok()) resolution_.applications.push_back({&rule, source.name()});
     for (Selection& selection : selections) {
       Faults faults = FindFaults(*selection.table, selection.items);
       for (std::string& error : faults.errors) AddProblem(std::move(error), false);
       for (std::string& warning : faults.warnings)
         AddOnce(resolution_.warnings, std::move(warning));
-      if (any.ok()) resolution_.checks.push_back(CheckOf(rule, std::move(selection)));
+      if (any.ok()) AddChecks(rule, std::move(selection), holding);
     }
     if (any.ok() || rule.under.empty()) return any;
     return absl::NotFoundError(
         Cat("nothing that it matches is called under ", ListPatterns(rule.under)));
   }
 
-  Check CheckOf(const Rule& rule, Selection selection) {
+  void AddChecks(const Rule& rule, Selection selection, const Holding& holding) {
     Check check = {std::move(selection), &rule, resolution_.applications.size() - 1};
-    const bool is_benchmark = check.table->metric().kind == Kind::kBenchmark;
-    check.on_added = rule.on_added.value_or(Severity::kIgnore);
-    check.on_removed = rule.on_removed.value_or(is_benchmark ? Severity::kWarn : Severity::kIgnore);
+    check.tested = check.parts ? check.items : check.items.Intersect(holding.in_baseline);
     check.terms.push_back(TermsFor(check, rule.limits, rule.severity));
-    for (const Override& other : rule.overrides) {
-      if (check.parts) break;
-      // An override that is written for another of the rule's metrics leaves this one alone.
-      Terms terms = FirstMisfit(other.limits, check.table->metric()) == nullptr
-                        ? TermsFor(check, other.limits, other.severity.value_or(rule.severity))
-                        : check.terms[0];
-      terms.items = MatcherOf(*check.comparison).Select(FilterOf(other));
-      check.terms.push_back(std::move(terms));
+    for (const Override& other : check.parts ? std::span<const Override>() : rule.overrides) {
+      check.terms.push_back(TermsFor(check, other.limits, other.severity.value_or(rule.severity)));
+      check.terms.back().items = MatcherOf(*check.comparison).Select(FilterOf(other));
     }
-    return check;
+    if (check.parts)
+      resolution_.checks.push_back({*check.parts, &rule, check.application, {}, {{}}, true});
+    resolution_.checks.push_back(std::move(check));
   }
 
   std::span<const Rule> rules_;
@@ -299,9 +304,22 @@ const Terms& Check::TermsOf(Item item) const {
   return terms[index];
 }
 
-Severity Check::SeverityOf(Change membership) const {
-  if (membership == Change::kAdded) return on_added;
-  return membership == Change::kRemoved ? on_removed : Severity::kIgnore;
+bool Check::IsWorse(Item item, const Values& values) const {
+  const std::vector<NamedLimit>& limits = TermsOf(item).limits;
+  if (limits.empty()) return ChangeOf(values, better) == Change::kRegressed;
+  return std::ranges::any_of(
+      limits, [&](const Limit& limit) { return limit.IsWorse(values.current, values.baseline); });
+}
+
+Severity Check::SeverityOfMembership(Item item) const {
+  const Change membership = table->MembershipOf(item);
+  if (membership == Change::kUnchanged) return Severity::kIgnore;
+  if (membership == Change::kAdded) return rule->on_added.value_or(Severity::kIgnore);
+  // Functions come and go. A benchmark that does, or a row that lost one value, is worth a look.
+  const Kind kind = table->metric().kind;
+  const bool is_odd =
+      kind == Kind::kBenchmark || (kind == Kind::kCode && comparison->CurrentRow(item) != kNoRow);
+  return rule->on_removed.value_or(is_odd ? Severity::kWarn : Severity::kIgnore);
 }
 
 absl::Status Resolution::MeasurementStatus() const {

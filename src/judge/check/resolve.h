@@ -29,18 +29,22 @@ struct ComparedSource {
 // One rule on one metric of one source.
 struct Check : Selection {
   const Rule* rule = nullptr;
-  size_t application = 0;    // In Resolution::applications.
+  size_t application = 0;  // In Resolution::applications.
+  // The items that share the false alarms. `where` picks them by the baseline alone.
+  ItemSet tested;
   std::vector<Terms> terms;  // The rule's own, then its overrides'.
-  Severity on_added = Severity::kIgnore;
-  Severity on_removed = Severity::kIgnore;
+  // It has the parts of an aggregate, of which it only asks whether they were added or removed.
+  bool only_membership = false;
 
   // Those of the last override that has the item, or else the rule's.
   const Terms& TermsOf(Item item) const;
   bool Ignores(Item item, const Values& values) const {
     return std::fmax(values.baseline, values.current) < TermsOf(item).ignore_below;
   }
-  // Of an item's being added or removed.
-  Severity SeverityOf(Change membership) const;
+  // Whether the move is one that the item's limits are there to stop.
+  bool IsWorse(Item item, const Values& values) const;
+  // Of the item's being added or removed; kIgnore if it was neither.
+  Severity SeverityOfMembership(Item item) const;
 };
 
 struct Resolution {
@@ -59,6 +63,8 @@ struct Resolution {
   std::vector<Check> checks;
   std::vector<Problem> problems;
   std::vector<std::string> warnings;
+  // Why each rule that may have its use in another source selected nothing here.
+  std::vector<std::string> idle;
 
   // An error with the problems of the measurements, if there are any.
   absl::Status MeasurementStatus() const;

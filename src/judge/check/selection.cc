@@ -40,12 +40,18 @@ std::optional<Evidence> Selection::Test(Item item, const Limit& limit,
   std::optional<Evidence> evidence = noise->Test(item, limit, paths);
   // Pairs and aggregates cannot see that another symbol displaced a share. The symbols' model can.
   const Selection& symbols = parts ? *parts : *this;
-  if (evidence && shares && symbols.shares != noise && limit.RestsOn(evidence->baseline) &&
+  if (evidence && !evidence->story && shares && !symbols.items.empty() && symbols.shares != noise &&
+      !table->IsExactInCounts(item) && limit.RestsOn(evidence->baseline) &&
       limit.IsCrossed(*evidence)) {
-    const Item symbol = parts ? parts->items[0] : item;
-    symbols.shares->DoubtIfDisplaced((*symbols.comparison)[symbol].group, limit, *evidence);
+    evidence->story =
+        symbols.shares->FindDisplaced(parts ? parts->items[0] : item, limit, *evidence);
   }
   return evidence;
+}
+
+bool Selection::IsRealChange(Item item, const Values& values, double alpha) const {
+  const std::optional<Evidence> evidence = TestChange(item, values);
+  return evidence && !evidence->story && evidence->least_alpha() <= alpha;
 }
 
 void Selection::ForEachChange(bool unchanged_too,
@@ -102,26 +108,28 @@ absl::Status CheckAnyValue(std::span<const Selection> selections) {
       Cat("nothing that it matches has a value of ", Quoted(selections[0].table->metric().name)));
 }
 
-void TestCount::Add(const Selection& selection, Item item, const Values& values) {
-  if (!selection.weigh_noise || !selection.table->IsNoisy(item) || IsAbsent(values.current) ||
-      !selection.noise->CountsAsTest(values))
-    return;
-  std::vector<bool>& tested = tested_[selection.comparison.get()];
-  tested.resize(selection.comparison->size());
-  if (!tested[item]) ++count_;
-  tested[item] = true;
+void TestCount::Add(const Selection& selection, const ItemSet& items) {
+  if (!selection.weigh_noise) return;
+  const Comparison& comparison = *selection.comparison;
+  items.Intersect(selection.table->MayDiffer()).ForEach([&](Item item) {
+    if (!selection.noise->CountsAsTest(item)) return;
+    std::vector<bool>& tested = tested_[&comparison];
+    tested.resize(comparison.size());
+    if (!tested[item]) ++by_source_[comparison.sides().source];
+    tested[item] = true;
+  });
 }
 
-double AlphaOfChanges(std::span<const Selection> selections) {
+double TestCount::AlphaFor(const Selection& selection) const {
+  const auto found = by_source_.find(selection.comparison->sides().source);
+  const size_t tests = found == by_source_.end() ? 0 : found->second;
+  return stats::CorrectedAlpha(std::min(tests, selection.noise->most_tests()));
+}
+
+TestCount CountTests(std::span<const Selection> selections) {
   TestCount tests;
-  for (const Selection& selection : selections) {
-    const MetricTable& table = *selection.table;
-    selection.items.Intersect(table.MayDiffer()).ForEach([&](Item item) {
-      if (table.IsNoisy(item) && table.CanJudge(item))
-        tests.Add(selection, item, selection.Estimate(item));
-    });
-  }
-  return stats::CorrectedAlpha({}, tests.count());
+  for (const Selection& selection : selections) tests.Add(selection, selection.items);
+  return tests;
 }
 
 }  // namespace noworse

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "config/pattern.h"
 #include "judge/noise/shares.h"
+#include "model/pattern.h"
 
 // Some series of one metric with the model of their noise, and the changes in them. A Check adds a
 // rule's limits to this; a verb that gates nothing uses it bare.
@@ -45,6 +45,8 @@ struct Selection {
   std::optional<Evidence> TestChange(Item item, const Values& values) const {
     return Test(item, Limit::AnyChange(values.gain() > 0));
   }
+  // Whether that move is significant, and no other symbol's move explains it.
+  bool IsRealChange(Item item, const Values& values, double alpha) const;
 
   // Passes over what has a fault. A symbol that enters or leaves a profile only changes its share.
   void ForEachChange(bool unchanged_too,
@@ -59,19 +61,19 @@ absl::StatusOr<std::vector<Selection>> SelectSeries(const ComparisonPtr& compari
 // An error, NotFound, if neither side has a value of any of the selections.
 absl::Status CheckAnyValue(std::span<const Selection> selections);
 
-// Counts the tests among which false alarms are shared. A benchmark's metrics move together, so an
-// item counts once, however many of its series are tested.
+// Counts the tests among which each source's false alarms are shared. A benchmark's metrics move
+// together, so an item counts once, however many of its series are tested.
 class TestCount {
  public:
-  void Add(const Selection& selection, Item item, const Values& values);
-  size_t count() const { return count_; }
+  void Add(const Selection& selection, const ItemSet& items);
+  // The p-value at or below which a change in the selection is significant.
+  double AlphaFor(const Selection& selection) const;
 
  private:
   std::map<const Comparison*, std::vector<bool>> tested_;
-  size_t count_ = 0;
+  std::map<std::string, size_t> by_source_;
 };
 
-// The alpha at which a change in the selections is significant, where nothing is gated.
-double AlphaOfChanges(std::span<const Selection> selections);
+TestCount CountTests(std::span<const Selection> selections);
 
 }  // namespace noworse

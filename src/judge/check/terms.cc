@@ -8,23 +8,52 @@
 
 namespace noworse {
 
+namespace {
+
+void Allow(const Amount& amount, Limit& limit) {
+  double& allowed = amount.form == Amount::Form::kRelative ? limit.percent : limit.amount;
+  allowed = std::max(allowed, amount.value);
+}
+
+NamedLimit BoundOf(Limit::Type type, const Amount& bound, const Limits& limits, Ratchet ratchet) {
+  const bool is_max = type == Limit::Type::kMax;
+  NamedLimit limit = {
+      {.type = type, .rising = is_max, .bound = bound.value, .ratchet = ratchet != Ratchet::kOff},
+      Cat(is_max ? "max " : "min ", bound.text)};
+  if (limits.slack) Allow(*limits.slack, limit);
+  if (limit.ratchet)
+    limit.text += limits.slack ? Cat(" (ratchet, slack ", limits.slack->text, ")") : " (ratchet)";
+  return limit;
+}
+
+}  // namespace
+
 std::vector<NamedLimit> LimitsOf(const Limits& limits, Better better, Ratchet ratchet) {
   std::vector<NamedLimit> all;
   for (const Amount& amount : limits.max_regression) {
     if (all.empty()) all.push_back({Limit::AnyChange(better != Better::kHigher)});
-    double& allowed = amount.form == Amount::Form::kRelative ? all[0].percent : all[0].amount;
-    allowed = std::max(allowed, amount.value);
+    Allow(amount, all[0]);
     all[0].text += Cat(all[0].text.empty() ? "" : " and ", amount.text);
   }
-  const auto add_bound = [&](Limit::Type type, const Amount& bound) {
-    const bool is_max = type == Limit::Type::kMax;
-    const bool ratchets = ratchet != Ratchet::kOff;
-    all.push_back({{.type = type, .rising = is_max, .bound = bound.value, .ratchet = ratchets},
-                   Cat(is_max ? "max " : "min ", bound.text, ratchets ? " (ratchet)" : "")});
-  };
-  if (limits.max) add_bound(Limit::Type::kMax, *limits.max);
-  if (limits.min) add_bound(Limit::Type::kMin, *limits.min);
+  if (limits.max) all.push_back(BoundOf(Limit::Type::kMax, *limits.max, limits, ratchet));
+  if (limits.min) all.push_back(BoundOf(Limit::Type::kMin, *limits.min, limits, ratchet));
   return all;
+}
+
+Limits Fitting(const Limits& limits, const Limits& fallback, const Metric& metric) {
+  const auto one = [&](std::optional<Amount> Limits::* key) -> std::optional<Amount> {
+    for (const Limits* each : {&limits, &fallback}) {
+      if (each->*key && Fits(*(each->*key), metric)) return each->*key;
+    }
+    return std::nullopt;
+  };
+  Limits fitting = {
+      one(&Limits::max), one(&Limits::min), {}, one(&Limits::ignore_below), one(&Limits::slack)};
+  for (const Limits* each : {&fallback, &limits}) {
+    if (FirstMisfit({.max_regression = each->max_regression}, metric) == nullptr)
+      fitting.max_regression = each->max_regression;
+  }
+  return fitting;
 }
 
 std::string LimitsText(const Rule& rule) {
@@ -50,6 +79,7 @@ const Amount* FirstMisfit(const Limits& limits, const Metric& metric) {
   }
   if (limits.max && !Fits(*limits.max, metric)) return &*limits.max;
   if (limits.min && !Fits(*limits.min, metric)) return &*limits.min;
+  if (limits.slack && !Fits(*limits.slack, metric)) return &*limits.slack;
   return nullptr;
 }
 

@@ -26,6 +26,10 @@ struct Terms {
 // A regression's limit comes first.
 std::vector<NamedLimit> LimitsOf(const Limits& limits, Better better, Ratchet ratchet);
 
+// Each key of `limits` that fits the metric, or else that of `fallback` if it does. A limit in
+// another unit is for other metrics, and leaves the rest in force on this one.
+Limits Fitting(const Limits& limits, const Limits& fallback, const Metric& metric);
+
 // All that the rule forbids, for people.
 std::string LimitsText(const Rule& rule);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "judge/profile/inlining.h"
+
 namespace noworse {
 namespace {
 
@@ -22,10 +24,11 @@ ItemSet Suspects(const Check& check, const ItemSet& items) {
     if (!check.table->CanJudge(item)) return false;
     const Values values = check.Estimate(item);
     const auto is_suspect = [&](const Limit& limit) {
-      return limit.IsCrossed(values) || (limit.ratchet && limit.RestsOn(values.baseline)) ||
+      return limit.IsCrossed(values) || limit.IsCrossed(TableOfRises(check).At(item)) ||
+             (limit.ratchet && limit.RestsOn(values.baseline)) ||
              (check.comparison->paired() && values.gain() != 0);
     };
-    return check.SeverityOf(check.table->MembershipOf(item)) != Severity::kIgnore ||
+    return check.SeverityOfMembership(item) != Severity::kIgnore ||
            std::ranges::any_of(check.TermsOf(item).limits, is_suspect);
   });
 }
@@ -34,7 +37,8 @@ ItemSet Suspects(const Check& check, const ItemSet& items) {
 std::optional<Violation> WorstViolation(const Check& check, Item item, const Values& values,
                                         const CallPaths* paths) {
   const auto weakness = [](const Evidence& evidence) {
-    return std::pair(evidence.is_excused(), evidence.least_alpha());
+    return std::tuple(evidence.story && evidence.story->proven, evidence.story.has_value(),
+                      evidence.least_alpha());
   };
   const Terms& terms = check.TermsOf(item);
   std::optional<Violation> worst;
@@ -45,7 +49,8 @@ std::optional<Violation> WorstViolation(const Check& check, Item item, const Val
         limit.RestsOn(values.baseline)) {
       type = Violation::Type::kUnacceptedGain;
       evidence = check.Test(item, Limit::AnyChange(!limit.rising));
-      if (evidence && evidence->least_alpha() > stats::kFalseAlarmRate) continue;
+      if (evidence && (evidence->story || evidence->least_alpha() > stats::kFalseAlarmRate))
+        continue;
     }
     if (evidence && (!worst || weakness(*evidence) < weakness(worst->evidence)))
       worst = Violation{item, type, terms.severity, &limit, *evidence};
@@ -55,17 +60,20 @@ std::optional<Violation> WorstViolation(const Check& check, Item item, const Val
 
 void AddBlame(const Check& check, const CallPaths& paths, std::vector<Violation>& violations) {
   std::vector<Rise> rises;
+  std::vector<Violation*> risen;
   for (Violation& violation : violations) {
-    if (violation.evidence.is_excused()) continue;
+    const std::optional<Story>& story = violation.evidence.story;
+    if (story && story->proven) continue;
     violation.path = paths.SymbolsOf(check.shares->Blame(violation.item, paths));
-    const std::optional<Rise> rise = violation.AsRise();
-    if (rise && rise->limit.type == Limit::Type::kRegression && check.weigh_noise)
-      rises.push_back(*rise);
+    const std::optional<Rise> rise = violation.AsRise(check);
+    if (!rise || rise->limit.type != Limit::Type::kRegression || !check.weigh_noise) continue;
+    rises.push_back(*rise);
+    risen.push_back(&violation);
   }
-  const std::map<Item, MovedCost> moves = FindMovedCosts(*check.table, rises);
-  for (Violation& violation : violations) {
-    if (const auto move = moves.find(violation.item); move != moves.end() && violation.AsRise())
-      violation.moved = move->second;
+  const std::map<Item, Story> moves = FindMovedCosts(*check.table, rises);
+  for (Violation* violation : risen) {
+    if (const auto move = moves.find(violation->item); move != moves.end())
+      violation->evidence.story = move->second;
   }
 }
 
@@ -75,7 +83,7 @@ class ViolationFinder {
     const MetricTable& table = *check.table;
     const ItemSet examined =
         LooksAtUnchanged(check) ? check.items : check.items.Intersect(table.MayDiffer());
-    CheckResult result = {&check, check.items.size() - examined.size()};
+    CheckResult result = {&check, check.only_membership ? 0 : check.items.size() - examined.size()};
     std::optional<CallPaths> paths;
     if (const ItemSet suspects = table.is_profile() ? Suspects(check, examined) : ItemSet();
         !suspects.empty())
@@ -83,10 +91,10 @@ class ViolationFinder {
     examined.ForEach([&](Item item) {
       if (!table.CanJudge(item)) return;
       CheckMembership(item, result);
+      if (check.only_membership) return;
       const Values values = check.Estimate(item);
       if (IsAbsent(values.current) || check.Ignores(item, values)) return;
       ++result.checked;
-      tests_.Add(check, item, values);
       if (auto violation = WorstViolation(check, item, values, paths ? &*paths : nullptr))
         result.violations.push_back(*std::move(violation));
     });
@@ -94,40 +102,45 @@ class ViolationFinder {
     return result;
   }
 
-  size_t tests() const { return tests_.count(); }
-
  private:
   // A rule objects once to an item that was added or removed, on the first of its metrics.
   void CheckMembership(Item item, CheckResult& result) {
     const Check& check = *result.check;
-    const Change membership = check.table->MembershipOf(item);
-    const Severity severity = check.SeverityOf(membership);
+    const Severity severity = check.SeverityOfMembership(item);
     if (severity == Severity::kIgnore || !objected_.emplace(check.application, item).second) return;
-    const bool added = membership == Change::kAdded;
+    const bool added = check.table->InCurrent(item);
     Values values = check.table->At(item);
     (added ? values.baseline : values.current) = kAbsent;
     result.violations.push_back({item, added ? Violation::Type::kAdded : Violation::Type::kRemoved,
                                  severity, nullptr, Evidence{values}});
   }
 
-  TestCount tests_;
   std::set<std::pair<size_t, Item>> objected_;
 };
 
 }  // namespace
 
-std::optional<Rise> Violation::AsRise() const {
-  if (type != Type::kPastLimit || !limit->rising || !limit->RestsOn(evidence.baseline) ||
-      !(evidence.gain() > 0))
+const MetricTable& TableOfRises(const Check& check) {
+  const MetricTable& table = *check.table;
+  return check.weigh_noise && !table.metric().noisy ? table.InCounts() : table;
+}
+
+std::optional<Rise> Violation::AsRise(const Check& check) const {
+  const MetricTable& table = TableOfRises(check);
+  const Values values = &table == check.table.get() ? Values(evidence) : table.At(item);
+  if (type != Type::kPastLimit || !limit->rising || !limit->RestsOn(values.baseline) ||
+      !(values.gain() > 0))
     return std::nullopt;
-  return Rise{item, evidence, *limit, evidence.noise ? evidence.noise->spread.value_or(0) : 0};
+  return Rise{item, values, *limit, evidence.noise ? evidence.noise->spread.value_or(0) : 0};
 }
 
 Violations FindViolations(std::span<const Check> checks) {
   ViolationFinder finder;
   Violations found;
-  for (const Check& check : checks) found.results.push_back(finder.Find(check));
-  found.tests = finder.tests();
+  for (const Check& check : checks) {
+    found.results.push_back(finder.Find(check));
+    found.tests.Add(check, check.tested);
+  }
   return found;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "judge/check/resolve.h"
-#include "judge/profile/inlining.h"
+#include "judge/profile/flows.h"
 
 // Holds each series to its check's limits, and collects the evidence on those that break one. No
 // status is set here, since that depends on how many series were tested in all.
@@ -21,10 +21,10 @@ struct Violation {
   const NamedLimit* limit = nullptr;  // Null for what was added or removed.
   Evidence evidence;
   std::vector<Item> path;  // In a profile, the call path that gained most, root first.
-  std::optional<MovedCost> moved;
 
-  // Unset for all but a value that rose past a limit that rests on its baseline.
-  std::optional<Rise> AsRise() const;
+  // Unset for all but a value that rose past a limit that rests on its baseline. It is in
+  // counts where those are exact.
+  std::optional<Rise> AsRise(const Check& check) const;
 };
 
 struct CheckResult {
@@ -35,8 +35,11 @@ struct CheckResult {
 
 struct Violations {
   std::vector<CheckResult> results;  // One for each check.
-  size_t tests = 0;
+  TestCount tests;
 };
+
+// The table in which the check's rises are measured.
+const MetricTable& TableOfRises(const Check& check);
 
 // The checks must outlive the result.
 Violations FindViolations(std::span<const Check> checks);

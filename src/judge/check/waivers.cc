@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "base/text.h"
+#include "judge/check/name_matcher.h"
 
 namespace noworse {
 namespace {
@@ -12,7 +13,8 @@ bool Names(const Waiver& waiver, const Check& check, Item item) {
     return patterns.empty() || MatchesAny(patterns, text);
   };
   const Identity identity = (*check.comparison)[item];
-  return waiver.rule.Matches(check.rule->id) && fits(waiver.match, identity.name) &&
+  return waiver.rule.Matches(check.rule->id) &&
+         (waiver.match.empty() || MatchesName(waiver.match, *check.comparison, identity.name)) &&
          fits(waiver.metric, check.table->metric().name) && fits(waiver.group, identity.group);
 }
 

@@ -11,7 +11,7 @@ namespace {
 // Each profile's events come from its dearest symbol, whose share is least blurred by rounding.
 std::map<std::string_view, AlignedRun::Workload> WorkloadsOf(const Run& run) {
   std::map<std::string_view, AlignedRun::Workload> workloads;
-  for (const Profile& profile : run.profiles) workloads[profile.group].profile = &profile;
+  for (const Profile& profile : run.profiles) workloads[profile.group] = {&profile, profile.events};
   std::map<std::string_view, double> dearest;
   for (const Column& costs : run.columns) {
     for (RowId row = 0; costs.metric.name == kSelfCost && row < costs.values.size(); ++row) {
@@ -31,32 +31,41 @@ bool HasSeries(const Run& run, const Identity& identity, const Metric& metric) {
   return row != kNoRow && run.FindColumn(metric.name, row) != nullptr;
 }
 
-// Whether the row of `run` has a benchmark's series that `other` lacks.
-bool IsMissingFrom(const Run& other, const Run& run, RowId row, const Column& column) {
-  return column.metric.kind == Kind::kBenchmark && column.Has(row) &&
+// Whether `other` lacks a series of `run` that a record should not lose unnoticed: a benchmark, or
+// with `cut_off` anything but a symbol.
+bool IsMissingFrom(const Run& other, const Run& run, RowId row, const Column& column,
+                   bool cut_off) {
+  const Kind kind = column.metric.kind;
+  return (kind == Kind::kBenchmark || (cut_off && kind == Kind::kCode)) && column.Has(row) &&
          !HasSeries(other, run.rows[row], column.metric);
 }
 
-bool LacksBenchmark(const Run& baseline, const Run& current) {
+bool LacksSome(const Run& baseline, const Run& current, bool cut_off) {
   return std::ranges::any_of(current.columns, [&](const Column& column) {
-    for (RowId row = 0; column.metric.kind == Kind::kBenchmark && row < column.values.size();
-         ++row) {
-      if (IsMissingFrom(baseline, current, row, column)) return true;
+    const bool matters = cut_off || column.metric.kind == Kind::kBenchmark;
+    for (RowId row = 0; matters && row < column.values.size(); ++row) {
+      if (IsMissingFrom(baseline, current, row, column, cut_off)) return true;
     }
     return false;
   });
 }
 
-// The newest record. A benchmark that it lacks, as after a lost shard or a failed run, comes from
-// the records before it, back to the last that was accepted.
+// Whether a run is smaller than another by more than one change usually deletes.
+bool LooksCutOff(const Run& run, const Run& other) {
+  return 10 * run.rows.size() * run.columns.size() < 9 * other.rows.size() * other.columns.size();
+}
+
+// The newest record. What it lacks after a lost shard, a failed run or a file that was cut off
+// comes from the records before it, back to the last that was accepted.
 absl::StatusOr<RunPtr> NewestValues(std::span<const Record> records, const Run& current) {
   if (records.empty()) return std::make_shared<const Run>();
   ASSIGN_OR_RETURN(RunPtr newest, Pool(records.back().runs));
-  for (size_t i = records.size() - 1;
-       i > 0 && !records[i].accepted && LacksBenchmark(*newest, current); --i) {
+  for (size_t i = records.size() - 1; i > 0 && !records[i].accepted; --i) {
+    const bool cut_off = LooksCutOff(*newest, *records[i - 1].runs.back());
+    if (!LacksSome(*newest, current, cut_off)) continue;
     ASSIGN_OR_RETURN(const RunPtr earlier, Pool(records[i - 1].runs));
     const auto fills_gap = [&](RowId row, const Column* column) {
-      return column != nullptr && IsMissingFrom(*newest, *earlier, row, *column) &&
+      return column != nullptr && IsMissingFrom(*newest, *earlier, row, *column, cut_off) &&
              HasSeries(current, earlier->rows[row], column->metric);
     };
     const std::array<RunPart, 2> parts = {{
@@ -83,7 +92,7 @@ std::vector<Item> AlignedRun::Items() const {
 }
 
 absl::StatusOr<ComparisonPtr> Comparison::Make(Sides sides, int jobs) {
-  const std::shared_ptr<Comparison> made(new Comparison(std::move(sides), jobs));
+  std::shared_ptr<Comparison> made(new Comparison(std::move(sides), jobs));
   const Sides& kept = made->sides_;
   ASSIGN_OR_RETURN(made->current_, Pool(kept.current));
   ASSIGN_OR_RETURN(made->baseline_, NewestValues(kept.baseline.records, *made->current_));

@@ -89,6 +89,7 @@ class Comparison {
 
   // One for each metric of either side.
   const std::deque<MetricTable>& tables() const { return tables_; }
+  bool has_profiles() const { return std::ranges::any_of(tables_, &MetricTable::is_profile); }
   const MetricTable* FindTable(std::string_view metric) const;
 
   // The baseline's runs, oldest first, then the current ones. They are aligned on first use, since

@@ -92,10 +92,7 @@ std::string DescribeFailure(const Comparison& comparison, Item item) {
   return Cat(failure.place, ": ", Quoted(Describe(comparison[item])), " ", failure.cause);
 }
 
-}  // namespace
-
 absl::Status CheckSameEvents(const Comparison& comparison) {
-  if (std::ranges::none_of(comparison.tables(), &MetricTable::is_profile)) return absl::OkStatus();
   std::map<std::string_view, const Profile*> first_by_group;
   for (const Runs side : {comparison.newest_record(), comparison.current_runs()}) {
     for (const AlignedRun& run : side) {
@@ -109,6 +106,40 @@ absl::Status CheckSameEvents(const Comparison& comparison) {
             run.run->path, Quoted(profile.event), Quoted(first->event));
       }
     }
+  }
+  return absl::OkStatus();
+}
+
+// Even exact counts vary a little with the environment and the loader.
+absl::Status CheckRepeatsAgree(const MetricTable& table) {
+  constexpr double kLeeway = 0.001;  // Of the whole profile.
+  const Comparison& comparison = table.comparison();
+  const AlignedRun& first = comparison.current_runs().front();
+  for (const AlignedRun& run : comparison.current_runs().subspan(1)) {
+    for (Item item = 0; item < comparison.size(); ++item) {
+      const Values values = {table.ValueIn(first, item), table.ValueIn(run, item)};
+      if (!(std::abs(values.gain()) > kLeeway * table.WholeIn(first, comparison[item].group)))
+        continue;
+      return Error(
+          "%s: its counts are exact, yet %s has %s here and %s in %s, so the two are no repeats of "
+          "one run; to judge each file apart, give the source `group_by: file` (or `diff` "
+          "--group-by file)",
+          run.run->path, Quoted(comparison[item].name),
+          FormatValue(values.current, table.metric().unit),
+          FormatValue(values.baseline, table.metric().unit), first.run->path);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckProfiles(const Comparison& comparison) {
+  if (!comparison.has_profiles()) return absl::OkStatus();
+  RETURN_IF_ERROR(CheckSameEvents(comparison));
+  for (const MetricTable& table : comparison.tables()) {
+    if (table.is_profile() && !table.metric().noisy && !table.is_inclusive())
+      RETURN_IF_ERROR(CheckRepeatsAgree(table));
   }
   return absl::OkStatus();
 }

@@ -11,8 +11,9 @@
 // and a remedy.
 namespace noworse {
 
-// An error if the sides' profiles count different events.
-absl::Status CheckSameEvents(const Comparison& comparison);
+// An error if the sides' profiles count different events, or if the current runs are exact profiles
+// that disagree, and so are no repeats of one thing.
+absl::Status CheckProfiles(const Comparison& comparison);
 
 // An error if so much of the baseline is gone that these must be the files of something else. When
 // only a part was measured, it is one only if nothing is left.

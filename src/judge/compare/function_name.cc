@@ -1,5 +1,7 @@
 #include "judge/compare/function_name.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -32,6 +34,23 @@ void TakeOperator(std::string_view& text, std::string& bare) {
   }
 }
 
+// Runtimes add a tier and a place: "JS:*parse app.js:1:2", "py::parse:/app.py", "parse app.js".
+std::string_view WithoutRuntimeDecoration(std::string_view name) {
+  if (ConsumePrefix(name, "py::")) return name.substr(0, name.find(':'));
+  bool has_tier = false;
+  for (const std::string_view tier : {"JS:", "LazyCompile:", "Function:", "InterpretedFunction:"}) {
+    if (has_tier || !name.starts_with(tier) || name.substr(tier.size()).starts_with(':')) continue;
+    name.remove_prefix(std::min(name.find_first_not_of("*~^+", tier.size()), name.size()));
+    has_tier = true;
+  }
+  static const RE2 kPlace(R"(\S*(\.([cm]?[jt]sx?|py|rb|php|lua)|:\d+))");
+  const size_t space = name.rfind(' ');
+  if (space == std::string_view::npos) return name;
+  const std::string_view last = name.substr(space + 1);
+  return has_tier || RE2::FullMatch({last.data(), last.size()}, kPlace) ? name.substr(0, space)
+                                                                        : name;
+}
+
 // The name without its outermost scope; empty if it has none.
 std::string_view WithoutOuterScope(std::string_view name) {
   const size_t colons = name.find("::");
@@ -43,6 +62,7 @@ std::string_view WithoutOuterScope(std::string_view name) {
 }  // namespace
 
 std::string BareFunctionName(std::string_view name) {
+  name = WithoutRuntimeDecoration(name);
   std::string bare;
   while (!name.empty()) {
     if (ConsumePrefix(name, "(anonymous namespace)::") ||
@@ -55,7 +75,7 @@ std::string BareFunctionName(std::string_view name) {
     }
     if (c == '<') {
       SkipBrackets(name, '<', '>');
-    } else if (name.starts_with("[abi:")) {
+    } else if (c == '[' && !bare.empty() && IsWordCharacter(bare.back())) {
       SkipBrackets(name, '[', ']');
     } else if (c == '(' && !bare.empty() && !bare.ends_with('.')) {
       SkipBrackets(name, '(', ')');
@@ -71,6 +91,11 @@ std::string BareFunctionName(std::string_view name) {
     }
   }
   return bare;
+}
+
+bool MatchesSymbol(const Patterns& patterns, std::string_view name) {
+  return !patterns.empty() &&
+         (MatchesAny(patterns, name) || MatchesAny(patterns, BareFunctionName(name)));
 }
 
 void FunctionIndex::Add(std::string_view name, uint32_t id) {

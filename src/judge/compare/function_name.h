@@ -6,15 +6,18 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "model/rows.h"
+#include "model/pattern.h"
 
 // Joins the names that different tools give to one function.
 namespace noworse {
 
 // A function's name without what tools disagree on: its return type, template arguments, parameter
-// list, qualifiers and spacing. "int ns::Box<T>::operator ( ) (int) const" is
+// list, qualifiers, place and spacing. "int ns::Box<T>::operator ( ) (int) const" is
 // "ns::Box::operator()".
 std::string BareFunctionName(std::string_view name);
+
+// Whether a pattern matches the symbol as a tool spells it, or its bare name.
+bool MatchesSymbol(const Patterns& patterns, std::string_view name);
 
 // Finds functions that another tool named. Where no bare name is equal, one that has further
 // scopes in front will do, since some analysers leave out namespaces.

@@ -1,9 +1,12 @@
 #include "judge/compare/likeness.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
+#include "stats/shares.h"
 
 namespace noworse {
 namespace {
@@ -48,8 +51,12 @@ Kind Likeness::KindOf(const Run& run, RowId row) {
 }
 
 bool Likeness::IsNotable(const Run& run, RowId row) {
-  return KindOf(run, row) != Kind::kProfile ||
-         std::max(ShareOf(run, kSelf, row), ShareOf(run, kTotal, row)) >= kLeastNotableShare;
+  if (KindOf(run, row) != Kind::kProfile) return true;
+  const double share = std::max(ShareOf(run, kSelf, row), ShareOf(run, kTotal, row));
+  const Profile* profile = run.FindProfile(run.rows.group(row));
+  const bool few_samples = profile != nullptr && profile->samples > 0 &&
+                           share / 100 * profile->samples < stats::kHandfulOfSamples;
+  return share >= kLeastNotableShare && !few_samples;
 }
 
 double Likeness::Distance(RowId old, RowId row) const {
@@ -113,6 +120,25 @@ bool Likeness::SymbolLooksRenamed(RowId old, RowId row) const {
   if (AreAlike(baseline_.rows.name(old), current_.rows.name(row))) return true;
   const std::string_view caller = MainCaller(current_, row);
   return !caller.empty() && caller == MainCaller(baseline_, old);
+}
+
+bool Likeness::IsNamedAlike(RowId old, RowId row) const {
+  return KindOf(current_, row) == Kind::kCode && KindOf(baseline_, old) == Kind::kCode &&
+         baseline_.rows.group(old) == current_.rows.group(row) &&
+         AreAlike(baseline_.rows.name(old), current_.rows.name(row));
+}
+
+std::string WithoutContentHash(std::string_view name) {
+  // Bundlers write eight characters of base 64, or more of base 16 or 32.
+  static const RE2 kHashed(
+      R"((.*[-._/]|)([\w-]{8}|[[:alnum:]]{9,64})((?:\.[a-z][a-z\d]{0,5}){1,3}))");
+  std::string stem;
+  std::string hash;
+  std::string ending;
+  if (!RE2::FullMatch({name.data(), name.size()}, kHashed, &stem, &hash, &ending)) return "";
+  const bool is_word = std::ranges::all_of(
+      hash.substr(1), [](char c) { return (c >= 'a' && c <= 'z') || c == '-' || c == '_'; });
+  return is_word ? "" : Cat(stem, "#", std::to_string(hash.size()), ending);
 }
 
 bool Likeness::LooksRenamed(RowId old, RowId row, bool alone) const {

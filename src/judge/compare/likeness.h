@@ -10,12 +10,16 @@
 // Tells whether two rows with different names are one function, benchmark or symbol.
 namespace noworse {
 
+// A file's name with a mark in place of its content hash, as in "app-1b2c3d4e.js". Empty if it has
+// none.
+std::string WithoutContentHash(std::string_view name);
+
 class Likeness {
  public:
   Likeness(const Run& baseline, const Run& current);
 
   static Kind KindOf(const Run& run, RowId row);
-  // False for a symbol with too small a share to be recognised by it.
+  // False for a symbol with too small a share, or too few samples, to be recognised by it.
   static bool IsNotable(const Run& run, RowId row);
 
   // 0 for equal code metrics; each one that differs adds up to 1.
@@ -27,6 +31,8 @@ class Likeness {
 
   // `alone`: nothing else was added or removed.
   bool LooksRenamed(RowId old, RowId row, bool alone) const;
+  // Whether two functions of one file have like names, whatever their values.
+  bool IsNamedAlike(RowId old, RowId row) const;
 
  private:
   struct SharedColumn {

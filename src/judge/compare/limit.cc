@@ -22,7 +22,7 @@ bool Limit::RestsOn(double baseline) const {
 }
 
 double Limit::Threshold(double baseline) const {
-  if (type != Type::kRegression) return RestsOn(baseline) ? baseline : bound;
+  if (!RestsOn(baseline)) return bound;
   if (IsAbsent(baseline)) return baseline;
   const double allowed = std::max(amount, std::abs(baseline) * percent / 100);
   return rising ? baseline + allowed : baseline - allowed;

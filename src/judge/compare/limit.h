@@ -31,7 +31,7 @@ struct Limit {
 
   Type type = Type::kRegression;
   bool rising = true;  // It is a rise that crosses the limit.
-  // A regression must exceed both of these.
+  // A regression must exceed both of these. Under a ratchet they are its slack.
   double percent = 0;
   double amount = 0;
   // For a max or a min. Under a ratchet, a baseline that is past the bound takes its place.

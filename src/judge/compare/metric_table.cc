@@ -59,9 +59,12 @@ Change MetricTable::MembershipOf(Item item) const {
 }
 
 bool MetricTable::IsNoisy(Item item) const {
-  if (metric().noisy || is_profile()) return metric().noisy;
-  return SamplesDisagree(current_, item) ||
-         SamplesDisagree(baseline_, comparison_.BaselineRow(item));
+  return IsNoisyInBaseline(item) || (!is_profile() && SamplesDisagree(current_, item));
+}
+
+bool MetricTable::IsNoisyInBaseline(Item item) const {
+  return metric().noisy ||
+         (!is_profile() && SamplesDisagree(baseline_, comparison_.BaselineRow(item)));
 }
 
 Fault MetricTable::FaultOf(Item item) const {
@@ -85,7 +88,8 @@ const ItemSet& MetricTable::MayDiffer() const {
 bool MetricTable::HasFastPath() const {
   if (baseline_ == nullptr || current_ == nullptr) return false;
   if (!is_profile()) return !metric().noisy;
-  return is_share() && !derive_ && comparison_.all_runs().size() == 2 && !comparison_.paired();
+  return is_share() && metric().noisy && !derive_ && comparison_.all_runs().size() == 2 &&
+         !comparison_.paired();
 }
 
 bool MetricTable::IsOrdinary(Item item) const {
@@ -142,7 +146,38 @@ std::span<const double> MetricTable::SamplesIn(const AlignedRun& run, Item item)
   return column == nullptr ? std::span<const double>() : column->SamplesAt(run.rows[item]);
 }
 
+const MetricTable& MetricTable::InCounts() const {
+  if (!is_share() || in_counts_) return *this;
+  return *counts_.Get([&] {
+    auto twin = std::make_unique<MetricTable>(*this, derive_);
+    twin->in_counts_ = true;
+    return twin;
+  });
+}
+
+bool MetricTable::HasCounts(Item item) const {
+  const auto tells = [&](const AlignedRun& run) {
+    return run.WorkloadOf(comparison_[item].group).events > 0;
+  };
+  return !is_share() || (comparison_.has_baseline() && tells(comparison_.baseline_runs().back()) &&
+                         tells(comparison_.current_runs().back()));
+}
+
+double MetricTable::WholeIn(const AlignedRun& run, std::string_view group) const {
+  const double events = run.WorkloadOf(group).events;
+  if (!is_share()) return events;
+  if (!in_counts_ || !comparison_.has_baseline()) return 100;
+  const double baseline = comparison_.baseline_runs().back().WorkloadOf(group).events;
+  return events > 0 && baseline > 0 ? 100 * events / baseline : 100;
+}
+
 double MetricTable::ValueIn(const AlignedRun& run, Item item) const {
+  const double value = UnscaledIn(run, item);
+  return in_counts_ && !IsAbsent(value) ? value * WholeIn(run, comparison_[item].group) / 100
+                                        : value;
+}
+
+double MetricTable::UnscaledIn(const AlignedRun& run, Item item) const {
   const Column* column = ColumnIn(run);
   const double value = ValueOf(column, run.rows[item]);
   if (column == nullptr || !IsAbsent(value) || !is_profile()) return value;
@@ -152,7 +187,7 @@ double MetricTable::ValueIn(const AlignedRun& run, Item item) const {
   if (cut == 0 || !run.is_current) return cut;
   // A symbol that fell below the cut is not known to have fallen any further.
   const Runs baseline = comparison_.baseline_runs();
-  const double before = baseline.empty() ? 0 : ValueIn(baseline.back(), item);
+  const double before = baseline.empty() ? 0 : UnscaledIn(baseline.back(), item);
   return std::isnan(before) ? 0 : std::min(cut, before);
 }
 

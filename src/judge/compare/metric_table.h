@@ -3,6 +3,7 @@
 #include <cmath>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -55,7 +56,9 @@ class MetricTable {
   bool InCurrent(Item item) const;
   // Added or removed, where there is a baseline and the side was measured whole; else unchanged.
   Change MembershipOf(Item item) const;
+  // A series is noisy if its metric is, or if its own samples disagree.
   bool IsNoisy(Item item) const;
+  bool IsNoisyInBaseline(Item item) const;
   Fault FaultOf(Item item) const;
   // Whether a side lists the series, and it has no fault.
   bool CanJudge(Item item) const {
@@ -73,6 +76,17 @@ class MetricTable {
   // The median of ValueIn() over the runs that have a value.
   double MedianOver(Runs runs, Item item) const;
 
+  // A profile's metric in absolute costs. Each share is then of the baseline's total, so that it
+  // moves only when its own cost does. A metric that is a cost is its own.
+  const MetricTable& InCounts() const;
+  // Whether both sides of the item's profile tell their absolute costs.
+  bool HasCounts(Item item) const;
+  bool IsExactInCounts(Item item) const {
+    return is_profile() && !metric().noisy && HasCounts(item);
+  }
+  // The value that all of the run's profile of that group has.
+  double WholeIn(const AlignedRun& run, std::string_view group) const;
+
  private:
   struct Columns {
     std::vector<const Column*> by_run;
@@ -80,6 +94,7 @@ class MetricTable {
   };
 
   const Column* ColumnIn(const AlignedRun& run) const;
+  double UnscaledIn(const AlignedRun& run, Item item) const;
   bool ListedIn(Runs runs, Item item) const;
   bool HasFastPath() const;
   bool IsOrdinary(Item item) const;
@@ -89,6 +104,8 @@ class MetricTable {
   const Column* baseline_;
   const Column* current_;
   Derivation derive_;
+  bool in_counts_ = false;
+  Lazy<std::unique_ptr<const MetricTable>> counts_;
   Lazy<Columns> columns_;
   Lazy<ItemSet> may_differ_;
 };

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/text.h"
 #include "judge/compare/likeness.h"
+#include "model/pattern.h"
 
 namespace noworse {
 namespace {
@@ -24,6 +25,8 @@ class Matcher {
     PairNamesakes();
     CollectLeftovers();
     PairAsTold();
+    PairByPatterns();
+    PairHashedFiles();
     PairMoved();
     PairRenamed();
     std::ranges::sort(pairing_.renamed);
@@ -144,6 +147,42 @@ class Matcher {
     }
   }
 
+  // An old name that is a pattern gives the new name to what it matches, on both sides.
+  void PairByPatterns() {
+    for (const auto& [from, to] : options_.rename) {
+      const absl::StatusOr<Pattern> pattern = Pattern::Parse(from);
+      if (!pattern.ok() || from.find_first_of("*?[/") == std::string::npos) continue;
+      PairUnique([&, &new_name = to](const Run& run, RowId row) {
+        const Identity identity = run.rows[row];
+        const bool is_meant =
+            pattern->Matches(identity.name) || (&run == &current_ && identity.name == new_name);
+        return is_meant ? Cat("\n", identity.variant, "\n", identity.group) : "";
+      });
+    }
+  }
+
+  // A file whose name differs only in its content hash is the same file, and was not renamed.
+  void PairHashedFiles() {
+    if (added_.empty() || pairing_.removed.empty()) return;
+    std::map<std::string, RowsBySide> families;
+    for (const Run* run : {&baseline_, &current_}) {
+      for (const RowId row : run == &baseline_ ? pairing_.removed : added_) {
+        const std::string name = WithoutContentHash(run->rows.name(row));
+        if (name.empty() || Likeness::KindOf(*run, row) == Kind::kProfile) continue;
+        RowsBySide& family =
+            families[Describe({name, run->rows.group(row), run->rows.variant(row)})];
+        (run == &baseline_ ? family.baseline : family.current).push_back(row);
+      }
+    }
+    for (const auto& [name, family] : families) {
+      if (family.baseline.size() * family.current.size() <= kMostComparisons) PairNearest(family);
+      for (const RowId row : family.current) {
+        if (pairing_.baseline_of[row] != kNoRow) continued_[pairing_.baseline_of[row]] = 1;
+      }
+    }
+    DropLinked();
+  }
+
   // A function may change its file or its signature. A benchmark with other parameters is another
   // benchmark, and a symbol of another workload another symbol.
   void PairMoved() {
@@ -179,32 +218,42 @@ class Matcher {
     for (const RowId row : added_) {
       if (likeness_.IsNotable(current_, row)) notable.current.push_back(row);
     }
-    if (notable.baseline.size() * notable.current.size() <= kMostComparisons) PairAlike(notable);
-    DropLinked();
-  }
-
-  // Pairs those that are alike and have no other candidate.
-  void PairAlike(const RowsBySide& sides) {
-    const bool alone = sides.baseline.size() == 1 && sides.current.size() == 1;
-    std::vector<std::pair<RowId, RowId>> alike;
-    absl::flat_hash_map<RowId, int> by_old;
-    absl::flat_hash_map<RowId, int> by_row;
-    for (const RowId old : sides.baseline) {
-      for (const RowId row : sides.current) {
-        if (!likeness_.LooksRenamed(old, row, alone)) continue;
-        alike.emplace_back(old, row);
-        ++by_old[old];
-        ++by_row[row];
-      }
-    }
-    for (const auto& [old, row] : alike) {
-      if (by_old[old] > 1 || by_row[row] > 1) continue;
-      if (likeness_.KindOf(current_, row) == Kind::kBenchmark) {
+    if (notable.baseline.size() * notable.current.size() > kMostComparisons) return;
+    const bool alone = notable.baseline.size() == 1 && notable.current.size() == 1;
+    for (const auto& [old, row] : SoleMatches(
+             notable, [&](RowId a, RowId b) { return likeness_.LooksRenamed(a, b, alone); })) {
+      if (Likeness::KindOf(current_, row) == Kind::kBenchmark) {
         pairing_.suggested.emplace_back(old, row);
       } else {
         Link(old, row);
       }
     }
+    DropLinked();
+    const auto named_alike = [&](RowId old, RowId row) {
+      return continued_[old] == 0 && pairing_.baseline_of[row] == kNoRow &&
+             likeness_.IsNamedAlike(old, row);
+    };
+    std::ranges::copy(SoleMatches(notable, named_alike), std::back_inserter(pairing_.suggested));
+  }
+
+  // The rows that match, and have no other candidate.
+  template <typename Matches>
+  static std::vector<std::pair<RowId, RowId>> SoleMatches(const RowsBySide& rows,
+                                                          const Matches& matches) {
+    std::vector<std::pair<RowId, RowId>> found;
+    absl::flat_hash_map<RowId, int> by_old;
+    absl::flat_hash_map<RowId, int> by_row;
+    for (const RowId old : rows.baseline) {
+      for (const RowId row : rows.current) {
+        if (!matches(old, row)) continue;
+        found.emplace_back(old, row);
+        ++by_old[old];
+        ++by_row[row];
+      }
+    }
+    std::erase_if(
+        found, [&](const auto& pair) { return by_old[pair.first] > 1 || by_row[pair.second] > 1; });
+    return found;
   }
 
   const Run& baseline_;

@@ -15,8 +15,8 @@ struct Pairing {
   std::vector<RowId> baseline_of;  // By current row; kNoRow for one that was added.
   std::vector<RowId> removed;      // Rows of the baseline that nothing continues.
   std::vector<RowId> renamed;      // Current rows that continue one of another identity, in order.
-  // Benchmarks that look renamed, as (baseline row, current row). They stay unpaired, since timings
-  // cannot show that two names are the same thing.
+  // Rows that may have been renamed, as (baseline row, current row). They stay unpaired, since
+  // their values do not show that the two names are the same thing.
   std::vector<std::pair<RowId, RowId>> suggested;
 };
 
@@ -26,8 +26,8 @@ struct PairingOptions {
   int jobs = 1;
 };
 
-// Pairs by identity, then by `rename`, then by name where that is unique (a move), then as a rename
-// where the evidence is unambiguous.
+// Pairs by identity, then by `rename`, then files by all but their content hash, then by name where
+// that is unique (a move), then as a rename where the evidence is unambiguous.
 Pairing PairRows(const Run& baseline, const Run& current, const PairingOptions& options);
 
 }  // namespace noworse

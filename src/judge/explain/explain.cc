@@ -11,6 +11,7 @@ namespace {
 
 std::vector<RuleSummary> SummarizeRules(const Judgement& judgement) {
   std::vector<RuleSummary> summaries;
+  summaries.reserve(judgement.resolution.applications.size());
   for (const auto& [rule, source] : judgement.resolution.applications) {
     summaries.push_back({.id = rule->id,
                          .source = source,
@@ -36,9 +37,10 @@ void OfferChanges(const Judgement& judgement, ChangeList& list) {
   for (const Outcome& outcome : judgement.decision.outcomes)
     violating.emplace(outcome.check->table.get(), outcome.violation->item);
   for (const Check& check : judgement.resolution.checks) {
+    if (check.only_membership) continue;
     check.ForEachChange(list.wants_all(), [&](const SeriesChange& change) {
       const bool one_sided = change.change == Change::kAdded || change.change == Change::kRemoved;
-      const bool left_out = one_sided ? check.SeverityOf(change.change) != Severity::kIgnore
+      const bool left_out = one_sided ? check.SeverityOfMembership(change.item) != Severity::kIgnore
                                       : check.Ignores(change.item, change.values);
       if (!left_out && !violating.contains({check.table.get(), change.item}))
         list.Offer(check, check.rule->id, change);
@@ -46,9 +48,10 @@ void OfferChanges(const Judgement& judgement, ChangeList& list) {
   }
 }
 
-void AddChanges(ChangeList list, double alpha, Report& report) {
+void AddChanges(ChangeList list, const TestCount& tests, Report& report) {
   const auto [entries, omitted] = std::move(list).Finish();
-  for (const ChangeList::Entry& entry : entries) report.findings.push_back(FindingOf(entry, alpha));
+  for (const ChangeList::Entry& entry : entries)
+    report.findings.push_back(FindingOf(entry, tests.AlphaFor(*entry.selection)));
   report.omitted_findings = omitted;
 }
 
@@ -69,10 +72,11 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   std::ranges::copy(decision.errors, std::back_inserter(report.errors));
   std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));
   for (const Outcome& outcome : decision.outcomes)
-    report.findings.push_back(FindingOf(outcome, decision.alpha));
+    report.findings.push_back(
+        FindingOf(outcome, judgement.violations.tests.AlphaFor(*outcome.check)));
   ChangeList list(options.all);
   OfferChanges(judgement, list);
-  AddChanges(std::move(list), decision.alpha, report);
+  AddChanges(std::move(list), judgement.violations.tests, report);
   for (const ComparedSource& source : judgement.sources) {
     if (source.only_joined) continue;
     AddOverview(*source.comparison, decision.outcomes, options.pictures, report);
@@ -96,7 +100,7 @@ Report ExplainChanges(const Comparison& comparison, std::span<const Selection> s
     selection.ForEachChange(options.all,
                             [&](const SeriesChange& change) { list.Offer(selection, "", change); });
   }
-  AddChanges(std::move(list), AlphaOfChanges(selections), report);
+  AddChanges(std::move(list), CountTests(selections), report);
   AddOverview(comparison, {}, options.pictures, report);
   return Finished(std::move(report), options);
 }

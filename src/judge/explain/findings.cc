@@ -108,12 +108,17 @@ std::string WhatHappened(const Finding& finding, const MetricTable& table) {
              look_alike ? FormatExact(*finding.current) : shown(*finding.current), change);
 }
 
-std::optional<Noise> NoiseOf(const Evidence& evidence, const MetricTable& table, double alpha) {
+// `is_sure`: the change was found to be one. If it was not, no smaller change is said to be enough.
+std::optional<Noise> NoiseOf(const Evidence& evidence, const MetricTable& table, double alpha,
+                             bool is_sure) {
   std::optional<Noise> noise = evidence.noise;
-  if (!evidence.signal || !noise) return noise;
-  const double effect = evidence.signal->EffectAt(alpha);
-  noise->detectable =
-      evidence.effect_scale * (table.is_profile() ? effect : std::expm1(std::min(effect, 10.0)));
+  if (!noise) return noise;
+  const double unit = table.is_share() ? 1 : 100 / std::abs(evidence.baseline);
+  if (evidence.sure_from)
+    noise->detectable = unit * std::abs(evidence.sure_from(alpha) - evidence.baseline);
+  if (noise->detectable && (!std::isfinite(*noise->detectable) ||
+                            (!is_sure && *noise->detectable <= unit * std::abs(evidence.gain()))))
+    noise->detectable.reset();
   return noise;
 }
 
@@ -176,8 +181,10 @@ void DescribePastLimit(const Outcome& outcome, Finding& finding) {
           limit.text, ".");
   if (outcome.found <= Status::kWarn) finding.remedy = RemedyFor(finding, limit);
   if (outcome.found == Status::kInconclusive &&
-      (violation.evidence.signal || table.comparison().paired()))
-    finding.remedy = WhatWouldSettle(table, finding);
+      (violation.evidence.p_value || table.comparison().paired()))
+    finding.remedy = outcome.reason == Outcome::Reason::kLikelyStory
+                         ? "record the same work on both sides, or gate a timing or exact counts"
+                         : WhatWouldSettle(table, finding);
 }
 
 // Makes a change that is not significant merely "changed". Returns whether that was for noise.
@@ -185,16 +192,11 @@ bool Qualify(const Selection& selection, const SeriesChange& change, double alph
              Finding& finding) {
   const MetricTable& table = *selection.table;
   const std::optional<Evidence> evidence = selection.TestChange(change.item, change.values);
-  if (evidence) finding.noise = NoiseOf(*evidence, table, alpha);
-  if (evidence && evidence->least_alpha() <= alpha) return false;
+  const bool significant = evidence && evidence->least_alpha() <= alpha;
+  if (evidence) finding.noise = NoiseOf(*evidence, table, alpha, significant && !evidence->story);
+  if (significant && !evidence->story) return false;
   finding.change = Change::kChanged;
-  if (evidence && evidence->is_excused()) {
-    finding.note = NoteOn(*evidence, table.metric());
-  } else if (table.is_share() && finding.noise && finding.noise->detectable &&
-             std::abs(change.values.gain()) > *finding.noise->detectable) {
-    // A share is tested for what the others' moves leave of its change, which may be little.
-    finding.note = "it moved with the other shares";
-  }
+  if (significant) finding.note = NoteOn(*evidence->story, *evidence);
   return finding.note.empty();
 }
 
@@ -207,7 +209,8 @@ Finding FindingOf(const Outcome& outcome, double alpha) {
   Finding finding = Sketch(check, check.rule->id, violation.item, violation.evidence);
   finding.status = outcome.status;
   finding.note = NoteOn(outcome);
-  finding.noise = NoiseOf(violation.evidence, *check.table, alpha);
+  finding.noise = NoiseOf(violation.evidence, *check.table, alpha,
+                          outcome.reason == Outcome::Reason::kSignificant);
   if (outcome.status < Status::kWaived) finding.advice = check.rule->message;
   for (const Item item : violation.path) finding.path.emplace_back(comparison[item].name);
   if (outcome.caused_by() != kNoId) finding.caused_by = comparison[outcome.caused_by()].name;

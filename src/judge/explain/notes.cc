@@ -8,10 +8,10 @@ namespace {
 
 std::string NoteOnBasis(const Evidence& evidence) {
   switch (evidence.basis) {
-    case Basis::kLeastDisturbedRuns:
-      return "the figures are those of the least disturbed runs";
+    case Basis::kCounts:
+      return "its count is exact, so it is shown as a share of the baseline's total";
     case Basis::kNoiseUnknown:
-      return "the noise is unknown (one sample a side, no history), so the bare limit decided";
+      return "the noise is unknown (the baseline is one sample), so the bare limit decided";
     case Basis::kNoSampleCount:
       return "the file gives no sample count, so the bare limit decided";
     case Basis::kPairs:
@@ -23,46 +23,56 @@ std::string NoteOnBasis(const Evidence& evidence) {
   return "";
 }
 
-}  // namespace
-
 std::string NoteOn(const Evidence& evidence, const Metric& metric) {
   switch (evidence.doubt) {
-    case Doubt::kBestWithinBound:
-      return Cat("its best, ", FormatValue(evidence.figure, metric.unit), ", is within the bound");
+    case Doubt::kBestWithinLimit:
+      return Cat("its best, ", FormatValue(evidence.figure, metric.unit), ", is within the limit");
+    case Doubt::kRecentRunAsBad:
+      return Cat("noise could explain it: recent runs reached ",
+                 FormatValue(evidence.figure, metric.unit));
     case Doubt::kOtherCpu:
       return "the baseline is from another CPU model";
     case Doubt::kNoRunOnThisCpu:
       return "no earlier run on this CPU model has it";
     case Doubt::kFewSamples:
       return absl::StrFormat("it rests on about %.0f samples", evidence.figure);
-    case Doubt::kInLineWithNewestRecord:
-      return "in line with the newest record, which had itself stepped up";
-    case Doubt::kDisplaced:
-      return evidence.gain() > 0
-                 ? Cat("its share rose only because ", evidence.mover, " got cheaper")
-                 : Cat("its share fell only because ", evidence.mover, " got dearer");
     case Doubt::kNone:
-    case Doubt::kQuietRunsWithinLimit:
-    case Doubt::kNotClearOfNewestRecord:
       break;
   }
   return NoteOnBasis(evidence);
 }
 
-std::string NoteOn(const Outcome& outcome) {
-  if (outcome.reason == Outcome::Reason::kStale)
-    return "the baseline is too many commits back to blame this change";
-  if (outcome.reason == Outcome::Reason::kMovedCost) {
-    const MovedCost& moved = *outcome.violation->moved;
-    const std::string_view name = (*outcome.check->comparison)[moved.from].name;
-    return moved.from_callee
-               ? Cat("the cost only moved here from its callee ", name, ", which looks inlined now")
-               : Cat("the cost only moved here from its caller ", name,
-                     ", in which it looks no longer inlined");
+}  // namespace
+
+std::string NoteOn(const Story& story, const Values& values) {
+  const std::string_view only = story.proven ? "only " : "perhaps only ";
+  const std::string_view proof = story.proven ? "" : ", but the counts do not show that";
+  const bool rose = values.gain() > 0;
+  switch (story.type) {
+    case Story::Type::kFromCallee:
+      return Cat("the cost ", only, "moved here from its callee ", story.other,
+                 ", which looks inlined now", proof);
+    case Story::Type::kFromCaller:
+      return Cat("the cost ", only, "moved here from its caller ", story.other,
+                 ", in which it looks no longer inlined", proof);
+    case Story::Type::kWrapper:
+      return Cat("it is ", only, "a new caller of ", story.other, proof);
+    case Story::Type::kDisplaced:
+      break;
   }
-  const std::string note = NoteOn(outcome.violation->evidence, outcome.check->table->metric());
-  const bool in_noise =
-      outcome.reason == Outcome::Reason::kNotSignificant && outcome.caused_by() == kNoId;
+  return Cat(rose ? "its share rose " : "its share fell ", only, "because ",
+             story.other.empty() ? "other code" : story.other,
+             rose ? " got cheaper" : " got dearer", story.other.empty() ? "" : proof);
+}
+
+std::string NoteOn(const Outcome& outcome) {
+  using enum Outcome::Reason;
+  const Evidence& evidence = outcome.violation->evidence;
+  if (outcome.reason == kStale) return "the baseline is too many commits back to blame this change";
+  if (outcome.reason == kLikelyStory || outcome.reason == kProvenStory)
+    return NoteOn(*evidence.story, evidence);
+  const std::string note = NoteOn(evidence, outcome.check->table->metric());
+  const bool in_noise = outcome.reason == kNotSignificant && outcome.caused_by() == kNoId;
   return note.empty() && in_noise ? "past the limit, but noise could explain it" : note;
 }
 

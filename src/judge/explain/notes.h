@@ -8,8 +8,8 @@
 namespace noworse {
 
 // What the figures do not show; empty if there is nothing to say.
-std::string NoteOn(const Evidence& evidence, const Metric& metric);
 std::string NoteOn(const Outcome& outcome);
+std::string NoteOn(const Story& story, const Values& values);
 std::string NoteOn(const WaiverMatch& match);
 
 }  // namespace noworse

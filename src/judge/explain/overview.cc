@@ -38,6 +38,16 @@ void RemarkOnDistance(const Comparison& comparison, Report& report) {
                              Counted(distance, "commit"), " before the base; ", consequence));
 }
 
+void RemarkOnSingleRun(const Comparison& comparison, Report& report) {
+  if (comparison.baseline_run_count() != 1 || comparison.paired() ||
+      std::ranges::none_of(comparison.tables(),
+                           [](const MetricTable& table) { return table.metric().noisy; }))
+    return;
+  AddOnce(report.notes,
+          Cat(comparison.sides().source,
+              ": the baseline is a single run, so the noise between runs is unknown"));
+}
+
 void RemarkOnFiles(const Comparison& comparison, Report& report) {
   const Sides& sides = comparison.sides();
   for (const Run* run : {&comparison.current(), &comparison.baseline()}) {
@@ -63,7 +73,7 @@ void RemarkOnFiles(const Comparison& comparison, Report& report) {
 
 std::vector<ProfileSummary> SummarizeProfiles(const Comparison& comparison,
                                               std::span<const Outcome> outcomes, bool with_trees) {
-  if (std::ranges::none_of(comparison.tables(), &MetricTable::is_profile)) return {};
+  if (!comparison.has_profiles()) return {};
   std::map<std::string_view, std::vector<std::vector<Item>>> blamed;
   for (const Outcome& outcome : outcomes) {
     const Violation& violation = *outcome.violation;
@@ -94,6 +104,7 @@ void AddOverview(const Comparison& comparison, std::span<const Outcome> outcomes
                  Report& report) {
   RemarkOnCpu(comparison, report);
   RemarkOnDistance(comparison, report);
+  RemarkOnSingleRun(comparison, report);
   RemarkOnFiles(comparison, report);
   const Sides& sides = comparison.sides();
   SourceSummary summary = {.name = sides.source,

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
-#include <string_view>
 
-#include "judge/compare/limit.h"
-#include "stats/significance.h"
+#include "judge/profile/story.h"
 
 // What a noise model finds out about a series that is past a limit. It holds figures and reasons,
 // from which `check` sets a status and `explain` makes sentences.
@@ -14,23 +13,20 @@ namespace noworse {
 // Why the change may be no regression, whatever its p-value.
 enum class Doubt : uint8_t {
   kNone,
-  kQuietRunsWithinLimit,
-  kBestWithinBound,  // `figure` is the best sample.
+  kBestWithinLimit,  // `figure` is the best current sample.
+  kRecentRunAsBad,   // `figure` is that run's value.
   kOtherCpu,
   kNoRunOnThisCpu,
   kFewSamples,  // `figure` is how many.
-  kNotClearOfNewestRecord,
-  kInLineWithNewestRecord,  // That record had itself stepped up.
-  kDisplaced,               // The share moved because the symbol `mover` did.
 };
 
 // What is unusual about how the values or the p-value were found.
 enum class Basis : uint8_t {
   kUsual,
-  kLeastDisturbedRuns,
   kNoiseUnknown,
   kNoSampleCount,
-  kPairs,  // `figure` is how many pairs are past the limit.
+  kCounts,  // The current share is of the baseline's total.
+  kPairs,   // `figure` is how many pairs are past the limit.
 };
 
 // The values are those that stand for each side, over all the runs that count.
@@ -41,16 +37,12 @@ struct Evidence : Values {
   Doubt doubt = Doubt::kNone;
   Basis basis = Basis::kUsual;
   double figure = 0;
-  std::string_view mover;
+  std::optional<Story> story;
 
   std::optional<Noise> noise;
-  // The test behind the p-value, and the factor from its effect to the units of Noise.
-  std::optional<stats::Signal> signal;
-  double effect_scale = 100;
+  // The current value from which the change would be beyond doubt, at an alpha.
+  std::function<double(double alpha)> sure_from;
 
-  bool is_excused() const {
-    return doubt == Doubt::kInLineWithNewestRecord || doubt == Doubt::kDisplaced;
-  }
   // The least alpha at which the change is significant: 0 for a certain one, 1 for a doubted one.
   double least_alpha() const { return doubt == Doubt::kNone ? p_value.value_or(0) : 1; }
 };

@@ -15,7 +15,8 @@ class NoiseModel {
   explicit NoiseModel(const MetricTable& table) : table_(table), comparison_(table.comparison()) {}
   virtual ~NoiseModel() = default;
 
-  // False for a series that is judged by its bare values. The others take only series that it has.
+  // False for a series that is judged by its bare values. The functions below take only a series
+  // that is covered.
   virtual bool Covers(Item item) const { return table_.IsNoisy(item); }
   // The values that stand for each side.
   virtual Values Estimate(Item item) const = 0;
@@ -24,14 +25,15 @@ class NoiseModel {
                                        const CallPaths* paths) const = 0;
   // The end of the baseline's runs that the estimate rests on.
   virtual Runs Window(Item /*item*/) const { return comparison_.baseline_runs(); }
-  // Whether a series with these values could raise a false alarm, and so counts as a test.
-  virtual bool CountsAsTest(const Values& /*values*/) const { return true; }
+  // Whether the series could raise a false alarm, and so counts as a test. It depends on the
+  // baseline alone, so that no regression can raise the bar for another.
+  virtual bool CountsAsTest(Item item) const {
+    return table_.IsNoisyInBaseline(item) && table_.InBaseline(item);
+  }
+  // More tests than this do not make a false alarm any likelier.
+  virtual size_t most_tests() const { return SIZE_MAX; }
 
  protected:
-  // Amends the evidence where the newest record had itself stepped up, so that one regression fails
-  // only once. `is_clear` tells whether the current value stands clear of that record's.
-  void HoldToNewestRecord(Item item, const Limit& limit, bool is_clear, Evidence& evidence) const;
-
   const MetricTable& table_;
   const Comparison& comparison_;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "stats/quantile.h"
+#include "stats/significance.h"
 
 namespace noworse {
 namespace {

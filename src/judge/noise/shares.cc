@@ -9,8 +9,8 @@
 namespace noworse {
 namespace {
 
-// The alpha at which a move may excuse others, or a step of the newest record excuse this run.
-constexpr double kExcuseAlpha = 0.001;
+// The alpha at which a move may explain others, or the newest record count as a step.
+constexpr double kSureAlpha = 0.001;
 
 stats::Signal Towards(bool rising, stats::Signal signal) {
   if (!rising) signal.effect = -signal.effect;
@@ -20,7 +20,7 @@ stats::Signal Towards(bool rising, stats::Signal signal) {
 bool SurelyMoved(std::span<const stats::Share> from, std::span<const stats::Share> to,
                  bool rising) {
   return !from.empty() && !to.empty() &&
-         Towards(rising, stats::TestShares(from, to).signal).PValue() <= kExcuseAlpha;
+         Towards(rising, stats::TestShares(from, to).signal).PValue() <= kSureAlpha;
 }
 
 // The profile's count of samples, or a very large one where that is unknown.
@@ -88,7 +88,13 @@ Runs ShareModel::Window(Item item) const {
   if (runs.size() < 2) return runs;
   const std::vector<stats::Share> shares = Shares(runs, item);
   const size_t start = stats::StartOfLastShareLevel(shares);
-  return start == 0 ? runs : runs.last(shares.size() - start);
+  const Runs level = start == 0 ? runs : runs.last(shares.size() - start);
+  // The base commit's own record always counts: where it surely differs, it is the baseline alone.
+  const Runs newest = comparison_.newest_record();
+  if (level.size() <= newest.size()) return newest;
+  const std::vector<stats::Share> earlier = Shares(level.first(level.size() - newest.size()), item);
+  const std::vector<stats::Share> last = Shares(newest, item);
+  return SurelyMoved(earlier, last, true) || SurelyMoved(earlier, last, false) ? newest : level;
 }
 
 Values ShareModel::Estimate(Item item) const {
@@ -98,26 +104,44 @@ Values ShareModel::Estimate(Item item) const {
   return values;
 }
 
-bool ShareModel::CountsAsTest(const Values& values) const {
-  return !table_.is_share() || std::fmax(values.baseline, values.current) >= kLeastTestedPercent;
+bool ShareModel::CountsAsTest(Item item) const {
+  return NoiseModel::CountsAsTest(item) &&
+         (!table_.is_share() || table_.At(item).baseline >= kLeastTestedPercent);
 }
 
 std::optional<Evidence> ShareModel::Test(Item item, const Limit& limit,
                                          const CallPaths* paths) const {
   Evidence evidence = {Estimate(item)};
+  const bool relative = limit.RestsOn(evidence.baseline);
+  if (relative && table_.IsExactInCounts(item)) return TestCounts(item, limit);
   if (!limit.IsCrossed(evidence)) return std::nullopt;
+  if (relative) evidence.story = FindDisplaced(item, limit, evidence);
   if (table_.metric().noisy) TestSymbol(item, limit, evidence);
-  if (!limit.RestsOn(evidence.baseline)) return evidence;
-  DoubtIfDisplaced(comparison_[item].group, limit, evidence);
-  if (!evidence.is_excused() && table_.metric().noisy) AllowForNewestStep(item, limit, evidence);
-  if (paths != nullptr && evidence.signal && evidence.least_alpha() < 1 && limit.rising)
+  const bool may_be_clearer = evidence.p_value && evidence.least_alpha() < 1 && !evidence.story;
+  if (paths != nullptr && relative && limit.rising && may_be_clearer)
     evidence.p_value = std::min(*evidence.p_value, PValueOfPath(item, *paths, evidence));
+  return evidence;
+}
+
+// Exact counts decide, whatever the share did.
+std::optional<Evidence> ShareModel::TestCounts(Item item, const Limit& limit) const {
+  Evidence evidence = {table_.At(item)};
+  const Values counts = table_.InCounts().At(item);
+  if (!limit.IsCrossed(evidence)) {
+    if (!limit.IsCrossed(counts)) return std::nullopt;
+    return Evidence{counts, std::nullopt, Doubt::kNone, Basis::kCounts};
+  }
+  if (limit.IsCrossed(counts)) return evidence;
+  const Item mover = DisplacementIn(comparison_[item].group, limit.rising).mover;
+  evidence.story = {Story::Type::kDisplaced, mover != kNoId ? comparison_[mover].name : "", true};
   return evidence;
 }
 
 void ShareModel::TestSymbol(Item item, const Limit& limit, Evidence& evidence) const {
   const bool relative = limit.RestsOn(evidence.baseline);
-  const double ratio = relative ? DisplacementIn(comparison_[item].group, limit.rising).ratio : 1;
+  // A displacement that explains only a part of the change is taken out before the test.
+  const double ratio =
+      relative && !evidence.story ? DisplacementIn(comparison_[item].group, limit.rising).ratio : 1;
   const std::vector<stats::Share> past = Shares(relative ? Window(item) : Runs(), item);
   const std::vector<stats::Share> current = Shares(comparison_.current_runs(), item, ratio);
   if (current.empty() || (relative && past.empty())) return;
@@ -132,11 +156,13 @@ void ShareModel::TestSymbol(Item item, const Limit& limit, Evidence& evidence) c
                : stats::TestShareAgainst(limit.Threshold(kAbsent) / whole, current);
   const double reference = relative && evidence.baseline > 0 ? evidence.baseline : evidence.current;
   const double shown = table_.is_share() || reference <= 0 ? 100 : 100 * whole / reference;
-  evidence.signal = Towards(limit.rising, test.signal);
-  evidence.effect_scale = shown * test.to_fraction;
+  const stats::Signal signal = Towards(limit.rising, test.signal);
   evidence.noise->spread = shown * test.spread;
-  evidence.p_value = evidence.signal->PValue();
-
+  evidence.p_value = signal.PValue();
+  const double slope = whole * test.to_fraction * ratio * (limit.rising ? 1 : -1);
+  evidence.sure_from = [signal, slope, value = evidence.current](double alpha) {
+    return value + slope * (signal.EffectAt(alpha) - signal.effect);
+  };
   DoubtIfFewSamples(limit.rising ? current : past, evidence);
 }
 
@@ -178,25 +204,25 @@ double ShareModel::PValueOfPath(Item item, const CallPaths& paths, const Evidenc
   return static_cast<double>(tested) * stats::TestShares(shares(past, 1), after).signal.PValue();
 }
 
-void ShareModel::DoubtIfDisplaced(std::string_view group, const Limit& limit,
-                                  Evidence& evidence) const {
+std::optional<Story> ShareModel::FindDisplaced(Item symbol, const Limit& limit,
+                                               const Values& values) const {
+  const std::string_view group = comparison_[symbol].group;
+  const std::optional<double> by_events =
+      table_.is_share() ? EventRatio(comparison_, group) : std::nullopt;
+  const auto explains = [&](double ratio) {
+    return !limit.IsCrossed({values.baseline, values.current / ratio});
+  };
+  const bool counts_agree = by_events && explains(*by_events);
   const auto [ratio, mover] = DisplacementIn(group, limit.rising);
-  if (mover == kNoId || limit.IsCrossed({evidence.baseline, evidence.current / ratio})) return;
-  evidence.doubt = Doubt::kDisplaced;
-  evidence.mover = comparison_[mover].name;
-}
-
-void ShareModel::AllowForNewestStep(Item item, const Limit& limit, Evidence& evidence) const {
-  const Runs window = Window(item);
-  const Runs newest = comparison_.newest_record();
-  if (window.size() <= newest.size()) return;
-  const Runs earlier = window.first(window.size() - newest.size());
-  const std::vector<stats::Share> last = Shares(newest, item);
-  if (limit.IsCrossed({table_.MedianOver(earlier, item), table_.At(item).baseline}) &&
-      SurelyMoved(Shares(earlier, item), last, limit.rising)) {
-    const bool is_clear = SurelyMoved(last, Shares(comparison_.current_runs(), item), limit.rising);
-    HoldToNewestRecord(item, limit, is_clear, evidence);
-  }
+  if (mover != kNoId && explains(ratio))
+    return Story{Story::Type::kDisplaced, comparison_[mover].name, counts_agree};
+  // A symbol that kept its very count, while the total fell by more than recordings differ, may be
+  // the one thing that did not get cheaper.
+  constexpr double kGreatFall = 1.5;
+  if (counts_agree && *by_events >= kGreatFall &&
+      stats::Agree(values.current / *by_events, values.baseline))
+    return Story{Story::Type::kDisplaced};
+  return std::nullopt;
 }
 
 Displacement ShareModel::DisplacementIn(std::string_view group, bool rising) const {
@@ -217,9 +243,24 @@ std::map<std::string_view, Displacement> ShareModel::FindDisplacements() const {
   std::map<std::string_view, Displacement> all;
   for (auto& [group, largest] : by_group) {
     std::ranges::sort(largest);
-    all[group] = own_shares.FindDisplacement(group, largest);
+    all[group] = self->IsExactInCounts(largest[0].second)
+                     ? own_shares.FindExactDisplacement(largest)
+                     : own_shares.FindDisplacement(group, largest);
   }
   return all;
+}
+
+// The mover is the symbol whose count went furthest the way that the total did.
+Displacement ShareModel::FindExactDisplacement(
+    const std::vector<std::pair<double, Item>>& symbols) const {
+  const double ratio = EventRatio(comparison_, comparison_[symbols[0].second].group).value_or(1);
+  Displacement found = {ratio};
+  double furthest = 0;
+  for (const auto& [negated, item] : symbols) {
+    const double move = table_.InCounts().At(item).gain() * (ratio > 1 ? -1 : 1);
+    if (move > furthest) std::tie(furthest, found.mover) = std::pair(move, item);
+  }
+  return found;
 }
 
 // The symbols vote on the ratio. `largest` has them by falling share, which is negated.

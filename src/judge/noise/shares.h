@@ -28,17 +28,19 @@ class ShareModel final : public NoiseModel {
   std::optional<Evidence> Test(Item item, const Limit& limit,
                                const CallPaths* paths) const override;
   Runs Window(Item item) const override;
-  bool CountsAsTest(const Values& values) const override;
+  bool CountsAsTest(Item item) const override;
 
   // The path to the symbol that gained most beyond any displacement.
   CallPaths::Path Blame(Item item, const CallPaths& paths) const;
-  // Adds that doubt if a displacement in the group's profile explains the evidence.
-  void DoubtIfDisplaced(std::string_view group, const Limit& limit, Evidence& evidence) const;
+  // Whether the share moved only because others did. `symbol` tells the profile, and `values` are
+  // those of the series, which may be an aggregate.
+  std::optional<Story> FindDisplaced(Item symbol, const Limit& limit, const Values& values) const;
 
  private:
   // None, if the shares were not pushed in that direction.
   Displacement DisplacementIn(std::string_view group, bool rising) const;
   std::map<std::string_view, Displacement> FindDisplacements() const;
+  Displacement FindExactDisplacement(const std::vector<std::pair<double, Item>>& symbols) const;
   Displacement FindDisplacement(std::string_view group,
                                 const std::vector<std::pair<double, Item>>& largest) const;
 
@@ -46,9 +48,9 @@ class ShareModel final : public NoiseModel {
   std::vector<stats::Share> Shares(Runs runs, Item item, double ratio = 1) const;
   double WholeOf(Item item) const;
   bool AnyProfile(Item item, const std::function<bool(const Profile*)>& holds) const;
+  std::optional<Evidence> TestCounts(Item item, const Limit& limit) const;
   void TestSymbol(Item item, const Limit& limit, Evidence& evidence) const;
   double PValueOfPath(Item item, const CallPaths& paths, const Evidence& evidence) const;
-  void AllowForNewestStep(Item item, const Limit& limit, Evidence& evidence) const;
 
   Lazy<std::map<std::string_view, Displacement>> displacements_;
 };

@@ -12,7 +12,7 @@ Flows SumFlows(const MetricTable& table, const Visit& visit) {
     for (const AlignedRun& run : side) {
       const std::vector<Item> items = run.Items();
       for (const auto& [group, workload] : run.workloads) {
-        const double whole = table.is_share() ? 100 : workload.events;
+        const double whole = table.WholeIn(run, group);
         const double unit = whole / workload.profile->whole / static_cast<double>(side.size());
         visit(*workload.profile, items, [&](Item caller, Item callee, double weight) {
           Values& flow = flows.try_emplace({caller, callee}, Values{0, 0}).first->second;

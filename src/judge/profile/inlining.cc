@@ -8,86 +8,123 @@ namespace {
 // A cost that falls to this fraction of itself has all but vanished.
 constexpr double kRemnant = 0.2;
 
-bool IsSmallBeside(const Rise& rise, double gain) {
-  return gain <= kRemnant * rise.values.gain() || !rise.IsPastLimit(gain);
-}
+// Cost that came to a symbol from others, and the one that gave most.
+struct Move {
+  double cost = 0;
+  std::tuple<double, Item, Story::Type> largest = {0, kNoId, {}};
 
-struct InliningFinder {
-  const MetricTable& table;
-  const MetricTable& self;
-  const MetricTable& total;
-
-  // Its own cost rose while its total hardly did.
-  bool MayHaveAbsorbed(const Rise& rise) const {
-    return !table.is_inclusive() && total.At(rise.symbol).gain() < rise.values.gain() / 2;
+  void Add(double part, Item from, Story::Type type) {
+    if (part <= 0) return;
+    cost += part;
+    largest = std::max(largest, {part, from, type});
   }
+};
+
+// The profile in one currency: shares, or absolute costs.
+class Ledger {
+ public:
+  Ledger(const MetricTable& table, const MetricTable& self, const MetricTable& total)
+      : table_(table), self_(self), total_(total) {}
+
   // It had next to no cost before.
-  bool MayHaveEmerged(const Rise& rise) const {
-    const Values values = total.At(rise.symbol);
+  bool IsNew(Item symbol) const {
+    const Values values = total_.At(symbol);
     return values.baseline <= kRemnant * values.current;
   }
-
-  // A callee that all but vanished from under the symbol, and was as large as its gain.
-  Item AbsorbedCallee(const Rise& rise, const Flows& flows) const {
-    double vanished = 0;
-    std::pair<double, Item> largest = {0, kNoId};
-    for (auto flow = flows.lower_bound({rise.symbol, 0});
-         flow != flows.end() && flow->first.first == rise.symbol; ++flow) {
-      if (flow->second.current > kRemnant * flow->second.baseline) continue;
-      vanished -= flow->second.gain();
-      largest = std::max(largest, {-flow->second.gain(), flow->first.second});
-    }
-    const bool explained = MayHaveAbsorbed(rise) &&
-                           IsSmallBeside(rise, rise.values.gain() - vanished) &&
-                           IsSmallBeside(rise, total.At(rise.symbol).gain());
-    return explained ? largest.second : kNoId;
+  // Its own cost rose by more than its total did.
+  bool MayHaveAbsorbed(Item symbol) const {
+    return !table_.is_inclusive() && total_.At(symbol).gain() < self_.At(symbol).gain() / 2;
   }
 
-  // The main one of the callers whose own cost fell by as much as the symbol gained.
-  Item FormerCaller(const Rise& rise, const Flows& flows) const {
-    double moved = 0;
-    std::pair<double, Item> largest = {0, kNoId};
-    for (const auto& [edge, flow] : flows) {
-      if (edge.second != rise.symbol || flow.gain() <= 0) continue;
-      const double lost =
-          std::clamp(flow.gain() - std::max(0.0, total.At(edge.first).gain()), 0.0, flow.gain());
-      if (-self.At(edge.first).gain() < lost / 2) continue;
-      moved += lost;
-      if (lost > 0) largest = std::max(largest, {lost, edge.first});
+  void FollowCalls(const std::vector<bool>& marked) {
+    for (const auto& [edge, flow] : DirectFlows(table_, marked)) {
+      callees_[edge.first].emplace_back(edge.second, flow);
+      callers_[edge.second].emplace_back(edge.first, flow);
     }
-    const bool explained = MayHaveEmerged(rise) && IsSmallBeside(rise, rise.values.gain() - moved);
-    return explained ? largest.second : kNoId;
   }
+
+  // The story of the rise, if what did not merely move is within its limit or within `leeway`
+  // times its gain.
+  std::optional<Story> StoryOf(const Rise& rise, double leeway) {
+    const Move move = IsNew(rise.symbol) ? MoveIntoNew(rise.symbol) : MoveFromCallees(rise.symbol);
+    const auto [cost, from, type] = move.largest;
+    const Values values = table_.At(rise.symbol);
+    const Values rest = {values.baseline + move.cost, values.current};
+    if (from == kNoId || (rise.limit.IsCrossed(rest) && rest.gain() > leeway * values.gain()))
+      return std::nullopt;
+    return Story{type, table_.comparison()[from].name};
+  }
+
+ private:
+  // What a call gained beyond the gain of the total of `other`, at its far end, was there before.
+  double Rerouted(const Values& flow, Item other) const {
+    return flow.gain() - std::max(0.0, total_.At(other).gain());
+  }
+
+  Move MoveIntoNew(Item symbol) {
+    Move move;
+    for (const auto& [caller, flow] : callers_[symbol]) {
+      move.Add(std::min(Rerouted(flow, caller), -self_.At(caller).gain()), caller,
+               Story::Type::kFromCaller);
+    }
+    if (!table_.is_inclusive()) return move;
+    for (const auto& [callee, flow] : callees_[symbol])
+      move.Add(Rerouted(flow, callee), callee, Story::Type::kWrapper);
+    return move;
+  }
+
+  // From the callees that all but vanished from under the symbol.
+  Move MoveFromCallees(Item symbol) {
+    Move move;
+    if (table_.is_inclusive()) return move;
+    for (const auto& [callee, flow] : callees_[symbol]) {
+      if (flow.current <= kRemnant * flow.baseline)
+        move.Add(-flow.gain(), callee, Story::Type::kFromCallee);
+    }
+    move.cost =
+        std::min(move.cost, self_.At(symbol).gain() - std::max(0.0, total_.At(symbol).gain()));
+    return move;
+  }
+
+  const MetricTable& table_;
+  const MetricTable& self_;
+  const MetricTable& total_;
+  std::map<Item, std::vector<std::pair<Item, Values>>> callers_;
+  std::map<Item, std::vector<std::pair<Item, Values>>> callees_;
 };
 
 }  // namespace
 
-std::map<Item, MovedCost> FindMovedCosts(const MetricTable& table, std::span<const Rise> rises) {
+std::map<Item, Story> FindMovedCosts(const MetricTable& table, std::span<const Rise> rises) {
   const Comparison& comparison = table.comparison();
   const MetricTable* self = comparison.FindTable(table.is_share() ? kSelf : kSelfCost);
   const MetricTable* total = comparison.FindTable(table.is_share() ? kTotal : kTotalCost);
   if (self == nullptr || total == nullptr || table.is_derived()) return {};
-  const InliningFinder finder = {table, *self, *total};
-
-  constexpr size_t kMostSuspects = 200;
+  Ledger shares(table, *self, *total);
+  Ledger counts(table.InCounts(), self->InCounts(), total->InCounts());
   std::vector<const Rise*> suspects;
   std::vector<bool> marked(comparison.size());
   for (const Rise& rise : rises) {
-    if (!finder.MayHaveAbsorbed(rise) && !finder.MayHaveEmerged(rise)) continue;
+    const Ledger& ledger = table.IsExactInCounts(rise.symbol) ? counts : shares;
+    if (!ledger.IsNew(rise.symbol) && !ledger.MayHaveAbsorbed(rise.symbol)) continue;
     suspects.push_back(&rise);
     marked[rise.symbol] = true;
   }
-  if (suspects.empty() || suspects.size() > kMostSuspects) return {};
-  const Flows flows = DirectFlows(table, marked);
-  std::map<Item, MovedCost> moves;
+  if (suspects.empty()) return {};
+  shares.FollowCalls(marked);
+  counts.FollowCalls(marked);
+  std::map<Item, Story> stories;
   for (const Rise* rise : suspects) {
-    if (const Item callee = finder.AbsorbedCallee(*rise, flows); callee != kNoId) {
-      moves[rise->symbol] = {callee, true};
-    } else if (const Item caller = finder.FormerCaller(*rise, flows); caller != kNoId) {
-      moves[rise->symbol] = {caller, false};
+    std::optional<Story> story =
+        table.HasCounts(rise->symbol) ? counts.StoryOf(*rise, 0) : std::nullopt;
+    if (story) story->proven = true;
+    if (!table.IsExactInCounts(rise->symbol)) {
+      const std::optional<Story> likely = shares.StoryOf(*rise, kRemnant);
+      if (!likely || !story) story = likely;
     }
+    if (story) stories[rise->symbol] = *story;
   }
-  return moves;
+  return stories;
 }
 
 }  // namespace noworse

@@ -4,17 +4,14 @@
 #include <span>
 
 #include "judge/profile/flows.h"
+#include "judge/profile/story.h"
 
-// Finds cost that only moved between a caller and its callee, as when a compiler starts or stops
-// inlining a function.
+// Finds cost that only moved between callers and callees: a function that a compiler starts or
+// stops inlining, or a new wrapper around old ones.
 namespace noworse {
 
-struct MovedCost {
-  Item from = kNoId;
-  bool from_callee = false;  // Else from a caller.
-};
-
-// By symbol, for those of the rises that such a move explains.
-std::map<Item, MovedCost> FindMovedCosts(const MetricTable& table, std::span<const Rise> rises);
+// By symbol, for those of the rises that such a move explains. A story is proven if it holds in
+// absolute costs. An exact profile has no others.
+std::map<Item, Story> FindMovedCosts(const MetricTable& table, std::span<const Rise> rises);
 
 }  // namespace noworse

@@ -1,4 +1,4 @@
-#include "config/glob.h"
+#include "model/glob.h"
 
 #include <algorithm>
 

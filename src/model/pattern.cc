@@ -1,4 +1,4 @@
-#include "config/pattern.h"
+#include "model/pattern.h"
 
 #include <re2/filtered_re2.h>
 #include <re2/re2.h>
@@ -10,7 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "base/text.h"
-#include "config/glob.h"
+#include "model/glob.h"
 
 namespace noworse {
 namespace {

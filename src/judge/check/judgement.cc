@@ -1,0 +1,43 @@
+#include "judge/check/judgement.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace noworse {
+namespace {
+
+// Whether no series was held to a rule, although none was skipped on purpose.
+bool CheckedNothing(const Judgement& judgement) {
+  const auto is_idle = [](const CheckResult& result) {
+    return result.checked == 0 && result.violations.empty();
+  };
+  const auto is_skipped = [](const Check& check) {
+    return !check.comparison->has_baseline() && check.rule->NeedsBaseline();
+  };
+  return !judgement.sources.empty() && std::ranges::all_of(judgement.violations.results, is_idle) &&
+         std::ranges::none_of(judgement.resolution.checks, is_skipped);
+}
+
+}  // namespace
+
+Judgement::Judgement(std::span<const Rule> rules, std::vector<ComparedSource> compared,
+                     Waivers waivers, const ResolveOptions& options)
+    : sources(std::move(compared)),
+      resolution(Resolve(rules, sources, options)),
+      violations(FindViolations(resolution.checks)) {
+  if (resolution.problems.empty() && CheckedNothing(*this)) {
+    const std::string why = resolution.idle.empty()
+                                ? "`where` or `ignore_below` leaves the rules no series"
+                                : Join(resolution.idle, "; ");
+    resolution.problems.push_back({Cat("nothing was checked, which is no pass: ", why), true});
+  }
+  const auto is_partial = [](const ComparedSource& source) {
+    return source.comparison->sides().partial;
+  };
+  waivers.warn_of_idle = resolution.problems.empty() && !options.other_sources &&
+                         std::ranges::none_of(sources, is_partial);
+  decision = Decide(violations, waivers);
+}
+
+}  // namespace noworse
