@@ -111,9 +111,13 @@ class Resolver {
     }
     // A rule for all sources may have its use in one that is not here.
     const bool sees_all = !rule.source.empty() || !options_.other_sources;
-    if (applied || (why_idle && sees_all)) NoteUse(rule, applied ? std::nullopt : why_idle);
-    if (!applied && why_idle) resolution_.idle.push_back(*why_idle);
-    if (applied && sees_all && rule.source.empty() && !rule.optional) CheckEveryMetricIsKnown(rule);
+    if (applied) {
+      NoteUse(rule, std::nullopt);
+      if (sees_all) CheckEveryMetricIsKnown(rule);
+    } else if (why_idle) {
+      if (sees_all) NoteUse(rule, why_idle);
+      resolution_.idle.push_back(*why_idle);
+    }
   }
 
   // An optional rule may be idle as long as another rule of its pack is not.
@@ -126,6 +130,7 @@ class Resolver {
 
   // A rule for all sources may name a metric for each, but none that no source has.
   void CheckEveryMetricIsKnown(const Rule& rule) {
+    if (!rule.source.empty() || rule.optional) return;
     for (const Pattern& pattern : rule.metric) {
       const auto has_metric = [&](const ComparedSource& source) {
         return std::ranges::any_of(source.comparison->tables(), [&](const MetricTable& table) {

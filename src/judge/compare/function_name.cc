@@ -34,6 +34,12 @@ void TakeOperator(std::string_view& text, std::string& bare) {
   }
 }
 
+// Consumes spaces. What stood before them was a return type, if another word follows.
+void SkipSpaces(std::string_view& text, std::string& bare) {
+  text = TrimLeft(text);
+  if (!text.empty() && IsWordCharacter(text[0]) && !bare.ends_with("::")) bare.clear();
+}
+
 // Runtimes add a tier and a place: "JS:*parse app.js:1:2", "py::parse:/app.py", "parse app.js".
 std::string_view WithoutRuntimeDecoration(std::string_view name) {
   if (ConsumePrefix(name, "py::")) return name.substr(0, name.find(':'));
@@ -81,10 +87,7 @@ std::string BareFunctionName(std::string_view name) {
       SkipBrackets(name, '(', ')');
       if (!name.starts_with("::")) break;
     } else if (IsSpace(c)) {
-      name = TrimLeft(name);
-      const bool after_return_type =
-          !name.empty() && IsWordCharacter(name[0]) && !bare.ends_with("::");
-      if (after_return_type) bare.clear();
+      SkipSpaces(name, bare);
     } else {
       bare += c;
       name.remove_prefix(1);

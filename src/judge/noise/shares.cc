@@ -38,6 +38,12 @@ void DoubtIfFewSamples(std::span<const stats::Share> shares, Evidence& evidence)
     evidence.doubt = Doubt::kFewSamples;
 }
 
+// A cost in percent of the baseline, or of the current value where no baseline applies.
+double PercentOf(double cost, const Values& values, bool relative) {
+  const double reference = relative && values.baseline > 0 ? values.baseline : values.current;
+  return reference <= 0 ? 100 : 100 * cost / reference;
+}
+
 // The baseline's count of events to the current one; unset if a side does not tell.
 std::optional<double> EventRatio(const Comparison& comparison, std::string_view group) {
   std::array<std::vector<double>, 2> events;
@@ -154,10 +160,9 @@ void ShareModel::TestSymbol(Item item, const Limit& limit, Evidence& evidence) c
   const stats::ShareTest test =
       relative ? stats::TestShares(past, current)
                : stats::TestShareAgainst(limit.Threshold(kAbsent) / whole, current);
-  const double reference = relative && evidence.baseline > 0 ? evidence.baseline : evidence.current;
-  const double shown = table_.is_share() || reference <= 0 ? 100 : 100 * whole / reference;
   const stats::Signal signal = Towards(limit.rising, test.signal);
-  evidence.noise->spread = shown * test.spread;
+  evidence.noise->spread =
+      (table_.is_share() ? 100 : PercentOf(whole, evidence, relative)) * test.spread;
   evidence.p_value = signal.PValue();
   const double slope = whole * test.to_fraction * ratio * (limit.rising ? 1 : -1);
   evidence.sure_from = [signal, slope, value = evidence.current](double alpha) {

@@ -93,6 +93,17 @@ class Ledger {
   std::map<Item, std::vector<std::pair<Item, Values>>> callees_;
 };
 
+// The counts prove a story. Of a sampled profile, the shares must tell one as well.
+std::optional<Story> Reconcile(const MetricTable& table, const Rise& rise, Ledger& shares,
+                               Ledger& counts) {
+  std::optional<Story> proven =
+      table.HasCounts(rise.symbol) ? counts.StoryOf(rise, 0) : std::nullopt;
+  if (proven) proven->proven = true;
+  if (table.IsExactInCounts(rise.symbol)) return proven;
+  const std::optional<Story> likely = shares.StoryOf(rise, kRemnant);
+  return likely && proven ? proven : likely;
+}
+
 }  // namespace
 
 std::map<Item, Story> FindMovedCosts(const MetricTable& table, std::span<const Rise> rises) {
@@ -115,14 +126,8 @@ std::map<Item, Story> FindMovedCosts(const MetricTable& table, std::span<const R
   counts.FollowCalls(marked);
   std::map<Item, Story> stories;
   for (const Rise* rise : suspects) {
-    std::optional<Story> story =
-        table.HasCounts(rise->symbol) ? counts.StoryOf(*rise, 0) : std::nullopt;
-    if (story) story->proven = true;
-    if (!table.IsExactInCounts(rise->symbol)) {
-      const std::optional<Story> likely = shares.StoryOf(*rise, kRemnant);
-      if (!likely || !story) story = likely;
-    }
-    if (story) stories[rise->symbol] = *story;
+    if (const std::optional<Story> story = Reconcile(table, *rise, shares, counts))
+      stories[rise->symbol] = *story;
   }
   return stories;
 }
