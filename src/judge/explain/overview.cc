@@ -84,7 +84,8 @@ std::vector<ProfileSummary> SummarizeProfiles(const Comparison& comparison,
   constexpr size_t kMostBlamedPaths = 200;
   const Runs baseline = comparison.baseline_runs();
   std::vector<ProfileSummary> summaries;
-  for (const auto& [group, workload] : comparison.current_runs().back().workloads) {
+  const Runs current = comparison.current_runs();
+  for (const auto& [group, workload] : current.back().workloads) {
     const Profile* old = baseline.empty() ? nullptr : baseline.back().WorkloadOf(group).profile;
     if (blamed[group].size() > kMostBlamedPaths) blamed[group].clear();
     summaries.push_back({std::string(group), workload.profile->event,
