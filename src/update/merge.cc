@@ -19,15 +19,37 @@ Change RealChangeOf(Selection selection, const SeriesChange& change, std::span<c
                     double alpha) {
   std::optional<bool> worse;
   for (const Check& check : checks) {
-    if (check.table != selection.table || check.only_membership ||
-        !check.items.Contains(change.item))
+    // An aggregate's direction is that of its parts, unless it only counts them.
+    const Selection& gated = check.parts ? *check.parts : check;
+    if (gated.table != selection.table || check.only_membership ||
+        check.rule->aggregate == Aggregate::kCount || !gated.items.Contains(change.item))
       continue;
-    worse = worse.value_or(false) || check.IsWorse(change.item, change.values);
+    worse = worse.value_or(false) || check.IsWorse(check.parts ? 0 : change.item, change.values);
     selection.weigh_noise = selection.weigh_noise && check.weigh_noise;
   }
   if (!selection.IsRealChange(change.item, change.values, alpha)) return Change::kChanged;
   if (!worse) return ChangeOf(change.values, selection.better);
   return *worse ? Change::kRegressed : Change::kImproved;
+}
+
+// The profiles in which a rule objects to a change. It may see one that the symbols' shares do not
+// show: in their counts, under a caller, or in an aggregate.
+Groups ProfilesPastLimits(std::span<const Check> checks) {
+  Groups groups;
+  const Violations violations = FindViolations(checks);
+  for (const Outcome& outcome : Decide(violations, {}).outcomes) {
+    const Check& check = *outcome.check;
+    const Violation& violation = *outcome.violation;
+    const Selection& symbols = check.parts ? *check.parts : check;
+    if (!symbols.table->is_profile() || outcome.reason != Outcome::Reason::kSignificant ||
+        violation.type != Violation::Type::kPastLimit ||
+        !violation.limit->IsWorse(violation.evidence.current, violation.evidence.baseline))
+      continue;
+    const auto add = [&](Item item) { groups.emplace((*symbols.comparison)[item].group); };
+    if (check.parts) symbols.items.ForEach(add);
+    if (!check.parts) add(violation.item);
+  }
+  return groups;
 }
 
 class BaselineMerger {
@@ -50,7 +72,7 @@ class BaselineMerger {
         SelectSeries(comparison_, {}, scope_.match).value_or(std::vector<Selection>());
     const std::vector<Check> checks = ResolveAlone(rules, comparison_).checks;
     const TestCount tests = CountTests(selections);
-    Groups worsened;
+    Groups worsened = comparison_->has_profiles() ? ProfilesPastLimits(checks) : Groups();
     for (const Selection& selection : selections) {
       selection.ForEachChange(false, [&](const SeriesChange& each) {
         const Change change = each.change == Change::kChanged

@@ -48,6 +48,27 @@ TEST_F(AcceptTest, ImprovedTakesOnlyGains) {
   EXPECT_EQ(Check("a,6 b,11 c,10 d,10"), "fail: a b");
 }
 
+TEST_F(AcceptTest, ImprovedGoesByTheDirectionOfAnAggregate) {
+  project_.Write(
+      "noworse.yaml",
+      "sources: {code: code.csv}\n"
+      "rules: [{metric: complexity, aggregate: sum, better: higher, max_regression: 0}]\n");
+  Measure("a,5 b,10 c,10 d,10");
+  project_.Do("accept --improved");
+  EXPECT_EQ(Outcome(project_.Gate()), "fail: sum(*)");
+}
+
+TEST(AcceptProfileTest, ImprovedKeepsOneThatGotWorseUnderACaller) {
+  const Project project(
+      "sources: {cpu: cpu.txt}\nrules: [{match: copy, metric: self, under: get, max_regression: "
+      "2pt}]\n");
+  project.Write("cpu.txt", "m;get;copy 5000\nm;put;copy 30000\nm;a 30000\nm;b 30000\n");
+  project.Do("accept");
+  project.Write("cpu.txt", "m;get;copy 15000\nm;put;copy 5000\nm;a 30000\nm;b 30000\n");
+  project.Do("accept --improved");
+  EXPECT_EQ(Outcome(project.Gate()), "fail: copy");
+}
+
 TEST_F(AcceptTest, PartialKeepsWhatWasNotMeasured) {
   EXPECT_HAS(Check("a,12"), "--partial");
   EXPECT_EQ(Check("a,12", "check --partial"), "fail: a");

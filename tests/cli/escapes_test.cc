@@ -40,6 +40,12 @@ TEST(NothingCheckedTest, IsNoPass) {
   }
 }
 
+TEST(NothingCheckedTest, TheWarningOfARemovedBenchmarkIsNoCheck) {
+  const Gated project("metric: time, max_regression: 5%, ignore_below: 1s",
+                      "BenchmarkA-2 9 10 ns/op\nBenchmarkB-2 9 20 ns/op\n");
+  EXPECT_HAS(project.OutcomeOf("BenchmarkA-2 9 10 ns/op\n"), "nothing was checked");
+}
+
 TEST(AddedLimitTest, InAnotherUnitLeavesTheOthersInForce) {
   const Gated project("metric: '*', max_regression: 5%, max: 1h", "name,time (ms),calls\nf,10,3\n");
   EXPECT_EQ(project.OutcomeOf("name,time (ms),calls\nf,10,30\n"), "fail: f");

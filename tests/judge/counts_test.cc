@@ -64,6 +64,27 @@ TEST(CountsTest, InliningDoesNotCoverARiseBesideIt) {
   EXPECT_HAS(Failed(GateCounted(kSplit, {{"m;work", 8500}, {"m;io", 2000}})), "work");
 }
 
+TEST(CountsTest, ARiseThatDwarfsItsNeighboursIsNoInlining) {
+  const Stacks usual = {{"m;f", 9000}, {"m;f;g", 1000}};
+  EXPECT_EQ(Outcome(GateSampled(usual, {{"m;f", 90000}, {"m;f;g", 1000}}, kOnSelf)), "fail: f");
+  EXPECT_EQ(Outcome(GateSampled(usual, {{"m;f", 9000}, {"m;f;g", 20000}}, kOnSelf)), "fail: g");
+}
+
+TEST(CountsTest, AGreaterRiseOfItsCalleeDoesNotHideACallersOwn) {
+  const Stacks grown = {{"m;work", 7001}, {"m;work;part", 30000}, {"m;io", 2000}};
+  EXPECT_EQ(Outcome(GateCounted(kSplit, grown, "metric: total, max_regression: 2pt")),
+            "fail: part work");
+}
+
+TEST(CountsTest, ACostThatMovedOrIsInheritedStillBreaksABound) {
+  EXPECT_EQ(Outcome(GateCounted(kWhole, kSplit, kOnSelf + ", match: part, max: 20%")),
+            "fail: part");
+  const Stacks grown = {{"m;work", 5001}, {"m;work;part", 9000}, {"m;io", 2000}};
+  EXPECT_EQ(Outcome(GateCounted(kSplit, grown,
+                                "metric: total, exclude: m, max_regression: 2pt, max: 85%")),
+            "fail: part work");
+}
+
 TEST(CountsTest, AChangeWithinTheNoiseIsNoInlining) {
   const Report report =
       GateSampled({{"m;f", 5}, {"m;f;g", 4}, {"m;h", 70}}, {{"m;f", 9}, {"m;h", 70}});

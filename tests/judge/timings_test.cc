@@ -72,6 +72,17 @@ size_t CountFailed(const Report& report) {
   return std::ranges::count(report.findings, Status::kFail, &Finding::status);
 }
 
+TEST(SmallestSureChangeTest, IsPastTheLimitForTheNewestRecordToo) {
+  std::vector<RunPtr> past(9, RunOf({100, 100.1, 100.2}));
+  past.push_back(RunOf({100, 300, 300.1}));
+  const auto judge = [&](double time) { return JudgeTimes(past, {RunOf({time})}); };
+  const Finding doubted = FindingFor("b", judge(106));
+  ASSERT_EQ(doubted.status, Status::kInconclusive);
+  ASSERT_TRUE(doubted.noise && doubted.noise->detectable);
+  EXPECT_EQ(Outcome(judge(*doubted.baseline * (1.001 + *doubted.noise->detectable / 100))),
+            "fail: b");
+}
+
 TEST(QuietTimingsTest, AClearSlowdownFailsHoweverManyItHits) {
   struct Slowdown {
     size_t size, slowed;

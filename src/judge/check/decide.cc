@@ -31,6 +31,14 @@ Status StatusFor(Reason reason, const Violation& violation) {
                                                                                 : Status::kInfo;
 }
 
+// A bound holds wherever the cost came from.
+bool IsPastABound(const Check& check, Item item) {
+  const Values values = check.Estimate(item);
+  return std::ranges::any_of(check.TermsOf(item).limits, [&](const Limit& limit) {
+    return !limit.RestsOn(values.baseline) && limit.IsCrossed(values);
+  });
+}
+
 // A caller that only inherits the regression of a callee whose status is at least as bad becomes
 // information. The callee keeps its status, so the verdict stays the same.
 void FoldCallers(const Check& check, std::span<Outcome> outcomes) {
@@ -41,8 +49,9 @@ void FoldCallers(const Check& check, std::span<Outcome> outcomes) {
     std::vector<Rise> worse;
     for (const Outcome& outcome : outcomes) {
       const std::optional<Rise> rise = outcome.violation->AsRise(check);
-      if (rise && outcome.found <= status)
-        (outcome.found == status ? callers : worse).push_back(*rise);
+      if (!rise || outcome.found > status) continue;
+      const bool may_fold = outcome.found == status && !IsPastABound(check, rise->symbol);
+      (may_fold ? callers : worse).push_back(*rise);
     }
     const std::map<Item, Inheritance> all = FindInheritances(table, callers, worse);
     for (Outcome& outcome : outcomes) {

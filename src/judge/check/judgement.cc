@@ -10,7 +10,10 @@ namespace {
 // Whether no series was held to a rule, although none was skipped on purpose.
 bool CheckedNothing(const Judgement& judgement) {
   const auto is_idle = [](const CheckResult& result) {
-    return result.checked == 0 && result.violations.empty();
+    // The warning of a removed series, which no rule asked for, is no check.
+    const Rule& rule = *result.check->rule;
+    return result.checked == 0 &&
+           (result.violations.empty() || !(rule.on_added || rule.on_removed));
   };
   const auto is_skipped = [](const Check& check) {
     return !check.comparison->has_baseline() && check.rule->NeedsBaseline();

@@ -33,9 +33,21 @@ ItemSet Suspects(const Check& check, const ItemSet& items) {
   });
 }
 
-// Of the limits that the series breaks, the one with the strongest evidence.
+// A clear gain that a tight ratchet wants kept.
+std::optional<Evidence> TestGain(const Check& check, Item item, const Limit& limit,
+                                 double baseline) {
+  if (check.rule->ratchet != Ratchet::kTight || !limit.ratchet || !limit.RestsOn(baseline))
+    return std::nullopt;
+  const std::optional<Evidence> evidence = check.Test(item, Limit::AnyChange(!limit.rising));
+  const bool is_clear =
+      evidence && !evidence->story && evidence->least_alpha() <= stats::kFalseAlarmRate;
+  return is_clear ? evidence : std::nullopt;
+}
+
+// Of the limits that the series breaks, the one with the strongest evidence. A cost that `moved`
+// excuses a regression, and no bound.
 std::optional<Violation> WorstViolation(const Check& check, Item item, const Values& values,
-                                        const CallPaths* paths) {
+                                        const CallPaths* paths, const Story* moved = nullptr) {
   const auto weakness = [](const Evidence& evidence) {
     return std::tuple(evidence.story && evidence.story->proven, evidence.story.has_value(),
                       evidence.least_alpha());
@@ -45,14 +57,13 @@ std::optional<Violation> WorstViolation(const Check& check, Item item, const Val
   for (const NamedLimit& limit : terms.limits) {
     Violation::Type type = Violation::Type::kPastLimit;
     std::optional<Evidence> evidence = check.Test(item, limit, paths);
-    if (!evidence && check.rule->ratchet == Ratchet::kTight && limit.ratchet &&
-        limit.RestsOn(values.baseline)) {
+    if (!evidence) {
       type = Violation::Type::kUnacceptedGain;
-      evidence = check.Test(item, Limit::AnyChange(!limit.rising));
-      if (evidence && (evidence->story || evidence->least_alpha() > stats::kFalseAlarmRate))
-        continue;
+      evidence = TestGain(check, item, limit, values.baseline);
     }
-    if (evidence && (!worst || weakness(*evidence) < weakness(worst->evidence)))
+    if (!evidence) continue;
+    if (moved != nullptr && limit.type == Limit::Type::kRegression) evidence->story = *moved;
+    if (!worst || weakness(*evidence) < weakness(worst->evidence))
       worst = Violation{item, type, terms.severity, &limit, *evidence};
   }
   return worst;
@@ -72,8 +83,12 @@ void AddBlame(const Check& check, const CallPaths& paths, std::vector<Violation>
   }
   const std::map<Item, Story> moves = FindMovedCosts(*check.table, rises);
   for (Violation* violation : risen) {
-    if (const auto move = moves.find(violation->item); move != moves.end())
-      violation->evidence.story = move->second;
+    const Item item = violation->item;
+    const auto move = moves.find(item);
+    if (move == moves.end()) continue;
+    Violation worst = *WorstViolation(check, item, check.Estimate(item), &paths, &move->second);
+    worst.path = std::move(violation->path);
+    *violation = std::move(worst);
   }
 }
 

@@ -86,7 +86,7 @@ class HistoryModel final : public NoiseModel {
     } else if (past.runs.empty()) {
       evidence.doubt = Doubt::kNoRunOnThisCpu;
     } else {
-      Screen(item, limit, past, evidence);
+      Screen(item, limit, past, limit.Threshold(other.baseline), evidence);
     }
     AddDoubt(evidence, !past_both, Doubt::kRecentRunAsBad, other.baseline);
     return evidence;
@@ -200,8 +200,9 @@ class HistoryModel final : public NoiseModel {
   }
 
   // To fail, the best current sample must be past the limit for every recent run, and stand clear
-  // of the noise around what is usual.
-  void Screen(Item item, const Limit& limit, const Past& past, Evidence& evidence) const {
+  // of the noise around what is usual. The median must be past `threshold` too.
+  void Screen(Item item, const Limit& limit, const Past& past, double threshold,
+              Evidence& evidence) const {
     const size_t runs = CurrentRuns(item, limit.rising).size();
     const double best = BestCurrent(item, limit.rising);
     std::vector<double> recent = past.RecentBest();
@@ -226,7 +227,7 @@ class HistoryModel final : public NoiseModel {
     const double above_best = past.scale(evidence.current) - past.scale(best);
     evidence.sure_from = [=, scale = past.scale, spread = *past.spread](double alpha) {
       const double needed = std::max(least, usual + spread * stats::TimingSpreadsAt(alpha, runs));
-      return scale.ValueAt(needed + above_best);
+      return scale.ValueAt(std::max(needed + above_best, scale(threshold)));
     };
   }
 

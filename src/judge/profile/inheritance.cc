@@ -58,7 +58,8 @@ class InheritanceFinder {
   bool IsBeyondNoise(double own, const Rise& caller, const Profile& profile) const {
     constexpr double kSpreads = 4;
     const double unit = table_.is_share() ? 1 : caller.values.baseline / 100;
-    return profile.complete_stacks && own > kSpreads * caller.spread * unit;
+    return !table_.metric().noisy ||
+           (profile.complete_stacks && own > kSpreads * caller.spread * unit);
   }
 
   // Without call paths, a larger symbol whose own code did not get dearer may be a caller.

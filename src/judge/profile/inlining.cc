@@ -23,8 +23,11 @@ struct Move {
 // The profile in one currency: shares, or absolute costs.
 class Ledger {
  public:
-  Ledger(const MetricTable& table, const MetricTable& self, const MetricTable& total)
-      : table_(table), self_(self), total_(total) {}
+  // A ledger of shares has that of the `counts` beside it, since every share falls when one symbol
+  // grows a great deal. That must not pass for a move, or a greater regression would be doubted.
+  Ledger(const MetricTable& table, const MetricTable& self, const MetricTable& total,
+         Ledger* counts = nullptr)
+      : table_(table), self_(self), total_(total), counts_(counts) {}
 
   // It had next to no cost before.
   bool IsNew(Item symbol) const {
@@ -61,9 +64,22 @@ class Ledger {
     return flow.gain() - std::max(0.0, total_.At(other).gain());
   }
 
+  // The caller's own cost fell by enough to make the symbol look new.
+  bool MayHaveShed(Item caller, Item symbol) const {
+    const double before = total_.At(symbol).baseline;
+    return !total_.InBaseline(symbol) || before <= kRemnant * (before - self_.At(caller).gain());
+  }
+
+  bool HasAllButVanished(Item caller, Item callee) {
+    return std::ranges::any_of(callees_[caller], [&](const auto& call) {
+      return call.first == callee && call.second.current <= kRemnant * call.second.baseline;
+    });
+  }
+
   Move MoveIntoNew(Item symbol) {
     Move move;
     for (const auto& [caller, flow] : callers_[symbol]) {
+      if (counts_ != nullptr && !counts_->MayHaveShed(caller, symbol)) continue;
       move.Add(std::min(Rerouted(flow, caller), -self_.At(caller).gain()), caller,
                Story::Type::kFromCaller);
     }
@@ -78,7 +94,8 @@ class Ledger {
     Move move;
     if (table_.is_inclusive()) return move;
     for (const auto& [callee, flow] : callees_[symbol]) {
-      if (flow.current <= kRemnant * flow.baseline)
+      if (flow.current <= kRemnant * flow.baseline &&
+          (counts_ == nullptr || counts_->HasAllButVanished(symbol, callee)))
         move.Add(-flow.gain(), callee, Story::Type::kFromCallee);
     }
     move.cost =
@@ -89,6 +106,7 @@ class Ledger {
   const MetricTable& table_;
   const MetricTable& self_;
   const MetricTable& total_;
+  Ledger* counts_;
   std::map<Item, std::vector<std::pair<Item, Values>>> callers_;
   std::map<Item, std::vector<std::pair<Item, Values>>> callees_;
 };
@@ -111,8 +129,8 @@ std::map<Item, Story> FindMovedCosts(const MetricTable& table, std::span<const R
   const MetricTable* self = comparison.FindTable(table.is_share() ? kSelf : kSelfCost);
   const MetricTable* total = comparison.FindTable(table.is_share() ? kTotal : kTotalCost);
   if (self == nullptr || total == nullptr || table.is_derived()) return {};
-  Ledger shares(table, *self, *total);
   Ledger counts(table.InCounts(), self->InCounts(), total->InCounts());
+  Ledger shares(table, *self, *total, &counts);
   std::vector<const Rise*> suspects;
   std::vector<bool> marked(comparison.size());
   for (const Rise& rise : rises) {
