@@ -30,6 +30,7 @@ noworse_suite(judge noworse_judge_explain noworse_readers)
 noworse_suite(weakening noworse_weakening)
 noworse_suite(render noworse_render dep::pugixml)
 noworse_suite(cli noworse_cli generated_inputs)
+noworse_suite(laws noworse_cli)
 
 # A script named tests/scripts/NAME_test.* is a test. It is given the binary as its argument, and
 # exits 77 to be reported as skipped.
