@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "absl/strings/str_format.h"
 #include "base/text.h"
@@ -141,8 +142,8 @@ std::string AsGoBenchmarks(const Sheet& sheet) {
   for (const auto& [row, cells] : sheet) {
     for (size_t i = 0; i < cells.begin()->second.size(); ++i) {
       text += Cat("Benchmark", row, "-2 1000");
-      for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell)
-        text += Cat(" ", Cell(cell->second[i]), " ", units.at(cell->first));
+      for (const auto& [metric, samples] : std::views::reverse(cells))
+        text += Cat(" ", Cell(samples[i]), " ", units.at(metric));
       text += "\n";
     }
   }

@@ -18,7 +18,9 @@ TEST(LawTest, AMetricThatIsGoneIsNoPass) {
     const Report before = trial.Judge(" --all");
     std::vector<Finding> gated = before.findings;
     std::erase_if(gated, [](const Finding& finding) {
-      return !finding.baseline || !finding.current || finding.metric == "count";
+      const bool of_no_series =
+          Contains(finding.name, " > ") && finding.baseline == 0;  // By `where`.
+      return !finding.baseline || !finding.current || finding.metric == "count" || of_no_series;
     });
     if (before.verdict == Verdict::kError || gated.empty()) return;
     const std::string metric = dice.In(gated).metric;
