@@ -60,7 +60,8 @@ def environment_for_noworse(inputs: Inputs, verb: str) -> dict[str, str]:
         environment["GIT_CONFIG_COUNT"] = str(count + 1)
 
     configure_git("safe.directory", os.environ["GITHUB_WORKSPACE"])  # For jobs in containers.
-    trusted = verb == "record" or (verb == "check" and not inputs.values_in_args("--retry"))
+    measures = inputs.values_in_args("--retry") or inputs.values_in_args("--settle")
+    trusted = verb == "record" or (verb == "check" and not measures)
     if inputs.token and trusted:
         key = f"http.{os.environ['GITHUB_SERVER_URL']}/.extraheader"
         asked = subprocess.run(

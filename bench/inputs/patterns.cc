@@ -157,6 +157,14 @@ All tests passed (1 assertion in 1 test case)
      .item = R"({"counter-value" : "$large.000000", "unit" : "", "event" : "page-faults", )"
              R"("event-runtime" : 5283113, "pcnt-running" : 100.00})"
              "\n"},
+    {.format = "noworse-json",
+     .opening = R"({"noworse_measured": 1, "benchmarks": [)",
+     .item = R"(
+  {"name": "$name", "time": [$ns], "instructions": {"value": $large, "tolerance": 0, "functions": [
+    {"name": "Work", "self": $small, "total": $large,
+     "lines": [{"file": "$file", "line": 14, "cost": $small}]}]}})",
+     .between = ",",
+     .closing = "]}\n"},
     {.format = "bmf-json",
      .opening = "{",
      .item = R"(

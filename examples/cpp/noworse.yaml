@@ -4,9 +4,8 @@ sources:
     files: build/complexity.txt
     run: make complexity
   bench:
-    files: build/bench.json
     setup: make build/words_benchmark
-    run: make bench
+    measure: build/words_benchmark
   cpu:
     files: build/profile.txt
     setup: make build/words

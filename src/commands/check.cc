@@ -1,8 +1,10 @@
 // `noworse check`: gates the sources against their stored baselines.
 
 #include "commands/commands.h"
-#include "commands/flags.h"
+#include "commands/measure_flags.h"
+#include "io/interrupt.h"
 #include "measure/retry.h"
+#include "measure/settle.h"
 
 namespace noworse {
 namespace {
@@ -10,23 +12,36 @@ namespace {
 struct CheckOptions {
   GateOptions gate;
   int retry = 0;
+  bool settle = false;
+  MeasureArguments measuring;
   OutputOptions output;
 };
 
+absl::StatusOr<Remarks> MeasureAgain(const CheckOptions& options, const Gate& gate,
+                                     Progress& progress, std::vector<GatedSource>& sources) {
+  ASSIGN_OR_RETURN(const MeasureOptions measuring, options.measuring.Parse());
+  const InterruptGuard guard;
+  if (options.settle) return Settle(gate, measuring, progress, sources);
+  Remarks remarks;
+  RETURN_IF_ERROR(Retry(gate, options.retry, measuring, progress, sources, remarks.warnings));
+  return remarks;
+}
+
 absl::StatusOr<Report> CheckSources(const CheckOptions& options, const ExplainOptions& explaining,
                                     const Console& console) {
+  if (options.settle && options.retry > 0)
+    return Error("--settle and --retry do one job; give one");
   ASSIGN_OR_RETURN(const Gate gate, Gate::Open(options.gate));
   Progress progress = console.ShowProgress("reading");
   std::vector<std::string> errors;
-  std::vector<std::string> warnings;
   std::vector<GatedSource> sources = gate.LoadStored(progress, errors);
   progress.Set("comparing");
-  if (options.retry > 0 && errors.empty()) {
-    const absl::Status status = Retry(gate, options.retry, progress, sources, warnings);
-    if (!status.ok()) errors.push_back(Message(status));
-  }
+  absl::StatusOr<Remarks> remarks = Remarks();
+  if ((options.settle || options.retry > 0) && errors.empty())
+    remarks = MeasureAgain(options, gate, progress, sources);
+  if (!remarks.ok()) errors.push_back(Message(remarks.status()));
   ASSIGN_OR_RETURN(Report report, gate.ReportOn(sources, explaining, errors));
-  report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
+  if (remarks.ok()) AddRemarks(*remarks, report);
   return report;
 }
 
@@ -39,18 +54,23 @@ absl::StatusOr<int> RunCheck(const CheckOptions& options, const Console& console
 
 CommandSpec CheckCommand() {
   const auto options = std::make_shared<CheckOptions>();
-  const Flags own = {{.name = "--retry",
-                      .value = "N",
-                      .help = "Measure again, up to N times, while the verdict is inconclusive",
-                      .field = &options->retry,
-                      .least = 0}};
+  const Flags own = {
+      {.name = "--retry",
+       .value = "N",
+       .help = "Measure again, up to N times, while the verdict is inconclusive",
+       .field = &options->retry,
+       .least = 0},
+      {"--settle", "", "Measure in pairs against the base the timings that did not pass",
+       &options->settle},
+      options->measuring.SetupTimeoutFlag()};
   return {.name = "check",
           .summary = "Gate the sources of noworse.yaml against their baselines",
           .description =
               "Reads each source's files, compares them with its stored baseline under the "
               "rules, and reports. With a base, it also lists how the change loosens rules "
               "or worsens baselines. In GitHub Actions the base comes from the event.",
-          .flags = AllOf({own, GateFlags(options->gate), VerdictFlags(options->output)}),
+          .flags = AllOf({own, options->measuring.PairFlags(), GateFlags(options->gate),
+                          VerdictFlags(options->output)}),
           .examples = {{"noworse check", "Gate everything"},
                        {"noworse check --base origin/main --report html=report.html",
                         "Gate a branch, with a page to look at"},

@@ -13,7 +13,9 @@ CommandSpec DiffCommand();
 CommandSpec CheckCommand();
 CommandSpec AcceptCommand();
 CommandSpec RecordCommand();
+CommandSpec MeasureCommand();
 CommandSpec RunPairsCommand();
+CommandSpec BisectCommand();
 CommandSpec HistoryCommand();
 CommandSpec BacktestCommand();
 CommandSpec PruneCommand();
@@ -21,9 +23,9 @@ CommandSpec ReportCommand();
 
 // In the order of --help, each with its options at their defaults.
 inline std::vector<CommandSpec> Commands() {
-  return {InitCommand(),     ShowCommand(),   DiffCommand(),     CheckCommand(),
-          AcceptCommand(),   RecordCommand(), RunPairsCommand(), HistoryCommand(),
-          BacktestCommand(), PruneCommand(),  ReportCommand()};
+  return {InitCommand(),     ShowCommand(),    DiffCommand(),     CheckCommand(),  AcceptCommand(),
+          RecordCommand(),   MeasureCommand(), RunPairsCommand(), BisectCommand(), HistoryCommand(),
+          BacktestCommand(), PruneCommand(),   ReportCommand()};
 }
 
 }  // namespace noworse

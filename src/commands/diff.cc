@@ -32,16 +32,8 @@ absl::StatusOr<Config> RulesOf(const DiffOptions& options, const std::string& so
   if (!options.rules.empty()) {
     ASSIGN_OR_RETURN(config, LoadConfig(options.rules, ReadFile, ConfigUse::kRulesOnly));
   }
-  Rule rule = {.id = "max-regression"};
-  ASSIGN_OR_RETURN(rule.metric, ParsePatterns("--metric", options.metrics));
-  ASSIGN_OR_RETURN(rule.match, ParsePatterns("--match", options.matches));
-  for (const std::string& list : options.max_regression) {
-    for (const std::string_view text : Split(list, ',')) {
-      absl::StatusOr<Amount> limit = ParseRegressionLimit(Trim(text));
-      if (!limit.ok()) return Error("--max-regression: %s", Message(limit.status()));
-      rule.limits.max_regression.push_back(*std::move(limit));
-    }
-  }
+  ASSIGN_OR_RETURN(Rule rule,
+                   RuleOfFlags(options.max_regression, options.metrics, options.matches));
   if (!rule.limits.max_regression.empty()) {
     config.rules.push_back(std::move(rule));
   } else if (!options.rules.empty() && (!rule.metric.empty() || !rule.match.empty())) {
@@ -97,6 +89,7 @@ absl::StatusOr<Report> CompareSides(const DiffOptions& options, ExplainOptions e
     sides.rename.insert(sides.rename.end(), source.rename.begin(), source.rename.end());
   ASSIGN_OR_RETURN(const ComparisonPtr comparison, Comparison::Make(sides, options.input.jobs));
   explaining.testbed = options.testbed;
+  explaining.files = UnversionedSourceFiles();
   if (config.rules.empty()) return ListChanges(comparison, options, explaining);
   return Explain(Judgement(config.rules, {{comparison}}, {config.waivers, TodayInUtc()}, {}),
                  explaining);
@@ -112,8 +105,7 @@ absl::StatusOr<int> Diff(const DiffOptions& options, const Console& console) {
 CommandSpec DiffCommand() {
   const auto options = std::make_shared<DiffOptions>();
   const Flags own = {
-      {"--max-regression", "LIMIT", "Fail what got worse by more than this: 5%, 2pt, 3, 20us, 4KiB",
-       &options->max_regression},
+      MaxRegressionFlag(options->max_regression),
       MetricFlag(options->metrics),
       MatchFlag(options->matches),
       {"--rules", "FILE", "Gate by the rules in this file, whatever their source", &options->rules},

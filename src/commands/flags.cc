@@ -1,5 +1,7 @@
 #include "commands/flags.h"
 
+#include "base/text.h"
+#include "config/amount.h"
 #include "readers/read.h"
 
 namespace noworse {
@@ -34,6 +36,26 @@ FlagSpec PushFlag(bool& push) {
 }
 FlagSpec LastFlag(int& records) {
   return {"--last", "N", "How many of the newest records to look at (default: 100)", &records};
+}
+FlagSpec MaxRegressionFlag(std::vector<std::string>& limits) {
+  return {"--max-regression", "LIMIT",
+          "Fail what got worse by more than this: 5%, 2pt, 3, 20us, 4KiB", &limits};
+}
+
+absl::StatusOr<Rule> RuleOfFlags(const std::vector<std::string>& limits,
+                                 const std::vector<std::string>& metrics,
+                                 const std::vector<std::string>& matches) {
+  Rule rule = {.id = "max-regression"};
+  ASSIGN_OR_RETURN(rule.metric, ParsePatterns("--metric", metrics));
+  ASSIGN_OR_RETURN(rule.match, ParsePatterns("--match", matches));
+  for (const std::string& list : limits) {
+    for (const std::string_view text : Split(list, ',')) {
+      absl::StatusOr<Amount> limit = ParseRegressionLimit(Trim(text));
+      if (!limit.ok()) return Error("--max-regression: %s", Message(limit.status()));
+      rule.limits.max_regression.push_back(*std::move(limit));
+    }
+  }
+  return rule;
 }
 
 Flags ProjectFlags(ProjectOptions& project, std::vector<std::string>& sources) {

@@ -24,6 +24,12 @@ FlagSpec MatchFlag(std::vector<std::string>& globs);
 FlagSpec PartialFlag(bool& partial);
 FlagSpec PushFlag(bool& push);
 FlagSpec LastFlag(int& records);
+FlagSpec MaxRegressionFlag(std::vector<std::string>& limits);
+
+// The rule that --max-regression, --metric and --match make. It has no limit without the first.
+absl::StatusOr<Rule> RuleOfFlags(const std::vector<std::string>& limits,
+                                 const std::vector<std::string>& metrics,
+                                 const std::vector<std::string>& matches);
 
 // --config, --source and --testbed.
 Flags ProjectFlags(ProjectOptions& project, std::vector<std::string>& sources);

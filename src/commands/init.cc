@@ -124,6 +124,10 @@ absl::StatusOr<int> Init(const InitOptions& options, const Console& console) {
         options.config == kDefaultRulesFile ? "" : " --config " + options.config;
     console.Say("");
     console.Say("Next:");
+    ASSIGN_OR_RETURN(const Config config, LoadConfig(options.config, ReadFile));
+    if (std::ranges::any_of(config.sources, &Source::CanBeMeasured))
+      console.Say(
+          Cat("  noworse measure", flag, " # runs the benchmarks; do so before each of these"));
     console.Say(
         Cat("  noworse accept", flag, "  # make today's values the baseline, and commit it"));
     console.Say(Cat("  noworse check", flag, "   # fails when something has got worse"));

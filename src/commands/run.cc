@@ -1,43 +1,101 @@
-// `noworse run`: measures the base and the working tree in pairs, then gates.
+// `noworse run`: measures the base and the working tree, or two programs, in pairs, then gates.
 
 #include "base/text.h"
 #include "commands/commands.h"
-#include "commands/flags.h"
+#include "commands/measure_flags.h"
+#include "io/interrupt.h"
 #include "measure/pairs.h"
-#include "model/units.h"
+#include "measure/programs.h"
 
 namespace noworse {
 namespace {
 
 struct RunOptions {
+  std::vector<std::string> programs;
+  std::vector<std::string> max_regression;
+  std::vector<std::string> metrics;
   GateOptions gate;
-  std::string budget = "5m";
+  MeasureArguments measuring;
   OutputOptions output;
 };
 
-absl::StatusOr<Seconds> ParseBudget(const std::string& text) {
-  const auto [digits, spelling] = SplitNumberAndUnit(text);
-  const std::optional<double> number = ParseNumber(digits);
-  const std::optional<Unit> unit = ParseUnit(spelling == "m" ? "min" : spelling);
-  if (!number || !(*number > 0) || !unit || unit->canonical != kNanoseconds)
-    return Error("--budget: expected a time such as 90s or 5m, found %s", Quoted(text));
-  return Seconds(unit->Convert(*number) / 1e9);
+bool IsUnchangedSince(const Gate& gate, const Tree& base) {
+  const Repository& repository = gate.project().repository();
+  const auto edited = (*repository.Open())->git().UncommittedFiles();
+  return repository.Head().value_or("") == base.commit() && edited.ok() && edited->empty();
+}
+
+absl::StatusOr<Report> RunProject(const RunOptions& options, const MeasureOptions& measuring,
+                                  const ExplainOptions& explaining, Progress& progress) {
+  if (!options.max_regression.empty() || !options.metrics.empty())
+    return Error(
+        "--max-regression and --metric are for two programs; with --base, the rules file gates");
+  ASSIGN_OR_RETURN(const Gate gate, Gate::Open(options.gate));
+  const auto has_command = [](const Source* source) {
+    return source->CanBeMeasured() || !source->setup.empty();
+  };
+  if (std::ranges::none_of(gate.sources(), has_command)) {
+    return Error(
+        "%s: no source has `measure` or a `run` command, so there is nothing to measure; add one, "
+        "or use `noworse check`",
+        gate.config().path);
+  }
+  ASSIGN_OR_RETURN(const std::unique_ptr<Tree> base, TreeOfBase(gate, measuring, "run"));
+  ASSIGN_OR_RETURN(const Measured measured,
+                   MeasureInPairs(gate, *base, *Tree::Working(gate.config()), measuring, progress));
+  ASSIGN_OR_RETURN(Report report, gate.ReportOn(measured.sources, explaining));
+  AddRemarks(measured.remarks, report);
+  if (IsUnchangedSince(gate, *base))
+    report.notes.emplace_back(
+        "the base is HEAD and no tracked file is edited, so both sides are the same code");
+  return report;
+}
+
+absl::StatusOr<Report> RunPrograms(const RunOptions& options, MeasureOptions measuring,
+                                   ExplainOptions explaining, Progress& progress) {
+  if (options.programs.size() != 2 || !options.gate.project.base.empty())
+    return Error("`run` takes two commands, each as one argument, or else --base REF");
+  // With no limit, pairs are taken until the time is known to about this.
+  const bool gates = !options.max_regression.empty();
+  ASSIGN_OR_RETURN(Rule rule,
+                   RuleOfFlags(gates ? options.max_regression : std::vector<std::string>{"1%"},
+                               options.metrics, {}));
+  rule.source = kSourceOfPrograms;
+  const Patterns shown = rule.metric;
+  if (!gates && shown.empty()) {
+    ASSIGN_OR_RETURN(rule.metric, ParsePatterns("--metric", {"time", "instructions"}));
+    rule.optional = true;
+  }
+  if (options.measuring.budget.empty()) measuring.budget = std::chrono::seconds(gates ? 60 : 20);
+  ASSIGN_OR_RETURN(const ComparedPrograms compared,
+                   ComparePrograms({options.programs[0], options.programs[1]}, {&rule, 1},
+                                   measuring, options.gate.input.jobs, progress));
+  explaining.files = UnversionedSourceFiles();
+  const Judgement judgement({&rule, 1}, {{compared.comparison}}, {}, {});
+  Report report = Explain(judgement, explaining);
+  if (!gates && !judgement.has_errors()) {
+    ASSIGN_OR_RETURN(const std::vector<Selection> selections,
+                     SelectSeries(compared.comparison, shown, {}));
+    report = ExplainChanges(*compared.comparison, selections, explaining);
+    report.next_steps.emplace_back("To gate on this, add --max-regression 2%.");
+  }
+  AddRemarks(compared.remarks, report);
+  return report;
 }
 
 absl::StatusOr<Report> MeasureAndJudge(const RunOptions& options, const ExplainOptions& explaining,
                                        const Console& console) {
-  ASSIGN_OR_RETURN(const Seconds budget, ParseBudget(options.budget));
-  ASSIGN_OR_RETURN(const Gate gate, Gate::Open(options.gate));
+  ASSIGN_OR_RETURN(const MeasureOptions measuring, options.measuring.Parse());
+  const InterruptGuard guard;
   Progress progress = console.ShowProgress("setting up");
-  ASSIGN_OR_RETURN(const Measured measured, MeasureInPairs(gate, budget, progress));
-  ASSIGN_OR_RETURN(Report report, gate.ReportOn(measured.sources, explaining));
-  report.warnings.insert(report.warnings.end(), measured.warnings.begin(), measured.warnings.end());
-  report.notes.insert(report.notes.end(), measured.notes.begin(), measured.notes.end());
-  return report;
+  return options.programs.empty() ? RunProject(options, measuring, explaining, progress)
+                                  : RunPrograms(options, measuring, explaining, progress);
 }
 
 absl::StatusOr<int> RunPairs(const RunOptions& options, const Console& console) {
-  ASSIGN_OR_RETURN(const Publisher publisher, Publisher::Make(options.output, console));
+  OutputOptions output = options.output;
+  output.all |= !options.programs.empty() && options.max_regression.empty();
+  ASSIGN_OR_RETURN(const Publisher publisher, Publisher::Make(output, console));
   return publisher.Publish(MeasureAndJudge(options, publisher.explain_options(), console));
 }
 
@@ -45,18 +103,19 @@ absl::StatusOr<int> RunPairs(const RunOptions& options, const Console& console) 
 
 CommandSpec RunPairsCommand() {
   const auto options = std::make_shared<RunOptions>();
-  const Flags own = {{"--budget", "TIME",
-                      "How long to measure at most, after setting up (default: 5m)",
-                      &options->budget}};
+  const Flags own = {MaxRegressionFlag(options->max_regression), MetricFlag(options->metrics)};
   return {.name = "run",
-          .summary = "Measure a base and the working tree in turns, then gate",
+          .operands = {"[OLD NEW]", 0, 2, &options->programs},
+          .summary = "Measure two programs, or a base and the working tree, in pairs",
           .description =
-              "Checks the merge base out in a temporary worktree, runs each source's setup once "
-              "a side and its run command in pairs, until every gated series is settled or "
-              "the budget is spent. It needs no stored baseline.",
-          .flags = AllOf({own, GateFlags(options->gate), VerdictFlags(options->output)}),
-          .examples = {{"noworse run --base main --budget 2m",
-                        "See a few percent, even on a shared machine"}},
+              "Given two commands, it compares them, and gates with --max-regression. With --base, "
+              "it checks the merge base out, runs each source's setup on both sides, and gates by "
+              "the rules file. It measures until every gated series is settled or the budget is "
+              "spent, and needs no stored baseline.",
+          .flags = AllOf({own, options->measuring.PairFlags(), options->measuring.WhatFlags(),
+                          GateFlags(options->gate), VerdictFlags(options->output)}),
+          .examples = {{"noworse run old/bench new/bench", "Compare two programs"},
+                       {"noworse run --base main --budget 2m", "See 2%, even on a shared machine"}},
           .run = Bind(options, RunPairs)};
 }
 

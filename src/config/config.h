@@ -129,6 +129,19 @@ struct StoreSettings {
   bool per_testbed = true;
 };
 
+enum class HarnessKind : uint8_t { kGoogleBenchmark, kGo, kCommand };
+enum class Instrument : uint8_t { kTiming, kCounting };
+
+// A program that noworse measures itself.
+struct MeasureSettings {
+  std::string command;                  // Empty if the source has none.
+  std::optional<HarnessKind> harness;   // Unset: told from the executable.
+  std::vector<Instrument> instruments;  // Empty: the default.
+};
+
+// Where `noworse measure` writes, beside the rules file.
+inline constexpr std::string_view kMeasuredFolder = ".noworse";
+
 struct Source {
   std::string name;
   Place place;
@@ -146,6 +159,10 @@ struct Source {
   StoreSettings baselines;                                  // The file's, with its own on top.
   std::string setup;
   std::string run;
+  MeasureSettings measure;
+  bool together = false;  // Both sides may run at once, on one core.
+
+  bool CanBeMeasured() const { return !run.empty() || !measure.command.empty(); }
 };
 
 struct Config {

@@ -77,11 +77,50 @@ std::vector<std::pair<std::string, std::string>> ReadRenames(Mapping& fields) {
   return renames;
 }
 
-void ReadSourceKeys(Mapping& fields, Source& source) {
-  source.files = fields.Texts("files");
-  if (source.files.empty()) {
-    fields.Fail("files", Cat("the source ", Quoted(source.name), " needs \"files\""));
+absl::StatusOr<Instrument> ParseInstrument(std::string_view text) {
+  if (const auto known = vocabulary::MeaningOf(vocabulary::kInstruments, text)) return *known;
+  return Error("expected time or instructions, found %s", Quoted(text));
+}
+
+// "measure: COMMAND" is short for "measure: {command: COMMAND}".
+void ReadMeasure(Mapping& parent, const YamlNode& node, Source& source) {
+  if (node.shape != YamlNode::Shape::kMapping) {
+    source.measure.command = parent.Text("measure");
+    return;
   }
+  Mapping fields(parent.file(), node, "\"measure\"", vocabulary::kMeasureKeys);
+  source.measure = {fields.Text("command"), fields.Choice("harness", vocabulary::kHarnesses),
+                    fields.Parsed<Instrument>("instruments", ParseInstrument)};
+  source.together = fields.Choice("together", vocabulary::kBooleans).value_or(source.together);
+  if (!fields.Has("command")) fields.Fail("command", "\"measure\" needs a \"command\"");
+  parent.Adopt(fields.status());
+}
+
+// The keys that say where a source's results come from.
+void ReadOrigin(Mapping& fields, Source& source) {
+  const YamlNode* measure = fields.Find("measure");
+  source.files = fields.Texts("files");
+  source.setup = fields.Text("setup");
+  source.run = fields.Text("run");
+  source.together = fields.Choice("together", vocabulary::kBooleans).value_or(measure != nullptr);
+  if (measure == nullptr) {
+    if (source.files.empty())
+      fields.Fail("files",
+                  Cat("the source ", Quoted(source.name), " needs \"files\" or \"measure\""));
+    return;
+  }
+  for (const std::string_view key : {"files", "run", "format"}) {
+    if (fields.Has(key))
+      fields.Fail(key, Cat(key,
+                           ": with \"measure\", noworse runs the program and keeps its results; "
+                           "remove one of the two"));
+  }
+  ReadMeasure(fields, *measure, source);
+  source.files = {Cat(kMeasuredFolder, "/", source.name, ".json")};
+}
+
+void ReadSourceKeys(Mapping& fields, Source& source) {
+  ReadOrigin(fields, source);
   source.group_by_file = fields.Choice("group_by", vocabulary::kGroupings).value_or(false);
   source.format = fields.Text("format");
   source.columns = ReadColumnNames(fields);
@@ -93,8 +132,6 @@ void ReadSourceKeys(Mapping& fields, Source& source) {
   source.metrics = fields.PatternList("metrics");
   source.rename = ReadRenames(fields);
   source.baselines = ReadStoreSettings(fields, source.baselines);
-  source.setup = fields.Text("setup");
-  source.run = fields.Text("run");
 }
 
 Source ReadOneSource(Mapping& top, const YamlNode& entry, const StoreSettings& store) {

@@ -13,8 +13,11 @@ inline constexpr std::string_view kFileKeys[] = {"version", "baselines", "source
 inline constexpr std::string_view kBaselinesKeys[] = {"dir",          "branch",  "remote",
                                                       "max_distance", "history", "per_testbed"};
 inline constexpr std::string_view kSourceKeys[] = {
-    "files",      "group_by",     "format",  "columns", "name_column", "group_column", "event",
-    "call_paths", "decimal_mark", "metrics", "rename",  "baselines",   "setup",        "run"};
+    "files", "group_by",   "format",       "columns", "name_column", "group_column",
+    "event", "call_paths", "decimal_mark", "metrics", "rename",      "baselines",
+    "setup", "run",        "measure",      "together"};
+inline constexpr std::string_view kMeasureKeys[] = {"command", "harness", "instruments",
+                                                    "together"};
 inline constexpr std::string_view kIncludeKeys[] = {"pack",    "file",     "source",   "match",
                                                     "exclude", "severity", "overrides"};
 inline constexpr std::string_view kRuleKeys[] = {
@@ -41,6 +44,11 @@ inline constexpr Word<bool> kGroupings[] = {{"file", true}};
 inline constexpr Word<bool> kNoiseModes[] = {{"auto", true}, {"none", false}};
 inline constexpr Word<DecimalMark> kDecimalMarks[] = {{"point", DecimalMark::kPoint},
                                                       {"comma", DecimalMark::kComma}};
+inline constexpr Word<HarnessKind> kHarnesses[] = {{"gbench", HarnessKind::kGoogleBenchmark},
+                                                   {"go", HarnessKind::kGo},
+                                                   {"command", HarnessKind::kCommand}};
+inline constexpr Word<Instrument> kInstruments[] = {{"time", Instrument::kTiming},
+                                                    {"instructions", Instrument::kCounting}};
 inline constexpr Word<Better> kDirections[] = {{"lower", Better::kLower},
                                                {"higher", Better::kHigher}};
 inline constexpr Word<Severity> kRuleSeverities[] = {{"fail", Severity::kFail},
@@ -60,6 +68,14 @@ constexpr std::string_view WordFor(const Word<T> (&words)[N], T meaning) {
     if (word.meaning == meaning) return word.text;
   }
   return {};
+}
+
+template <typename T, size_t N>
+constexpr std::optional<T> MeaningOf(const Word<T> (&words)[N], std::string_view text) {
+  for (const Word<T>& word : words) {
+    if (word.text == text) return word.meaning;
+  }
+  return std::nullopt;
 }
 
 }  // namespace noworse::vocabulary

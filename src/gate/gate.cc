@@ -143,6 +143,7 @@ absl::StatusOr<Judgement> Gate::Judge(std::span<const GatedSource> gated) const 
       Sides sides = each.sides;
       sides.baseline = baseline;
       sides.paired = false;
+      sides.pairs = nullptr;
       ASSIGN_OR_RETURN(source.against[against], Comparison::Make(sides, options_.input.jobs));
     }
   }
@@ -169,8 +170,11 @@ void Gate::RemarkOnRules(const GatedSource& gated, Report& report) const {
 }
 
 absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, ExplainOptions options,
-                                      const std::vector<std::string>& errors) const {
+                                      const std::vector<std::string>& errors,
+                                      ChangeScope change) const {
   ASSIGN_OR_RETURN(const Judgement judgement, Judge(gated));
+  if (project_->base()) change.base = project_->base()->commit;
+  options.files = SourceFilesOf(project_->repository(), std::move(change));
   options.testbed = options_.project.testbed;
   Report report = Explain(judgement, options);
   report.errors.insert(report.errors.begin(), errors.begin(), errors.end());

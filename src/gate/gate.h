@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/source_files.h"
 #include "judge/explain/explain.h"
 #include "project/project.h"
 #include "sources/sources.h"
@@ -51,7 +52,8 @@ class Gate {
   // The report on the sources, with how the change loosens its gate and what to do next. `errors`
   // are those of the sources that could not be read.
   absl::StatusOr<Report> ReportOn(std::span<const GatedSource> gated, ExplainOptions options,
-                                  const std::vector<std::string>& errors = {}) const;
+                                  const std::vector<std::string>& errors = {},
+                                  ChangeScope change = {}) const;
 
  private:
   Gate(GateOptions options, std::unique_ptr<const Project> project)

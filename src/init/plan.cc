@@ -226,6 +226,18 @@ std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& su
   std::vector<PlannedSource> sources;
   sources.reserve(groups.size());
   for (const auto& [place, group] : groups) sources.push_back(PlanOneSource(root, group));
+  for (const SurveyedProgram& program : survey.programs) {
+    const bool is_go = program.harness == HarnessKind::kGo;
+    const auto is_of_harness = [&](const SurveyedFile& file) {
+      return file.run->format.starts_with(is_go ? "go-" : "gbench-");
+    };
+    if (std::ranges::any_of(survey.files, is_of_harness)) continue;
+    sources.push_back({.name = "bench",
+                       .files = {program.path},
+                       .is_program = true,
+                       .summary = is_go ? "a Go test binary" : "a Google Benchmark program",
+                       .packs = {"benchmarks"}});
+  }
   MakeNamesDistinct(sources);
   return sources;
 }

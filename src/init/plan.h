@@ -20,6 +20,7 @@ struct PlannedGroup {
 struct PlannedSource {
   std::string name;
   std::vector<std::string> files;    // Paths or one glob, from the surveyed folder.
+  bool is_program = false;           // Its one file is for `measure`.
   std::vector<PlannedGroup> groups;  // Empty without `group_by: file`.
   std::string summary;               // "pmccabe, 120 rows".
   bool is_timed = false;
@@ -32,7 +33,8 @@ struct PlannedSource {
 };
 
 // One source for each format in each folder, with the profiles of benchmark harnesses apart. Files
-// with nothing to gate are left out.
+// with nothing to gate are left out. A benchmark program is a source too, unless the project has
+// results of its harness, which may be that program's.
 std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& survey);
 
 }  // namespace noworse

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "io/files.h"
+#include "io/shell.h"
 
 namespace noworse {
 namespace {
@@ -25,6 +26,11 @@ constexpr std::string_view kTimingAdvice =
     R"(    # Timings compare best on one machine. Give the command that writes them, and
     # `noworse run --base main` measures both sides in turns:
     # run: COMMAND
+)";
+
+constexpr std::string_view kSetupAdvice =
+    R"(    # Give the command that builds it, and `noworse run --base main` sees 2% and names the line:
+    # setup: COMMAND
 )";
 
 constexpr std::string_view kComplexitySlack =
@@ -65,6 +71,12 @@ std::string AsYamlText(std::string_view text) {
 }
 
 std::string SourceAsYaml(const PlannedSource& source) {
+  if (source.is_program) {
+    const std::string& path = source.files[0];
+    const std::string command = ShellWord(Contains(path, "/") ? path : Cat("./", path));
+    return Cat("  ", source.name, ": # ", source.summary, "\n    measure: ", AsYamlText(command),
+               "\n", kSetupAdvice);
+  }
   std::string yaml = Cat("  ", source.name, ": # ", source.summary, "\n    files:");
   for (const std::string& file : source.files) {
     yaml += Cat(source.files.size() == 1 ? " " : "\n      - ", AsYamlText(file));
@@ -180,7 +192,9 @@ std::string WorkflowFor(const Config& config, const std::string& root) {
   yaml += "      # Unless they are committed, add steps here that write these files:\n";
   for (const Source& source : config.sources) {
     for (const std::string& file : source.files) {
-      yaml += Cat("      #   ", Printable(RelativePath(JoinPath(config.folder, file), root)), "\n");
+      yaml += Cat(
+          "      #   ", Printable(RelativePath(JoinPath(config.folder, file), root)),
+          source.measure.command.empty() ? "\n" : ", by `noworse measure`; or use `mode: run`\n");
     }
   }
   yaml += "      - uses: noworse/noworse@v0\n";

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "harness/program.h"
 #include "io/files.h"
 #include "model/pattern.h"
 #include "model/units.h"
@@ -214,11 +215,18 @@ class ProjectSurveyor {
     }
     if (IsListed(kSkippedExtensions, extension) || IsListed(kProseStems, name.substr(0, dot)))
       return;
+    if (!Contains(name, ".so.") && AdoptProgram(path)) return;
     size_t& misses = misses_[extension];
     if (misses >= kMostMissesAlike && !HasTellingName(name)) return;
     ++opened_;
     std::error_code error;
     if (!Adopt(path, entry.file_size(error))) ++misses;
+  }
+
+  bool AdoptProgram(const std::string& path) {
+    const HarnessKind harness = RecognizeHarness(FindProgram(Cat("./", path), root_));
+    if (harness != HarnessKind::kCommand) survey_.programs.push_back({path, harness});
+    return harness != HarnessKind::kCommand;
   }
 
   bool Adopt(const std::string& path, uintmax_t bytes) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "config/config.h"
 #include "model/run.h"
 
 // Looks through a project for files that are worth gating.
@@ -16,9 +17,16 @@ struct SurveyedFile {
   std::set<std::string> unmeasured;  // Names of rows that failed, or whose value is no number.
 };
 
+// An executable of a benchmark harness.
+struct SurveyedProgram {
+  std::string path;
+  HarnessKind harness = HarnessKind::kCommand;
+};
+
 // What a project's folder holds.
 struct Survey {
-  std::vector<SurveyedFile> files;       // Of measurements, by path.
+  std::vector<SurveyedFile> files;  // Of measurements, by path.
+  std::vector<SurveyedProgram> programs;
   std::vector<std::string> tables;       // Readable, but with no sign that they hold measurements.
   std::vector<std::string> errors;       // Of files in a tool's format that could not be read.
   std::set<std::string_view> languages;  // "C++", "Go".

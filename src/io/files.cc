@@ -144,6 +144,20 @@ std::string RelativePath(const std::string& path, const std::string& folder) {
       .lexically_relative(JoinPath(here.native(), folder));
 }
 
+std::string AbsolutePath(const std::string& path) {
+  std::error_code error;
+  return JoinPath("", fs::weakly_canonical(fs::current_path(error) / path, error).native());
+}
+
+std::string FindProgram(const std::string& name, const std::string& folder) {
+  const char* places = Contains(name, "/") ? "" : std::getenv("PATH");
+  for (const std::string_view place : Split(places != nullptr ? places : "", ':')) {
+    const std::string path = JoinPath(JoinPath(folder, place), name);
+    if (access(path.c_str(), X_OK) == 0 && !IsFolder(path)) return path;
+  }
+  return "";
+}
+
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
   absl::StatusOr<ByteSourcePtr> source = OpenBytes(path);
   absl::StatusOr<std::string> contents =

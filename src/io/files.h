@@ -21,6 +21,11 @@ std::string FileNameOf(std::string_view path);
 // `path` as seen from `folder`. Both may be relative to the current folder.
 std::string RelativePath(const std::string& path, const std::string& folder);
 
+// With no link in the part of it that exists.
+std::string AbsolutePath(const std::string& path);
+// The executable that a command's first word names in `folder`, or nothing.
+std::string FindProgram(const std::string& name, const std::string& folder = "");
+
 // The bytes as they are, with no decoding.
 absl::StatusOr<std::string> ReadFile(const std::string& path);
 

@@ -15,7 +15,6 @@ void NoteInterrupt(int /*signal*/) { interrupt_flag = true; }
 }  // namespace
 
 InterruptGuard::InterruptGuard() : replaced_(kStoppingSignals.size()) {
-  interrupt_flag = false;
   struct sigaction action{};
   action.sa_handler = NoteInterrupt;
   action.sa_flags = SA_RESTART;
@@ -26,6 +25,7 @@ InterruptGuard::InterruptGuard() : replaced_(kStoppingSignals.size()) {
 InterruptGuard::~InterruptGuard() {
   for (size_t i = 0; i < kStoppingSignals.size(); ++i)
     sigaction(kStoppingSignals[i], &replaced_[i], nullptr);
+  interrupt_flag = false;
 }
 
 const std::atomic<bool>& InterruptGuard::interrupted() { return interrupt_flag; }

@@ -16,27 +16,10 @@
 
 #include "base/text.h"
 #include "io/files.h"
+#include "io/spawning.h"
 
 namespace noworse {
 namespace {
-
-class Descriptor {
- public:
-  Descriptor() = default;
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { Reset(); }
-
-  int get() const { return number_; }
-  bool open() const { return number_ >= 0; }
-  void Reset(int number = -1) {
-    if (open()) close(number_);
-    number_ = number;
-  }
-
- private:
-  int number_ = -1;
-};
 
 // Input goes through a socket, since a write to one can decline SIGPIPE.
 bool Connect(Descriptor& ours, Descriptor& theirs, bool for_input) {
@@ -47,25 +30,6 @@ bool Connect(Descriptor& ours, Descriptor& theirs, bool for_input) {
   ours.Reset(ends[0]);
   theirs.Reset(ends[1]);
   return true;
-}
-
-std::vector<std::string> EnvironmentWith(const std::vector<std::string>& changes) {
-  std::vector<std::string> variables;
-  for (char** variable = environ; *variable != nullptr; ++variable)
-    variables.emplace_back(*variable);
-  for (const std::string& change : changes) {
-    const std::string prefix = change.substr(0, change.find('=')) + "=";
-    std::erase_if(variables,
-                  [&](const std::string& variable) { return variable.starts_with(prefix); });
-    if (Contains(change, "=")) variables.push_back(change);
-  }
-  return variables;
-}
-
-std::vector<char*> Pointers(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
-  return pointers;
 }
 
 // A running program, whose input is fed and whose standard error is kept while its output is read.
@@ -107,14 +71,8 @@ class Child final : public ByteSource {
       posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
     std::vector<std::string> arguments = command.arguments;
     std::vector<std::string> variables = EnvironmentWith(command.environment);
-    // A group of its own lets the program be stopped together with its children.
-    stop_ = command.stop;
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    if (stop_ != nullptr) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int failure = posix_spawnp(&id_, program_.c_str(), &actions, &attributes,
+    const int failure = posix_spawnp(&id_, program_.c_str(), &actions, nullptr,
                                      Pointers(arguments).data(), Pointers(variables).data());
-    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure == 0) return absl::OkStatus();
     id_ = 0;
@@ -127,9 +85,7 @@ class Child final : public ByteSource {
     while (out_.open() || err_.open()) {
       std::array<pollfd, 3> watched = {
           {{in_.get(), POLLOUT, 0}, {err_.get(), POLLIN, 0}, {out_.get(), POLLIN, 0}}};
-      if (stop_ != nullptr && *stop_) StopGroup();
-      if (poll(watched.data(), watched.size(), stop_ != nullptr ? kStopCheckMilliseconds : -1) <= 0)
-        continue;
+      if (poll(watched.data(), watched.size(), -1) <= 0) continue;
       if (watched[0].revents != 0) Feed();
       if (watched[1].revents != 0) errors_.append(into.data(), ReadSome(err_, into));
       if (watched[2].revents == 0) continue;
@@ -157,18 +113,6 @@ class Child final : public ByteSource {
   std::string& errors() { return errors_; }
 
  private:
-  static constexpr int kStopCheckMilliseconds = 50;
-
-  // Sends SIGTERM, and later SIGKILL if the program has not ended.
-  void StopGroup() {
-    constexpr int kPatience = 40;
-    if (stop_requests_++ == 0) kill(-id_, SIGTERM);
-    if (stop_requests_ < kPatience) return;
-    kill(-id_, SIGKILL);
-    out_.Reset();
-    err_.Reset();
-  }
-
   void Feed() {
     const ssize_t count =
         send(in_.get(), input_.data(), input_.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -184,8 +128,6 @@ class Child final : public ByteSource {
 
   std::string program_;
   std::string_view input_;
-  const std::atomic<bool>* stop_ = nullptr;
-  int stop_requests_ = 0;
   pid_t id_ = 0;
   int status_ = 0;
   Descriptor in_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,8 +17,6 @@ struct Command {
   std::vector<std::string> environment;  // "NAME=value" to set, or "NAME" to unset.
   std::string_view input;
   bool merge_output = false;  // Standard error goes to `out` too.
-  // Once this is set, the program and all that it started are ended.
-  const std::atomic<bool>* stop = nullptr;
 };
 
 struct Completed {

@@ -1,182 +1,190 @@
 #include "measure/pairs.h"
 
 #include <algorithm>
-#include <random>
 
 #include "base/text.h"
-#include "git/worktree.h"
-#include "io/interrupt.h"
-#include "measure/source_commands.h"
-#include "model/combine.h"
+#include "measure/benchmark_pairs.h"
+#include "measure/file_pairs.h"
 
 namespace noworse {
 namespace {
 
-// The verdict is looked at after this many pairs, and then whenever there are half as many again.
-// Looking seldom keeps the total rate of false alarms small.
-constexpr size_t kPairsAtFirstLook = 10;
-// Enough to see whether a benchmark's seemingly exact metrics vary.
-constexpr size_t kLeastBenchmarkPairs = 3;
+// Both sides would be one and the same if they were found by a path that does not depend on the
+// tree.
+absl::Status CheckApart(const Source& source, const Git& git, const Tree& base,
+                        const Tree& current) {
+  const auto is_shared = [&](const std::string& path) {
+    return AbsolutePath(JoinPath(base.folder(), path)) ==
+           AbsolutePath(JoinPath(current.folder(), path));
+  };
+  const auto refuse = [&](std::string_view what) {
+    return Error(
+        "%ssource %s: both sides would use the one %s; give a path from the rules file's folder",
+        source.place.Prefix(), Quoted(source.name), Quoted(what));
+  };
+  if (source.measure.command.empty()) {
+    const auto shared = std::ranges::find_if(source.files, is_shared);
+    const bool takes_turns = !source.run.empty() && !source.together;
+    const bool is_written = !source.setup.empty() || !source.run.empty();
+    return shared == source.files.end() || takes_turns || !is_written ? absl::OkStatus()
+                                                                      : refuse(*shared);
+  }
+  if (Contains(source.measure.command, Cat(git.root(), "/"))) return refuse(git.root());
+  const std::string program = Program(source.measure.command, current.folder()).executable();
+  const bool is_one = AbsolutePath(program) ==
+                      AbsolutePath(Program(source.measure.command, base.folder()).executable());
+  return is_one && RecognizeHarness(program) != HarnessKind::kCommand ? refuse(program)
+                                                                      : absl::OkStatus();
+}
+
+// Returns the base's error apart, since that may be allowed.
+absl::StatusOr<std::optional<absl::Status>> SetUpBoth(const Source& source, const Gate& gate,
+                                                      Tree& base, Tree& current,
+                                                      const MeasureOptions& options,
+                                                      Progress& progress) {
+  ASSIGN_OR_RETURN(const Clone* clone, gate.project().repository().Open());
+  if (current.NeedsSetUp(source))
+    progress.Announce(
+        Cat("setting up ", source.name,
+            base.NeedsSetUp(source) ? " on both sides" : "; the base's build is kept"));
+  RETURN_IF_ERROR(current.SetUp(source, options.setup_timeout));
+  const absl::Status status = base.SetUp(source, options.setup_timeout);
+  if (absl::IsCancelled(status)) return status;
+  RETURN_IF_ERROR(CheckApart(source, clone->git(), base, current));
+  return status.ok() ? std::nullopt : std::optional(status);
+}
 
 class PairedRun {
  public:
-  PairedRun(const Gate& gate, Progress& progress, std::string commit, std::string base_folder)
-      : gate_(gate),
-        progress_(progress),
-        commit_(std::move(commit)),
-        base_folder_(std::move(base_folder)) {}
+  PairedRun(const Gate& gate, Tree& base, Tree& current, const MeasureOptions& options)
+      : gate_(gate), base_(base), current_(current), options_(options) {}
 
-  absl::StatusOr<Measured> Finish(Seconds budget) && {
-    for (const Source* source : gate_.sources()) RETURN_IF_ERROR(Prepare(*source));
-    const auto start = std::chrono::steady_clock::now();
-    size_t pairs = 0;
-    for (size_t next_look = 1; !unsettled_.empty();) {
-      RETURN_IF_ERROR(MeasurePair(pairs++));
-      const Seconds spent = std::chrono::steady_clock::now() - start;
-      if (spent + spent / pairs > budget) break;
-      if (pairs < next_look) continue;
-      RETURN_IF_ERROR(Look(pairs));
-      next_look = pairs < kLeastBenchmarkPairs ? kLeastBenchmarkPairs
-                                               : std::max(kPairsAtFirstLook, pairs * 3 / 2);
+  absl::StatusOr<Measured> Finish(Progress& progress) && {
+    for (const Source* source : gate_.sources()) {
+      ASSIGN_OR_RETURN(measured_.sources.emplace_back(), gate_.Prepare(*source));
+      if (source->CanBeMeasured()) {
+        ASSIGN_OR_RETURN(subjects_.emplace_back(),
+                         SubjectOf(*source, gate_, base_, current_, options_, progress));
+        RETURN_IF_ERROR(AllowLoss(*source, subjects_.back().subject->baseline_status()));
+      } else {
+        RETURN_IF_ERROR(ReadAsTheyAre(measured_.sources.back(), progress));
+      }
     }
-    const Seconds spent = std::chrono::steady_clock::now() - start;
-    if (pairs > 0) {
-      measured_.notes.push_back(
-          absl::StrFormat("measured %s in %.1f s%s", Counted(pairs, "pair"), spent.count(),
-                          unsettled_.empty() ? "" : ", until the budget was spent"));
-    }
+    ASSIGN_OR_RETURN(
+        Remarks remarks,
+        MeasureUntilSettled(subjects_, [&] { return Judge(); }, options_.budget, progress));
+    for (std::string& warning : remarks.warnings)
+      measured_.remarks.warnings.push_back(std::move(warning));
+    measured_.remarks.notes = std::move(remarks.notes);
     return std::move(measured_);
   }
 
  private:
   // A base that cannot be measured is a missing baseline, and an error unless that is allowed.
-  absl::Status LoseBase(GatedSource& gated, const absl::Status& why) {
-    if (absl::IsCancelled(why)) return why;
+  absl::Status AllowLoss(const Source& source, const absl::Status& why) {
+    if (why.ok()) return why;
     const std::string cause =
-        Cat("the base, ", ShortId(commit_), ", could not be measured: ", Message(why));
-    if (!gate_.MayLackBaseline(*gated.source))
-      return Error("%s\nIf this change mends that, pass --allow-missing-baseline=%s", cause,
-                   gated.source->name);
-    measured_.warnings.push_back(cause);
-    gated.sides.baseline = {};
+        Cat("the base, ", ShortId(base_.commit()), ", could not be measured: ", Message(why));
+    if (!gate_.MayLackBaseline(source)) {
+      return Error(
+          "%s\n%sIf this change fixes that, pass --allow-missing-baseline=%s", cause,
+          source.setup.empty() ? "If it must be built first, give the source a `setup`. " : "",
+          source.name);
+    }
+    AddOnce(measured_.remarks.warnings, cause);
     return absl::OkStatus();
   }
 
-  absl::Status Prepare(const Source& source) {
-    ASSIGN_OR_RETURN(measured_.sources.emplace_back(), gate_.Prepare(source));
-    GatedSource& gated = measured_.sources.back();
-    gated.sides.baseline = {.records = {{.commit = commit_}}, .origin = "the base, measured here"};
-    if (!source.setup.empty())
-      progress_.Announce(Cat("setting up ", source.name, " on both sides"));
-    RETURN_IF_ERROR(SetUp(source, gate_.config().folder));
-    if (const absl::Status status = SetUp(source, base_folder_); !status.ok())
-      RETURN_IF_ERROR(LoseBase(gated, status));
-    if (source.run.empty()) return ReadAsTheyAre(gated);
-    gated.sides.paired = true;
-    unsettled_.push_back(measured_.sources.size() - 1);
-    return absl::OkStatus();
-  }
-
-  // A source with no `run` has its files from `setup` or from git; failing that, its stored
-  // baseline.
-  absl::Status ReadAsTheyAre(GatedSource& gated) {
+  // A source that cannot be measured has its files from `setup` or from git; failing that, its
+  // stored baseline.
+  absl::Status ReadAsTheyAre(GatedSource& gated, Progress& progress) {
     const Source& source = *gated.source;
     const InputOptions& input = gate_.options().input;
-    ASSIGN_OR_RETURN(gated.sides.current, ReadSource(source, gate_.config().folder, input));
-    if (gated.sides.baseline.empty()) return absl::OkStatus();
-    if (FilesOf(source, base_folder_).empty()) {
-      measured_.warnings.push_back(
+    ASSIGN_OR_RETURN(const auto unbuilt,
+                     SetUpBoth(source, gate_, base_, current_, options_, progress));
+    ASSIGN_OR_RETURN(gated.sides.current, ReadSource(source, current_.folder(), input));
+    if (unbuilt) return AllowLoss(source, *unbuilt);
+    const std::vector<std::string> files = FilesOf(source, base_.folder());
+    if (files.empty() || files == FilesOf(source, current_.folder())) {
+      measured_.remarks.warnings.push_back(
           Cat(source.name, ": it has no `run` command, so its stored baseline is used"));
       ASSIGN_OR_RETURN(gated.sides.baseline, gate_.project().LoadBaseline(source));
       return absl::OkStatus();
     }
-    absl::StatusOr<std::vector<RunPtr>> runs = ReadSource(source, base_folder_, input);
-    if (!runs.ok()) return LoseBase(gated, runs.status());
+    absl::StatusOr<std::vector<RunPtr>> runs = ReadSource(source, base_.folder(), input);
+    if (!runs.ok()) return AllowLoss(source, runs.status());
+    gated.sides.baseline = BaselineAt(base_);
     gated.sides.baseline.records[0].runs = *std::move(runs);
     return absl::OkStatus();
   }
 
-  // Several files with the same series count as one side of one pair.
-  absl::StatusOr<RunPtr> MeasureOnce(const Source& source, const std::string& folder) const {
-    ASSIGN_OR_RETURN(const auto runs, Measure(source, folder, gate_.options().input));
-    return runs.back()->profiles.empty() ? Pool(runs) : runs.back();
-  }
-
-  absl::Status MeasurePair(size_t index) {
-    // Every two pairs have both orders, so that neither side is favoured by going first.
-    base_first_ = index % 2 == 0 ? std::bernoulli_distribution()(random_) : !base_first_;
-    for (const size_t which : unsettled_) {
-      GatedSource& gated = measured_.sources[which];
-      Sides& sides = gated.sides;
-      progress_.Set(absl::StrFormat("measuring %s, pair %d", sides.source, index + 1));
-      for (const bool base : {base_first_, !base_first_}) {
-        if (base && sides.baseline.empty()) continue;
-        absl::StatusOr<RunPtr> run =
-            MeasureOnce(*gated.source, base ? base_folder_ : gate_.config().folder);
-        if (run.ok()) {
-          (base ? sides.baseline.records[0].runs : sides.current).push_back(*std::move(run));
-        } else {
-          RETURN_IF_ERROR(base ? LoseBase(gated, run.status()) : run.status());
-        }
-      }
+  absl::StatusOr<Judgement> Judge() {
+    for (GatedSource& gated : measured_.sources) {
+      const auto found = std::ranges::find(subjects_, gated.source->name, &NamedSubject::source);
+      if (found == subjects_.end()) continue;
+      RETURN_IF_ERROR(AllowLoss(*gated.source, found->subject->baseline_status()));
+      RETURN_IF_ERROR(FillSides(*found->subject, BaselineAt(base_), gated.sides));
+      gated.sides.partial |= !options_.WantsAll(*gated.source);
     }
-    return absl::OkStatus();
-  }
-
-  absl::Status Look(size_t pairs) {
-    ASSIGN_OR_RETURN(const Judgement judgement, gate_.Judge(measured_.sources));
-    const auto doubts = [&](const Sides& sides) {
-      return std::ranges::count_if(judgement.decision.outcomes, [&](const Outcome& outcome) {
-        return outcome.is_unsettled() && outcome.source() == sides.source;
-      });
-    };
-    std::erase_if(unsettled_, [&](size_t which) {
-      const Sides& sides = measured_.sources[which].sides;
-      const bool code = std::ranges::all_of(sides.current[0]->columns, [](const Column& column) {
-        return column.metric.kind == Kind::kCode;
-      });
-      return judgement.has_errors() || sides.baseline.empty() ||
-             (doubts(sides) == 0 && (code || pairs >= kLeastBenchmarkPairs));
-    });
-    for (const size_t which : pairs < kPairsAtFirstLook ? std::vector<size_t>() : unsettled_) {
-      const Sides& sides = measured_.sources[which].sides;
-      progress_.Announce(absl::StrFormat("%s: after %d pairs, %s not settled", sides.source, pairs,
-                                         Counted(doubts(sides), "series is", "series are")));
-    }
-    return absl::OkStatus();
+    return gate_.Judge(measured_.sources);
   }
 
   const Gate& gate_;
-  Progress& progress_;
-  std::string commit_;
-  std::string base_folder_;
+  Tree& base_;
+  Tree& current_;
+  const MeasureOptions& options_;
+  std::vector<NamedSubject> subjects_;
   Measured measured_;
-  std::vector<size_t> unsettled_;  // Indices of the sources that are still being measured.
-  std::mt19937 random_{std::random_device()()};
-  bool base_first_ = false;
 };
 
 }  // namespace
 
-absl::StatusOr<Measured> MeasureInPairs(const Gate& gate, Seconds budget, Progress& progress) {
+absl::StatusOr<std::unique_ptr<Tree>> TreeOfBase(const Gate& gate, const MeasureOptions& options,
+                                                 std::string_view verb) {
   const std::optional<BaseCommit>& base = gate.project().base();
   if (!base || base->commit.empty())
-    return Error("`run` needs the commit to compare with: pass --base REF, such as --base main");
-  if (std::ranges::all_of(gate.sources(), [](const Source* source) {
-        return source->run.empty() && source->setup.empty();
-      })) {
-    return Error(
-        "%s: no source has a `run` command, so there is nothing to measure; add one, or use "
-        "`noworse check`",
-        gate.config().path);
-  }
-  const Git& git = (*gate.project().repository().Open())->git();
-  const std::optional<std::string> config = git.PathInRepository(gate.config().path);
-  if (!config) return Error("%s is outside the repository", gate.config().path);
-  const InterruptGuard guard;
-  ASSIGN_OR_RETURN(const std::unique_ptr<Worktree> tree, Worktree::Create(git, base->commit));
-  return PairedRun(gate, progress, base->commit, JoinPath(tree->root(), FolderOf(*config)))
-      .Finish(budget);
+    return Error("`%s` needs the commit to compare with: pass --base REF, such as --base main",
+                 verb);
+  ASSIGN_OR_RETURN(const Clone* clone, gate.project().repository().Open());
+  return Tree::AtCommit(clone->git(), base->commit, gate.config(), options.use_cache);
+}
+
+absl::StatusOr<NamedSubject> SubjectOf(const Source& source, const Gate& gate, Tree& base,
+                                       Tree& current, const MeasureOptions& options,
+                                       Progress& progress) {
+  ASSIGN_OR_RETURN(const auto unbuilt, SetUpBoth(source, gate, base, current, options, progress));
+  const std::vector<Rule>& rules = gate.config().rules;
+  const std::string& line = source.measure.command;
+  const auto aggregates = [&](const Rule& rule) {
+    return rule.AppliesTo(source.name) && rule.aggregate != Aggregate::kNone &&
+           rule.aggregate != Aggregate::kCount;
+  };
+  NamedSubject named = {
+      source.name,
+      line.empty()
+          ? MakeFilePairs(source, {base.folder(), current.folder()}, gate.options().input, options)
+          : MakeBenchmarkPairs(source,
+                               {{Program(line, base.folder()), Program(line, current.folder())},
+                                InstrumentsFor(source, rules, options),
+                                gate.options().input.jobs,
+                                std::ranges::any_of(rules, aggregates)},
+                               options)};
+  if (unbuilt) named.subject->LoseBaseline(*unbuilt);
+  return named;
+}
+
+Baseline BaselineAt(const Tree& base) {
+  return {.records = {{.commit = base.commit()}}, .origin = "the base, measured here"};
+}
+
+absl::StatusOr<Measured> MeasureInPairs(const Gate& gate, Tree& base, Tree& current,
+                                        const MeasureOptions& options, Progress& progress) {
+  return PairedRun(gate, base, current, options).Finish(progress);
+}
+
+void AddRemarks(const Remarks& remarks, Report& report) {
+  for (const std::string& warning : remarks.warnings) AddOnce(report.warnings, warning);
+  for (const std::string& note : remarks.notes) AddOnce(report.notes, note);
 }
 
 }  // namespace noworse

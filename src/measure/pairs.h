@@ -1,23 +1,36 @@
 #pragma once
 
-#include <chrono>
-#include <string>
 #include <vector>
 
 #include "gate/gate.h"
+#include "measure/loop.h"
+#include "measure/tree.h"
 
-// Measures the base and the working tree in pairs, until every series is settled or the budget is
-// spent.
+// Measures a project's sources in two trees, for `run`, `bisect` and `check --settle`.
 namespace noworse {
-
-using Seconds = std::chrono::duration<double>;
 
 struct Measured {
   std::vector<GatedSource> sources;
-  std::vector<std::string> warnings;
-  std::vector<std::string> notes;
+  Remarks remarks;
 };
 
-absl::StatusOr<Measured> MeasureInPairs(const Gate& gate, Seconds budget, Progress& progress);
+// The base that the gate was opened with, from the cache if it may be. `verb` is for a message.
+absl::StatusOr<std::unique_ptr<Tree>> TreeOfBase(const Gate& gate, const MeasureOptions& options,
+                                                 std::string_view verb);
+
+// Sets the source up in both trees. If the base does not build, the subject has lost its baseline.
+absl::StatusOr<NamedSubject> SubjectOf(const Source& source, const Gate& gate, Tree& base,
+                                       Tree& current, const MeasureOptions& options,
+                                       Progress& progress);
+
+// A baseline of the tree, still without runs.
+Baseline BaselineAt(const Tree& base);
+
+// Measures all the gate's sources.
+absl::StatusOr<Measured> MeasureInPairs(const Gate& gate, Tree& base, Tree& current,
+                                        const MeasureOptions& options, Progress& progress);
+
+// Adds what measuring had to say.
+void AddRemarks(const Remarks& remarks, Report& report);
 
 }  // namespace noworse

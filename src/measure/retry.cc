@@ -2,16 +2,14 @@
 
 #include <set>
 
-#include "io/interrupt.h"
-#include "measure/source_commands.h"
+#include "measure/once.h"
 
 namespace noworse {
 
-absl::Status Retry(const Gate& gate, int most_attempts, Progress& progress,
-                   std::vector<GatedSource>& gated, std::vector<std::string>& warnings) {
-  const InterruptGuard guard;
-  const std::string& folder = gate.config().folder;
-  std::set<std::string> set_up;
+absl::Status Retry(const Gate& gate, int most_attempts, const MeasureOptions& options,
+                   Progress& progress, std::vector<GatedSource>& gated,
+                   std::vector<std::string>& warnings) {
+  const std::unique_ptr<Tree> tree = Tree::Working(gate.config());
   for (int attempt = 1; attempt <= most_attempts; ++attempt) {
     ASSIGN_OR_RETURN(const Judgement judgement, gate.Judge(gated));
     std::set<std::string> in_doubt;
@@ -22,19 +20,19 @@ absl::Status Retry(const Gate& gate, int most_attempts, Progress& progress,
     if (in_doubt.empty() || judgement.has_errors()) break;
     for (GatedSource& each : gated) {
       const Source& source = *each.source;
-      if (!in_doubt.contains(source.name) || source.run.empty()) {
+      if (!in_doubt.contains(source.name) || !source.CanBeMeasured()) {
         in_doubt.erase(source.name);
         continue;
       }
       progress.Set(
           absl::StrFormat("measuring %s again, %d of %d", source.name, attempt, most_attempts));
-      if (set_up.insert(source.name).second) RETURN_IF_ERROR(SetUp(source, folder));
-      ASSIGN_OR_RETURN(const auto more, Measure(source, folder, gate.options().input));
+      ASSIGN_OR_RETURN(const auto more, MeasureOnce(source, gate.config().rules, *tree,
+                                                    gate.options().input, options, warnings));
       each.sides.current.insert(each.sides.current.end(), more.begin(), more.end());
     }
     if (!in_doubt.empty()) continue;
     warnings.emplace_back(
-        "--retry cannot measure again: what is inconclusive has no `run` command");
+        "--retry cannot measure again: what is inconclusive has no `run` or `measure`");
     break;
   }
   return absl::OkStatus();

@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "gate/gate.h"
+#include "measure/options.h"
 
 // `check --retry`: measures again what a stored baseline left inconclusive.
 namespace noworse {
 
 // Adds runs to the sources in doubt, while that is all that stands between them and a verdict.
-absl::Status Retry(const Gate& gate, int most_attempts, Progress& progress,
-                   std::vector<GatedSource>& gated, std::vector<std::string>& warnings);
+absl::Status Retry(const Gate& gate, int most_attempts, const MeasureOptions& options,
+                   Progress& progress, std::vector<GatedSource>& gated,
+                   std::vector<std::string>& warnings);
 
 }  // namespace noworse

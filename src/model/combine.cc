@@ -21,6 +21,7 @@ class Combiner {
     for (size_t i = 0; i < parts_.size(); ++i) {
       AddSeries(parts_[i], rows_[i]);
       AddProfiles(parts_[i], rows_[i]);
+      AddBreakdowns(parts_[i], rows_[i]);
       for (const std::string& warning : parts_[i].run->warnings) builder_.Warn(warning);
       if (!parts_[i].run->cpu_model.empty()) builder_.SetCpuModel(parts_[i].run->cpu_model);
     }
@@ -90,10 +91,20 @@ class Combiner {
     }
   }
 
+  void AddBreakdowns(const RunPart& part, const std::vector<RowId>& rows) {
+    for (const Breakdown& breakdown : part.run->breakdowns) {
+      const Column* column = part.run->FindColumn(breakdown.metric, breakdown.row);
+      if (column == nullptr || !Keeps(part, breakdown.row, column)) continue;
+      if (broken_down_.emplace(rows[breakdown.row], breakdown.metric).second)
+        builder_.AddBreakdown({rows[breakdown.row], breakdown.metric, breakdown.functions});
+    }
+  }
+
   std::span<const RunPart> parts_;
   RunBuilder builder_;
   std::vector<std::vector<RowId>> rows_;
   std::set<std::string> profile_groups_;
+  std::set<std::pair<RowId, std::string_view>> broken_down_;
   bool repeated_ = false;  // Some series may have several samples.
 };
 

@@ -18,7 +18,7 @@ struct RunPart {
 };
 
 // One run with all that is kept of the parts. A series in several of them gets all their samples.
-// Of profiles with the same group, the first is kept.
+// Of profiles with the same group, and of a series' breakdowns, the first is kept.
 absl::StatusOr<Run> Combine(std::span<const RunPart> parts);
 
 // The runs as one, with their samples pooled and no call trees; a single run as it is.

@@ -26,9 +26,17 @@ struct Metric {
   // Varies from run to run by nature: a time, a rate, cycles, a sampled share. Any other series is
   // exact unless its own samples disagree.
   bool noisy = false;
+  // A count that is only nearly exact repeats within this many percent. Not stored.
+  double tolerance = 0;
 
   bool operator==(const Metric&) const = default;
 };
+
+// The metrics of a benchmark, per iteration.
+inline constexpr std::string_view kTime = "time";
+inline constexpr std::string_view kCpuTime = "cpu_time";
+inline constexpr std::string_view kInstructions = "instructions";
+inline constexpr std::string_view kPeakMemory = "peak_memory";
 
 // The metrics of a profile. Shares are in percent of the whole, costs in events.
 inline constexpr std::string_view kSelf = "self";

@@ -44,6 +44,19 @@ struct Noise {
   std::optional<double> detectable;  // The smallest change that this data could have shown.
 };
 
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+// A function that is behind a finding.
+struct Cause {
+  std::string name;
+  std::string file;  // Empty for code from outside the project.
+  uint32_t line = 0;
+  bool changed = false;  // The change touched it.
+};
+
 struct Finding {
   Status status = Status::kInfo;
   Change change = Change::kUnchanged;
@@ -62,8 +75,10 @@ struct Finding {
   std::optional<double> baseline;
   std::optional<double> current;
   std::optional<double> change_percent;  // Has the sign of the raw change.
+  std::optional<Interval> interval;      // Of change_percent, at 95%.
   std::optional<double> threshold;       // The worst value that the limit allows.
   std::string caused_by;                 // The callee whose regression this caller inherits.
+  std::vector<Cause> causes;             // Largest first.
   std::string renamed_from;
   std::vector<std::string> path;  // The call path that gained most, root first.
   std::string message;            // One whole sentence that stands alone: what happened.
@@ -146,6 +161,7 @@ struct Report {
   Verdict verdict = Verdict::kPass;
   bool gated = true;    // False for a plain `diff`, which has no rules to pass.
   bool strict = false;  // Inconclusive counts as a failure.
+  std::string commit;   // What `bisect` found.
   std::vector<std::string> errors;
   std::vector<std::string> alerts;  // Said before all else: other CPU model, distant baseline.
   std::vector<std::string> warnings;

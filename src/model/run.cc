@@ -22,6 +22,12 @@ bool Run::HasUnreadableValue() const {
   });
 }
 
+const Breakdown* Run::FindBreakdown(RowId row, std::string_view metric) const {
+  const auto found = std::ranges::find_if(
+      breakdowns, [&](const Breakdown& each) { return each.row == row && each.metric == metric; });
+  return found == breakdowns.end() ? nullptr : &*found;
+}
+
 size_t Run::CountSeries() const {
   size_t count = 0;
   for (const Column& column : columns) {

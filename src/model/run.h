@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/breakdown.h"
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/rows.h"
@@ -65,12 +66,14 @@ struct Run {
   Rows rows;
   std::vector<Column> columns;
   std::vector<Profile> profiles;
+  std::vector<Breakdown> breakdowns;  // Those of a profile's symbols are not stored.
   std::vector<Flaw> flaws;            // Not stored.
   std::vector<std::string> warnings;  // Each names its file. Not stored.
 
   // The column called `metric` in which `row` has a value, or null.
   const Column* FindColumn(std::string_view metric, RowId row) const;
   const Profile* FindProfile(std::string_view group) const;
+  const Breakdown* FindBreakdown(RowId row, std::string_view metric) const;
   size_t CountSeries() const;
   bool HasUnreadableValue() const;
 };

@@ -52,6 +52,7 @@ class RunBuilder {
   }
   void SetCpuModel(std::string_view model) { run_.cpu_model = model; }
   void AddProfile(Profile profile) { run_.profiles.push_back(std::move(profile)); }
+  void AddBreakdown(Breakdown breakdown) { run_.breakdowns.push_back(std::move(breakdown)); }
 
   // A hint that saves copying, given after the columns are known.
   void Reserve(size_t rows, size_t name_bytes);

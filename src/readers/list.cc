@@ -15,6 +15,7 @@ using enum Medium;
 constexpr Reader kReaders[] = {
     // Benchmarks. A harness often prints its table and its JSON to one log, so the exact formats
     // come first.
+    {"noworse-json", IsMeasuredJson, ReadMeasuredJson},
     {"gab-data-js", IsGabDataJs, ReadGabDataJs},
     {"pytest-json", IsPytestJson, ReadPytestJson},
     {"gbench-json", IsGbenchJson, ReadGbenchJson},

@@ -187,6 +187,8 @@ std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
   };
   add("was", finding.renamed_from);
   add("cause", finding.caused_by);
+  add("cause", CausesText(finding));
+  add("95%", IntervalText(finding));
   if (finding.status == Status::kInfo) {
     // A benchmark's or a symbol's metrics move together, so only the first is shown.
     const bool exact = finding.samples.empty() && !IsProfileShare(finding);

@@ -182,6 +182,26 @@ std::string NoiseText(const Finding& finding) {
   return text;
 }
 
+std::string IntervalText(const Finding& finding) {
+  if (!finding.interval) return "";
+  const auto end = [](double percent) {
+    return Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, {}), "%");
+  };
+  return Cat(end(finding.interval->low), " to ", end(finding.interval->high));
+}
+
+std::string CausesText(const Finding& finding) {
+  constexpr size_t kMostCauses = 3;
+  if (finding.causes.size() == 1 && finding.causes[0].name == finding.name) return "";
+  std::vector<std::string> causes;
+  for (const Cause& cause : finding.causes) {
+    std::string& text = causes.emplace_back(BriefName(cause.name));
+    if (cause.file.empty()) continue;
+    text += absl::StrFormat(" (%s:%d%s)", cause.file, cause.line, cause.changed ? ", changed" : "");
+  }
+  return ListText(causes, kMostCauses);
+}
+
 std::string OutcomeText(const RuleSummary& rule, Verdict verdict) {
   std::vector<std::string> parts;
   const auto add = [&](size_t count, std::string_view what) {

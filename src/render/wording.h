@@ -36,6 +36,12 @@ std::string PathText(std::span<const std::string> path, bool whole);
 // it is unknown.
 std::string NoiseText(const Finding& finding);
 
+// "+1.8% to +2.3%", or nothing.
+std::string IntervalText(const Finding& finding);
+
+// "Parse (parse.cc:16, changed), memcpy". Empty if the finding's function is its only cause.
+std::string CausesText(const Finding& finding);
+
 // "1 failed, 2 waived", or "passed", which no rule has when the verdict is an error.
 std::string OutcomeText(const RuleSummary& rule, Verdict verdict);
 

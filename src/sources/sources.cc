@@ -42,7 +42,20 @@ absl::StatusOr<Run> ReadWatched(const std::string& path, const ReadOptions& opti
   return ReadRun(input, options);
 }
 
+RunPtr WithoutCallPaths(Run run) {
+  for (Profile& profile : run.profiles) {
+    profile.tree = {};
+    profile.callees = {};
+    profile.complete_stacks = false;
+    profile.advice_for_paths = "remove `call_paths: false` from its source";
+  }
+  return std::make_shared<const Run>(std::move(run));
+}
+
+}  // namespace
+
 absl::Status KeepMetrics(const Source& source, std::vector<RunPtr>& runs) {
+  if (source.metrics.empty()) return absl::OkStatus();
   for (RunPtr& run : runs) {
     std::set<const Column*> kept;
     std::vector<std::string_view> names;
@@ -62,18 +75,6 @@ absl::Status KeepMetrics(const Source& source, std::vector<RunPtr>& runs) {
   }
   return absl::OkStatus();
 }
-
-RunPtr WithoutCallPaths(Run run) {
-  for (Profile& profile : run.profiles) {
-    profile.tree = {};
-    profile.callees = {};
-    profile.complete_stacks = false;
-    profile.advice_for_paths = "remove `call_paths: false` from its source";
-  }
-  return std::make_shared<const Run>(std::move(run));
-}
-
-}  // namespace
 
 std::vector<std::string> FilesOf(const Source& source, const std::string& folder) {
   std::vector<std::string> paths;
@@ -103,8 +104,9 @@ absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::
                            ? !paths.empty()
                            : pattern == "-" || !FindFiles(folder, pattern).empty();
     if (found || (options.partial && !paths.empty())) continue;
-    return Error("%ssource %s: no file matches %s; run the tool that writes it first",
-                 source.place.Prefix(), Quoted(source.name), Quoted(JoinPath(folder, pattern)));
+    return Error("%ssource %s: no file matches %s; run %s first", source.place.Prefix(),
+                 Quoted(source.name), Quoted(JoinPath(folder, pattern)),
+                 source.measure.command.empty() ? "the tool that writes it" : "`noworse measure`");
   }
   std::vector<Run> files;
   for (absl::StatusOr<Run>& read : ReadEach(paths, source, options, progress)) {
@@ -114,7 +116,7 @@ absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::
     GroupByFile(files[i], RelativePath(paths[i], folder));
   ASSIGN_OR_RETURN(std::vector<RunPtr> runs,
                    AssembleRuns(std::move(files), RepeatedTables::kRefuse));
-  if (!source.metrics.empty()) RETURN_IF_ERROR(KeepMetrics(source, runs));
+  RETURN_IF_ERROR(KeepMetrics(source, runs));
   if (!source.call_paths) {
     for (RunPtr& run : runs) run = WithoutCallPaths(*run);
   }

@@ -25,6 +25,9 @@ struct InputOptions {
   int jobs = DefaultJobs();
 };
 
+// Narrows each run to the source's `metrics`, if it has that key.
+absl::Status KeepMetrics(const Source& source, std::vector<RunPtr>& runs);
+
 // Every file that the source's globs match, as seen from `folder`.
 std::vector<std::string> FilesOf(const Source& source, const std::string& folder);
 

@@ -1,7 +1,6 @@
 #include "stats/significance.h"
 
 #include <algorithm>
-#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 
@@ -29,12 +28,6 @@ double Signal::EffectAt(double alpha) const {
 
 double CorrectedAlpha(size_t tests) {
   return kFalseAlarmRate / static_cast<double>(std::max<size_t>(tests, 1));
-}
-
-double SignTestPValue(size_t heads, size_t tosses) {
-  if (heads == 0) return 1;
-  const boost::math::binomial_distribution<double, Plain> coin(static_cast<double>(tosses), 0.5);
-  return cdf(complement(coin, static_cast<double>(heads - 1)));
 }
 
 }  // namespace noworse::stats

@@ -23,7 +23,4 @@ struct Signal {
 // Bonferroni's correction: the p-value at or below which one of so many tests is significant.
 double CorrectedAlpha(size_t tests);
 
-// The sign test: the probability that a fair coin gives at least `heads` in `tosses`.
-double SignTestPValue(size_t heads, size_t tosses);
-
 }  // namespace noworse::stats

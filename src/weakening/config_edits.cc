@@ -15,6 +15,15 @@
 namespace noworse {
 namespace {
 
+std::string DescribeMeasure(const MeasureSettings& measure) {
+  std::vector<std::string_view> parts = {measure.command};
+  if (measure.harness)
+    parts.push_back(vocabulary::WordFor(vocabulary::kHarnesses, *measure.harness));
+  for (const Instrument instrument : measure.instruments)
+    parts.push_back(vocabulary::WordFor(vocabulary::kInstruments, instrument));
+  return Join(parts, ", ");
+}
+
 // Every setting of a source by which any change alters what is measured or compared with.
 std::vector<std::pair<std::string_view, std::string>> SourceSettings(const Source& source) {
   std::vector<std::string> files;
@@ -42,7 +51,9 @@ std::vector<std::pair<std::string_view, std::string>> SourceSettings(const Sourc
           {"baselines.history", std::to_string(store.history)},
           {"baselines.per_testbed", store.per_testbed ? "true" : "false"},
           {"setup", source.setup},
-          {"run", source.run}};
+          {"run", source.run},
+          {"measure", DescribeMeasure(source.measure)},
+          {"together", source.together ? "true" : "false"}};
 }
 
 std::vector<Loosening> CompareSources(const Source& before, const Source& after) {

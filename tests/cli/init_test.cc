@@ -31,6 +31,18 @@ class InitTest : public ::testing::Test {
   Scratch project_;
 };
 
+TEST_F(InitTest, ABenchmarkProgramBecomesASourceToMeasure) {
+  for (const char* path : {"build/my bench", "build/libbenchmark.so.1", "build/tool"}) {
+    const std::string_view symbol = Contains(path, "bench") ? "N9benchmark8internal" : "main";
+    std::filesystem::permissions(project_.Write(path, Cat("\177ELF", symbol)),
+                                 std::filesystem::perms::owner_all);
+  }
+  const CliResult run = Noworse({"init"});
+  EXPECT_TRUE(Contains(run.out, "with 1 source") && Contains(run.out, "noworse measure"))
+      << run.out;
+  EXPECT_TRUE(Contains(Read("noworse.yaml"), "measure: '''build/my bench'''\n"));
+}
+
 std::string Recorded(std::string_view path) {
   return Contents(SourcePath(Cat("examples/regressed/", path)));
 }

@@ -40,15 +40,75 @@ class PairedRunTest : public ::testing::Test {
 TEST_F(PairedRunTest, StopsOnceSettledAndSetsUpOnce) {
   const Report same = RunWith(PrintsTime("101"));
   EXPECT_EQ(Outcome(same), "pass");
-  EXPECT_HAS(Join(same.notes, ""), "measured 10 pairs");
+  EXPECT_HAS(Join(same.notes, ""), "measured 3 pairs");
   EXPECT_EQ(Contents(project_.Path("setups")), "\n");
   EXPECT_EQ(Outcome(RunWith(PrintsTime("110"))), "fail: Work");
   EXPECT_FALSE(PathExists(project_.Path("baselines")));
 }
 
-TEST_F(PairedRunTest, IsInconclusiveWhenTheBudgetIsSpent) {
-  EXPECT_EQ(Outcome(RunWith(PrintsTime("110"), " --budget 1ns")), "inconclusive: Work");
-  EXPECT_HAS(Outcome(RunWith(PrintsTime("110"), " --budget 5")), "expected a time");
+TEST_F(PairedRunTest, ACommandThatOutlastsItsTimeIsStopped) {
+  project_.Write("out.txt", "from before");
+  EXPECT_HAS(Outcome(RunWith("echo half > out.txt; sleep 6000\n", " --budget 50ms")),
+             "within the budget");
+  EXPECT_EQ(Contents(project_.Path("out.txt")), "from before");
+  EXPECT_HAS(Outcome(RunWith("", " --budget 5")), "expected a time");
+  project_.Write("setup.sh", "sleep 6000\n");
+  EXPECT_HAS(Outcome(RunWith("", " --setup-timeout 50ms")), "a longer --setup-timeout");
+}
+
+TEST_F(PairedRunTest, AFileHiddenByAKilledRunComesBack) {
+  project_.Write(".out.txt.noworse-old", "from before");
+  EXPECT_HAS(Outcome(RunWith("true\n")), "did not write");
+  EXPECT_EQ(project_.Shell("cat out.txt; ls -A | grep -c out.txt"), "from before1\n");
+}
+
+TEST_F(PairedRunTest, TheBaseIsBuiltOnceUnlessItsSetUpFailedOrChanged) {
+  const Scratch outside;
+  project_.Write("setup.sh", Cat("[ -e new ] || { echo >> ", outside.Path("builds"), "; [ -e ",
+                                 outside.Path("works"), " ]; }\n"));
+  project_.Shell("git commit -qam count; touch new");
+  const auto builds = [&](std::string_view flags = "") {
+    RunWith(PrintsTime("100"), flags);
+    return Contents(outside.Path("builds")).size();
+  };
+  EXPECT_EQ(builds(), 1U);
+  outside.Write("works", "");
+  EXPECT_EQ(builds(), 2U);
+  EXPECT_EQ(builds(), 2U);
+  EXPECT_EQ(builds(" --no-cache"), 3U);
+  project_.Write("noworse.yaml", ReplaceAll(kMeasuredRules, "sh setup.sh", "sh ./setup.sh"));
+  EXPECT_EQ(builds(), 4U);
+}
+
+TEST_F(PairedRunTest, BothSidesMayNotWriteOneFile) {
+  project_.Write("noworse.yaml",
+                 Cat("sources: {s: {files: ", project_.Path("out.txt"), ", setup: 'true'}}\n",
+                     "rules: [{id: r, max_regression: 0}]\n"));
+  EXPECT_HAS(Outcome(RunWith("")), "both sides would use the one");
+}
+
+TEST_F(PairedRunTest, BisectFindsTheCommitAndSkipsOneThatDoesNotBuild) {
+  const auto commit = [&](std::string_view time, std::string_view setup, std::string_view subject) {
+    project_.Write("bench.sh", PrintsTime(time));
+    project_.Write("setup.sh", setup);
+    return project_.Shell(Cat("git commit -qam ", subject, "; git rev-parse HEAD")).substr(0, 40);
+  };
+  project_.Shell("git rm -q --cached noworse.yaml; git commit -qm good; git tag good");
+  const std::string fine = commit("101", "", "fine");
+  commit("101", "exit 1", "broken");
+  commit("102", "", "repaired");
+  const std::string slow = commit("150", "", "slow");
+  commit("151", "", "later");
+  const Report report = project_.Gate("bisect good");
+  EXPECT_EQ(Outcome(report), "fail: Work");
+  EXPECT_EQ(report.commit, slow);
+  EXPECT_EQ(project_.Gate(Cat("bisect good ", fine)).verdict, Verdict::kPass);
+  EXPECT_HAS(Outcome(project_.Gate("bisect HEAD good")), "no ancestor");
+
+  project_.Shell(Cat("git reset -q --hard ", fine));
+  commit("150", "exit 1", "hidden");
+  commit("150", "", "visible");
+  EXPECT_HAS(project_.Gate("bisect good").alerts.at(0), "unless it is one that was skipped");
 }
 
 TEST_F(PairedRunTest, AStaleFileIsNotTakenAndNotLost) {

@@ -147,7 +147,7 @@ TEST(NoisyTimingsTest, AnInconclusiveFindingSaysWhyAndWhatWouldSettleIt) {
   EXPECT_GT(finding.noise->spread, 10);
   EXPECT_GT(finding.noise->detectable, *finding.change_percent);
   EXPECT_HAS(finding.note, "noise could explain it");
-  EXPECT_HAS(finding.remedy, "noworse run");
+  EXPECT_HAS(finding.remedy, "check --settle");
   EXPECT_EQ(Outcome(JudgeTimes(past, {RunOf({125})}, "max_regression: 5%, noise: none")),
             "fail: b");
 }

@@ -110,6 +110,20 @@ class GateTest(ActionCase):
         self.expect(self.pull_request(GROWN, mode="run"), 1, "fail")
         self.assertEqual(self.records(), [])
 
+    def test_settle_lets_pairs_decide_and_hides_the_token(self):
+        script = f"! env | grep -e {TOKEN} -e AUTHORIZATION && cp true.txt out.txt"
+        config = rules(source=f"{{files: out.txt, run: '{script}'}}")
+        config = config.replace("metric: size", "metric: time")
+
+        def timed(measured, true):
+            line = "BenchmarkParse-2 1000 {} ns/op\n"
+            return {"out.txt": line.format(measured), "true.txt": line.format(true)}
+
+        self.push({"noworse.yaml": config, **timed(100, 100)})
+        self.expect(self.pull_request(timed(900, 100)), 1, "fail")
+        self.expect(self.pull_request(timed(901, 100), args="--settle"), 0, "pass")
+        self.expect(self.pull_request(timed(902, 900), args="--settle"), 1, "fail")
+
     def test_a_private_repository_needs_no_credentials_from_the_checkout(self):
         self.github.repository = self.origin
         self.env["GIT_ALLOW_PROTOCOL"] = "file:http"

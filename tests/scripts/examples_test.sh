@@ -57,7 +57,7 @@ fi
 
 cd "$scratch/cpp"
 if have make g++ && g++ -E -x c++ - <<< '#include <benchmark/benchmark.h>' &> /dev/null; then
-  make -s bench 2> /dev/null
+  expect 0 '' measure --source bench --instrument time
   expect 0 '' accept --source bench
   expect 0 '' check --source bench
 else

@@ -80,12 +80,6 @@ TEST(TimingsTest, TheTailFallsAsTheThirdPower) {
   EXPECT_EQ(TimingPValue(-1, 1), 1);
 }
 
-TEST(SignTest, IsTheBinomialTail) {
-  EXPECT_DOUBLE_EQ(SignTestPValue(0, 10), 1);
-  EXPECT_NEAR(SignTestPValue(10, 10), 1.0 / 1024, 1e-12);
-  EXPECT_NEAR(SignTestPValue(9, 10), 11.0 / 1024, 1e-12);
-}
-
 TEST(StepsTest, FindsEachStep) {
   EXPECT_EQ(FindSteps(Staircase({0, 0.2, 0.1}, 10, 0.01, 1), 0.01), (Indices{10, 20}));
 }

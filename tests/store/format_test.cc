@@ -44,7 +44,20 @@ std::string TableText(const std::vector<std::pair<std::string, double>>& rows) {
 
 std::string VersionOneText() { return Contents(SourcePath("tests/store/data/version-1.txt")); }
 
-// The file must never change: it stands for the baselines that users have committed.
+// These files must never change: they stand for the baselines that users have committed.
+TEST(BaselineFormatTest, OpensVersionTwo) {
+  const std::string text = Contents(SourcePath("tests/store/data/version-2.txt"));
+  const absl::StatusOr<Record> record = ParseBaseline(text);
+  ASSERT_TRUE(record.ok()) << record.status();
+  const FunctionCost& parse = record->runs.at(0)->FindBreakdown(0, "instructions")->functions.at(0);
+  EXPECT_EQ(parse.name, "Parse(char const*)");
+  EXPECT_THAT((std::vector{parse.self, parse.total, parse.lines.at(1).cost}),
+              ElementsAre(300.5, 1300.5, 1200.5));
+  EXPECT_EQ(TextOf(*record), text);
+  EXPECT_THAT(ErrorOf(ParseBaseline(ReplaceAll(text, "1000 1000", "1000"))),
+              HasSubstr("b.txt:12: expected a function's"));
+}
+
 TEST(BaselineFormatTest, OpensVersionOne) {
   const absl::StatusOr<Record> record = ParseBaseline(VersionOneText());
   ASSERT_TRUE(record.ok()) << record.status();
@@ -247,8 +260,8 @@ TEST(BaselineFormatTest, DamageIsReportedAtItsLine) {
   const auto error = [](std::string_view from, std::string_view to) {
     return ErrorOf(ParseBaseline(ReplaceAll(VersionOneText(), from, to)));
   };
-  EXPECT_EQ(error("baseline 1", "baseline 2"),
-            "b.txt:1: the baseline has format 2, and this release reads up to 1; upgrade noworse");
+  EXPECT_EQ(error("baseline 1", "baseline 3"),
+            "b.txt:1: the baseline has format 3, and this release reads up to 2; upgrade noworse");
   EXPECT_EQ(error("\t12.5\n", "\tfast\n"),
             "b.txt:17: expected a number, found \"\\x09time\\x09fast\"");
   EXPECT_THAT(error("\t12.5\n", "\t99\n"), HasSubstr("b.txt:18: expected rising samples"));

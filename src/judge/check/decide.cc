@@ -39,6 +39,12 @@ bool IsPastABound(const Check& check, Item item) {
   });
 }
 
+bool IsOpen(Reason reason, const Evidence& evidence, double alpha) {
+  if (evidence.basis != Basis::kPairs || evidence.doubt != Doubt::kNone) return false;
+  return reason == Reason::kNotSignificant ||
+         (reason == Reason::kSignificant && evidence.p_past_limit > alpha);
+}
+
 // A caller that only inherits the regression of a callee whose status is at least as bad becomes
 // information. The callee keeps its status, so the verdict stays the same.
 void FoldCallers(const Check& check, std::span<Outcome> outcomes) {
@@ -72,6 +78,7 @@ Decision Decide(const Violations& violations, const Waivers& waivers) {
     for (const Violation& violation : result.violations) {
       const Reason reason = ReasonFor(*result.check, violation, alpha);
       decision.outcomes.push_back({result.check, &violation, reason, StatusFor(reason, violation)});
+      decision.outcomes.back().is_open = IsOpen(reason, violation.evidence, alpha);
     }
     FoldCallers(*result.check, std::span(decision.outcomes).last(result.violations.size()));
   }

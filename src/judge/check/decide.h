@@ -28,15 +28,14 @@ struct Outcome {
   Reason reason = Reason::kSignificant;
   Status found = Status::kFail;  // Before waivers.
   Status status = Status::kFail;
+  bool is_open = false;  // Its interval is not clear of the limit.
   std::optional<Inheritance> inheritance;
   WaiverMatch waiver;
 
   const std::string& source() const { return check->comparison->sides().source; }
   Item caused_by() const { return inheritance ? inheritance->cause : kNoId; }
-  // Whether more measurements could still make it a failure or a warning.
-  bool is_unsettled() const {
-    return reason == Reason::kNotSignificant && status != Status::kWaived && caused_by() == kNoId;
-  }
+  // Whether more pairs could still change what it is.
+  bool is_unsettled() const { return is_open && status != Status::kWaived && caused_by() == kNoId; }
 };
 
 struct Decision {

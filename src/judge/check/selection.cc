@@ -8,6 +8,17 @@
 #include "judge/compare/faults.h"
 
 namespace noworse {
+namespace {
+
+std::optional<Evidence> TestExact(const Values& values, const Limit& limit, double tolerance) {
+  if (!limit.IsCrossed(values)) return std::nullopt;
+  const bool may_be_noise = limit.RestsOn(values.baseline) &&
+                            100 * std::abs(values.gain()) < tolerance * std::abs(values.baseline);
+  return Evidence{values, std::nullopt, may_be_noise ? Doubt::kWithinTolerance : Doubt::kNone,
+                  Basis::kUsual, tolerance};
+}
+
+}  // namespace
 
 Selection Selection::Of(const ComparisonPtr& comparison, const MetricTable& table,
                         const Callers& under) {
@@ -33,10 +44,8 @@ Values Selection::Estimate(Item item) const {
 
 std::optional<Evidence> Selection::Test(Item item, const Limit& limit,
                                         const CallPaths* paths) const {
-  if (!weigh_noise || !noise->Covers(item)) {
-    const Values values = table->At(item);
-    return limit.IsCrossed(values) ? std::optional(Evidence{values}) : std::nullopt;
-  }
+  if (!weigh_noise || !noise->Covers(item))
+    return TestExact(table->At(item), limit, weigh_noise ? table->metric().tolerance : 0);
   std::optional<Evidence> evidence = noise->Test(item, limit, paths);
   // Pairs and aggregates cannot see that another symbol displaced a share. The symbols' model can.
   const Selection& symbols = parts ? *parts : *this;

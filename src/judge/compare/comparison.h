@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@
 // metric by metric.
 namespace noworse {
 
+class Comparison;
+using ComparisonPtr = std::shared_ptr<const Comparison>;
+
 struct Sides {
   std::string source;
   Baseline baseline;
@@ -30,6 +34,10 @@ struct Sides {
   // Each current run was measured together with the baseline's run at the same index.
   bool paired = false;
   int max_distance = INT32_MAX;  // A baseline more commits back than this is stale.
+  // The paired benchmarks whose sides were counted, and executed the same work.
+  std::set<std::string, std::less<>> same_work;
+  // Beside a stored baseline: the series in doubt, measured again in pairs. May be null.
+  ComparisonPtr pairs;
 };
 
 // One run of either side, addressed by item.
@@ -55,9 +63,6 @@ struct AlignedRun {
     return found == workloads.end() ? Workload() : found->second;
   }
 };
-
-class Comparison;
-using ComparisonPtr = std::shared_ptr<const Comparison>;
 
 class Comparison {
  public:

@@ -48,10 +48,22 @@ void OfferChanges(const Judgement& judgement, ChangeList& list) {
   }
 }
 
-void AddChanges(ChangeList list, const TestCount& tests, Report& report) {
+// A finding with no place of its own takes that of its first cause in the project.
+void AddCauses(const MetricTable& table, Item item, const SourceFiles& files, Finding& finding) {
+  if (finding.change != Change::kRegressed) return;
+  finding.causes = CausesOf(table, item, files);
+  for (const Cause& cause : finding.causes) {
+    if (finding.file.empty())
+      std::tie(finding.file, finding.line) = std::tie(cause.file, cause.line);
+  }
+}
+
+void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& files, Report& report) {
   const auto [entries, omitted] = std::move(list).Finish();
-  for (const ChangeList::Entry& entry : entries)
+  for (const ChangeList::Entry& entry : entries) {
     report.findings.push_back(FindingOf(entry, tests.AlphaFor(*entry.selection)));
+    AddCauses(*entry.selection->table, entry.item, files, report.findings.back());
+  }
   report.omitted_findings = omitted;
 }
 
@@ -71,12 +83,15 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   for (const auto& problem : judgement.resolution.problems) report.errors.push_back(problem.text);
   std::ranges::copy(decision.errors, std::back_inserter(report.errors));
   std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));
-  for (const Outcome& outcome : decision.outcomes)
-    report.findings.push_back(
+  for (const Outcome& outcome : decision.outcomes) {
+    Finding& finding = report.findings.emplace_back(
         FindingOf(outcome, judgement.violations.tests.AlphaFor(*outcome.check)));
+    if (outcome.violation->evidence.doubt == Doubt::kNone)
+      AddCauses(*outcome.check->table, outcome.violation->item, options.files, finding);
+  }
   ChangeList list(options.all);
   OfferChanges(judgement, list);
-  AddChanges(std::move(list), judgement.violations.tests, report);
+  AddChanges(std::move(list), judgement.violations.tests, options.files, report);
   for (const ComparedSource& source : judgement.sources) {
     if (source.only_joined) continue;
     AddOverview(*source.comparison, decision.outcomes, options.pictures, report);
@@ -100,7 +115,7 @@ Report ExplainChanges(const Comparison& comparison, std::span<const Selection> s
     selection.ForEachChange(options.all,
                             [&](const SeriesChange& change) { list.Offer(selection, "", change); });
   }
-  AddChanges(std::move(list), CountTests(selections), report);
+  AddChanges(std::move(list), CountTests(selections), options.files, report);
   AddOverview(comparison, {}, options.pictures, report);
   return Finished(std::move(report), options);
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "judge/check/judgement.h"
+#include "judge/explain/causes.h"
 #include "model/report.h"
 
 // The last step of judging: turns a decision into the report. Only this step sees what the output
@@ -14,6 +15,7 @@ struct ExplainOptions {
   std::string testbed;
   bool all = false;       // Lists every series, not only the largest changes.
   bool pictures = false;  // Adds call trees and hot spots, which take time.
+  SourceFiles files;
 };
 
 Report Explain(const Judgement& judgement, const ExplainOptions& options);

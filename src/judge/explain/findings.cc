@@ -70,6 +70,8 @@ Finding Sketch(const Selection& selection, std::string_view rule, Item item, con
     finding.renamed_from = Describe({old.name, old.group == identity.group ? "" : old.group,
                                      old.variant == identity.variant ? "" : old.variant});
   }
+  if (selection.weigh_noise && selection.noise->Covers(item))
+    finding.interval = selection.noise->IntervalOf(item);
   AddPlots(selection, item, finding);
   return finding;
 }
@@ -122,13 +124,16 @@ std::optional<Noise> NoiseOf(const Evidence& evidence, const MetricTable& table,
   return noise;
 }
 
-std::string WhatWouldSettle(const MetricTable& table, const Finding& finding) {
-  if (table.comparison().paired()) return "give it a longer --budget";
+std::string WhatWouldSettle(const MetricTable& table, const Evidence& evidence,
+                            const Finding& finding) {
+  if (evidence.doubt == Doubt::kSameWork)
+    return "build both sides with -falign-functions=64, which steadies it, or gate instructions";
+  if (evidence.basis == Basis::kPairs) return "give it a longer --budget";
   if (table.is_profile()) return "record more samples, or more runs of history";
   constexpr size_t kEnoughHistory = 10;
   if (finding.noise && finding.noise->baseline_runs < kEnoughHistory)
-    return "record more runs of history, or measure in pairs with `noworse run`";
-  return "measure again (`check --retry 2`), or in pairs with `noworse run`";
+    return "record more runs of history, or measure in pairs with `noworse check --settle`";
+  return "measure in pairs with `noworse check --settle`";
 }
 
 // The threshold as a value that really passes: a whole number for a metric in whole numbers.
@@ -180,11 +185,10 @@ void DescribePastLimit(const Outcome& outcome, Finding& finding) {
       Cat(happened, crossed ? ", past the limit of " : ", not yet clear of the limit of ",
           limit.text, ".");
   if (outcome.found <= Status::kWarn) finding.remedy = RemedyFor(finding, limit);
-  if (outcome.found == Status::kInconclusive &&
-      (violation.evidence.p_value || table.comparison().paired()))
+  if (outcome.found == Status::kInconclusive && violation.evidence.p_value)
     finding.remedy = outcome.reason == Outcome::Reason::kLikelyStory
                          ? "record the same work on both sides, or gate a timing or exact counts"
-                         : WhatWouldSettle(table, finding);
+                         : WhatWouldSettle(table, violation.evidence, finding);
 }
 
 // Makes a change that is not significant merely "changed". Returns whether that was for noise.

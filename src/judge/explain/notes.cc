@@ -15,8 +15,6 @@ std::string NoteOnBasis(const Evidence& evidence) {
     case Basis::kNoSampleCount:
       return "the file gives no sample count, so the bare limit decided";
     case Basis::kPairs:
-      return absl::StrFormat("%.0f of %s past the limit", evidence.figure,
-                             Counted(evidence.noise->current_runs, "pair"));
     case Basis::kUsual:
       break;
   }
@@ -36,6 +34,11 @@ std::string NoteOn(const Evidence& evidence, const Metric& metric) {
       return "no earlier run on this CPU model has it";
     case Doubt::kFewSamples:
       return absl::StrFormat("it rests on about %.0f samples", evidence.figure);
+    case Doubt::kSameWork:
+      return "both sides execute the same instructions, with the same simulated misses, so the "
+             "likely reason is code placement";
+    case Doubt::kWithinTolerance:
+      return absl::StrFormat("these counts repeat only within %g%%", evidence.figure);
     case Doubt::kNone:
       break;
   }
@@ -73,7 +76,11 @@ std::string NoteOn(const Outcome& outcome) {
     return NoteOn(*evidence.story, evidence);
   const std::string note = NoteOn(evidence, outcome.check->table->metric());
   const bool in_noise = outcome.reason == kNotSignificant && outcome.caused_by() == kNoId;
-  return note.empty() && in_noise ? "past the limit, but noise could explain it" : note;
+  if (!note.empty() || !in_noise) return note;
+  const Limit* limit = outcome.violation->limit;
+  return limit == nullptr || limit->IsCrossed(evidence)
+             ? "past the limit, but noise could explain it"
+             : "within the limit, but noise could hide a regression";
 }
 
 std::string NoteOn(const WaiverMatch& match) {

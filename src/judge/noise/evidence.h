@@ -18,6 +18,8 @@ enum class Doubt : uint8_t {
   kOtherCpu,
   kNoRunOnThisCpu,
   kFewSamples,  // `figure` is how many.
+  kSameWork,
+  kWithinTolerance,  // `figure` is the tolerance, in percent.
 };
 
 // What is unusual about how the values or the p-value were found.
@@ -26,7 +28,7 @@ enum class Basis : uint8_t {
   kNoiseUnknown,
   kNoSampleCount,
   kCounts,  // The current share is of the baseline's total.
-  kPairs,   // `figure` is how many pairs are past the limit.
+  kPairs,
 };
 
 // The values are those that stand for each side, over all the runs that count.
@@ -42,6 +44,8 @@ struct Evidence : Values {
   std::optional<Noise> noise;
   // The current value from which the change would be beyond doubt, at an alpha.
   std::function<double(double alpha)> sure_from;
+  // For pairs: the p-value of its being past the limit, where `p_value` is of its having moved.
+  double p_past_limit = 0;
 
   // The least alpha at which the change is significant: 0 for a certain one, 1 for a doubted one.
   double least_alpha() const { return doubt == Doubt::kNone ? p_value.value_or(0) : 1; }

@@ -3,27 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "judge/noise/scale.h"
 #include "stats/quantile.h"
 #include "stats/timings.h"
 
 namespace noworse {
 namespace {
-
-// A scale on which a difference is a relative change and worse is higher: the logarithm, or for a
-// series whose past has a value with none, a fraction of its largest.
-struct RelativeScale {
-  bool rising = true;
-  double unit = 0;  // 0 for the logarithm.
-
-  double operator()(double value) const {
-    const double scaled = unit > 0 ? value / unit : std::log(std::max(value, 1e-300));
-    return rising ? scaled : -scaled;
-  }
-  double ValueAt(double point) const {
-    const double scaled = rising ? point : -point;
-    return unit > 0 ? scaled * unit : std::exp(scaled);
-  }
-};
 
 // Noise only adds time, so a run counts by its best sample. Of many it is the tenth percentile, so
 // that one lucky sample does not speak for the run.

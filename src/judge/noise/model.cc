@@ -10,7 +10,7 @@ std::unique_ptr<const NoiseModel> MakeNoiseModel(const MetricTable& table) {
   const bool paired = table.comparison().paired();
   if (table.is_profile() && !(paired && table.metric().noisy))
     return std::make_unique<ShareModel>(table);
-  return paired ? MakePairModel(table) : MakeHistoryModel(table);
+  return paired ? MakePairModel(table) : SettledByPairs(table, MakeHistoryModel(table));
 }
 
 }  // namespace noworse

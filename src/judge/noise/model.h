@@ -23,6 +23,8 @@ class NoiseModel {
   // Unset when the series is within the limit. `paths` is null, or has those that end in the item.
   virtual std::optional<Evidence> Test(Item item, const Limit& limit,
                                        const CallPaths* paths) const = 0;
+  // The 95% interval of the change, in percent, where the model has one.
+  virtual std::optional<Interval> IntervalOf(Item /*item*/) const { return std::nullopt; }
   // The end of the baseline's runs that the estimate rests on.
   virtual Runs Window(Item /*item*/) const { return comparison_.baseline_runs(); }
   // Whether the series could raise a false alarm, and so counts as a test. It depends on the

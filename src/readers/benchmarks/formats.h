@@ -47,4 +47,9 @@ std::string JmhVariant(std::string_view mode, std::string_view parameters,
 // `time` for a scoreUnit such as "us/op", `throughput` for "ops/ms". `at` is for the error.
 absl::StatusOr<Measure> JmhMeasure(std::string_view unit, Json at);
 
+// The key that marks what `noworse measure` wrote, and holds its version.
+inline constexpr std::string_view kMeasuredKey = "noworse_measured";
+Sniffer IsMeasuredJson;
+ReadFunction ReadMeasuredJson;
+
 }  // namespace noworse

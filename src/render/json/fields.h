@@ -35,6 +35,13 @@ void Fields(Is<Noise> auto& noise, const auto& field) {
   field("detectable", noise.detectable);
 }
 
+void Fields(Is<Cause> auto& cause, const auto& field) {
+  field("name", cause.name, kRequired);
+  field("file", cause.file, kNullIfEmpty);
+  field("line", cause.line, kNullIfEmpty);
+  field("changed", cause.changed);
+}
+
 void Fields(Is<Finding> auto& finding, const auto& field) {
   field("status", finding.status, kRequired);
   field("change", finding.change, kRequired);
@@ -53,8 +60,10 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("baseline", finding.baseline);
   field("value", finding.current);
   field("change_percent", finding.change_percent);
+  field("interval", finding.interval);
   field("threshold", finding.threshold);
   field("caused_by", finding.caused_by, kNullIfEmpty);
+  field("causes", finding.causes);
   field("renamed_from", finding.renamed_from, kNullIfEmpty);
   field("path", finding.path, kNullIfEmpty);
   field("message", finding.message);
@@ -130,6 +139,7 @@ void Fields(Is<Report> auto& report, const auto& field) {
   field("verdict", report.verdict, kRequired);
   field("gated", report.gated);
   field("strict", report.strict);
+  field("commit", report.commit, kNullIfEmpty);
   field("errors", report.errors, kRequired);
   field("alerts", report.alerts);
   field("warnings", report.warnings);

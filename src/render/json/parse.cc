@@ -37,6 +37,14 @@ struct FieldReader {
     return value.is_null() || std::isfinite(into) ? absl::OkStatus() : value.Expected("a number");
   }
 
+  static absl::Status Read(Json value, Interval& into) {
+    std::vector<double> ends;
+    RETURN_IF_ERROR(Read(value, ends));
+    if (ends.size() != 2) return value.Expected("two numbers");
+    into = {ends[0], ends[1]};
+    return absl::OkStatus();
+  }
+
   template <typename T>
   static absl::Status Read(Json value, std::optional<T>& into) {
     return value.is_null() ? absl::OkStatus() : Read(value, into.emplace());

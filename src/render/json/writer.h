@@ -88,6 +88,7 @@ class FieldWriter {
 
   void Write(const std::string& text) const { json_.String(text); }
   void Write(bool flag) const { json_.Bool(flag); }
+  void Write(const Interval& interval) const { Write(std::vector{interval.low, interval.high}); }
 
   template <typename T>
   void Write(const std::optional<T>& value) const {

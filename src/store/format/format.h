@@ -14,7 +14,8 @@
 namespace noworse {
 
 inline constexpr std::string_view kBaselineMagic = "noworse baseline ";
-inline constexpr int kBaselineVersion = 1;
+// Format 2 adds breakdowns. A record that has none is written as format 1.
+inline constexpr int kBaselineVersion = 2;
 inline constexpr std::array<std::string_view, 3> kStoredKinds = {"code", "benchmark", "profile"};
 
 // The text of the record's runs, and of whether it was accepted, in pieces to be put end to end.

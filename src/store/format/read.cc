@@ -214,6 +214,33 @@ class ProfileReader {
   bool reserved_nodes_ = false;  // The file's size is a guide only for its first large tree.
 };
 
+bool ParseFunctionCost(std::string_view fields, FunctionCost& function) {
+  std::string buffer;
+  const std::optional<std::string_view> name = Unescape(ConsumeUntil(fields, '\t'), buffer);
+  const auto consume = [&](double& cost) {
+    return ConsumeValue(fields, ' ', cost) && std::isfinite(cost);
+  };
+  function.name = name.value_or("");
+  bool whole = name && consume(function.self) && consume(function.total);
+  while (whole && !fields.empty()) whole = consume(function.lines.emplace_back().cost);
+  return whole;
+}
+
+// Reads a @functions section, whose first line has `fields`.
+absl::Status ReadBreakdown(RecordLines& lines, std::string_view fields, const Rows& rows,
+                           Breakdown& breakdown) {
+  std::string buffer;
+  breakdown.metric = Unescape(ConsumeUntil(fields, '\t'), buffer).value_or("");
+  if (Identity identity; lines.ParseIdentity(fields, "", identity))
+    breakdown.row = rows.Find(identity);
+  if (breakdown.row == kNoRow) return lines.Expected("a metric, and a name that has a row above");
+  for (lines.Advance(); lines.line().starts_with('\t'); lines.Advance()) {
+    if (!ParseFunctionCost(lines.line().substr(1), breakdown.functions.emplace_back()))
+      return lines.Expected("a function's name and costs");
+  }
+  return absl::OkStatus();
+}
+
 class RecordReader {
  public:
   explicit RecordReader(Input& input) : lines_(input) {}
@@ -267,6 +294,8 @@ class RecordReader {
                             absl::StrFormat("%s is also on line %d",
                                             Quoted(Describe(run_.rows[first])), row_lines_[first]));
     }
+    for (std::string_view rest; lines_.IsDirective("@functions", rest);)
+      RETURN_IF_ERROR(ReadBreakdown(lines_, rest, run_.rows, run_.breakdowns.emplace_back()));
     for (std::string_view rest; lines_.IsDirective("@profile", rest);) {
       RETURN_IF_ERROR(profiles_.Read(run_.profiles.emplace_back()));
     }

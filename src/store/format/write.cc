@@ -145,6 +145,14 @@ std::vector<TreeLine> TreeLines(const CallTree& tree, const std::vector<uint32_t
   return lines;
 }
 
+std::vector<const Breakdown*> StoredBreakdowns(const Run& run) {
+  std::vector<const Breakdown*> stored;
+  for (const Breakdown& breakdown : run.breakdowns) {
+    if (breakdown.metric != kSelfCost) stored.push_back(&breakdown);
+  }
+  return stored;
+}
+
 class RunWriter {
  public:
   RunWriter(const Run& run, int jobs, std::vector<std::string>& pieces)
@@ -155,6 +163,7 @@ class RunWriter {
     WriteHead();
     WriteInPieces(std::span<const RowId>(order_), kRowsPerPiece,
                   [&](std::span<const RowId> rows, std::string& out) { AppendRows(rows, out); });
+    WriteBreakdowns();
     std::vector<const Profile*> profiles;
     profiles.reserve(run_.profiles.size());
     for (const Profile& profile : run_.profiles) profiles.push_back(&profile);
@@ -299,6 +308,28 @@ class RunWriter {
     out += '\n';
   }
 
+  // Line numbers are left out, so that moving code does not rewrite the baseline.
+  void WriteBreakdowns() {
+    std::vector<const Breakdown*> stored = StoredBreakdowns(run_);
+    std::ranges::sort(stored, {}, [&](const Breakdown* breakdown) {
+      return std::pair(run_.rows[breakdown->row], std::string_view(breakdown->metric));
+    });
+    for (const Breakdown* breakdown : stored) {
+      std::string& out = pieces_.emplace_back("@functions");
+      AppendField(breakdown->metric, out);
+      out += '\t';
+      AppendIdentity(run_.rows[breakdown->row], "", out);
+      for (const FunctionCost& function : breakdown->functions) {
+        AppendField(function.name, out);
+        AppendNumber('\t', function.self, out);
+        AppendNumber(' ', function.total, out);
+        for (const LineCost& line : function.lines) AppendNumber(' ', line.cost, out);
+        out += '\n';
+      }
+      out += '\n';
+    }
+  }
+
   void WriteProfile(const Profile& profile) {
     std::string& out = pieces_.emplace_back("@profile");
     if (!profile.group.empty()) AppendField(profile.group, out);
@@ -361,8 +392,10 @@ absl::Status CheckNameLengths(const Run& run) {
 namespace noworse {
 
 absl::StatusOr<std::vector<std::string>> WriteRecord(const Record& record, int jobs) {
-  std::vector<std::string> pieces = {Cat(kBaselineMagic, std::to_string(kBaselineVersion),
-                                         record.accepted ? "\n@accepted\n\n" : "\n\n")};
+  const bool needs_two = std::ranges::any_of(
+      record.runs, [](const RunPtr& run) { return !format_write::StoredBreakdowns(*run).empty(); });
+  std::vector<std::string> pieces = {
+      Cat(kBaselineMagic, needs_two ? "2" : "1", record.accepted ? "\n@accepted\n\n" : "\n\n")};
   for (const RunPtr& run : record.runs) {
     RETURN_IF_ERROR(format_write::CheckNameLengths(*run));
     format_write::RunWriter(*run, jobs, pieces).Write();

@@ -1,11 +1,10 @@
 // Callgrind's format, which Cachegrind and Xdebug write too. It has calls but no stacks, so call
 // paths are estimated. https://valgrind.org/docs/manual/cl-format.html
 
+#include "readers/profiles/callgrind/parser.h"
+
 #include <algorithm>
-#include <cmath>
-#include <cstdint>
-#include <functional>
-#include <numeric>
+#include <array>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -14,8 +13,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/status.h"
 #include "io/lines.h"
-#include "model/call_tree.h"
-#include "model/profile.h"
+#include "readers/profiles/callgrind/graph.h"
 #include "readers/profiles/events.h"
 #include "readers/profiles/formats.h"
 #include "readers/profiles/profile_builder.h"
@@ -24,148 +22,6 @@
 namespace noworse {
 namespace callgrind {
 namespace {
-
-// Costs by function and by call, as callgrind gives them: there are no stacks.
-struct CallGraph {
-  struct Function {
-    RowId row = kNoRow;  // Several functions may share one.
-    double self = 0;
-    // An inner level of a recursion, whose cost the outermost level's calls already hold.
-    bool reentered = false;
-  };
-  struct Call {
-    uint32_t caller = 0;  // In `functions`.
-    uint32_t callee = 0;
-    double cost = 0;
-  };
-
-  std::vector<Function> functions;
-  std::vector<Call> calls;
-};
-
-// Unfolds a graph, which may have cycles and exponentially many paths, into a tree of bounded size.
-class Unfolder {
- public:
-  explicit Unfolder(const CallGraph& graph)
-      : graph_(graph),
-        starts_(graph.functions.size() + 1),
-        spent_(graph.functions.size()),
-        received_(graph.functions.size()),
-        on_path_(graph.functions.size()) {
-    for (size_t i = 0; i < spent_.size(); ++i) spent_[i] = graph.functions[i].self;
-    for (const CallGraph::Call& call : graph.calls) {
-      if (call.caller == call.callee) continue;
-      calls_.push_back(call);
-      ++starts_[call.caller + 1];
-      spent_[call.caller] += call.cost;
-      received_[call.callee] += call.cost;
-    }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    std::ranges::sort(
-        calls_, {}, [](const CallGraph::Call& call) { return std::pair(call.caller, -call.cost); });
-  }
-
-  double spent(uint32_t function) const { return spent_[function]; }
-  double received(uint32_t function) const { return received_[function]; }
-
-  // `weight_at_top` gives what each function has as a child of the root. The smallest path that is
-  // kept grows until the work fits, so the result does not depend on the order of the file.
-  CallTreeBuilder Unfold(const std::function<double(uint32_t)>& weight_at_top, double whole) {
-    constexpr double kSmallestShare = 1e-4;
-    constexpr size_t kSpareSteps = size_t{1} << 18;
-    for (smallest_ = whole * kSmallestShare;; smallest_ *= 4) {
-      CallTreeBuilder tree;
-      steps_left_ = static_cast<int64_t>(kSpareSteps + calls_.size());
-      for (uint32_t function = 0; function < spent_.size() && steps_left_ >= 0; ++function) {
-        const double weight = weight_at_top(function);
-        if (weight > 0) Add(function, weight, kRootNode, 0, tree);
-      }
-      if (steps_left_ >= 0) return tree;
-    }
-  }
-
- private:
-  void Add(uint32_t function, double weight, NodeId parent, int depth, CallTreeBuilder& tree) {
-    constexpr int kDeepest = 500;
-    const NodeId node = tree.Child(parent, graph_.functions[function].row);
-    tree.AddWeight(node, weight);
-    if (depth == kDeepest) return;
-    on_path_[function] = true;
-    for (size_t i = starts_[function]; i < starts_[function + 1] && steps_left_ >= 0; ++i) {
-      const CallGraph::Call& call = calls_[i];
-      const double share = weight == spent_[function]
-                               ? call.cost
-                               : std::floor(call.cost * weight / spent_[function]);
-      if (!(share > 0) || (depth > 0 && share < smallest_)) break;
-      --steps_left_;
-      if (!on_path_[call.callee]) Add(call.callee, share, node, depth + 1, tree);
-    }
-    on_path_[function] = false;
-  }
-
-  const CallGraph& graph_;
-  std::vector<CallGraph::Call> calls_;  // By caller, the dearest first.
-  std::vector<size_t> starts_;
-  std::vector<double> spent_;
-  std::vector<double> received_;
-  std::vector<bool> on_path_;
-  double smallest_ = 0;
-  int64_t steps_left_ = 0;
-};
-
-// The total cost of each row. `whole` is the sum of the functions' own costs.
-std::vector<double> TotalCosts(const CallGraph& graph, size_t rows, double whole) {
-  std::vector<double> totals(rows);
-  std::vector<double> own(rows);
-  for (const CallGraph::Function& function : graph.functions) {
-    own[function.row] += function.self;
-    if (!function.reentered) totals[function.row] += function.self;
-  }
-  for (const CallGraph::Call& call : graph.calls) {
-    const CallGraph::Function& caller = graph.functions[call.caller];
-    const CallGraph::Function& callee = graph.functions[call.callee];
-    const bool counted_by_callee = callee.row == caller.row && !callee.reentered;
-    if (!caller.reentered && !counted_by_callee) totals[caller.row] += call.cost;
-  }
-  for (size_t row = 0; row < rows; ++row)
-    totals[row] = std::max(own[row], std::min(totals[row], whole));
-  return totals;
-}
-
-// Fills the profile's tree and callees, assuming that a function spends its cost alike whoever
-// calls it. A function's direct calls are exact; deeper ones are estimates, and the smallest are
-// left out.
-absl::Status EstimateCallPaths(const CallGraph& graph, const std::vector<double>& totals,
-                               std::string_view path, Profile& profile) {
-  Unfolder unfolder(graph);
-  const auto uncalled = [&](uint32_t function) {
-    return graph.functions[function].reentered
-               ? 0
-               : unfolder.spent(function) - unfolder.received(function);
-  };
-  ASSIGN_OR_RETURN(profile.tree,
-                   unfolder.Unfold(uncalled, profile.whole).FinishFromInclusiveWeights(path));
-
-  // A part that the compiler split off is already unfolded beneath the function that calls it.
-  std::vector<double> from_own_symbol(graph.functions.size());
-  for (const auto& [caller, callee, cost] : graph.calls) {
-    if (caller != callee && graph.functions[caller].row == graph.functions[callee].row)
-      from_own_symbol[callee] += cost;
-  }
-  const auto outermost = [&](uint32_t function) {
-    const CallGraph::Function& known = graph.functions[function];
-    const double spent = unfolder.spent(function);
-    return known.reentered || spent == known.self ? 0 : spent - from_own_symbol[function];
-  };
-  ASSIGN_OR_RETURN(profile.callees,
-                   unfolder.Unfold(outermost, profile.whole).FinishFromInclusiveWeights(path));
-  CallTree& callees = profile.callees;
-  for (NodeId node = 1; node < callees.size(); ++node) {
-    if (callees.parent[node] == kRootNode) callees.weight[node] = totals[callees.symbol[node]];
-  }
-  callees.weight[kRootNode] = profile.whole;
-  return absl::OkStatus();
-}
 
 // Names that are given once as "(12) name", and elsewhere as "(12)". A number may be used before it
 // is given its name, so an id has its text only once the whole file is read.
@@ -210,6 +66,11 @@ class CompressedNames {
   absl::flat_hash_map<uint32_t, uint32_t> early_;
 };
 
+std::optional<uint64_t> ParseCount(std::string_view word) {
+  const int base = ConsumePrefix(word, "0x") ? 16 : 10;
+  return ParseUnsigned(word, base);
+}
+
 bool IsCostLine(std::string_view line) {
   return IsDigit(line[0]) || line[0] == '+' || line[0] == '-' || line[0] == '*';
 }
@@ -237,17 +98,25 @@ class Parser {
         events_(options.event),
         profile_(input.path(), Parameters::kKeep) {}
 
+  absl::StatusOr<Dump> ReadDump(const EventWeights& weights) && {
+    weights_ = &weights;
+    RETURN_IF_ERROR(Parse());
+    std::vector<double> self(profile_.run().rows().size());
+    double whole = 0;
+    for (const CallGraph::Function& function : graph_.functions) {
+      self[function.row] += function.self;
+      whole += function.self;
+    }
+    for (Breakdown& each : BreakDown(self, TotalCosts(graph_, self.size(), whole), 0))
+      dump_.functions.push_back(std::move(each.functions[0]));
+    std::ranges::sort(dump_.functions, {}, &FunctionCost::name);
+    for (const auto& [place, count] : executed_)
+      dump_.executed[std::string(objects_[place.first])][place.second] += count;
+    return std::move(dump_);
+  }
+
   absl::StatusOr<Run> Read() && {
-    for (std::string_view line; lines_.Next(line);) {
-      line = Trim(line);
-      if (!line.empty() && line[0] != '#') RETURN_IF_ERROR(ReadLine(line));
-    }
-    RETURN_IF_ERROR(lines_.status());
-    if (in_call_ || !awaited_end_.empty()) {
-      return lines_.Fail("the file is cut off: it ends before %s; write it again",
-                         in_call_ ? "the cost of a call" : Cat("its \"", awaited_end_, ":\" line"));
-    }
-    RETURN_IF_ERROR(NameFunctions());
+    RETURN_IF_ERROR(Parse());
     if (profile_.run().full()) return std::move(profile_.run()).Finish();
 
     // Xdebug and --collect-systime measure time, which is not exact.
@@ -266,10 +135,56 @@ class Parser {
       weights.total = TotalCosts(graph_, weights.self.size(), profile.whole);
       RETURN_IF_ERROR(EstimateCallPaths(graph_, weights.total, input_.path(), profile));
     }
+    constexpr double kLeastShareWithLines = 1e-4;
+    for (Breakdown& each :
+         BreakDown(weights.self, weights.total.empty() ? weights.self : weights.total,
+                   kLeastShareWithLines * profile.whole))
+      profile_.run().AddBreakdown(std::move(each));
     return std::move(profile_).Finish(std::move(profile), weights);
   }
 
  private:
+  absl::Status Parse() {
+    for (std::string_view line; lines_.Next(line);) {
+      line = Trim(line);
+      if (!line.empty() && line[0] != '#') RETURN_IF_ERROR(ReadLine(line));
+    }
+    RETURN_IF_ERROR(lines_.status());
+    if (in_call_ || !awaited_end_.empty()) {
+      return lines_.Fail("the file is cut off: it ends before %s; write it again",
+                         in_call_ ? "the cost of a call" : Cat("its \"", awaited_end_, ":\" line"));
+    }
+    return NameFunctions();
+  }
+
+  // The lines of each row whose total is over `least`.
+  std::vector<Breakdown> BreakDown(const std::vector<double>& self,
+                                   const std::vector<double>& total, double least) {
+    std::vector<std::vector<LineCost>> by_row(total.size());
+    absl::flat_hash_map<std::array<uint32_t, 3>, size_t> positions;  // By row, file and line.
+    for (const Spent& spent : spent_) {
+      const RowId row = graph_.functions[spent.function].row;
+      const bool recurs = spent.callee != kNoId && graph_.functions[spent.callee].row == row;
+      if (recurs || !(total[row] > least)) continue;
+      std::vector<LineCost>& lines = by_row[row];
+      const auto [position, fresh] =
+          positions.try_emplace({row, spent.file, spent.line}, lines.size());
+      if (fresh) lines.push_back({std::string(files_[spent.file]), spent.line});
+      lines[position->second].cost += spent.cost;
+    }
+    std::vector<Breakdown> all;
+    for (RowId row = 0; row < total.size(); ++row) {
+      if (!(total[row] > least)) continue;
+      std::vector<LineCost>& lines = by_row[row];
+      std::ranges::sort(lines, {},
+                        [](const LineCost& line) { return std::tie(line.file, line.line); });
+      all.emplace_back(Breakdown{row, std::string(kSelfCost)})
+          .functions.push_back({std::string(profile_.run().rows().name(row)), self[row], total[row],
+                                std::move(lines)});
+    }
+    return all;
+  }
+
   absl::Status ReadLine(std::string_view line) {
     const bool in_body = event_count_ > 0 && !ended_;
     if (in_body && IsCostLine(line)) return ReadCost(line);
@@ -293,10 +208,13 @@ class Parser {
     } else if (key == "desc" && !from_callgrind_ && value.starts_with("I1 cache")) {
       awaited_end_ = "summary";  // Cachegrind's comes last.
     } else if (key == "positions") {
-      position_count_ = Words(value).size();
+      const std::vector<std::string_view> names = Words(value);
+      positions_.assign(names.size(), 0);
+      line_position_ = std::ranges::find(names, "line") - names.begin();
     } else if (key == "events") {
       const std::vector<std::string_view> events = Words(value);
       event_count_ = events.size();
+      if (weights_ != nullptr) event_names_.assign(events.begin(), events.end());
       event_ = events_.AcceptOneOf(events);
       ended_ = false;
       if (from_callgrind_) awaited_end_ = "totals";
@@ -314,23 +232,36 @@ class Parser {
       return callee_ != kNoId ? absl::OkStatus()
                               : lines_.Fail("a call with no cfn= line before it");
     }
-    const bool is_object = key == "ob" || key == "cob";
-    if (!is_object && key != "fn" && key != "cfn" && key != "jfn") return absl::OkStatus();
-    CompressedNames& names = is_object ? objects_ : names_;
-    const uint32_t name = names.Resolve(value);
-    if (names.full() || functions_.size() > limits::kRows || calls_.size() > limits::kRows) {
+    CompressedNames* names = NamesFor(key);
+    if (names == nullptr) return absl::OkStatus();
+    const uint32_t name = names->Resolve(value);
+    if (names->full() || functions_.size() > limits::kRows || calls_.size() > limits::kRows) {
       return lines_.Fail("more than %s functions or calls, which is the limit",
                          WithThousands(limits::kRows));
     }
-    if (key == "ob") object_ = name;
-    if (key == "cob") callee_object_ = name;
+    Enter(key, name);
+    return absl::OkStatus();
+  }
+
+  CompressedNames* NamesFor(std::string_view key) {
+    if (key.size() == 3 && (key[0] == 'c' || key[0] == 'j')) key.remove_prefix(1);
+    if (key == "fn") return &names_;
+    if (key == "ob") return &objects_;
+    return key == "fl" || key == "fi" || key == "fe" ? &files_ : nullptr;
+  }
+
+  void Enter(std::string_view key, uint32_t name) {
     if (key == "fn") {
       function_ = Function(name, object_);
+      file_ = function_file_;
       ended_ = false;
     }
     if (key == "cfn")
       callee_ = Function(name, std::exchange(callee_object_, std::nullopt).value_or(object_));
-    return absl::OkStatus();
+    if (key == "ob") object_ = name;
+    if (key == "cob") callee_object_ = name;
+    if (key == "fl") file_ = function_file_ = name;
+    if (key == "fi" || key == "fe") file_ = name;
   }
 
   uint32_t Function(uint32_t name, uint32_t object) {
@@ -371,27 +302,81 @@ class Parser {
     return {.row = unnamed->second, .reentered = named->second.reentered};
   }
 
+  // A position is absolute, or relative to that of the line before.
+  void ConsumePositions(std::string_view& rest) {
+    for (uint64_t& position : positions_) {
+      std::string_view word = ConsumeWord(rest);
+      if (ConsumePrefix(word, "+")) {
+        position += ParseCount(word).value_or(0);
+      } else if (ConsumePrefix(word, "-")) {
+        position -= ParseCount(word).value_or(0);
+      } else {
+        position = ParseCount(word).value_or(position);
+      }
+    }
+  }
+
+  absl::StatusOr<double> ConsumeCount(std::string_view& rest, std::string_view event) {
+    const std::string_view word = ConsumeWord(rest);  // Zeros at the end are left out.
+    const std::optional<uint64_t> count = word.empty() || word == "." ? 0 : ParseCount(word);
+    if (!count) return lines_.Fail("expected a cost of %s, found %s", event, Quoted(word));
+    return static_cast<double>(*count);
+  }
+
+  absl::StatusOr<double> ChosenCost(std::string_view rest) {
+    for (size_t i = 0; i < event_ && !rest.empty(); ++i) ConsumeWord(rest);
+    return ConsumeCount(rest, events_.chosen());
+  }
+
+  // Also adds the line to the dump's sums.
+  absl::StatusOr<double> WeightedCost(std::string_view rest) {
+    double cost = 0;
+    for (const std::string& event : event_names_) {
+      ASSIGN_OR_RETURN(const double count, ConsumeCount(rest, event));
+      if (count == 0) continue;
+      if (const auto weight = weights_->find(event); weight != weights_->end())
+        cost += count * weight->second;
+      if (in_call_) continue;
+      dump_.events[event] += count;
+      if (event == "Ir" && line_position_ > 0) executed_[{object_, positions_[0]}] += count;
+    }
+    return cost;
+  }
+
   absl::Status ReadCost(std::string_view line) {
     if (function_ == kNoId) return lines_.Fail("a cost with no fn= line before it");
-    std::string_view rest = line;
-    for (size_t i = 0; i < position_count_ + event_ && !rest.empty(); ++i) ConsumeWord(rest);
-    std::string_view word = ConsumeWord(rest);  // Zeros at the end are left out.
-    const int base = ConsumePrefix(word, "0x") ? 16 : 10;
-    const std::optional<uint64_t> cost =
-        word.empty() || word == "." ? 0 : ParseUnsigned(word, base);
-    if (!cost)
-      return lines_.Fail("expected a cost of %s, found %s", events_.chosen(), Quoted(word));
-    const double counted = event_ < event_count_ ? static_cast<double>(*cost) : 0;
+    ConsumePositions(line);
+    ASSIGN_OR_RETURN(const double cost,
+                     weights_ != nullptr ? WeightedCost(line) : ChosenCost(line));
+    NoteLine(cost);
     if (std::exchange(in_call_, false)) {
       const auto [entry, fresh] = calls_.try_emplace({function_, callee_}, graph_.calls.size());
       if (fresh) graph_.calls.push_back({function_, callee_});
-      graph_.calls[entry->second].cost += counted;
+      graph_.calls[entry->second].cost += cost;
     } else {
-      graph_.functions[function_].self += counted;
+      graph_.functions[function_].self += cost;
     }
     return absl::OkStatus();
   }
 
+  // Lines only explain, so those past the limit are left out.
+  void NoteLine(double cost) {
+    const uint64_t line = line_position_ < positions_.size() ? positions_[line_position_] : 0;
+    if (line == 0 || line > UINT32_MAX || file_ == kNoId || cost == 0 ||
+        spent_.size() == limits::kRows)
+      return;
+    spent_.push_back(
+        {function_, in_call_ ? callee_ : kNoId, file_, static_cast<uint32_t>(line), cost});
+  }
+
+  // A cost line, at its place in the source.
+  struct Spent {
+    uint32_t function;
+    uint32_t callee;  // kNoId for the function's own cost.
+    uint32_t file;
+    uint32_t line;
+    double cost;
+  };
   // Where a function first appears.
   struct Mention {
     uint32_t name;
@@ -407,13 +392,22 @@ class Parser {
   CallGraph graph_;
   CompressedNames names_;
   CompressedNames objects_;
+  CompressedNames files_;
+  std::vector<Spent> spent_;
   std::vector<Mention> mentions_;  // By function.
   IndexByPair functions_;          // By name and object.
   IndexByPair calls_;              // By caller and callee.
   absl::flat_hash_map<uint32_t, CallGraph::Function> by_name_;
   absl::flat_hash_map<uint32_t, RowId> unnamed_rows_;  // By object.
 
-  size_t position_count_ = 1;
+  // Only for ReadDump().
+  const EventWeights* weights_ = nullptr;
+  std::vector<std::string> event_names_;
+  absl::flat_hash_map<std::pair<uint32_t, uint64_t>, double> executed_;  // By object and address.
+  Dump dump_;
+
+  std::vector<uint64_t> positions_ = {0};
+  size_t line_position_ = 0;
   size_t event_count_ = 0;
   size_t event_ = 0;
   bool from_callgrind_ = false;
@@ -422,12 +416,19 @@ class Parser {
 
   uint32_t object_ = kNoId;
   uint32_t function_ = kNoId;
+  uint32_t function_file_ = kNoId;
+  uint32_t file_ = kNoId;  // Another than the function's within inlined code.
   std::optional<uint32_t> callee_object_;
   uint32_t callee_ = kNoId;
   bool in_call_ = false;  // The next cost is that of a call.
 };
 
 }  // namespace
+
+absl::StatusOr<Dump> ReadDump(Input& input, const EventWeights& weights) {
+  return Parser(input, {}).ReadDump(weights);
+}
+
 }  // namespace callgrind
 
 bool IsCallgrind(std::string_view head) {

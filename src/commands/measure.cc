@@ -1,0 +1,75 @@
+// `noworse measure`: writes the sources' files.
+
+#include "base/text.h"
+#include "commands/commands.h"
+#include "commands/measure_flags.h"
+#include "io/interrupt.h"
+#include "measure/once.h"
+
+namespace noworse {
+namespace {
+
+struct MeasureOnceOptions {
+  ProjectOptions project;
+  std::vector<std::string> sources;
+  MeasureArguments measuring;
+  InputOptions input;
+};
+
+// A source that fails does not stop the others.
+absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console& console) {
+  ASSIGN_OR_RETURN(const MeasureOptions measuring, options.measuring.Parse());
+  ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
+  const Config& config = project->config();
+  ASSIGN_OR_RETURN(std::vector<const Source*> sources, config.Select(options.sources));
+  std::erase_if(sources, [](const Source* source) {
+    return !source->CanBeMeasured() && source->setup.empty();
+  });
+  if (sources.empty())
+    return Error("%s: no source has `measure`, `run` or `setup`, so there is nothing to measure",
+                 config.path);
+  const InterruptGuard guard;
+  const std::unique_ptr<Tree> tree = Tree::Working(config);
+  int status = 0;
+  for (const Source* source : sources) {
+    std::vector<std::string> warnings;
+    const absl::StatusOr<std::vector<RunPtr>> runs = [&] {
+      const Progress progress = console.ShowProgress(Cat("measuring ", source->name));
+      return MeasureOnce(*source, config.rules, *tree, options.input, measuring, warnings);
+    }();
+    if (absl::IsCancelled(runs.status())) return runs.status();
+    for (const std::string& warning : warnings) console.Warn(warning);
+    if (runs.ok()) {
+      const Run& run = *runs->back();
+      console.Say(Cat(source->name, ": ", Counted(run.CountSeries(), "series", "series"), " in ",
+                      run.path));
+      for (const Flaw& flaw : run.flaws)
+        console.Warn(Cat(source->name, ": ", run.rows.name(flaw.row), " ", flaw.cause));
+    } else {
+      console.Warn(Message(runs.status()));
+      status = 2;
+    }
+  }
+  return status;
+}
+
+}  // namespace
+
+CommandSpec MeasureCommand() {
+  const auto options = std::make_shared<MeasureOnceOptions>();
+  const Flags own = {ConfigFlag(options->project.config),
+                     {"--source", "NAME", "Only this source", &options->sources},
+                     JobsFlag(options->input.jobs)};
+  return {.name = "measure",
+          .summary = "Run the sources' commands once, so that their files exist",
+          .description =
+              "Runs each source's setup, then its run or measure. The benchmarks of a harness are "
+              "timed, and counted too if Valgrind is installed. After it, check, accept and record "
+              "have files to read.",
+          .flags = AllOf({own, options->measuring.WhatFlags()}),
+          .examples = {{"noworse measure --instrument instructions",
+                        "Take exact counts, for a gate with no noise"}},
+          .run = Bind(options, RunMeasure)};
+}
+
+}  // namespace noworse

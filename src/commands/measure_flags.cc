@@ -1,0 +1,64 @@
+#include "commands/measure_flags.h"
+
+#include "base/text.h"
+#include "config/amount.h"
+#include "config/vocabulary.h"
+#include "model/units.h"
+
+namespace noworse {
+namespace {
+
+absl::Status ParseDuration(std::string_view flag, const std::string& text, Seconds& into) {
+  if (text.empty()) return absl::OkStatus();
+  const auto [digits, spelling] = SplitNumberAndUnit(text);
+  const std::optional<double> number = ParseNumber(digits);
+  const std::optional<Unit> unit = ParseUnit(spelling == "m" ? "min" : spelling);
+  if (!number || !(*number > 0) || !unit || unit->canonical != kNanoseconds)
+    return Error("%s: expected a time such as 90s or 5m, found %s", flag, Quoted(text));
+  into = Seconds(unit->Convert(*number) / 1e9);
+  return absl::OkStatus();
+}
+
+std::vector<std::string_view> TextsOf(const auto& words) {
+  std::vector<std::string_view> texts;
+  for (const auto& word : words) texts.push_back(word.text);
+  return texts;
+}
+
+}  // namespace
+
+FlagSpec MeasureArguments::SetupTimeoutFlag() {
+  return {"--setup-timeout", "TIME", "How long each setup may take (default: 30m)", &setup_timeout};
+}
+
+Flags MeasureArguments::WhatFlags() {
+  return {{"--harness", "KIND", "What the program is, where its executable does not tell", &harness,
+           TextsOf(vocabulary::kHarnesses)},
+          {"--instrument", "NAME", "What to measure of each benchmark", &instruments,
+           TextsOf(vocabulary::kInstruments)},
+          MatchFlag(matches),
+          SetupTimeoutFlag()};
+}
+
+Flags MeasureArguments::PairFlags() {
+  return {
+      {"--budget", "TIME", "How long to measure at most, after setting up (default: 5m)", &budget},
+      {"--in-turns", "", "Never run both sides at once", &in_turns},
+      {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}};
+}
+
+absl::StatusOr<MeasureOptions> MeasureArguments::Parse() const {
+  MeasureOptions options = {.harness = vocabulary::MeaningOf(vocabulary::kHarnesses, harness),
+                            .in_turns = in_turns,
+                            .use_cache = !no_cache};
+  RETURN_IF_ERROR(ParseDuration("--budget", budget, options.budget));
+  RETURN_IF_ERROR(ParseDuration("--setup-timeout", setup_timeout, options.setup_timeout));
+  for (const std::string& name : instruments) {
+    if (const auto instrument = vocabulary::MeaningOf(vocabulary::kInstruments, name))
+      options.instruments.push_back(*instrument);
+  }
+  ASSIGN_OR_RETURN(options.match, ParsePatterns("--match", matches));
+  return options;
+}
+
+}  // namespace noworse

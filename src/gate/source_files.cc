@@ -1,0 +1,68 @@
+#include "gate/source_files.h"
+
+#include <filesystem>
+#include <memory>
+
+#include "git/changed_lines.h"
+#include "io/files.h"
+
+namespace noworse {
+namespace {
+
+// Debian's debug information names the files of its libraries from a "." that is not here.
+std::string UnlessOfTheSystem(std::string_view file) {
+  const std::string path = JoinPath("", file);
+  if (path.starts_with("/usr/") || (file.starts_with('.') && !PathExists(path))) return "";
+  const std::string relative = RelativePath(path, "");
+  return relative.starts_with("../") ? path : relative;
+}
+
+class SourceTree {
+ public:
+  SourceTree(const Repository& repository, ChangeScope scope)
+      : repository_(repository), scope_(std::move(scope)) {}
+
+  std::string Locate(std::string_view file) const {
+    std::error_code missing;
+    const std::string real = std::filesystem::canonical(file, missing);
+    if (missing || Root().empty()) return UnlessOfTheSystem(file);
+    const std::string inside =
+        RelativePath(real, scope_.checkout.empty() ? Root() : scope_.checkout);
+    return inside.starts_with("../") ? "" : RelativePath(JoinPath(Root(), inside), "");
+  }
+
+  bool Touches(const std::string& file, uint32_t first, uint32_t last) const {
+    const absl::StatusOr<ChangedLines>& changed = changed_.Get([&] { return FindChanged(); });
+    return changed.ok() && changed->Touches(RelativePath(file, Root()), first, last);
+  }
+
+ private:
+  std::string Root() const {
+    const absl::StatusOr<const Clone*> clone = repository_.Open();
+    return clone.ok() ? (*clone)->git().root() : "";
+  }
+
+  absl::StatusOr<ChangedLines> FindChanged() const {
+    ASSIGN_OR_RETURN(const Clone* clone, repository_.Open());
+    BaseCommit base = {scope_.base};
+    if (base.commit.empty()) {
+      ASSIGN_OR_RETURN(base, repository_.DefaultBase());
+    }
+    return ChangedLines::Between(clone->git(), base.commit, scope_.current);
+  }
+
+  const Repository& repository_;
+  ChangeScope scope_;
+  Lazy<absl::StatusOr<ChangedLines>> changed_;
+};
+
+}  // namespace
+
+SourceFiles UnversionedSourceFiles() { return {.locate = UnlessOfTheSystem}; }
+
+SourceFiles SourceFilesOf(const Repository& repository, ChangeScope scope) {
+  const auto tree = std::make_shared<const SourceTree>(repository, std::move(scope));
+  return {std::bind_front(&SourceTree::Locate, tree), std::bind_front(&SourceTree::Touches, tree)};
+}
+
+}  // namespace noworse

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "io/job.h"
+
+// A command line that is to be measured, and what kind of program it starts.
+namespace noworse {
+
+class Program {
+ public:
+  // A line that needs no shell is run without one, so that only the program is measured.
+  Program(std::string line, std::string folder);
+
+  const std::string& line() const { return line_; }
+  const std::string& folder() const { return folder_; }
+  // Empty for a line that needs a shell.
+  const std::string& executable() const { return executable_; }
+
+  // The line with more arguments at its end.
+  Job With(const std::vector<std::string>& more, Deadline deadline) const;
+
+ private:
+  std::string line_;
+  std::string folder_;
+  std::string executable_;
+  std::vector<std::string> words_;
+  std::vector<std::string> environment_;
+};
+
+// Told from the file's contents, without running it.
+HarnessKind RecognizeHarness(const std::string& executable);
+
+// Whether the file is an ELF executable that holds the text.
+bool ExecutableHolds(const std::string& path, std::string_view text);
+
+}  // namespace noworse

@@ -1,0 +1,118 @@
+#include "harness/same_work.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "harness/harness.h"
+#include "io/files.h"
+#include "io/numbers.h"
+#include "re2/re2.h"
+
+namespace noworse {
+namespace {
+
+// About the most that one event can take, in nanoseconds.
+constexpr double kInstructionCost = 10;
+constexpr std::pair<std::string_view, double> kMissCosts[] = {
+    {"D1mr", 5}, {"D1mw", 5}, {"DLmr", 80}, {"DLmw", 80}, {"Bcm", 6}, {"Bim", 6}};
+// Simulated misses move by this part when only addresses do.
+constexpr double kMissTolerance = 0.01;
+constexpr double kMemoryTolerance = 0.02;
+// A harness reads its clocks around the loop.
+constexpr double kSystemCallsOfHarness = 8;
+
+// How often each instruction ran, by its text.
+using Mix = std::map<std::string, double>;
+
+// An instruction without its addresses, or nothing for padding.
+std::string WithoutAddresses(std::string_view instruction) {
+  static const RE2 padding(R"(\bnop|^xchg +%ax,%ax)");
+  static const RE2 address(
+      R"( *[#<].*|-?0x[0-9a-f]+\(%rip\)|\b(0x)?[0-9a-f]{6,7}\b| [0-9a-f]+ <.*)");
+  std::string text(instruction);
+  if (RE2::PartialMatch(text, padding)) return "";
+  RE2::GlobalReplace(&text, address, "");
+  return std::string(Trim(text));
+}
+
+// Adds the instructions at these addresses. One that objdump does not show is like no other.
+absl::Status Disassemble(const std::string& object, std::map<uint64_t, double> counts,
+                         Deadline deadline, Mix& mix) {
+  constexpr uint64_t kLongestInstruction = 16;
+  ASSIGN_OR_RETURN(
+      const Ended ended,
+      RunToSuccess({.arguments = {"objdump", "--disassemble", "--no-show-raw-insn",
+                                  absl::StrFormat("--start-address=%d", counts.begin()->first),
+                                  absl::StrFormat("--stop-address=%d",
+                                                  counts.rbegin()->first + kLongestInstruction),
+                                  "--", object},
+                    .environment = {"LC_ALL=C"},
+                    .deadline = deadline,
+                    .kept_bytes = size_t{256} << 20}));
+  for (std::string_view line : Split(ended.output, '\n')) {
+    const std::optional<uint64_t> address = ParseUnsigned(Trim(ConsumeUntil(line, ':')), 16);
+    if (const auto found = address ? counts.extract(*address) : decltype(counts)::node_type())
+      mix[WithoutAddresses(Trim(line))] += found.mapped();
+  }
+  for (const auto& [address, count] : counts)
+    mix[absl::StrFormat("%s %d", object, address)] += count;
+  return absl::OkStatus();
+}
+
+// An object that both sides ran from one file needs no reading: its addresses name its
+// instructions.
+absl::StatusOr<Mix> MixOf(const Count& count, const Count& other, Deadline deadline) {
+  constexpr uint64_t kWidestGap = 1 << 16;
+  Mix mix;
+  for (const auto& [object, counts] : count.executed) {
+    const bool is_named = other.executed.contains(object) || !PathExists(object);
+    std::map<uint64_t, double> stretch;
+    for (auto each = counts.begin(); each != counts.end();) {
+      if (is_named) mix[absl::StrFormat("%s %d", object, each->first)] += each->second;
+      if (!is_named && each->second != 0) stretch.insert(*each);
+      const bool ends = ++each == counts.end() ||
+                        (!stretch.empty() && each->first - stretch.rbegin()->first > kWidestGap);
+      if (ends && !stretch.empty())
+        RETURN_IF_ERROR(Disassemble(object, std::exchange(stretch, {}), deadline, mix));
+    }
+  }
+  mix.erase("");
+  return mix;
+}
+
+double Of(const Count& count, std::string_view event) {
+  const auto found = count.events.find(event);
+  return found == count.events.end() ? 0 : found->second;
+}
+
+// The time that misses and the kernel could account for.
+double CostBesideInstructions(const Count& baseline, const Count& current) {
+  double cost = 0;
+  for (const auto& [event, each] : kMissCosts)
+    cost += each * std::max(0.0, Of(current, event) - Of(baseline, event) * (1 + kMissTolerance));
+  // Valgrind does not see what the kernel does with a call.
+  const bool calls_system = Of(current, "sysCount") * current.iterations > kSystemCallsOfHarness;
+  return cost + (calls_system ? std::max(0.0, Of(current, "sysCpuTime")) : 0);
+}
+
+}  // namespace
+
+absl::StatusOr<bool> IsSameWork(const Count& baseline, const Count& current, double nanoseconds,
+                                Deadline deadline) {
+  const double negligible = nanoseconds / 100;
+  const double beside = CostBesideInstructions(baseline, current);
+  // No simulation sees every level of memory, so a larger working set is other work.
+  if (beside > negligible || current.peak_bytes > baseline.peak_bytes * (1 + kMemoryTolerance))
+    return false;
+  if (FindProgram("objdump").empty())
+    return Error(
+        "comparing instructions needs objdump, which is not installed (apt-get install binutils)");
+  ASSIGN_OR_RETURN(Mix before, MixOf(baseline, current, deadline));
+  ASSIGN_OR_RETURN(const Mix after, MixOf(current, baseline, deadline));
+  double added = -current.instructions * current.tolerance / 100;
+  for (const auto& [text, count] : after) added += std::max(0.0, count - before[text]);
+  return beside + kInstructionCost * std::max(0.0, added) <= negligible;
+}
+
+}  // namespace noworse

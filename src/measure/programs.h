@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+
+#include "measure/loop.h"
+
+// `run OLD NEW`: measures two programs in pairs, with no project.
+namespace noworse {
+
+inline constexpr std::string_view kSourceOfPrograms = "command";
+
+struct ComparedPrograms {
+  ComparisonPtr comparison;
+  Remarks remarks;
+};
+
+// Measures until the rules, which are for kSourceOfPrograms, are settled.
+absl::StatusOr<ComparedPrograms> ComparePrograms(const std::array<std::string, 2>& lines,
+                                                 std::span<const Rule> rules,
+                                                 const MeasureOptions& options, int jobs,
+                                                 Progress& progress);
+
+}  // namespace noworse

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/rows.h"
+
+// Where in the code a row's cost arises. It explains a change, and no rule gates it.
+namespace noworse {
+
+struct LineCost {
+  std::string file;  // As the debug information has it. A stored baseline keeps only the cost.
+  uint32_t line = 0;
+  double cost = 0;  // With the calls that the line makes.
+};
+
+struct FunctionCost {
+  std::string name;
+  double self = 0;
+  double total = 0;             // With its callees.
+  std::vector<LineCost> lines;  // By file and line. Empty without debug information.
+};
+
+struct Breakdown {
+  RowId row = kNoRow;
+  // What the costs are of. For `time` they are cycles, estimated from a simulation.
+  std::string metric;
+  // By name, without the smallest. A symbol of a profile has only itself.
+  std::vector<FunctionCost> functions;
+};
+
+}  // namespace noworse

@@ -1,0 +1,135 @@
+// Sources with `measure`. The harnesses are scripts that print made-up times.
+
+#include "support/project.h"
+
+namespace noworse::testing {
+namespace {
+
+// Each line of the file `times` has a name, a wall time and a CPU time. It logs what it is asked to
+// run, and with the file `alone` fails when it shares a core.
+constexpr std::string_view kFakeGbench = R"sh(
+for flag; do case $flag in
+  --benchmark_list_tests=*) echo starting >&2; while read -r name _; do echo "$name"; done < times; exit ;;
+  --benchmark_filter=*) wanted=${flag#*=} ;;
+  --benchmark_out=*) out=${flag#*=} ;;
+esac; done
+if [ -e alone ] && [ "$(nproc)" = 1 ]; then exit 1; fi
+while read -r name wall cpu; do
+  [ "^$name\$" = "$wanted" ] || continue
+  echo "$name" >> ran
+  [ "$wall" = "$cpu" ] || sleep 0.02
+  printf '{"benchmarks": [{"iterations": 1e9, "real_time": %s, "cpu_time": %s}]}' "$wall" "$cpu" > "$out"
+done < times
+)sh";
+
+class FakeHarnessTest : public ::testing::Test {
+ protected:
+  FakeHarnessTest() {
+    WriteRules("");
+    project_.Write("bench.sh", kFakeGbench);
+    project_.Write("times", "a 100 100\nb 200 200\n");
+    project_.Shell("git init -q -b main; git add .; git commit -qm base");
+  }
+
+  void WriteRules(std::string_view keys) const {
+    project_.Write(
+        "noworse.yaml",
+        Cat("sources: {s: {measure: {command: sh bench.sh, harness: gbench, instruments: time}}}\n"
+            "rules: [{id: speed, metric: time, max_regression: 5%",
+            keys, "}]\n"));
+  }
+  Report With(std::string_view times, std::string_view line = "run --base main") const {
+    project_.Write("times", times);
+    project_.Write("ran", "");
+    return project_.Gate(line);
+  }
+  size_t RunsOf(char name) const {
+    return std::ranges::count(Contents(project_.Path("ran")), name);
+  }
+
+  const Project project_;
+};
+
+TEST_F(FakeHarnessTest, SpendsPairsOnlyOnWhatIsUnsettled) {
+  const Report report = With("a 100 100\nb 210.4 210.4\n");
+  EXPECT_EQ(Outcome(report), "fail: b");
+  EXPECT_LT(RunsOf('a'), RunsOf('b') / 2);
+  const Interval interval = FindingFor("b", report).interval.value_or(Interval());
+  EXPECT_GT(interval.low, 5);
+  EXPECT_LT(interval.high, 5.4);
+  EXPECT_HAS(Join(report.notes, "\n"), "a, b: both sides ran at once on one core");
+}
+
+TEST_F(FakeHarnessTest, AnAddedWaitIsMeasuredInTurnsAndFails) {
+  const Report report = With("a 100 100\nb 90000 200\n");
+  EXPECT_EQ(Outcome(report), "fail: b");
+  EXPECT_HAS(Join(report.notes, "\n"),
+             "b: the sides ran in turns, which is less precise, since a side waits");
+}
+
+TEST_F(FakeHarnessTest, ProgramsThatCollideTakeTurns) {
+  if (project_.Shell("nproc") == "1\n") GTEST_SKIP() << "it takes two cores";
+  project_.Write("alone", "");
+  const Report report = With("a 150 150\nb 200 200\n");
+  EXPECT_EQ(Outcome(report), "fail: a");
+  EXPECT_HAS(Join(report.notes, "\n"), "failed beside the other");
+}
+
+TEST_F(FakeHarnessTest, ABenchmarkWithNoResultIsAnErrorUnlessItIsLeftOut) {
+  EXPECT_HAS(Outcome(With("a 100 100\nb\n")), "error: ");
+  EXPECT_EQ(Outcome(With("a 100 100\nb\n", "run --base main --match a")), "pass");
+  EXPECT_EQ(RunsOf('b'), 0U);
+}
+
+TEST_F(FakeHarnessTest, SeesAddedAndRemovedBenchmarksAndAggregates) {
+  WriteRules(", on_removed: fail, max: 500ns");
+  EXPECT_EQ(Outcome(With("a 100 100\nc 900 900\n")), "fail: b c");
+  WriteRules(", aggregate: geomean");
+  EXPECT_EQ(Outcome(With("a 100 100\nb 300 300\n")), "fail: geomean(*)");
+  EXPECT_EQ(Outcome(With("a 90 90\nb 220 220\n")), "pass");
+}
+
+TEST_F(FakeHarnessTest, MeasureWritesFilesThatCanBeStoredAndSettled) {
+  EXPECT_HAS(Outcome(project_.Gate()), "run `noworse measure` first");
+  project_.Do("measure");
+  project_.Do("accept");
+  project_.Shell("rm ran; git add .; git commit -qm baseline");
+  EXPECT_EQ(project_.Shell("git ls-files .noworse"), "");
+  project_.Write("times", "a 100 100\nb 400 400\n");
+  project_.Do("measure");
+  EXPECT_EQ(Outcome(project_.Gate()), "fail: b");
+  // The machine was only busy.
+  EXPECT_EQ(Outcome(With("a 100 100\nb 200 200\n", "check --settle --base main")), "pass");
+  EXPECT_EQ(RunsOf('a'), 0U);
+  const Report settled = With("a 100 100\nb 220 220\n", "check --settle --base main");
+  EXPECT_EQ(Outcome(settled), "fail: b");
+  EXPECT_NEAR(FindingFor("b", settled).change_percent.value_or(0), 10, 1e-6);
+}
+
+TEST(GoHarnessTest, RunsOneSubBenchmarkAtATime) {
+  const Project project;
+  const auto fake = [&](std::string_view name, std::string_view time) {
+    project.Write(name, Cat(R"sh(case "$*" in
+      *-test.bench=.*) printf 'pkg: x\nBenchmarkSort/n+1 \t1\t9 ns/op\nPASS\n' ;;
+      *'-test.bench=^BenchmarkSort$/^n\+1$ '*) printf 'BenchmarkSort/n+1-2 \tlog\n 50\t)sh",
+                            time, " ns/op\\n' ;;\nesac\n"));
+  };
+  fake("old", "100");
+  fake("new", "200");
+  const CliResult result = RunCli({"run", "sh old", "sh new", "--harness=go", "--in-turns",
+                                   "--instrument=time", "--metric=time", "--max-regression=5%"},
+                                  project.root());
+  EXPECT_EQ(result.status, 1) << result.out << result.err;
+  EXPECT_HAS(result.out, "Sort/n+1");
+  EXPECT_HAS(result.out, "+100.0%");
+}
+
+TEST(TwoProgramsTest, ACommandThatFailsIsAnError) {
+  const Project project;
+  EXPECT_HAS(Outcome(project.Gate("run true false")), "exited with status 1");
+  EXPECT_HAS(Outcome(project.Gate("run false true")), "\"false\" could not be measured");
+  EXPECT_HAS(Outcome(project.Gate("run true")), "takes two commands");
+}
+
+}  // namespace
+}  // namespace noworse::testing
