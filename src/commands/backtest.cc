@@ -21,11 +21,11 @@ absl::StatusOr<BacktestReport> ReplayAll(const BacktestOptions& options, const C
   ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
   const Config& config = project->config();
   ASSIGN_OR_RETURN(const auto sources, config.Select(options.sources));
-  ASSIGN_OR_RETURN(const auto recorded,
-                   LoadRecorded(*project, config.WithJoined(sources), options.last));
+  ASSIGN_OR_RETURN(auto recorded, LoadRecorded(*project, config.WithJoined(sources), options.last));
   BacktestReport all;
-  for (const RecordedSource& each : std::span(recorded).first(sources.size())) {
-    if (each.records.size() < 2)
+  for (RecordedSource& each : std::span(recorded).first(sources.size())) {
+    RETURN_IF_ERROR(LoadAccepted(*project, each));
+    if (each.records.size() < 2 && each.accepted.empty())
       all.warnings.push_back(Cat(each.source->name, ": fewer than two records"));
     progress.Set(Cat("replaying ", each.source->name));
     ASSIGN_OR_RETURN(BacktestReport part, Backtest(config.rules, each, recorded, options.jobs));
@@ -49,16 +49,17 @@ absl::StatusOr<int> RunBacktest(const BacktestOptions& options, const Console& c
 CommandSpec BacktestCommand() {
   const auto options = std::make_shared<BacktestOptions>();
   const Flags own = {LastFlag(options->last), JobsFlag(options->jobs)};
-  return {.name = "backtest",
-          .summary = "Replay the rules over the history, and propose limits",
-          .description =
-              "Judges each record against those before it, counts the failures that did not "
-              "persist, and proposes for each rule the tightest limit that would have raised "
-              "none.",
-          .flags = AllOf({ProjectFlags(options->project, options->sources), own,
-                          OutputFlags(options->output)}),
-          .examples = {{"noworse backtest --last 50", "Would these rules have cried wolf?"}},
-          .run = Bind(options, RunBacktest)};
+  return {
+      .name = "backtest",
+      .summary = "Replay the rules over the history, and propose limits",
+      .description =
+          "Judges each record against the baseline that it had, counts the failures that did not "
+          "persist, and proposes for each rule the tightest limit that would have raised "
+          "none.",
+      .flags = AllOf(
+          {ProjectFlags(options->project, options->sources), own, OutputFlags(options->output)}),
+      .examples = {{"noworse backtest --last 50", "Would these rules have cried wolf?"}},
+      .run = Bind(options, RunBacktest)};
 }
 
 }  // namespace noworse

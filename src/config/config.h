@@ -79,8 +79,8 @@ struct Rule {
   std::string id;      // Unique among the rules of its source.
   std::string source;  // Empty: the rule applies to every source in which it selects something.
   Place place;
-  Patterns metric;   // Empty lists select everything; an empty `exclude`, nothing.
-  std::string unit;  // If set, only metrics in this unit are selected.
+  Patterns metric;            // Empty lists select everything; an empty `exclude`, nothing.
+  std::vector<Amount> units;  // If there are any, only metrics that fit one of them are selected.
   Patterns match;
   Patterns exclude;
   Patterns group;

@@ -67,15 +67,6 @@ std::vector<Rule*> RulesOverridden(Mapping& fields, std::vector<Rule>& rules) {
   return chosen;
 }
 
-// A pack's rule with no `metric` selects by the unit of its limit, and a new limit must not widen
-// that.
-void KeepUnit(Rule& rule) {
-  if (!rule.optional || !rule.metric.empty() || rule.limits.max || rule.limits.min) return;
-  for (const Amount& amount : rule.limits.max_regression) {
-    if (amount.form == Amount::Form::kAbsolute && rule.unit.empty()) rule.unit = amount.unit;
-  }
-}
-
 void ApplyIncludeOverride(Mapping& fields, std::vector<Rule>& rules) {
   const Override written = ReadOverride(fields);
   const std::vector<Rule*> chosen = RulesOverridden(fields, rules);
@@ -96,8 +87,9 @@ void ApplyIncludeOverride(Mapping& fields, std::vector<Rule>& rules) {
       continue;
     }
     // It retunes the rule itself. Being the last match, it also wins over earlier overrides.
-    KeepUnit(rule);
     rule.limits = std::move(added.limits);
+    // A new limit does not change what a pack's rule measures.
+    if (!rule.optional) SelectByUnit(rule);
     for (Override& other : rule.overrides) other.limits = WithChanges(other.limits, changes[i]);
     if (written.severity) SetRuleSeverity(*written.severity, rule);
   }

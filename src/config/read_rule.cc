@@ -100,6 +100,19 @@ Limits WithChanges(Limits limits, const Limits& changes) {
   return limits;
 }
 
+void SelectByUnit(Rule& rule) {
+  if (!rule.metric.empty() && !rule.optional) return;
+  std::vector<Amount> units = rule.limits.max_regression;
+  std::erase_if(units, [](const Amount& amount) {
+    return amount.form == Amount::Form::kRelative ||
+           (amount.form == Amount::Form::kBare && amount.value == 0);
+  });
+  for (const std::optional<Amount>& bound : {rule.limits.max, rule.limits.min}) {
+    if (bound && !units.empty()) units.push_back(*bound);
+  }
+  rule.units = std::move(units);
+}
+
 Override ReadOverride(Mapping& fields) {
   Override read{.match = fields.PatternList("match"),
                 .group = fields.PatternList("group"),
@@ -135,6 +148,7 @@ Rule ReadRule(Mapping& fields, std::span<const std::string_view> source_names) {
   rule.severity = fields.Choice("severity", vocabulary::kRuleSeverities).value_or(rule.severity);
   rule.message = fields.Text("message");
   rule.optional = fields.Choice("optional", vocabulary::kBooleans).value_or(rule.optional);
+  SelectByUnit(rule);
   return rule;
 }
 

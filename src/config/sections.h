@@ -35,6 +35,10 @@ bool SetsAnyLimit(const Limits& limits);
 // `limits` with those that `changes` sets in their place.
 Limits WithChanges(Limits limits, const Limits& changes);
 
+// Sets its `units`: those of its floors and bounds, if it has a floor and is optional or names no
+// metric.
+void SelectByUnit(Rule& rule);
+
 // Whether its last override switches it off altogether.
 bool IgnoresEveryName(const Rule& rule);
 

@@ -80,7 +80,8 @@ class Replay {
   }
 
   absl::StatusOr<BacktestReport> Finish() && {
-    for (size_t record = 1; record < subject_.records.size(); ++record)
+    for (size_t record = subject_.accepted.contains(0) ? 0 : 1; record < subject_.records.size();
+         ++record)
       RETURN_IF_ERROR(JudgeRecord(record));
     for (auto& [rule, tally] : tallies_) {
       if (!rule->limits.max_regression.empty())
@@ -91,11 +92,13 @@ class Replay {
   }
 
  private:
-  // The rules on `record`, against the records before `end`.
+  // The rules on `record`, against the baseline that record `end` had.
   absl::StatusOr<Resolution> ResolveAt(size_t record, size_t end) const {
     const std::vector<Record>& records = subject_.records;
     const size_t kept = std::min<size_t>(end, subject_.source->baselines.history);
-    const Baseline baseline = {.records = {records.begin() + (end - kept), records.begin() + end}};
+    Baseline baseline = {.records = {records.begin() + (end - kept), records.begin() + end}};
+    if (const auto accepted = subject_.accepted.find(end); accepted != subject_.accepted.end())
+      baseline.records.push_back(accepted->second);
     std::vector<ComparedSource> sources(1);
     ASSIGN_OR_RETURN(sources[0].comparison,
                      Comparison::Make({subject_.source->name, baseline, records[record].runs,

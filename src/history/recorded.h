@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "project/project.h"
@@ -10,6 +11,8 @@ namespace noworse {
 struct RecordedSource {
   const Source* source = nullptr;
   std::vector<Record> records;  // Oldest first.
+  // By record, if it was loaded: the accepted file that was its baseline, if there was one.
+  std::map<size_t, Record> accepted;
 };
 
 inline absl::StatusOr<std::vector<RecordedSource>> LoadRecorded(
@@ -22,5 +25,9 @@ inline absl::StatusOr<std::vector<RecordedSource>> LoadRecorded(
   }
   return recorded;
 }
+
+// Fills `accepted`, for a folder of baselines. A record takes the file of its own commit; one of
+// HEAD or of no commit takes the working tree's.
+absl::Status LoadAccepted(const Project& project, RecordedSource& recorded);
 
 }  // namespace noworse

@@ -51,6 +51,54 @@ TEST(AddedLimitTest, InAnotherUnitLeavesTheOthersInForce) {
   EXPECT_EQ(project.OutcomeOf("name,time (ms),calls\nf,10,30\n"), "fail: f");
 }
 
+TEST(AddedLimitTest, AFloorHoldsOnlyWhereItFits) {
+  const std::string header = "name,time (ms),size (B)\n";
+  for (const char* metric : {"'*'", "[time, size]"}) {
+    const Gated project(Cat("metric: ", metric, ", max_regression: [10%, 5ms]"),
+                        header + "f,10,100\ng,10,100\n");
+    project.Write("old.csv", header + "f,10,100\ng,10,100\n");
+    for (const char* line : {"check", "diff old.csv m.csv --max-regression 10%,5ms"})
+      EXPECT_EQ(project.OutcomeOf(header + "f,14,100\ng,10,900\n", line), "fail: g") << line;
+  }
+  const Gated each("max_regression: [10%, 5ms, 50B]", header + "f,10,100\ng,10,100\n");
+  EXPECT_EQ(each.OutcomeOf(header + "f,14,140\ng,10,160\n"), "fail: g");
+}
+
+TEST(AddedLimitTest, ARuleThatSelectsByUnitSaysWhatNothingGates) {
+  const std::string table = "name,time (ms),size (B)\nf,10,100\n";
+  const Gated alone("max_regression: [10%, 5ms]", table);
+  EXPECT_HAS(Join(alone.Gate().warnings, ""), "no rule gates \"size\"");
+  const Gated both("id: a, max_regression: [10%, 5ms]}, {id: b, max_regression: 1KiB", table);
+  EXPECT_EQ(Join(both.Gate().warnings, ""), "");
+}
+
+TEST(LostMetricTest, OfAConditionIsAnError) {
+  const Gated project("metric: depth, where: lines > 50, max: 15", "name,depth,lines\nf,1,60\n");
+  for (const char* line : {"check", "check --partial"}) {
+    EXPECT_HAS(project.OutcomeOf("name,depth,loc\nf,1,60\nn,99,900\n", line),
+               "no longer has the metric \"lines\"");
+  }
+}
+
+TEST(VanishedTest, AnotherSourceDoesNotStandIn) {
+  for (const char* rules :
+       {"rules: [{metric: self, match: f, max: 90%}]", "include: [{pack: profile, match: f}]"}) {
+    const Project project(Cat("sources: {a: a.txt, b: b.txt}\n", rules, "\n"));
+    for (const char* file : {"a.txt", "b.txt"}) project.Write(file, "m;f 101\nm;g 900\n");
+    project.Do("accept");
+    project.Write("a.txt", "m;other 701\nm;g 900\n");
+    for (const char* line : {"check", "check --source a"})
+      EXPECT_HAS(Outcome(project.Gate(line)), "in source \"a\", all that it matched is gone");
+    EXPECT_EQ(Outcome(project.Gate("check --source b")), "pass");
+  }
+}
+
+TEST(VanishedTest, OneOfSeveralNamesInATableIsWarnedOf) {
+  const Gated project("match: [f, g], max: 15", "name,complexity\nf,10\ng,1\nh,2\n");
+  EXPECT_EQ(project.OutcomeOf("name,complexity\nother,99\ng,1\nh,2\n"), "pass");
+  EXPECT_HAS(Join(project.Gate().warnings, ""), "all that \"f\" matched is gone");
+}
+
 TEST(RenameTest, LeavesNeitherExcludeNorALenientOverride) {
   const std::string table = "name,complexity,lines,tokens\ntest_read_line,20,90,800\ng,1,2,3\n";
   for (const char* keys : {"exclude: 'test_*'", "overrides: [{match: 'test_*', max: 50}]"}) {
@@ -85,6 +133,19 @@ TEST(RenameTest, TakesAPattern) {
 TEST(AggregateEscapesTest, APartialRunStillSeesWhatWasAdded) {
   const Gated project("aggregate: max, max: 20", "name,depth\na,3\nb,4\n");
   EXPECT_EQ(project.OutcomeOf("name,depth\na,3\nc,99\n", "check --partial"), "fail: max(*)");
+}
+
+TEST(AggregateEscapesTest, NewSeriesCountTowardsABoundAndNotTowardsAChange) {
+  for (const char* keys :
+       {"aggregate: mean", "aggregate: p95", "aggregate: geomean", "aggregate: mean, ratchet: true",
+        "aggregate: mean, max_regression: 0"}) {
+    const Gated project(Cat("max: 12, ", keys), "name,size\nf,10\ng,5\n");
+    EXPECT_HAS(project.OutcomeOf("name,size\nf,10\ng,5\nn,500\n"), "fail: ") << keys;
+    EXPECT_EQ(project.OutcomeOf("name,size\nf,10\ng,5\nn,11\n"), "pass") << keys;
+  }
+  const Gated only_new("aggregate: mean, where: size > 50, max: 60, ratchet: true",
+                       "name,size\nf,10\n");
+  EXPECT_HAS(only_new.OutcomeOf("name,size\nf,10\nn,500\n"), "fail: mean");
 }
 
 TEST(AggregateEscapesTest, ItsPartsAreHeldToOnRemoved) {
@@ -165,6 +226,26 @@ TEST_F(RecordedTest, AnExactRegressionThatWasRevertedIsNoFalseAlarm) {
   const std::string usual = "name,size\nf,100\n";
   Record("max_regression: 1%", {usual, usual, "name,size\nf,120\n", usual, usual, usual});
   EXPECT_HAS(Backtest(), R"("failures":1,"false_alarms":0)");
+}
+
+TEST_F(RecordedTest, BacktestTakesTheAcceptedFileOfEachRecordsCommit) {
+  Record("max_regression: 5%", {});
+  project.Shell("git init -q -b main");
+  for (const auto& [size, accepts] :
+       {std::pair(100, true), {200, false}, {200, false}, {50, true}, {50, false}}) {
+    project.Write("m.out", absl::StrFormat("name,size\nf,%d\n", size));
+    if (accepts) project.Do("accept");
+    project.Shell("git add -A; git commit -q --allow-empty -m next");
+    project.Do("record");
+  }
+  EXPECT_HAS(Backtest(), R"("failures":2,"false_alarms":0)");
+}
+
+TEST_F(RecordedTest, BacktestOutsideGitTakesTheAcceptedFile) {
+  Record("max_regression: 5%", {"name,size\nf,200\n", "name,size\nf,201\n"});
+  project.Write("m.out", "name,size\nf,100\n");
+  project.Do("accept");
+  EXPECT_HAS(Backtest(), R"("failures":2,"false_alarms":0)");
 }
 
 TEST_F(RecordedTest, TheProposedLimitRaisesNoFalseAlarm) {

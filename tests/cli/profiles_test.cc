@@ -70,6 +70,10 @@ TEST(ProfileVerdictTest, ARuleWhoseSubjectIsGoneIsAnError) {
   EXPECT_HAS(outcome("match: receive"), "all that it matched is gone");
   EXPECT_EQ(outcome("match: receive, on_removed: ignore"), "pass");
   EXPECT_EQ(outcome("match: rare"), "pass");
+  EXPECT_HAS(outcome("under: [draw, receive]"), "the caller \"receive\" is gone");
+  EXPECT_HAS(outcome("match: [draw, receive]"), "all that \"receive\" matched is gone");
+  EXPECT_EQ(outcome("under: [draw, rare]"), "pass");
+  EXPECT_EQ(outcome("match: [draw, rare]"), "pass");
 }
 
 TEST(ProfileVerdictTest, AcceptingASymbolClearsWhatItCausedAndNothingElse) {

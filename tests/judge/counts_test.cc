@@ -17,7 +17,7 @@ std::string Sampled(const Stacks& stacks) {
   return text;
 }
 
-// As Callgrind writes it. No function may have two callers.
+// As Callgrind writes it. Only a leaf may have two callers.
 std::string InCallgrind(const Stacks& stacks) {
   std::string body;
   int total = 0;
@@ -101,6 +101,82 @@ TEST(CountsTest, ANewWrapperPassesUnlessItAddsCost) {
   EXPECT_HAS(Failed(GateCounted(direct, wrapped(9000))), "shim");
 }
 
+TEST(CountsTest, NestedWrappersAndHelpersPassUnlessTheyAddCost) {
+  const auto wrapped = [](int own) {
+    return Stacks{{"m;outer;inner;work", 8001}, {"m;outer;inner", own}, {"m;io", 2000}};
+  };
+  const auto split = [](int deepest) {
+    return Stacks{{"m;work", 2001}, {"m;work;a", 3000}, {"m;work;a;b", deepest}, {"m;io", 2000}};
+  };
+  for (const auto gate : {GateCounted, GateSampled}) {
+    for (const char* keys :
+         {"metric: self, max_regression: 2pt", "metric: total, max_regression: 2pt"}) {
+      EXPECT_EQ(Outcome(gate(kWhole, wrapped(5), keys)), "pass") << keys;
+      EXPECT_EQ(Outcome(gate(kWhole, split(3000), keys)), "pass") << keys;
+      EXPECT_NE(Outcome(gate(kWhole, wrapped(4000), keys)), "pass") << keys;
+      EXPECT_NE(Outcome(gate(kWhole, split(7000), keys)), "pass") << keys;
+    }
+  }
+}
+
+TEST(CountsTest, ARecursiveFunctionThatIsNoLongerInlinedPasses) {
+  const auto call = [](std::string_view callee, int cost) {
+    return absl::StrFormat("cfn=%s\ncalls=1 1\n1 %d\n", callee, cost);
+  };
+  const auto profile = [&](int value, const std::string& rest) {
+    return absl::StrFormat(
+        "# callgrind format\nevents: Ir\nfl=a.c\nfn=m\n1 5000\n%sfn=value'2\n1 4000\n%stotals: "
+        "%d\n",
+        call("value", value), rest, 5000 + value);
+  };
+  const std::string inlined = profile(5000, Cat("fn=value\n1 1000\n", call("value'2", 4000)));
+  const auto apart = [&](int own) {
+    return profile(4990 + own,
+                   absl::StrFormat("fn=value\n1 990\n%sfn=array\n1 %d\n%s",
+                                   call("array", 4000 + own), own, call("value'2", 4000)));
+  };
+  EXPECT_EQ(Outcome(Gate(Compare(inlined, apart(12)))), "pass");
+  EXPECT_HAS(Failed(Gate(Compare(inlined, apart(900)))), "array");
+}
+
+TEST(CountsTest, ACheaperSiblingExcusesNoNewCallee) {
+  const Stacks traded = {{"m;work", 5001}, {"m;io", 2000}, {"m;spin", 3000}};
+  EXPECT_EQ(Outcome(GateCounted(kWhole, traded, "metric: total, max_regression: 2pt")),
+            "fail: spin");
+}
+
+TEST(CountsTest, ARecordingOfAFixedLengthExcusesNoNewCallee) {
+  const Stacks crowded = {{"m;work", 5601}, {"m;io", 1400}, {"m;spin;wait", 3000}};
+  EXPECT_EQ(GateSampled(kWhole, crowded, "metric: total, max_regression: 2pt").verdict,
+            Verdict::kFail);
+}
+
+TEST(CountsTest, AWaivedCalleeDoesNotCoverItsCallersOwnGain) {
+  const Stacks before = {{"m;a;x", 2001}, {"m;a", 1000}, {"m;b", 7000}};
+  const Stacks after = {{"m;a;x", 9001}, {"m;a", 2000}, {"m;b", 7000}};
+  const Judged judged("metric: total, exclude: m, max_regression: 3pt",
+                      Compare(InCallgrind(before), InCallgrind(after)),
+                      "waivers: [{rule: r, match: x, reason: known}]\n");
+  EXPECT_EQ(judged.Statuses(), "a:fail x:waived");
+}
+
+TEST(CountsTest, ACalleeThatGotDearerForAnotherCallerExplainsNothing) {
+  const Stacks before = {{"m;a;x", 5001}, {"m;a", 1000}, {"m;b;x", 1000}};
+  const Stacks after = {{"m;a;x", 5001}, {"m;a", 2000}, {"m;b;x", 9000}};
+  const Judged judged("metric: total, match: [a, x], max_regression: 3pt",
+                      Compare(InCallgrind(before), InCallgrind(after)));
+  EXPECT_EQ(judged.Statuses(), "a:fail x:fail");
+}
+
+TEST(CountsTest, GrowthElsewhereDoesNotDiluteAShareBelowIgnoreBelow) {
+  const auto profile = [](int other, int small) {
+    return Stacks{{"m;other", other}, {"m;d", 1500}, {"m;e", small}};
+  };
+  const std::string keys = kOnSelf + ", match: [d, e], ignore_below: 10%";
+  EXPECT_EQ(Outcome(GateCounted(profile(8000, 500), profile(40000, 3000), keys)), "fail: e");
+  EXPECT_EQ(Outcome(GateCounted(profile(8000, 500), profile(40000, 900), keys)), "pass");
+}
+
 Stacks Four(int three, int fourth) {
   return {{"m;a", three + 1}, {"m;b", three}, {"m;c", three}, {"m;d", fourth}};
 }
@@ -151,6 +227,16 @@ TEST(CountsTest, TheBasesOwnProfileCountsAgainstASlowerHistory) {
   Texts history(8, Sampled(Four(5000, 9000)));
   history.push_back(Sampled(Four(5000, 5000)));
   EXPECT_EQ(Outcome(Gate(Compare(SidesOf(history, {history[0]})), kOnSelf)), "fail: d");
+}
+
+TEST(CountsTest, SlightlySlowerOlderProfilesAreADoubtAndNoProof) {
+  Texts history(8, Sampled(Four(930, 330)));
+  history.push_back(Sampled(Four(930, 250)));
+  const auto outcome = [&](int samples) {
+    return Outcome(Gate(Compare(SidesOf(history, {Sampled(Four(930, samples))})), kOnSelf));
+  };
+  EXPECT_EQ(outcome(370), "inconclusive: d");
+  EXPECT_EQ(outcome(300), "pass");
 }
 
 TEST(SymbolNamesTest, AFewSamplesAreNoRename) {

@@ -146,8 +146,8 @@ TEST(NoisyTimingsTest, AnInconclusiveFindingSaysWhyAndWhatWouldSettleIt) {
   EXPECT_EQ(finding.noise->baseline_runs, 8U);
   EXPECT_GT(finding.noise->spread, 10);
   EXPECT_GT(finding.noise->detectable, *finding.change_percent);
-  EXPECT_HAS(finding.note, "noise could explain it");
   EXPECT_HAS(finding.remedy, "check --settle");
+  EXPECT_HAS(finding.note, "recent runs also reached 140 ns");
   EXPECT_EQ(Outcome(JudgeTimes(past, {RunOf({125})}, "max_regression: 5%, noise: none")),
             "fail: b");
 }
@@ -237,6 +237,16 @@ TEST(CpuModelTest, HistoryFromTheSameModelIsPreferred) {
   }
   EXPECT_EQ(Outcome(JudgeTimes(past, {suite.Measure(20, 2, "Slow 100")})), "pass");
   EXPECT_EQ(Outcome(JudgeTimes(past, {suite.Measure(1, 1.3, "Fast 9000")})), "fail: b0");
+}
+
+TEST(TimingLimitsTest, ABestSampleWithinTheLimitIsGivenAsTheDoubt) {
+  const RunPtr usual = RunOf({100, 100.2, 100.4});
+  for (const std::vector<RunPtr>& past : {std::vector{usual}, std::vector{usual, usual}}) {
+    const Report report = JudgeTimes(past, {RunOf({100, 900, 900})}, "max_regression: 10%");
+    EXPECT_EQ(Outcome(report), "inconclusive: b");
+    EXPECT_HAS(report.findings[0].note, "its best, 100 ns, is within the limit");
+    EXPECT_FALSE(report.findings[0].noise.value_or(Noise()).detectable);
+  }
 }
 
 TEST(TimingLimitsTest, EveryLimitOfAListMustBeExceeded) {

@@ -39,16 +39,22 @@ std::string AggregateName(const Rule& rule) {
              selection.empty() ? "*" : Join(selection, ", "), ")");
 }
 
-// The others are over the series that are on both sides.
+// The others compare only the series that are on both sides.
 bool IsOverEachSide(Aggregate aggregate) {
   return aggregate == Aggregate::kSum || aggregate == Aggregate::kCount ||
          aggregate == Aggregate::kMax;
+}
+
+// `holding` has the items for which the rule's conditions hold on one side.
+bool CountsIn(Aggregate aggregate, const ItemSet& holding, Item item) {
+  return !IsOverEachSide(aggregate) || holding.Contains(item);
 }
 
 // The items that go into each side's aggregate.
 struct Members {
   std::vector<Item> baseline;
   std::vector<Item> current;
+  std::vector<Item> added;  // They have nothing to be compared with, but count towards a bound.
 };
 
 // A zero has no logarithm. One that stays, or is a gain, is left out of a geomean; one that is a
@@ -66,8 +72,7 @@ absl::StatusOr<bool> FitsGeomean(const Selection& selection, Item item) {
 absl::StatusOr<Members> MembersOf(Aggregate aggregate, const Selection& selection,
                                   const Holding& holding) {
   const MetricTable& table = *selection.table;
-  const bool each_side = IsOverEachSide(aggregate);
-  const bool needs_both = table.comparison().has_baseline() && !each_side;
+  const bool needs_both = table.comparison().has_baseline() && !IsOverEachSide(aggregate);
   Members members;
   for (size_t i = 0; i < selection.items.size(); ++i) {
     const Item item = selection.items[i];
@@ -77,11 +82,11 @@ absl::StatusOr<Members> MembersOf(Aggregate aggregate, const Selection& selectio
         table.InBaseline(item) && (in_current || !table.comparison().sides().partial);
     ASSIGN_OR_RETURN(const bool fits,
                      aggregate == Aggregate::kGeomean ? FitsGeomean(selection, item) : true);
-    if (!fits || (needs_both && in_baseline != in_current)) continue;
-    if (in_baseline && (!each_side || holding.in_baseline.Contains(item)))
+    if (!fits || (needs_both && !in_current)) continue;
+    if (in_baseline && CountsIn(aggregate, holding.in_baseline, item))
       members.baseline.push_back(item);
-    if (in_current && (!each_side || holding.in_current.Contains(item)))
-      members.current.push_back(item);
+    if (in_current && CountsIn(aggregate, holding.in_current, item))
+      (needs_both && !in_baseline ? members.added : members.current).push_back(item);
   }
   return members;
 }
@@ -128,17 +133,18 @@ RunPtr AggregateRun(const Rule& rule, const Selection& selection, const AlignedR
   return std::make_shared<const Run>(*std::move(builder).Finish());
 }
 
-}  // namespace
-
-absl::StatusOr<ComparisonPtr> Aggregated(const Rule& rule, const Selection& selection,
-                                         const Holding& holding) {
+absl::StatusOr<Selection> WholeOf(const Rule& rule, Selection selection, const Members& members) {
   const MetricTable& table = *selection.table;
-  ASSIGN_OR_RETURN(const Members members, MembersOf(rule.aggregate, selection, holding));
-  if (!IsOverEachSide(rule.aggregate) && members.current.empty()) return nullptr;
+  const bool each_side = IsOverEachSide(rule.aggregate);
+  if (!each_side && members.current.empty()) {
+    selection.items = {};
+    return selection;
+  }
   Sides sides = table.comparison().sides();
   sides.current.clear();
   for (Record& record : sides.baseline.records) record.runs.clear();
   for (const AlignedRun& run : table.comparison().all_runs()) {
+    if (!each_side && !run.is_current && members.baseline.empty()) continue;
     RunPtr made =
         AggregateRun(rule, selection, run, run.is_current ? members.current : members.baseline);
     if (!made) continue;
@@ -146,7 +152,30 @@ absl::StatusOr<ComparisonPtr> Aggregated(const Rule& rule, const Selection& sele
         .push_back(std::move(made));
   }
   std::erase_if(sides.baseline.records, [](const Record& record) { return record.runs.empty(); });
-  return Comparison::Make(std::move(sides), 1);
+  ASSIGN_OR_RETURN(const ComparisonPtr aggregate, Comparison::Make(std::move(sides), 1));
+  Selection whole = Selection::Of(aggregate, aggregate->tables()[0]);
+  whole.better = selection.better;
+  whole.weigh_noise = selection.weigh_noise;
+  whole.parts = std::make_shared<const Selection>(std::move(selection));
+  return whole;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Selection>> Aggregated(const Rule& rule, const Selection& selection,
+                                                  const Holding& holding) {
+  ASSIGN_OR_RETURN(Members members, MembersOf(rule.aggregate, selection, holding));
+  const bool apart = !members.added.empty() && (rule.limits.max || rule.limits.min);
+  std::vector<Selection> wholes;
+  if (!apart || !rule.limits.max_regression.empty()) {
+    ASSIGN_OR_RETURN(wholes.emplace_back(), WholeOf(rule, selection, members));
+  }
+  if (!apart) return wholes;
+  for (Selection& whole : wholes) whole.scope = Selection::Scope::kRegression;
+  members.current.insert(members.current.end(), members.added.begin(), members.added.end());
+  ASSIGN_OR_RETURN(wholes.emplace_back(), WholeOf(rule, selection, members));
+  wholes.back().scope = Selection::Scope::kBounds;
+  return wholes;
 }
 
 }  // namespace noworse

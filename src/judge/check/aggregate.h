@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "judge/check/selection.h"
 #include "judge/check/where.h"
 
@@ -7,9 +9,10 @@
 // other.
 namespace noworse {
 
-// A comparison with that one series; null if nothing is left to aggregate. When only a part was
-// measured, the rest of the baseline is left out.
-absl::StatusOr<ComparisonPtr> Aggregated(const Rule& rule, const Selection& selection,
-                                         const Holding& holding);
+// A selection of that one series, with no item if nothing is left to aggregate. There are two where
+// new series count towards the rule's bounds and not towards its `max_regression`. When only a part
+// was measured, the rest of the baseline is left out.
+absl::StatusOr<std::vector<Selection>> Aggregated(const Rule& rule, const Selection& selection,
+                                                  const Holding& holding);
 
 }  // namespace noworse

@@ -19,13 +19,16 @@ bool Gates(const Rule& rule, const Metric& metric) {
   const bool has_direction = metric.better != Better::kNone || NamesInFull(rule.metric, metric) ||
                              (!rule.metric.empty() && rule.better);
   return has_direction && SelectsMetric(rule.metric, metric) &&
-         (rule.unit.empty() || rule.unit == metric.unit) &&
          (rule.under.empty() || metric.kind == Kind::kProfile);
 }
 
 // What the limits are compared with: a count, if the rule counts.
 Metric JudgedMetric(const Rule& rule, const MetricTable* table) {
   return rule.aggregate == Aggregate::kCount ? Metric{.name = "count"} : table->metric();
+}
+
+bool IsInUnits(const Rule& rule, const MetricTable& table) {
+  return rule.units.empty() || AnyFits(rule.units, JudgedMetric(rule, &table));
 }
 
 // An error for an amount that fits none of the chosen metrics, and so could never apply.
@@ -35,10 +38,15 @@ absl::Status CheckFitsSome(const Limits& limits, const Rule& rule, const Tables&
         chosen, [&](const MetricTable* table) { return fits(JudgedMetric(rule, table)); });
   };
   const Metric first = JudgedMetric(rule, chosen[0]);
-  for (const Limits& one : {Limits{.max = limits.max},
-                            {.min = limits.min},
-                            {.max_regression = limits.max_regression},
-                            {.slack = limits.slack}}) {
+  std::vector<Limits> keys = {{.max = limits.max},
+                              {.min = limits.min},
+                              {.max_regression = limits.max_regression},
+                              {.slack = limits.slack}};
+  // In a rule for all sources, a floor may be for the metrics of another.
+  if (!rule.source.empty() || NamesInFull(rule.metric, chosen[0]->metric())) {
+    for (const Amount& amount : limits.max_regression) keys.push_back({.max_regression = {amount}});
+  }
+  for (const Limits& one : keys) {
     if (!fits_some([&](const Metric& metric) { return FirstMisfit(one, metric) == nullptr; }))
       return Error("%s", WrongUnit(*FirstMisfit(one, first), first));
   }
@@ -87,6 +95,8 @@ absl::Status CheckApplicable(const Rule& rule, const Comparison& comparison, con
 }
 
 std::string WhyNoMetric(const Rule& rule, const Comparison& comparison) {
+  if (const Tables others = LeftOutByUnit(rule, comparison); !others.empty())
+    return WrongUnit(rule.units[0], JudgedMetric(rule, others.back()));
   if (!rule.under.empty())
     return Cat(comparison.current().path, " is no profile, which `under` needs");
   return rule.metric.empty() ? Cat(comparison.current().path, " has no metric with a direction")
@@ -138,13 +148,21 @@ Better DirectionOf(const Rule& rule, const Metric& metric) {
   return rule.better.value_or(metric.better == Better::kNone ? Better::kLower : metric.better);
 }
 
+Tables LeftOutByUnit(const Rule& rule, const Comparison& comparison) {
+  Tables tables;
+  for (const MetricTable& table : comparison.tables()) {
+    if (Gates(rule, table.metric()) && !IsInUnits(rule, table)) tables.push_back(&table);
+  }
+  return tables;
+}
+
 absl::StatusOr<Tables> ChooseMetrics(const Rule& rule, const Comparison& comparison) {
   if (!rule.optional && !rule.source.empty())
     RETURN_IF_ERROR(CheckMeasured(rule.metric, comparison));
   Tables chosen;
   std::string misfit;
   for (const MetricTable& table : comparison.tables()) {
-    if (!Gates(rule, table.metric())) continue;
+    if (!Gates(rule, table.metric()) || !IsInUnits(rule, table)) continue;
     const Metric metric = JudgedMetric(rule, &table);
     const Amount* amount = FirstMisfit(rule.limits, metric);
     const bool is_named = NamesInFull(rule.metric, table.metric()) && !rule.optional;

@@ -19,6 +19,9 @@ absl::Status CheckMeasured(const Patterns& patterns, const Comparison& compariso
 // An error if the current files lack the metric, though they still have items that had it.
 absl::Status CheckNotLost(const Selection& selection);
 
+// The metrics that the rule would select, but for its `units`.
+std::vector<const MetricTable*> LeftOutByUnit(const Rule& rule, const Comparison& comparison);
+
 // NotFound if the rule selects no metric. Errors have no place.
 absl::StatusOr<std::vector<const MetricTable*>> ChooseMetrics(const Rule& rule,
                                                               const Comparison& comparison);

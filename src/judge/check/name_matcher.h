@@ -28,7 +28,7 @@ class NameMatcher {
  public:
   NameMatcher(const Comparison& comparison, const std::vector<NameFilter>& filters);
 
-  // Both take one of the constructor's filters.
+  // Both take only patterns of the constructor's filters.
   ItemSet Select(const NameFilter& filter) const;
   // Why the filter selects nothing: `no name matches "x"; did you mean "y"?`.
   std::string ExplainNothing(const NameFilter& filter) const;

@@ -6,9 +6,9 @@
 #include "judge/check/aggregate.h"
 #include "judge/check/metric_choice.h"
 #include "judge/check/name_matcher.h"
+#include "judge/check/vanished.h"
 #include "judge/compare/faults.h"
 #include "judge/compare/function_name.h"
-#include "judge/compare/likeness.h"
 
 namespace noworse {
 namespace {
@@ -32,37 +32,15 @@ Callers CallersOf(const Rule& rule) {
   return [under = rule.under](std::string_view name) { return MatchesSymbol(under, name); };
 }
 
-// NotFound if what the rule is about, which are `items`, is only in the baseline.
-absl::Status CheckStillMeasured(const Rule& rule, const Comparison& comparison,
-                                const ItemSet& items) {
-  const auto gone = [](std::string_view what) {
-    return absl::NotFoundError(Cat(what, "; change the rule, or set on_removed"));
-  };
-  const auto has_caller = [&](const Run& run) {
-    return std::ranges::count(MarkCallers(run, CallersOf(rule)), true) > 0;
-  };
-  if (!rule.under.empty() && !has_caller(comparison.current()) && has_caller(comparison.baseline()))
-    return gone(
-        Cat("the caller ", ListPatterns(rule.under), " is gone, perhaps renamed or inlined"));
-  if (comparison.CurrentRow(items[0]) != kNoRow) return absl::OkStatus();
-  for (size_t i = 0; i < items.size(); ++i) {
-    // A small symbol may just have missed being sampled, and any may be below a report's limit.
-    const Identity identity = comparison[items[i]];
-    const Profile* profile = comparison.sides().current.back()->FindProfile(identity.group);
-    if (profile == nullptr ||
-        (profile->cut_below_percent == 0 &&
-         Likeness::IsNotable(comparison.baseline(), comparison.BaselineRow(items[i]))))
-      return gone(Cat("all that it matched is gone, such as ", Quoted(Describe(identity))));
-  }
-  return absl::OkStatus();
-}
-
 Terms TermsFor(const Check& check, const Limits& written, Severity severity) {
   const Rule& rule = *check.rule;
-  const Limits limits = Fitting(written, rule.limits, check.table->metric());
+  Limits limits = Fitting(written, rule.limits, check.table->metric());
+  if (check.scope == Selection::Scope::kBounds) limits.max_regression.clear();
+  if (check.scope == Selection::Scope::kRegression) limits.max = limits.min = std::nullopt;
   Terms terms = {.severity = severity};
   // Without a baseline, a ratchet would hold old code to the bound.
-  const bool applies = rule.ratchet == Ratchet::kOff || check.comparison->has_baseline();
+  const Selection& series = check.parts ? *check.parts : check;
+  const bool applies = rule.ratchet == Ratchet::kOff || series.comparison->has_baseline();
   if (applies && severity != Severity::kIgnore)
     terms.limits = LimitsOf(limits, check.better, rule.ratchet);
   if (limits.ignore_below) terms.ignore_below = limits.ignore_below->value;
@@ -81,6 +59,8 @@ class Resolver {
     for (const auto& [pack, why] : idle_packs_) {
       if (why) AddProblem(*why, true);
     }
+    for (const auto& [rule, source] : resolution_.applications)
+      WarnOfUngatedUnits(*rule, *std::ranges::find(sources_, source, &ComparedSource::name));
     return std::move(resolution_);
   }
 
@@ -106,25 +86,33 @@ class Resolver {
         why_idle = AtRule(rule, Cat("it selects nothing: ", Message(status)));
         continue;
       }
+      // What is gone from one source is missed whatever the others have.
+      if (absl::IsDataLoss(status)) {
+        resolution_.idle.push_back(AtRule(rule, Message(status)));
+        NoteUse(rule, source.name(), resolution_.idle.back());
+        continue;
+      }
       applied = true;
+      NoteUse(rule, source.name(), std::nullopt);
       if (!status.ok()) AddProblem(AtRule(rule, Message(status)), true);
     }
     // A rule for all sources may have its use in one that is not here.
     const bool sees_all = !rule.source.empty() || !options_.other_sources;
     if (applied) {
-      NoteUse(rule, std::nullopt);
+      NoteUse(rule, rule.source, std::nullopt);
       if (sees_all) CheckEveryMetricIsKnown(rule);
     } else if (why_idle) {
-      if (sees_all) NoteUse(rule, why_idle);
+      if (sees_all) NoteUse(rule, rule.source, why_idle);
       resolution_.idle.push_back(*why_idle);
     }
   }
 
   // An optional rule may be idle as long as another rule of its pack is not.
-  void NoteUse(const Rule& rule, const std::optional<std::string>& why_idle) {
+  void NoteUse(const Rule& rule, const std::string& source,
+               const std::optional<std::string>& why_idle) {
     if (why_idle && !rule.optional) AddProblem(*why_idle, true);
     if (rule.pack.empty() && rule.optional) return;
-    const auto pack = idle_packs_.try_emplace({rule.pack, rule.source}, why_idle).first;
+    const auto pack = idle_packs_.try_emplace({rule.pack, source}, why_idle).first;
     if (!why_idle || !rule.optional) pack->second.reset();
   }
 
@@ -140,6 +128,27 @@ class Resolver {
       if (std::ranges::none_of(sources_, has_metric))
         AddProblem(AtRule(rule, NoSuchMetric(*sources_.back().comparison, pattern.text())), true);
     }
+  }
+
+  // A floor that selects by its unit keeps the percentage beside it from the other metrics.
+  void WarnOfUngatedUnits(const Rule& rule, const ComparedSource& source) {
+    const std::vector<Amount>& amounts = rule.limits.max_regression;
+    const auto percent = std::ranges::find(amounts, Amount::Form::kRelative, &Amount::form);
+    if (rule.optional || percent == amounts.end()) return;
+    std::vector<std::string> ungated;
+    for (const MetricTable* table : LeftOutByUnit(rule, *source.For(rule))) {
+      const auto gates = [&](const Check& check) {
+        return check.comparison->sides().source == source.name() &&
+               check.table->metric().name == table->metric().name;
+      };
+      if (std::ranges::none_of(resolution_.checks, gates))
+        ungated.push_back(Quoted(table->metric().name));
+    }
+    if (ungated.empty()) return;
+    AddOnce(resolution_.warnings,
+            AtRule(rule, Cat("it takes only the metrics that fit ", rule.units[0].text,
+                             ", and no rule gates ", Join(ungated, ", "),
+                             "; say which with `metric`, where '*' holds all to ", percent->text)));
   }
 
   bool CanCompare(const Rule& rule, const ComparedSource& source) {
@@ -177,7 +186,11 @@ class Resolver {
     ItemSet items = matcher.Select(FilterOf(rule));
     if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(FilterOf(rule)));
     if (comparison.sides().partial) return items;
-    if (!rule.on_removed) RETURN_IF_ERROR(CheckStillMeasured(rule, comparison, items));
+    if (!rule.on_removed) {
+      ASSIGN_OR_RETURN(const std::vector<std::string> gone,
+                       CheckStillMeasured(rule, comparison, matcher, items));
+      for (const std::string& text : gone) AddOnce(resolution_.warnings, AtRule(rule, text));
+    }
     for (const Override& other : rule.overrides) {
       if (rule.source.empty() || rule.optional || !matcher.Select(FilterOf(other)).empty())
         continue;
@@ -226,28 +239,17 @@ class Resolver {
       if (rule.on_removed != Severity::kFail &&
           (!comparison->sides().partial || !rule.metric.empty()))
         RETURN_IF_ERROR(CheckNotLost(selection));
-      if (rule.aggregate != Aggregate::kNone) {
-        ASSIGN_OR_RETURN(const ComparisonPtr one, Aggregated(rule, selection, holding));
-        if (one) {
-          selection = AggregateOf(std::move(selection), one);
-        } else {
-          selection.items = {};
-        }
+      if (rule.aggregate == Aggregate::kNone) {
+        selections.push_back(std::move(selection));
+      } else {
+        ASSIGN_OR_RETURN(const std::vector<Selection> wholes, Aggregated(rule, selection, holding));
+        selections.insert(selections.end(), wholes.begin(), wholes.end());
       }
-      selections.push_back(std::move(selection));
     }
     return selections;
   }
 
-  static Selection AggregateOf(Selection parts, const ComparisonPtr& aggregate) {
-    Selection whole = Selection::Of(aggregate, aggregate->tables()[0]);
-    whole.better = parts.better;
-    whole.weigh_noise = parts.weigh_noise;
-    whole.parts = std::make_shared<const Selection>(std::move(parts));
-    return whole;
-  }
-
-  // NotFound if the rule selects nothing in the source.
+  // NotFound if the rule selects nothing in the source, and DataLoss if it no longer does.
   absl::Status Apply(const Rule& rule, const ComparedSource& source) {
     const absl::StatusOr<std::vector<const MetricTable*>> tables =
         ChooseMetrics(rule, *source.For(rule));
@@ -307,6 +309,13 @@ const Terms& Check::TermsOf(Item item) const {
   size_t index = terms.size() - 1;
   while (index > 0 && !terms[index].items.Contains(item)) --index;
   return terms[index];
+}
+
+bool Check::Ignores(Item item, const Values& values) const {
+  const double least = TermsOf(item).ignore_below;
+  return std::fmax(values.baseline, values.current) < least &&
+         (!weigh_noise || !table->IsExactInCounts(item) ||
+          table->InCounts().At(item).current < least);
 }
 
 bool Check::IsWorse(Item item, const Values& values) const {

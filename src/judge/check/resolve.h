@@ -38,9 +38,8 @@ struct Check : Selection {
 
   // Those of the last override that has the item, or else the rule's.
   const Terms& TermsOf(Item item) const;
-  bool Ignores(Item item, const Values& values) const {
-    return std::fmax(values.baseline, values.current) < TermsOf(item).ignore_below;
-  }
+  // An exact share must be small in counts too, so that growth elsewhere does not dilute it.
+  bool Ignores(Item item, const Values& values) const;
   // Whether the move is one that the item's limits are there to stop.
   bool IsWorse(Item item, const Values& values) const;
   // Of the item's being added or removed; kIgnore if it was neither.

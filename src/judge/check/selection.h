@@ -33,6 +33,8 @@ struct Selection {
   std::shared_ptr<const ShareModel> shares;  // Null for all but a profile.
   Callers under;
   std::shared_ptr<const Selection> parts;  // Of an aggregate.
+  // The limits that it is for. An aggregate may have other parts for each kind.
+  enum class Scope : uint8_t { kAll, kRegression, kBounds } scope = Scope::kAll;
   ItemSet items;
   Better better = Better::kLower;
   bool weigh_noise = true;  // Else the bare values meet the bare limit.

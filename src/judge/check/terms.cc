@@ -50,8 +50,9 @@ Limits Fitting(const Limits& limits, const Limits& fallback, const Metric& metri
   Limits fitting = {
       one(&Limits::max), one(&Limits::min), {}, one(&Limits::ignore_below), one(&Limits::slack)};
   for (const Limits* each : {&fallback, &limits}) {
-    if (FirstMisfit({.max_regression = each->max_regression}, metric) == nullptr)
-      fitting.max_regression = each->max_regression;
+    std::vector<Amount> amounts = each->max_regression;
+    std::erase_if(amounts, [&](const Amount& amount) { return !Fits(amount, metric); });
+    if (!amounts.empty()) fitting.max_regression = std::move(amounts);
   }
   return fitting;
 }
@@ -73,10 +74,13 @@ bool Fits(const Amount& amount, const Metric& metric) {
   return amount.form == Amount::Form::kRelative || amount.unit == metric.unit;
 }
 
+bool AnyFits(std::span<const Amount> amounts, const Metric& metric) {
+  return std::ranges::any_of(amounts, [&](const Amount& amount) { return Fits(amount, metric); });
+}
+
 const Amount* FirstMisfit(const Limits& limits, const Metric& metric) {
-  for (const Amount& amount : limits.max_regression) {
-    if (!Fits(amount, metric)) return &amount;
-  }
+  if (!limits.max_regression.empty() && !AnyFits(limits.max_regression, metric))
+    return limits.max_regression.data();
   if (limits.max && !Fits(*limits.max, metric)) return &*limits.max;
   if (limits.min && !Fits(*limits.min, metric)) return &*limits.min;
   if (limits.slack && !Fits(*limits.slack, metric)) return &*limits.slack;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ struct Terms {
 // A regression's limit comes first.
 std::vector<NamedLimit> LimitsOf(const Limits& limits, Better better, Ratchet ratchet);
 
-// Each key of `limits` that fits the metric, or else that of `fallback` if it does. A limit in
+// Of each key of `limits`, what fits the metric, or else what does of `fallback`. An amount in
 // another unit is for other metrics, and leaves the rest in force on this one.
 Limits Fitting(const Limits& limits, const Limits& fallback, const Metric& metric);
 
@@ -35,7 +36,8 @@ std::string LimitsText(const Rule& rule);
 
 // Whether a number so written can be compared with the metric's values.
 bool Fits(const Amount& amount, const Metric& metric);
-// The first of the limits' amounts, ignore_below aside, that does not fit; null if all do.
+bool AnyFits(std::span<const Amount> amounts, const Metric& metric);
+// An amount of the first key, ignore_below aside, that has none that fits; null if all have.
 const Amount* FirstMisfit(const Limits& limits, const Metric& metric);
 std::string WrongUnit(const Amount& amount, const Metric& metric);
 

@@ -146,7 +146,7 @@ std::optional<Rise> Violation::AsRise(const Check& check) const {
   if (type != Type::kPastLimit || !limit->rising || !limit->RestsOn(values.baseline) ||
       !(values.gain() > 0))
     return std::nullopt;
-  return Rise{item, values, *limit, evidence.noise ? evidence.noise->spread.value_or(0) : 0};
+  return Rise{item, values, *limit};
 }
 
 Violations FindViolations(std::span<const Check> checks) {

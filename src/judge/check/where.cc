@@ -45,6 +45,22 @@ absl::StatusOr<std::vector<const MetricTable*>> TablesOf(const Condition& condit
   return tables;
 }
 
+// An error if only the baseline has the metric, since the condition would then hold for no new
+// row. A part of a suite may lack it, if none of its rows had it.
+absl::Status CheckStillThere(const Condition& condition,
+                             const std::vector<const MetricTable*>& tables) {
+  const Comparison& comparison = tables[0]->comparison();
+  bool lost = !comparison.sides().partial;
+  for (const MetricTable* table : tables) {
+    if (table->current_column() != nullptr) return absl::OkStatus();
+    for (Item item = 0; !lost && item < comparison.current().rows.size(); ++item)
+      lost = table->InBaseline(item);
+  }
+  if (!lost) return absl::OkStatus();
+  return Error("where: %s: %s no longer has the metric %s as the baseline does", condition.text,
+               comparison.current().path, Quoted(condition.metric));
+}
+
 // The sides on which the condition holds for any of some items.
 struct SidesHolding {
   bool baseline = false;
@@ -85,6 +101,7 @@ absl::StatusOr<FunctionIndex> IndexForJoin(const Comparison& own, const Comparis
 absl::Status Narrow(const Condition& condition, const Comparison& own, const Comparison& other,
                     const ItemSet& items, Holding& holding) {
   ASSIGN_OR_RETURN(const std::vector<const MetricTable*> tables, TablesOf(condition, other));
+  RETURN_IF_ERROR(CheckStillThere(condition, tables));
   const bool joins = &own != &other;
   ASSIGN_OR_RETURN(const FunctionIndex index, joins ? IndexForJoin(own, other) : FunctionIndex());
   std::vector<Item> in_baseline;

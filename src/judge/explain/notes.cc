@@ -26,8 +26,7 @@ std::string NoteOn(const Evidence& evidence, const Metric& metric) {
     case Doubt::kBestWithinLimit:
       return Cat("its best, ", FormatValue(evidence.figure, metric.unit), ", is within the limit");
     case Doubt::kRecentRunAsBad:
-      return Cat("noise could explain it: recent runs reached ",
-                 FormatValue(evidence.figure, metric.unit));
+      return Cat("recent runs also reached ", FormatValue(evidence.figure, metric.unit));
     case Doubt::kOtherCpu:
       return "the baseline is from another CPU model";
     case Doubt::kNoRunOnThisCpu:

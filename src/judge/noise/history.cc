@@ -194,11 +194,10 @@ class HistoryModel final : public NoiseModel {
     const double worst = past.scale.ValueAt(std::ranges::max(recent));
     evidence.noise = Noise{.baseline_runs = past.recent, .current_runs = runs};
     AddDoubt(evidence, IsAllOfOtherCpus(), Doubt::kOtherCpu, 0);
-    if (!limit.IsCrossed({worst, best})) {
-      const bool alone = past.recent == 1;
-      AddDoubt(evidence, true, alone ? Doubt::kBestWithinLimit : Doubt::kRecentRunAsBad,
-               alone ? best : worst);
-    }
+    const bool reached = !limit.IsCrossed({worst, best});
+    const bool best_passes = reached && !limit.IsCrossed({evidence.baseline, best});
+    AddDoubt(evidence, best_passes, Doubt::kBestWithinLimit, best);
+    AddDoubt(evidence, reached, Doubt::kRecentRunAsBad, worst);
     if (!past.spread) {
       evidence.basis = Basis::kNoiseUnknown;
       return;
@@ -208,6 +207,7 @@ class HistoryModel final : public NoiseModel {
         stats::Quantile(recent, std::max(0.25, 1 / (static_cast<double>(runs) + 1)));
     evidence.noise->spread = 100 * *past.spread;
     evidence.p_value = stats::TimingPValue((past.scale(best) - usual) / *past.spread, runs);
+    if (best_passes) return;  // Then it is not the size of the change that leaves the doubt.
     const double least = past.scale(limit.Threshold(worst));
     const double above_best = past.scale(evidence.current) - past.scale(best);
     evidence.sure_from = [=, scale = past.scale, spread = *past.spread](double alpha) {

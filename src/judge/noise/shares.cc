@@ -120,12 +120,33 @@ std::optional<Evidence> ShareModel::Test(Item item, const Limit& limit,
   Evidence evidence = {Estimate(item)};
   const bool relative = limit.RestsOn(evidence.baseline);
   if (relative && table_.IsExactInCounts(item)) return TestCounts(item, limit);
-  if (!limit.IsCrossed(evidence)) return std::nullopt;
+  if (!limit.IsCrossed(evidence)) return TestNewest(item, limit, evidence.baseline);
   if (relative) evidence.story = FindDisplaced(item, limit, evidence);
+  if (evidence.story && !PassesNewest(item, limit)) evidence.story->proven = false;
   if (table_.metric().noisy) TestSymbol(item, limit, evidence);
   const bool may_be_clearer = evidence.p_value && evidence.least_alpha() < 1 && !evidence.story;
   if (paths != nullptr && relative && limit.rising && may_be_clearer)
     evidence.p_value = std::min(*evidence.p_value, PValueOfPath(item, *paths, evidence));
+  return evidence;
+}
+
+bool ShareModel::PassesNewest(Item item, const Limit& limit) const {
+  const Values newest = table_.At(item);
+  if (!limit.IsCrossed(newest)) return true;
+  const std::optional<Story> story =
+      limit.RestsOn(newest.baseline) ? FindDisplaced(item, limit, newest) : std::nullopt;
+  return story && story->proven;
+}
+
+// A share that is within the limit of the `usual` one. Slower records before the newest are a
+// doubt, and no proof.
+std::optional<Evidence> ShareModel::TestNewest(Item item, const Limit& limit, double usual) const {
+  if (PassesNewest(item, limit)) return std::nullopt;
+  Evidence evidence = {table_.At(item)};
+  TestSymbol(item, limit, evidence);
+  evidence.doubt = Doubt::kRecentRunAsBad;
+  evidence.figure = usual;
+  evidence.sure_from = nullptr;
   return evidence;
 }
 

@@ -49,6 +49,9 @@ class ShareModel final : public NoiseModel {
   double WholeOf(Item item) const;
   bool AnyProfile(Item item, const std::function<bool(const Profile*)>& holds) const;
   std::optional<Evidence> TestCounts(Item item, const Limit& limit) const;
+  // Whether the share is within the limit of the newest record's, or the counts prove it displaced.
+  bool PassesNewest(Item item, const Limit& limit) const;
+  std::optional<Evidence> TestNewest(Item item, const Limit& limit, double usual) const;
   void TestSymbol(Item item, const Limit& limit, Evidence& evidence) const;
   double PValueOfPath(Item item, const CallPaths& paths, const Evidence& evidence) const;
 

@@ -18,7 +18,6 @@ struct Rise {
   Item symbol = 0;
   Values values;
   Limit limit;
-  double spread = 0;  // Between runs: in points for a share, else in percent.
 
   // Whether a gain of this size would cross the limit by itself.
   bool IsPastLimit(double gain) const {

@@ -38,28 +38,20 @@ class InheritanceFinder {
       }
       inherited = largest.first;
     }
-    const double own = caller.values.gain() - inherited;
-    const bool only_inherits = caller.IsPastLimit(own) ? own <= caller.values.gain() / 3 &&
-                                                             !IsBeyondNoise(own, caller, profile)
-                                                       : own < inherited;
-    return {only_inherits ? cause : kNoId, std::max(own, 0.0)};
+    const double gain = caller.values.gain();
+    const double own = Exceeds(gain, inherited) ? gain - inherited : 0;
+    const bool only_inherits = !caller.IsPastLimit(own) && own < inherited;
+    return {only_inherits ? cause : kNoId, own};
   }
 
  private:
-  // Graphs leave out small branches, so there the callee's gain is also shared out by weight.
-  static double GainThrough(const Values& flow, const Rise& callee, const Profile& profile) {
-    if (profile.complete_stacks) return flow.gain();
+  // Sampled graphs leave out small branches, so there the callee's gain is also shared out by
+  // weight.
+  double GainThrough(const Values& flow, const Rise& callee, const Profile& profile) const {
+    if (profile.complete_stacks || !table_.metric().noisy) return flow.gain();
     const double part = std::max(flow.current / callee.values.current,
                                  flow.baseline / std::max(callee.values.baseline, 1e-9));
     return std::max(flow.gain(), callee.values.gain() * std::min(1.0, part));
-  }
-
-  // Pruned graphs and sampling error both leave a caller a remainder that is not its own.
-  bool IsBeyondNoise(double own, const Rise& caller, const Profile& profile) const {
-    constexpr double kSpreads = 4;
-    const double unit = table_.is_share() ? 1 : caller.values.baseline / 100;
-    return !table_.metric().noisy ||
-           (profile.complete_stacks && own > kSpreads * caller.spread * unit);
   }
 
   // Without call paths, a larger symbol whose own code did not get dearer may be a caller.

@@ -1,12 +1,16 @@
 #include "judge/profile/inlining.h"
 
 #include <algorithm>
+#include <set>
 
 namespace noworse {
 namespace {
 
 // A cost that falls to this fraction of itself has all but vanished.
 constexpr double kRemnant = 0.2;
+
+// Past this many new symbols on the way to the old ones, all of a gain is taken to be real.
+constexpr size_t kMostNewFrames = 32;
 
 // Cost that came to a symbol from others, and the one that gave most.
 struct Move {
@@ -39,7 +43,9 @@ class Ledger {
     return !table_.is_inclusive() && total_.At(symbol).gain() < self_.At(symbol).gain() / 2;
   }
 
-  void FollowCalls(const std::vector<bool>& marked) {
+  // Those of the marked symbols, and of all new ones.
+  void FollowCalls(std::vector<bool> marked) {
+    for (Item item = 0; item < marked.size(); ++item) marked[item] = marked[item] || IsNew(item);
     for (const auto& [edge, flow] : DirectFlows(table_, marked)) {
       callees_[edge.first].emplace_back(edge.second, flow);
       callers_[edge.second].emplace_back(edge.first, flow);
@@ -49,7 +55,23 @@ class Ledger {
   // The story of the rise, if what did not merely move is within its limit or within `leeway`
   // times its gain.
   std::optional<Story> StoryOf(const Rise& rise, double leeway) {
-    const Move move = IsNew(rise.symbol) ? MoveIntoNew(rise.symbol) : MoveFromCallees(rise.symbol);
+    const Item symbol = rise.symbol;
+    const std::optional<Story> story =
+        Tell(IsNew(symbol) ? MoveIntoNew(symbol, 0) : MoveFromCallees(symbol), rise, leeway);
+    return story ? story : Tell(MoveWithinCallers(symbol), rise, leeway);
+  }
+
+ private:
+  // The nearest old symbols above a new one, and how their costs changed in all.
+  struct Hosts {
+    Item first = kNoId;    // The one whose own cost fell most.
+    double total = 0;      // Now.
+    double gain = 0;       // Of their totals.
+    double given = 0;      // What their own costs fell by, less what the new symbols between took.
+    bool complete = true;  // No new symbol on the way is a root.
+  };
+
+  std::optional<Story> Tell(const Move& move, const Rise& rise, double leeway) const {
     const auto [cost, from, type] = move.largest;
     const Values values = table_.At(rise.symbol);
     const Values rest = {values.baseline + move.cost, values.current};
@@ -58,10 +80,23 @@ class Ledger {
     return Story{type, table_.comparison()[from].name};
   }
 
- private:
-  // What a call gained beyond the gain of the total of `other`, at its far end, was there before.
-  double Rerouted(const Values& flow, Item other) const {
-    return flow.gain() - std::max(0.0, total_.At(other).gain());
+  Hosts HostsOf(Item symbol) {
+    Hosts hosts;
+    std::set<Item> seen = {symbol};
+    std::vector<Item> fresh = {symbol};
+    for (size_t i = 0; i < fresh.size(); ++i) {
+      hosts.complete = hosts.complete && !callers_[fresh[i]].empty();
+      for (const auto& [caller, flow] : callers_[fresh[i]]) {
+        if (!(flow.current > 0) || !seen.insert(caller).second) continue;
+        if (IsNew(caller) && fresh.size() < kMostNewFrames) {
+          fresh.push_back(caller);
+          hosts.given -= std::max(0.0, self_.At(caller).gain());
+        } else {
+          AddHost(caller, symbol, hosts);
+        }
+      }
+    }
+    return hosts;
   }
 
   // The caller's own cost fell by enough to make the symbol look new.
@@ -76,17 +111,54 @@ class Ledger {
     });
   }
 
-  Move MoveIntoNew(Item symbol) {
+  void AddHost(Item host, Item symbol, Hosts& hosts) const {
+    const double own = self_.At(host).gain();
+    if (hosts.first == kNoId || own < self_.At(hosts.first).gain()) hosts.first = host;
+    hosts.total += total_.At(host).current;
+    hosts.gain += std::max(0.0, total_.At(host).gain());
+    if (counts_ == nullptr || counts_->MayHaveShed(host, symbol))
+      hosts.given += std::max(0.0, -own);
+  }
+
+  // The total of a symbol that was not there is no larger a regression than its hosts' totals
+  // gained, or than the own cost that they did not give it. This needs no weights of calls, which
+  // recursion hides. It takes exact counts, since a recording of a fixed length has the same total
+  // whatever happens beneath it.
+  Move MoveWithinCallers(Item symbol) {
     Move move;
-    for (const auto& [caller, flow] : callers_[symbol]) {
-      if (counts_ != nullptr && !counts_->MayHaveShed(caller, symbol)) continue;
-      move.Add(std::min(Rerouted(flow, caller), -self_.At(caller).gain()), caller,
-               Story::Type::kFromCaller);
-    }
-    if (!table_.is_inclusive()) return move;
-    for (const auto& [callee, flow] : callees_[symbol])
-      move.Add(Rerouted(flow, callee), callee, Story::Type::kWrapper);
+    const Values values = table_.At(symbol);
+    if (!table_.is_inclusive() || !table_.IsExactInCounts(symbol) || values.baseline > 0)
+      return move;
+    const Hosts hosts = HostsOf(symbol);
+    if (!hosts.complete) return move;
+    const double real = std::max(hosts.gain, self_.At(symbol).gain() - std::max(0.0, hosts.given));
+    move.Add(std::min(values.current, hosts.total) - real, hosts.first, Story::Type::kFromCaller);
     return move;
+  }
+
+  // Its own cost may come from its hosts' own, and its callees may have been called before.
+  Move MoveIntoNew(Item symbol, size_t depth) {
+    Move move;
+    const Hosts hosts = HostsOf(symbol);
+    move.Add(
+        std::min({self_.At(symbol).gain(), hosts.given, total_.At(symbol).gain() - hosts.gain}),
+        hosts.first, Story::Type::kFromCaller);
+    if (!table_.is_inclusive()) return move;
+    // Recursion can count a call twice, which must not cover the symbol's own cost.
+    const double most = move.cost + total_.At(symbol).gain() - self_.At(symbol).gain();
+    for (const auto& [callee, flow] : callees_[symbol])
+      move.Add(flow.gain() - RealGain(callee, depth + 1), callee, Story::Type::kWrapper);
+    move.cost = std::min(move.cost, most);
+    return move;
+  }
+
+  // What its total gained that did not merely move there. In a circle, that is all of it.
+  double RealGain(Item symbol, size_t depth) {
+    const double gain = std::max(0.0, total_.At(symbol).gain());
+    if (!IsNew(symbol) || depth > kMostNewFrames) return gain;
+    const auto [known, is_first] = real_gains_.try_emplace(symbol, gain);
+    if (is_first) known->second = std::max(0.0, gain - MoveIntoNew(symbol, depth).cost);
+    return known->second;
   }
 
   // From the callees that all but vanished from under the symbol.
@@ -109,6 +181,7 @@ class Ledger {
   Ledger* counts_;
   std::map<Item, std::vector<std::pair<Item, Values>>> callers_;
   std::map<Item, std::vector<std::pair<Item, Values>>> callees_;
+  std::map<Item, double> real_gains_;
 };
 
 // The counts prove a story. Of a sampled profile, the shares must tell one as well.
