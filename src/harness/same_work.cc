@@ -71,7 +71,8 @@ absl::StatusOr<Mix> MixOf(const Count& count, const Count& other, Deadline deadl
     for (auto each = counts.begin(); each != counts.end();) {
       if (is_named) mix[absl::StrFormat("%s %d", object, each->first)] += each->second;
       if (!is_named && each->second != 0) stretch.insert(*each);
-      const bool ends = ++each == counts.end() ||
+      ++each;
+      const bool ends = each == counts.end() ||
                         (!stretch.empty() && each->first - stretch.rbegin()->first > kWidestGap);
       if (ends && !stretch.empty())
         RETURN_IF_ERROR(Disassemble(object, std::exchange(stretch, {}), deadline, mix));

@@ -100,8 +100,7 @@ class BenchmarkPairs final : public Subject {
     ParallelFor(counts.size(), jobs,
                 [&](size_t i) { counts[i] = Simulate(*slower[i / 2], i % 2, deadline); });
     for (size_t i = 0; i < slower.size(); ++i) {
-      const absl::Status status =
-          CompareWork(*slower[i], counts[2 * i], counts[2 * i + 1], deadline);
+      absl::Status status = CompareWork(*slower[i], counts[2 * i], counts[2 * i + 1], deadline);
       if (absl::IsCancelled(status)) return status;
       if (!status.ok()) uncounted_[Message(status)].push_back(slower[i]->any().name);
     }
@@ -188,8 +187,8 @@ class BenchmarkPairs final : public Subject {
         baseline = Error("%s is missing, or another kind of program",
                          Quoted(plan_.programs[kBaseline].line()));
       if (absl::IsCancelled(baseline.status())) return baseline.status();
-      if (baseline.ok()) suites_[kBaseline] = *std::move(baseline);
       LoseBaseline(baseline.status());
+      if (baseline.ok()) suites_[kBaseline] = *std::move(baseline);
     }
     std::map<std::string_view, size_t> index;
     for (const size_t side : {kCurrent, kBaseline}) {

@@ -126,7 +126,7 @@ absl::Status CachedBuild::Do(std::string_view step, const std::function<absl::St
   if (HasDone(step)) return absl::OkStatus();
   const std::string busy = JoinPath(entry_, "busy");
   RETURN_IF_ERROR(WriteFileAtomically(busy, ""));
-  const absl::Status status = work();
+  absl::Status status = work();
   is_spoilt_ |= !status.ok();
   if (is_spoilt_) return status;
   RETURN_IF_ERROR(

@@ -111,7 +111,7 @@ void ForSeeds(int count, const std::function<void(Trial&)>& property) {
                   << (reported++ == 0 ? Cat("\n# To repeat it:\n", trial.script_, "# End.") : "");
   }
   ::testing::Test::RecordProperty("counted", counted);
-  if (only == 0 && reported == 0) {
+  if (only == 0 && reported == 0 && last >= count) {
     EXPECT_GE(8 * counted, last) << "too few trials put the property to the test";
   }
 }

@@ -82,6 +82,7 @@ std::vector<Growth> GrowthsOf(const Breakdown& current, const Breakdown* baselin
        baseline != nullptr ? std::span(baseline->functions) : std::span<const FunctionCost>())
     before[each.name] = &each;
   std::vector<Growth> growths;
+  growths.reserve(current.functions.size());
   for (const FunctionCost& function : current.functions)
     growths.push_back({&function, before.try_emplace(function.name, &none).first->second});
   std::ranges::stable_sort(growths, std::greater(), &Growth::self);

@@ -73,7 +73,7 @@ std::string NoteOn(const Outcome& outcome) {
   if (outcome.reason == kStale) return "the baseline is too many commits back to blame this change";
   if (outcome.reason == kLikelyStory || outcome.reason == kProvenStory)
     return NoteOn(*evidence.story, evidence);
-  const std::string note = NoteOn(evidence, outcome.check->table->metric());
+  std::string note = NoteOn(evidence, outcome.check->table->metric());
   const bool in_noise = outcome.reason == kNotSignificant && outcome.caused_by() == kNoId;
   if (!note.empty() || !in_noise) return note;
   const Limit* limit = outcome.violation->limit;
