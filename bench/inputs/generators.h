@@ -12,6 +12,7 @@ namespace noworse::inputs {
 
 // A format whose items differ only in what stands for these marks:
 //   $name, $file         $small (1 to 24), $large (up to 5,000), $real (17 digits)
+//   $hex (five digits), $covered, $lines and $rule (which differ where the regression is planted)
 //   $time in $unit, and the same time as $ns and as $seconds
 struct Pattern {
   std::string_view format;

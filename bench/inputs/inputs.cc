@@ -17,6 +17,20 @@ double NanosecondsOf(size_t index, size_t repetition, const Recipe& recipe) {
   return (usual + noise) * (recipe.regressed && index == kPlantedIndex ? 2 : 1);
 }
 
+// A source file of usual length in lcov, with a branch on every fifth line.
+std::string CoveredLines(size_t index, bool regressed) {
+  constexpr uint32_t kLines = 200;
+  std::vector<std::string> lines;
+  for (uint32_t line = 10; line < 10 + 2 * kLines; line += 2) {
+    const uint32_t bits = Scramble(index, line);
+    const uint32_t hits = bits % 7 == 0 || (regressed && line > kLines) ? 0 : 1 + bits % 300;
+    lines.push_back(absl::StrFormat("DA:%d,%d", line, hits));
+    if (line % 5 == 0)
+      lines.push_back(absl::StrFormat("BRDA:%d,0,0,%d\nBRDA:%d,0,1,0", line, hits, line));
+  }
+  return Join(lines, "\n");
+}
+
 std::string Fill(std::string_view pattern, size_t index, size_t repetition, const Recipe& recipe) {
   const auto value_of = [&](std::string_view mark) {
     const uint32_t bits = Scramble(index, pattern.size());
@@ -25,6 +39,10 @@ std::string Fill(std::string_view pattern, size_t index, size_t repetition, cons
     if (mark == "file") return absl::StrFormat("src/part%d.cc", index / 20);
     if (mark == "small") return std::to_string(1 + bits % 24 + rise);
     if (mark == "large") return std::to_string(1 + bits % 5000);
+    if (mark == "rule") return rise > 0 ? std::string(kPlanted) : absl::StrFormat("R%d", bits % 24);
+    if (mark == "lines") return CoveredLines(index, rise > 0);
+    if (mark == "hex") return absl::StrFormat("%05x", 0xA + bits % 5000);
+    if (mark == "covered") return std::string(rise > 0 ? "0" : "1");
     if (mark == "real") return absl::StrFormat("%.17g", 100 + bits / 70'001.0);
     if (mark == "unit") return std::string(recipe.unit.spelling);
     const double scale = mark == "time" ? recipe.unit.nanoseconds : mark == "seconds" ? 1e9 : 1;

@@ -35,7 +35,8 @@ struct Recipe {
   bool regressed = false;
 };
 
-// Every format but perf.data, which only perf can write or read.
+// Every format but perf.data, which only perf can write or read, and file-size, which reads
+// nothing.
 std::vector<std::string_view> Formats();
 
 // `format` is one of Formats().

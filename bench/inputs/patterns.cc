@@ -27,6 +27,104 @@ constexpr Pattern kPatterns[] = {
     {.format = "bloaty-csv",
      .opening = "sections,symbols,vmsize,filesize\n",
      .item = ".text,\"$name(int, int)\",$large,$large\n"},
+    {.format = "nm", .item = "00000000000$hex 00000000000$hex T $name\n"},
+    {.format = "esbuild-json",
+     .opening = R"({"inputs": {}, "outputs": {)",
+     .item = R"(
+  "dist/$name.js": {"imports": [], "inputs": {"$file": {"bytesInOutput": $small}}, "bytes": $large})",
+     .between = ",",
+     .closing = "}}\n"},
+    {.format = "size-limit-json",
+     .opening = "[",
+     .item = R"(
+  {"name": "$name", "passed": true, "size": $large, "sizeLimit": 9000})",
+     .between = ",",
+     .closing = "]\n"},
+
+    {.format = "lcov",
+     .item = "TN:\nSF:src/$name.cc\nFN:10,Work\nFNDA:$large,Work\n$lines\nend_of_record\n"},
+    {.format = "go-cover",
+     .opening = "mode: count\n",
+     .item = "example.com/store/$name.go:12.30,15.2 2 "
+             "$large\nexample.com/store/$name.go:17.4,20.16 9 $covered\n"},
+    {.format = "cobertura",
+     .opening =
+         "<?xml version=\"1.0\"?>\n<coverage line-rate=\"0.8\"><packages><package><classes>\n",
+     .item = R"xml(  <class name="$name" filename="src/$name.cc"><methods/><lines>
+    <line number="10" hits="$large"/><line number="12" hits="$covered"/>
+    <line number="14" hits="$small" branch="true" condition-coverage="50% (1/2)"/>
+  </lines></class>
+)xml",
+     .closing = "</classes></package></packages></coverage>\n"},
+    {.format = "jacoco",
+     .opening = "<?xml version=\"1.0\"?>\n<report name=\"store\"><package name=\"org/example\">\n",
+     .item = R"(  <sourcefile name="$name.java">
+    <line nr="10" mi="0" ci="$small" mb="1" cb="1"/><line nr="12" mi="3" ci="$covered" mb="0" cb="0"/>
+  </sourcefile>
+)",
+     .closing = "</package></report>\n"},
+
+    {.format = "sarif",
+     .opening =
+         R"({"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "lint"}}, "results": [)",
+     .item = R"(
+  {"ruleId": "$rule", "level": "warning", "message": {"text": "'$name' is never used"},
+   "locations": [{"physicalLocation": {"artifactLocation": {"uri": "$file"},
+                  "region": {"startLine": $large, "startColumn": 5, "endColumn": 20}}}]})",
+     .between = ",",
+     .closing = "]}]}\n"},
+    {.format = "eslint-json",
+     .opening = "[",
+     .item = R"(
+  {"filePath": "src/$name.js", "suppressedMessages": [], "messages": [
+    {"ruleId": "rule-$small", "severity": 2, "message": "'$name' is never used", "line": $large, "column": 5}]})",
+     .between = ",",
+     .closing = "]\n"},
+    {.format = "diagnostics",
+     .item = "$file:$large:7: warning: unused variable '$name' [-Wunused-$small]\n"
+             "  $large |   int $name = 0;\n      |       ^~~~~~\n"},
+
+    {.format = "jmh-csv",
+     .opening =
+         R"csv("Benchmark","Mode","Threads","Samples","Score","Score Error (99.9%)","Unit","Param: size"
+)csv",
+     .item = "\"org.example.Store.$name\",\"avgt\",1,25,$time,0.5,\"$unit/op\",$large\n"},
+    {.format = "jmh-text",
+     .item =
+         "# Benchmark mode: Average time, time/op\n# Benchmark: org.example.Store.$name\n"
+         "# Parameters: (size = $large)\n\n# Fork: 1 of 1\n# Warmup Iteration   1: $large ns/op\n"
+         "Iteration   1: $time $unit/op\nIteration   2: $time $unit/op\n\nResult \"$name\":\n\n"},
+    {.format = "benchmark-js", .item = "$name x $large ops/sec ±$small.25% (90 runs sampled)\n"},
+    {.format = "divan",
+     .opening = "store       fastest │ slowest │ median │ mean │ samples │ iters\n",
+     .item = "├─ $name  1 ns │ 9 s │ $time $unit │ $time $unit │ 100 │ $large\n"
+             "│         1 GB/s │ 1 B/s │ $small MB/s │ $small MB/s │     │\n"},
+    {.format = "gungraun",
+     .item = "store::group::$name short:10\n  Instructions:     $large|N/A   (*********)\n"
+             "  L1 Hits:          $large|N/A   (*********)\n"},
+    {.format = "junit-xml",
+     .opening = "<?xml version=\"1.0\"?>\n<testsuites><testsuite name=\"store\">\n",
+     .item = "  <testcase classname=\"store.Tests\" name=\"$name\" time=\"$seconds\"/>\n",
+     .closing = "</testsuite></testsuites>\n"},
+    {.format = "vitest-json",
+     .opening =
+         R"({"files": [{"filepath": "/a.bench.ts", "groups": [{"fullName": "a", "benchmarks": [)",
+     .item = R"(
+  {"name": "$name", "rank": $small, "samples": [], "hz": $real, "mean": $real, "median": $real})",
+     .between = ",",
+     .closing = "]}]}]}\n"},
+    {.format = "pyperf-json",
+     .opening = R"({"metadata": {"unit": "second"}, "benchmarks": [)",
+     .item = R"(
+  {"metadata": {"name": "$name"}, "runs": [{"warmups": [[1, 0.1]]}, {"values": [$seconds, 0.00$large]}]})",
+     .between = ",",
+     .closing = "]}\n"},
+    {.format = "k6-json",
+     .opening = R"({"metrics": {"iteration_duration": {"med": 1},)",
+     .item = R"k6(
+  "http_req_duration{page:$name}": {"avg": $real, "med": $real, "p(95)": $large})k6",
+     .between = ",",
+     .closing = "}}\n"},
 
     {.format = "gbench-json",
      .opening = R"({"context": {"executable": "./bench", "num_cpus": 8}, "benchmarks": [)",

@@ -71,10 +71,12 @@ absl::StatusOr<Report> CompareSides(const DiffOptions& options, ExplainOptions e
   Sides sides = {.source = FileNameOf(JoinPath("", options.paths[1])),
                  .partial = options.input.partial};
   ASSIGN_OR_RETURN(const Config config, RulesOf(options, sides.source));
+  Source reading = {.group_by_file = options.group_by == "file"};
+  if (config.sources.size() == 1) reading.json = config.sources[0].json;
   Progress progress = console.ShowProgress("reading");
   std::array<absl::StatusOr<std::vector<RunPtr>>, 2> runs;
   ParallelFor(runs.size(), options.input.jobs, [&](size_t i) {
-    runs[i] = ReadRunsAt(options.paths[i], options.input, options.group_by == "file", &progress);
+    runs[i] = ReadRunsAt(options.paths[i], reading, options.input, &progress);
   });
   Report unread;
   for (const auto& side : runs) {

@@ -68,6 +68,8 @@ Flags InputFlags(InputOptions& input) {
   return {
       {"--input-format", "NAME", "Read the files as this format, where content does not tell",
        &input.format, FormatNames()},
+      {"--json", "YAML", "Read any JSON by these paths, as a source's `json` gives them",
+       &input.json},
       {"--columns", "A,B,...", "Name a table's columns; the first is the name", &input.columns},
       {"--name-column", "NAME", "The column of a table that names its rows", &input.name_column},
       {"--group-column", "NAME", "The column of a table that groups its rows", &input.group_column},

@@ -27,7 +27,7 @@ absl::StatusOr<HistoryReport> TraceAsked(const HistoryOptions& options, const Co
   Progress progress = console.ShowProgress("reading the history");
   if (!options.paths.empty()) {
     const std::string& folder = options.paths[0];
-    ASSIGN_OR_RETURN(const auto runs, ReadRunsAt(folder, options.input, false, &progress));
+    ASSIGN_OR_RETURN(const auto runs, ReadRunsAt(folder, {}, options.input, &progress));
     const Source source = {.name = FileNameOf(JoinPath("", folder))};
     const RecordedSource recorded = {&source, AsHistory(runs, folder).records};
     return TraceHistory({&recorded, 1}, query);

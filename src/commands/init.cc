@@ -41,13 +41,14 @@ absl::Status WriteWorkflow(const std::string& config_path, const Console& consol
 }
 
 void SayWhatWasLeftOut(const Survey& survey, const Console& console) {
+  constexpr size_t kMostErrors = 20;
   constexpr size_t kMostShown = 3;
-  for (size_t i = 0; i < std::min(survey.errors.size(), kMostShown); ++i) {
+  for (size_t i = 0; i < std::min(survey.errors.size(), kMostErrors); ++i) {
     console.Warn(Cat("left out ", survey.errors[i]));
   }
-  if (survey.errors.size() > kMostShown) {
+  if (survey.errors.size() > kMostErrors) {
     console.Warn(
-        Cat("left out ", Counted(survey.errors.size() - kMostShown, "more unreadable file")));
+        Cat("left out ", Counted(survey.errors.size() - kMostErrors, "more unreadable file")));
   }
   if (survey.cut_short) console.Warn("there are too many files, so the deepest were not looked at");
   if (survey.tables.empty()) return;
@@ -104,6 +105,8 @@ absl::Status WriteRulesFile(const std::string& path, const Console& console) {
                     source.files.size() > 1 ? ", …" : "", " (", source.summary, ")"));
     if (source.is_harness_profile)
       console.Say("    It is a benchmark harness's profile, so its rules only warn.");
+    for (const auto& [metric, better] : source.assumed)
+      console.Say(Cat("    It is assumed that ", NameOf(better), " is better for ", metric, "."));
     if (source.excluded.empty()) continue;
     console.Warn(Cat(source.name, ": the rules exclude ", Counted(source.excluded.size(), "name"),
                      " with no measurement, such as ", Quoted(*source.excluded.begin())));

@@ -25,7 +25,7 @@ Listing ListingOf(const ShowOptions& options, const Console& console) {
     }
   }
   Progress progress = console.ShowProgress("reading");
-  for (absl::StatusOr<Run>& run : ReadEach(paths, {}, options.input, &progress)) {
+  for (absl::StatusOr<Run>& run : ReadEach(paths, {}, "", options.input, &progress)) {
     if (run.ok()) {
       listing.runs.push_back(std::make_shared<const Run>(*std::move(run)));
     } else {

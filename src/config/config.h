@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "config/json_layout.h"
 #include "io/numbers.h"
 #include "model/metric.h"
 #include "model/pattern.h"
@@ -58,7 +59,7 @@ struct Limits {
 
 enum class Severity : uint8_t { kIgnore, kWarn, kFail };
 enum class Ratchet : uint8_t { kOff, kOn, kTight };
-enum class Aggregate : uint8_t { kNone, kSum, kCount, kMax, kMean, kGeomean, kP95 };
+enum class Aggregate : uint8_t { kNone, kSum, kCount, kMax, kMean, kGeomean, kP95, kPooled };
 
 struct Override {
   Patterns match;  // Empty: any name.
@@ -86,6 +87,7 @@ struct Rule {
   Patterns group;
   Patterns under;
   std::vector<Condition> where;
+  bool changed = false;  // It sees only the lines or functions that the change touched.
   Limits limits;
   std::vector<Override> overrides;  // The last match wins.
   Ratchet ratchet = Ratchet::kOff;
@@ -148,6 +150,7 @@ struct Source {
   std::vector<std::string> files;  // Globs as written: relative to the rules file.
   bool group_by_file = false;
   std::string format;
+  JsonLayout json;
   std::vector<std::string> columns;
   std::string name_column;
   std::string group_column;
@@ -161,6 +164,7 @@ struct Source {
   std::string run;
   MeasureSettings measure;
   bool together = false;  // Both sides may run at once, on one core.
+  bool has_changed_rule = false;
 
   bool CanBeMeasured() const { return !run.empty() || !measure.command.empty(); }
 };

@@ -136,6 +136,11 @@ class ConfigLoader {
       if (!named.ok()) return Error("%s%s", waiver.place.Prefix(), Message(named));
     }
     for (Rule& rule : config_.rules) SettleSources(rule);
+    for (Source& source : config_.sources) {
+      source.has_changed_rule = std::ranges::any_of(config_.rules, [&](const Rule& rule) {
+        return rule.changed && rule.AppliesTo(source.name);
+      });
+    }
     return std::move(config_);
   }
 

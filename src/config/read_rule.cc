@@ -136,6 +136,7 @@ Rule ReadRule(Mapping& fields, std::span<const std::string_view> source_names) {
   rule.under = fields.PatternList("under");
   rule.where = fields.Parsed<Condition>(
       "where", [&](std::string_view text) { return ParseCondition(text, source_names); });
+  rule.changed = fields.Choice("changed", vocabulary::kBooleans).value_or(rule.changed);
   rule.limits = ReadLimits(fields);
   rule.overrides = ReadOwnOverrides(fields, rule.limits);
   rule.ratchet = fields.Choice("ratchet", vocabulary::kRatchets).value_or(rule.ratchet);
@@ -156,9 +157,10 @@ std::string DeriveRuleId(const Rule& rule) {
   const auto first = [](const Patterns& patterns) {
     return patterns.empty() ? "" : std::ranges::min(patterns, {}, &Pattern::text).text();
   };
-  return Slug(Cat(
-      first(rule.metric), " ", vocabulary::WordFor(vocabulary::kAggregates, rule.aggregate), " ",
-      MainCheckOf(rule), " ", first(rule.match), " ", first(rule.group), " ", first(rule.under)));
+  return Slug(Cat(rule.changed ? "changed " : "", first(rule.metric), " ",
+                  vocabulary::WordFor(vocabulary::kAggregates, rule.aggregate), " ",
+                  MainCheckOf(rule), " ", first(rule.match), " ", first(rule.group), " ",
+                  first(rule.under)));
 }
 
 }  // namespace noworse

@@ -109,7 +109,7 @@ void ReadOrigin(Mapping& fields, Source& source) {
                   Cat("the source ", Quoted(source.name), " needs \"files\" or \"measure\""));
     return;
   }
-  for (const std::string_view key : {"files", "run", "format"}) {
+  for (const std::string_view key : {"files", "run", "format", "json"}) {
     if (fields.Has(key))
       fields.Fail(key, Cat(key,
                            ": with \"measure\", noworse runs the program and keeps its results; "
@@ -123,6 +123,10 @@ void ReadSourceKeys(Mapping& fields, Source& source) {
   ReadOrigin(fields, source);
   source.group_by_file = fields.Choice("group_by", vocabulary::kGroupings).value_or(false);
   source.format = fields.Text("format");
+  source.json = ReadJsonLayout(fields);
+  if (!source.json.empty() && !source.format.empty())
+    fields.Fail("format",
+                "format: \"json\" says how to read the files already; remove one of the two");
   source.columns = ReadColumnNames(fields);
   source.name_column = fields.Text("name_column");
   source.group_column = fields.Text("group_column");

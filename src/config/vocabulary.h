@@ -13,18 +13,21 @@ inline constexpr std::string_view kFileKeys[] = {"version", "baselines", "source
 inline constexpr std::string_view kBaselinesKeys[] = {"dir",          "branch",  "remote",
                                                       "max_distance", "history", "per_testbed"};
 inline constexpr std::string_view kSourceKeys[] = {
-    "files", "group_by",   "format",       "columns", "name_column", "group_column",
-    "event", "call_paths", "decimal_mark", "metrics", "rename",      "baselines",
-    "setup", "run",        "measure",      "together"};
+    "files", "group_by",   "format",       "columns",  "name_column", "group_column",
+    "event", "call_paths", "decimal_mark", "metrics",  "rename",      "baselines",
+    "setup", "run",        "measure",      "together", "json"};
+inline constexpr std::string_view kJsonKeys[] = {"rows", "name",   "group", "variant",
+                                                 "when", "failed", "cpu",   "metrics"};
+inline constexpr std::string_view kJsonMetricKeys[] = {"path", "unit", "better", "noisy"};
 inline constexpr std::string_view kMeasureKeys[] = {"command", "harness", "instruments",
                                                     "together"};
 inline constexpr std::string_view kIncludeKeys[] = {"pack",    "file",     "source",   "match",
                                                     "exclude", "severity", "overrides"};
 inline constexpr std::string_view kRuleKeys[] = {
-    "id",      "source",  "metric",    "match",     "exclude",        "group",
-    "under",   "where",   "max",       "min",       "max_regression", "ignore_below",
-    "ratchet", "against", "overrides", "aggregate", "on_added",       "on_removed",
-    "better",  "noise",   "severity",  "message",   "optional",       "slack"};
+    "id",        "source",    "metric",   "match",          "exclude",      "group",   "under",
+    "where",     "max",       "min",      "max_regression", "ignore_below", "ratchet", "against",
+    "overrides", "aggregate", "on_added", "on_removed",     "better",       "noise",   "severity",
+    "message",   "optional",  "slack",    "changed"};
 inline constexpr std::string_view kOverrideKeys[] = {
     "match", "group", "max", "min", "max_regression", "ignore_below", "slack", "severity"};
 inline constexpr std::string_view kIncludeOverrideKeys[] = {
@@ -51,6 +54,8 @@ inline constexpr Word<Instrument> kInstruments[] = {{"time", Instrument::kTiming
                                                     {"instructions", Instrument::kCounting}};
 inline constexpr Word<Better> kDirections[] = {{"lower", Better::kLower},
                                                {"higher", Better::kHigher}};
+inline constexpr Word<Better> kJsonDirections[] = {
+    {"lower", Better::kLower}, {"higher", Better::kHigher}, {"none", Better::kNone}};
 inline constexpr Word<Severity> kRuleSeverities[] = {{"fail", Severity::kFail},
                                                      {"warn", Severity::kWarn}};
 inline constexpr Word<Severity> kSeverities[] = {
@@ -58,8 +63,9 @@ inline constexpr Word<Severity> kSeverities[] = {
 inline constexpr Word<Ratchet> kRatchets[] = {
     {"true", Ratchet::kOn}, {"false", Ratchet::kOff}, {"tight", Ratchet::kTight}};
 inline constexpr Word<Aggregate> kAggregates[] = {
-    {"sum", Aggregate::kSum},   {"count", Aggregate::kCount},     {"max", Aggregate::kMax},
-    {"mean", Aggregate::kMean}, {"geomean", Aggregate::kGeomean}, {"p95", Aggregate::kP95}};
+    {"sum", Aggregate::kSum},     {"count", Aggregate::kCount},     {"max", Aggregate::kMax},
+    {"mean", Aggregate::kMean},   {"geomean", Aggregate::kGeomean}, {"p95", Aggregate::kP95},
+    {"total", Aggregate::kPooled}};
 
 // Empty for a meaning that has no word.
 template <typename T, size_t N>

@@ -35,7 +35,8 @@ absl::StatusOr<std::vector<Waiver>> WaiversOf(const Config& config, const GateOp
 // Tools name files from where they ran, which is often the rules file's folder.
 void LocateFiles(const std::string& folder, Report& report) {
   for (Finding& finding : report.findings) {
-    if (finding.file.empty() || finding.status == Status::kInfo) continue;
+    if (finding.file.empty() || finding.status == Status::kInfo || !finding.locations.empty())
+      continue;
     const std::string beside_rules = JoinPath(folder, finding.file);
     const std::string relative =
         RelativePath(PathExists(beside_rules) ? beside_rules : finding.file, "");
@@ -131,11 +132,19 @@ std::vector<GatedSource> Gate::LoadStored(Progress& progress,
   return loaded;
 }
 
-absl::StatusOr<Judgement> Gate::Judge(std::span<const GatedSource> gated) const {
+absl::StatusOr<Judgement> Gate::Judge(std::span<const GatedSource> gated,
+                                      ChangeScope change) const {
+  if (project_->base()) change.base = project_->base()->commit;
+  const Lazy<decltype(ComparedSource::change)> lines;
+  const auto find_lines = [&]() -> decltype(ComparedSource::change) {
+    ASSIGN_OR_RETURN(ChangedLines found, ChangedLinesOf(project_->repository(), change));
+    return std::make_shared<const ChangedLines>(std::move(found));
+  };
   std::vector<ComparedSource> compared;
   for (const GatedSource& each : gated) {
     ComparedSource& source = compared.emplace_back();
     source.only_joined = !IsSelected(*each.source);
+    if (each.source->has_changed_rule) source.change = lines.Get(find_lines);
     source.may_lack_baseline =
         MayLackBaseline(*each.source) || (!source.only_joined && LacksOnlyWhatPredatesIt(each));
     ASSIGN_OR_RETURN(source.comparison, Comparison::Make(each.sides, options_.input.jobs));
@@ -172,9 +181,9 @@ void Gate::RemarkOnRules(const GatedSource& gated, Report& report) const {
 absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, ExplainOptions options,
                                       const std::vector<std::string>& errors,
                                       ChangeScope change) const {
-  ASSIGN_OR_RETURN(const Judgement judgement, Judge(gated));
+  ASSIGN_OR_RETURN(const Judgement judgement, Judge(gated, change));
   if (project_->base()) change.base = project_->base()->commit;
-  options.files = SourceFilesOf(project_->repository(), std::move(change));
+  options.files = SourceFilesOf(project_->repository(), change);
   options.testbed = options_.project.testbed;
   Report report = Explain(judgement, options);
   report.errors.insert(report.errors.begin(), errors.begin(), errors.end());
@@ -192,7 +201,7 @@ absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, Explai
     }
   }
   if (is_edited) {
-    ASSIGN_OR_RETURN(const Judgement by_unedited, Judge(unedited));
+    ASSIGN_OR_RETURN(const Judgement by_unedited, Judge(unedited, change));
     ListHiddenFailures(judgement.decision, by_unedited.decision, report);
   }
   LocateFiles(config().folder, report);

@@ -48,7 +48,8 @@ class Gate {
   // errors are added to `errors`.
   std::vector<GatedSource> LoadStored(Progress& progress, std::vector<std::string>& errors) const;
 
-  absl::StatusOr<Judgement> Judge(std::span<const GatedSource> gated) const;
+  absl::StatusOr<Judgement> Judge(std::span<const GatedSource> gated,
+                                  ChangeScope change = {}) const;
   // The report on the sources, with how the change loosens its gate and what to do next. `errors`
   // are those of the sources that could not be read.
   absl::StatusOr<Report> ReportOn(std::span<const GatedSource> gated, ExplainOptions options,

@@ -32,7 +32,8 @@ class SourceTree {
   }
 
   bool Touches(const std::string& file, uint32_t first, uint32_t last) const {
-    const absl::StatusOr<ChangedLines>& changed = changed_.Get([&] { return FindChanged(); });
+    const absl::StatusOr<ChangedLines>& changed =
+        changed_.Get([&] { return ChangedLinesOf(repository_, scope_); });
     return changed.ok() && changed->Touches(RelativePath(file, Root()), first, last);
   }
 
@@ -42,21 +43,22 @@ class SourceTree {
     return clone.ok() ? (*clone)->git().root() : "";
   }
 
-  absl::StatusOr<ChangedLines> FindChanged() const {
-    ASSIGN_OR_RETURN(const Clone* clone, repository_.Open());
-    BaseCommit base = {scope_.base};
-    if (base.commit.empty()) {
-      ASSIGN_OR_RETURN(base, repository_.DefaultBase());
-    }
-    return ChangedLines::Between(clone->git(), base.commit, scope_.current);
-  }
-
   const Repository& repository_;
   ChangeScope scope_;
   Lazy<absl::StatusOr<ChangedLines>> changed_;
 };
 
 }  // namespace
+
+absl::StatusOr<ChangedLines> ChangedLinesOf(const Repository& repository,
+                                            const ChangeScope& scope) {
+  ASSIGN_OR_RETURN(const Clone* clone, repository.Open());
+  BaseCommit base = {scope.base};
+  if (base.commit.empty()) {
+    ASSIGN_OR_RETURN(base, repository.DefaultBase());
+  }
+  return FindChangedLines(clone->git(), base.commit, scope.current);
+}
 
 SourceFiles UnversionedSourceFiles() { return {.locate = UnlessOfTheSystem}; }
 

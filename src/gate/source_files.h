@@ -4,6 +4,7 @@
 
 #include "git/repository.h"
 #include "judge/explain/causes.h"
+#include "model/changed_lines.h"
 
 // Tells the judge which source files are the project's, and which lines a change touched.
 namespace noworse {
@@ -13,6 +14,8 @@ struct ChangeScope {
   std::string current;   // A commit, or empty for the working tree.
   std::string checkout;  // Where `current` was built. Empty for the working tree.
 };
+
+absl::StatusOr<ChangedLines> ChangedLinesOf(const Repository& repository, const ChangeScope& scope);
 
 // Without git, all but the system's files are the project's, and none was touched.
 SourceFiles UnversionedSourceFiles();

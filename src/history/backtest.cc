@@ -112,7 +112,7 @@ class Replay {
                        Comparison::Make({other.source->name, {}, joined.runs}, jobs_));
       sources.push_back({.comparison = comparison, .only_joined = true});
     }
-    return Resolve(rules_, sources, {.other_sources = true});
+    return Resolve(rules_, sources, {.other_sources = true, .skip_changed = true});
   }
 
   // What the few records after `record` show against its baseline.
@@ -177,7 +177,7 @@ class Replay {
       result.failed = true;
       ASSIGN_OR_RETURN(result.persisted, IsReal(outcome, record));
     }
-    for (const auto& [rule, source] : resolution.applications) {
+    for (const auto& [rule, source, may_be_empty] : resolution.applications) {
       const auto [failed, persisted, inconclusive] = results[rule];
       RuleBacktest& tally =
           tallies_.try_emplace(rule, RuleBacktest{rule->id, source, LimitsText(*rule)})

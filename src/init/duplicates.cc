@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
@@ -72,10 +73,22 @@ bool HasEveryValueOf(const Fingerprint& original, const Fingerprint& copy) {
   });
 }
 
+// Formats spell a file's folder in different ways.
+bool HaveSameFiles(const Fingerprint& a, const Fingerprint& b) {
+  const auto files = [](const Fingerprint& report) {
+    std::multiset<std::pair<std::string_view, double>> all;
+    for (const auto& [path, share] : report.values)
+      all.emplace(path.substr(path.rfind('/') + 1), share);
+    return all;
+  };
+  return files(a) == files(b);
+}
+
 bool Repeats(const Fingerprint& copy, const Fingerprint& original) {
   if (copy.reader == original.reader || copy.values.empty() || copy.metric != original.metric)
     return false;
   if (copy.is_profile()) return HaveSameShares(copy, original);
+  if (copy.metric.kind == Kind::kCoverage) return HaveSameFiles(copy, original);
   return AreOfOneTool(*copy.reader, *original.reader) && HasEveryValueOf(original, copy);
 }
 

@@ -29,6 +29,8 @@ struct PackFit {
 
 constexpr PackFit kPackFits[] = {{"profile", "profile", kSelf, kPercent},
                                  {"profile", "profile", kTotal, kPercent},
+                                 {"coverage", "coverage", "coverage", kPercent},
+                                 {"findings", "lint", "findings", ""},
                                  {"complexity", "code", "complexity", ""},
                                  {"binary-size", "size", "text", kBytes},
                                  {"binary-size", "size", "vmsize", kBytes},
@@ -58,14 +60,15 @@ bool RepeatsAName(const FileGroup& group) {
   return false;
 }
 
+std::string WithoutDigits(std::string text) {
+  std::erase_if(text, IsDigit);
+  return text;
+}
+
 // As run1.json and run2.json are.
 bool AreNumberedRuns(const FileGroup& group) {
   std::set<std::string> names;
-  for (const SurveyedFile* file : group) {
-    std::string name = FileNameOf(file->path);
-    std::erase_if(name, IsDigit);
-    names.insert(std::move(name));
-  }
+  for (const SurveyedFile* file : group) names.insert(WithoutDigits(FileNameOf(file->path)));
   return names.size() == 1 && Contains(Lower(group.front()->path), "run");
 }
 
@@ -74,6 +77,7 @@ bool NeedsGroupByFile(const FileGroup& group) {
   const auto has_kind = [&](Kind kind) {
     return AnyMetric(group, [&](const Metric& metric) { return metric.kind == kind; });
   };
+  if (has_kind(Kind::kCoverage) || has_kind(Kind::kFinding)) return false;
   if (!has_kind(Kind::kCode) && AreNumberedRuns(group)) return false;
   return has_kind(Kind::kProfile) || HasMetricNamed(group, "complexity") || RepeatsAName(group);
 }
@@ -150,6 +154,36 @@ bool HasOwnMetrics(const FileGroup& group) {
   return false;
 }
 
+std::map<std::string, Better> AssumedDirections(const FileGroup& group) {
+  std::map<std::string, Better> assumed;
+  for (const SurveyedFile* file : group) {
+    for (const Column& column : file->run->columns) {
+      if (column.metric.direction_assumed)
+        assumed.emplace(column.metric.name, column.metric.better);
+    }
+  }
+  return assumed;
+}
+
+// The formats that their metrics alone do not place.
+void PlanByFormat(const Run& run, PlannedSource& source) {
+  if (run.format == "esbuild-json" || run.format == "size-limit-json") {
+    source.name = "bundle";
+    source.packs = {"bundle-size"};
+  } else if (run.format == "nm") {
+    source.name = "symbols";
+    source.has_symbols = true;
+  } else if (run.format == "junit-xml") {
+    source.name = "tests";
+    source.packs.clear();
+    source.is_test_durations = true;
+  } else if (run.HasKind(Kind::kFinding)) {
+    source.format = run.format;
+  } else if (run.format == "table" && !source.packs.empty() && source.packs[0] == "coverage") {
+    source.packs.erase(source.packs.begin());
+  }
+}
+
 PlannedSource PlanOneSource(const std::string& root, const FileGroup& group) {
   const auto is_timing = [](const Metric& metric) {
     return metric.noisy && metric.kind != Kind::kProfile;
@@ -180,12 +214,28 @@ PlannedSource PlanOneSource(const std::string& root, const FileGroup& group) {
   if (source.packs == std::vector<std::string_view>{"benchmarks"} && HasOwnMetrics(group)) {
     source.packs.clear();
   }
+  PlanByFormat(*group.front()->run, source);
+  if (source.packs.empty()) source.assumed = AssumedDirections(group);
   return source;
+}
+
+// One source for each package's dist/.
+void AddBundles(const Survey& survey, std::vector<PlannedSource>& sources) {
+  std::map<std::string, std::vector<std::string>> by_folder;
+  for (const std::string& glob : survey.bundles) by_folder[FolderOf(glob)].push_back(glob);
+  for (auto& [folder, globs] : by_folder) {
+    sources.push_back({.name = "bundle",
+                       .files = std::move(globs),
+                       .format = "file-size",
+                       .summary = "the files' own sizes",
+                       .packs = {"bundle-size"}});
+  }
 }
 
 // What tells a source from others of its kind: its file's name, or its files' folder.
 std::string DistinguishingWord(const PlannedSource& source) {
   const std::string& path = source.files.front();
+  if (source.format == "file-size") return Slug(FileNameOf(FolderOf(FolderOf(FolderOf(path)))));
   const bool is_one_file = source.files.size() == 1 && !Contains(path, "*");
   const std::string name = Lower(FileNameOf(is_one_file ? path : FolderOf(path)));
   return Slug(name.substr(0, name.find('.')));
@@ -221,11 +271,15 @@ std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& su
       if (format == AnyTableReader().name)
         likeness += Cat("\n", column.metric.name, "\n", column.metric.unit);
     }
+    // Two linters are two sources, whatever their format.
+    if (file.run->HasKind(Kind::kFinding)) likeness += Cat("\n", WithoutDigits(file.path));
     groups[{FolderOf(file.path), likeness}].push_back(&file);
   }
   std::vector<PlannedSource> sources;
   sources.reserve(groups.size());
   for (const auto& [place, group] : groups) sources.push_back(PlanOneSource(root, group));
+  for (PlannedSource& source : sources) source.lacks_git = !survey.in_git;
+  AddBundles(survey, sources);
   for (const SurveyedProgram& program : survey.programs) {
     const bool is_go = program.harness == HarnessKind::kGo;
     const auto is_of_harness = [&](const SurveyedFile& file) {

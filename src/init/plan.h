@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -22,12 +23,18 @@ struct PlannedSource {
   std::vector<std::string> files;    // Paths or one glob, from the surveyed folder.
   bool is_program = false;           // Its one file is for `measure`.
   std::vector<PlannedGroup> groups;  // Empty without `group_by: file`.
+  std::string format;                // Where content does not tell, or may not one day.
   std::string summary;               // "pmccabe, 120 rows".
   bool is_timed = false;
   bool is_exact_profile = false;
   bool is_harness_profile = false;
   bool has_functions = false;
   bool has_halstead_effort = false;
+  bool is_test_durations = false;
+  bool has_symbols = false;
+  bool lacks_git = false;
+  // The metrics that would be gated in a direction that is only assumed, each with that direction.
+  std::map<std::string, Better> assumed;
   std::vector<std::string_view> packs;  // With none, it gets a rule over all its metrics.
   std::set<std::string> excluded;       // Names that have no measurement today.
 };

@@ -38,6 +38,11 @@ constexpr std::string_view kComplexitySlack =
     overrides: [{rule: complexity-ratchet, slack: 2}]
 )";
 
+constexpr std::string_view kNoChangedLines =
+    R"(    # Take this out once the project is in git, which tells the changed lines.
+    overrides: [{rule: coverage-changed, severity: ignore}]
+)";
+
 constexpr std::string_view kHarnessSeverity =
     "    severity: warn # A benchmark harness picks its own number of iterations.\n";
 
@@ -82,6 +87,9 @@ std::string SourceAsYaml(const PlannedSource& source) {
     yaml += Cat(source.files.size() == 1 ? " " : "\n      - ", AsYamlText(file));
   }
   yaml += "\n";
+  if (!source.format.empty())
+    yaml += Cat("    format: ", source.format,
+                source.format == "file-size" ? "\n" : " # So that an empty file is a clean run.\n");
   if (!source.groups.empty()) yaml += "    group_by: file # Each file is judged apart.\n";
   return yaml;
 }
@@ -96,6 +104,7 @@ std::string ExcludeAsYaml(const PlannedSource& source) {
 std::string IncludeAsYaml(const PlannedSource& source, std::string_view pack) {
   std::string settings = ExcludeAsYaml(source);
   if (pack == "complexity") settings += kComplexitySlack;
+  if (pack == "coverage" && source.lacks_git) settings += kNoChangedLines;
   if (source.is_harness_profile) settings += kHarnessSeverity;
   if (settings.empty()) return Cat("  - {pack: ", pack, ", source: ", source.name, "}\n");
   return Cat("  - pack: ", pack, "\n    source: ", source.name, "\n", settings);
@@ -113,10 +122,35 @@ std::string RuleHeadingForFile(const PlannedSource& source, std::string_view id,
              "\n    optional: true\n");
 }
 
-std::string RuleOnEveryMetric(const PlannedSource& source) {
-  return Cat(RuleHeading(source, "no-worse"),
-             "    max_regression: 10% # Of every metric, unless `metric` names some.\n",
-             ExcludeAsYaml(source));
+// A direction that is only assumed is written out, where it can be seen and changed.
+std::string RulesOnEveryMetric(const PlannedSource& source) {
+  std::string yaml = Cat(RuleHeading(source, "no-worse"),
+                         "    max_regression: 10% # Of every metric, unless `metric` names some.\n",
+                         ExcludeAsYaml(source));
+  for (const auto& [metric, better] : source.assumed) {
+    yaml += Cat("    # Assumed: ", NameOf(better), " is better for ", Printable(metric),
+                ". If not, give it a rule with `better`.\n");
+  }
+  return yaml;
+}
+
+std::string RuleOnTestDurations(const PlannedSource& source) {
+  return Cat(
+      RuleHeading(source, "duration"),
+      "    metric: time\n    max_regression: [100%, 1s] # Both must be exceeded.\n"
+      "    on_removed: ignore\n    severity: warn # A test runs once, so its noise is unknown.\n",
+      ExcludeAsYaml(source));
+}
+
+std::string RulesOnSymbols(const PlannedSource& source) {
+  return Cat(RuleHeading(source, "growth"),
+             "    metric: size\n    aggregate: sum # A failure names the symbols that grew.\n    "
+             "max_regression: [2%, 1KiB]\n");
+}
+
+std::string RulesWithoutPack(const PlannedSource& source) {
+  if (source.is_test_durations) return RuleOnTestDurations(source);
+  return source.has_symbols ? RulesOnSymbols(source) : RulesOnEveryMetric(source);
 }
 
 std::string RulesOnWholeCost(const PlannedSource& source) {
@@ -163,7 +197,7 @@ std::string RulesFileFor(std::span<const PlannedSource> sources) {
     yaml += SourceAsYaml(source);
     if (first_timed != sources.end() && &source == &*first_timed) yaml += kTimingAdvice;
     for (const std::string_view pack : source.packs) includes += IncludeAsYaml(source, pack);
-    if (source.packs.empty()) rules += RuleOnEveryMetric(source);
+    if (source.packs.empty()) rules += RulesWithoutPack(source);
     if (source.is_exact_profile) rules += RulesOnWholeCost(source);
     if (source.has_halstead_effort) rules += RuleOnEffort(source);
     if (source.has_functions) rules += RulesOnRowCounts(source);

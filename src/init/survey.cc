@@ -8,12 +8,14 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "git/git.h"
 #include "harness/program.h"
 #include "io/files.h"
 #include "model/pattern.h"
 #include "model/units.h"
 #include "readers/ci_log.h"
 #include "readers/list.h"
+#include "readers/other_tools.h"
 #include "readers/read.h"
 
 namespace noworse {
@@ -53,11 +55,16 @@ constexpr Language kLanguages[] = {
      "size ./my_program > size.txt  # binary size"},
     {"C#", " cs ", "dotnet run -c Release -- --filter '*' --exporters json  # BenchmarkDotNet"},
     {"Go", " go ",
-     "go test -run='^$' -bench=. -benchmem -count=6 ./... > bench.txt  # Go benchmarks"},
+     "go test -run='^$' -bench=. -benchmem -count=6 ./... > bench.txt  # Go benchmarks\n"
+     "go test -coverprofile=cover.out ./...  # coverage"},
     {"Java", " java kt scala ", "java -jar target/benchmarks.jar -rf json -rff bench.json  # JMH"},
     {"JavaScript", " js mjs cjs jsx ts tsx ",
-     "node --cpu-prof --cpu-prof-name=app.cpuprofile app.js  # where the time goes"},
-    {"Python", " py ", "pytest --benchmark-json=bench.json  # pytest-benchmark"},
+     "node --cpu-prof --cpu-prof-name=app.cpuprofile app.js  # where the time goes\n"
+     "npx eslint -f json -o eslint.json .  # lint findings"},
+    {"Python", " py ",
+     "pytest --benchmark-json=bench.json  # pytest-benchmark\n"
+     "coverage run -m pytest && coverage lcov  # coverage\n"
+     "ruff check --exit-zero --output-format sarif -o ruff.sarif  # lint findings"},
     {"Rust", " rs ", "cargo bench > bench.txt  # Criterion or libtest"}};
 
 // The runs of letters in a path, in lower case.
@@ -81,7 +88,7 @@ bool PathHasWord(std::string_view path, std::string_view list) {
 bool HasTellingName(std::string_view path) {
   constexpr std::string_view kTelling =
       " metric metrics bench benches benchmark benchmarks perf timing timings latency latencies"
-      " complexity measurements ";
+      " complexity measurements coverage cover lint vet findings ";
   return PathHasWord(path, kTelling);
 }
 
@@ -96,8 +103,9 @@ bool IsTableOfMeasurements(std::string_view path, const Run& run) {
          });
 }
 
-// The reader that claims the start of the file, or null. It spares reading all of every file.
-const Reader* ClaimingReader(const std::string& path) {
+// The reader that claims the start of the file, or null. It spares reading all of every file. It is
+// an error if the file is of a tool that no reader knows.
+absl::StatusOr<const Reader*> ClaimingReader(const std::string& path) {
   constexpr size_t kLookBytes = size_t{32} << 10;
   absl::StatusOr<Input> input = Input::Open(path);
   if (!input.ok()) return nullptr;
@@ -106,6 +114,8 @@ const Reader* ClaimingReader(const std::string& path) {
   const std::string_view head = input->Head(kLookBytes).value_or("");
   for (const bool binary : {true, false}) {
     for (const Reader& reader : Readers()) {
+      if (!binary && &reader == LooseReaders().data())
+        RETURN_IF_ERROR(CheckIsOfNoOtherTool(path, head));
       if ((reader.medium == Medium::kBinary) != binary ||
           !reader.recognizes(binary ? first_bytes : head))
         continue;
@@ -156,6 +166,7 @@ class ProjectSurveyor {
     for (folders_.emplace_back(); !folders_.empty() && !survey_.cut_short; folders_.pop_front()) {
       VisitFolder(folders_.front());
     }
+    survey_.in_git = Git::Open(root_).ok();
     std::ranges::sort(survey_.files, {}, &SurveyedFile::path);
     return std::move(survey_);
   }
@@ -189,8 +200,18 @@ class ProjectSurveyor {
       if (entry.is_regular_file(error)) {
         VisitFile(path, entry);
       } else if (entry.is_directory(error) && !IsForeignFolder(path, name)) {
+        AdoptBundle(folder, name);
         folders_.push_back(path);
       }
+    }
+  }
+
+  // What stands in dist/ beside a package.json is what a bundler built.
+  void AdoptBundle(const std::string& package, const std::string& name) {
+    if (name != "dist" || !PathExists(JoinPath(root_, JoinPath(package, "package.json")))) return;
+    for (const std::string_view ending : {"js", "mjs", "cjs", "css"}) {
+      const std::string glob = JoinPath(package, Cat("dist/**/*.", ending));
+      if (!FindFiles(root_, glob).empty()) survey_.bundles.push_back(glob);
     }
   }
 
@@ -229,29 +250,46 @@ class ProjectSurveyor {
     return harness != HarnessKind::kCommand;
   }
 
+  // For a file that no tool's reader claims.
+  static bool MayHoldMeasurements(const std::string& path, uintmax_t bytes, bool is_table) {
+    if (is_table) return bytes <= kLargestPlainTable || HasTellingName(path);
+    const bool is_text =
+        path.ends_with(".json") || path.ends_with(".txt") || path.ends_with(".xml");
+    return is_text && bytes <= kLargestPlainTable && HasTellingName(FileNameOf(path)) &&
+           !Contains(path, "config");
+  }
+
   bool Adopt(const std::string& path, uintmax_t bytes) {
     const std::string full_path = JoinPath(root_, Cat("./", path));
-    const Reader* reader = ClaimingReader(full_path);
-    if (reader == nullptr) return false;
-    const bool is_any_table = reader == &AnyTableReader();
-    if (is_any_table && bytes > kLargestPlainTable && !HasTellingName(path)) return false;
+    const absl::StatusOr<const Reader*> reader = ClaimingReader(full_path);
+    const bool is_any_table = reader.ok() && *reader == &AnyTableReader();
+    const bool is_known = !reader.ok() || (*reader != nullptr && !is_any_table);
+    if (!is_known && !MayHoldMeasurements(path, bytes, is_any_table)) return false;
     absl::StatusOr<Run> run = ReadRunFile(full_path, {});
     if (!run.ok()) {
-      if (!is_any_table) survey_.errors.push_back(Message(run.status()));
+      if (is_known || HasTellingName(FileNameOf(path)))
+        survey_.errors.push_back(Message(run.status()));
       return false;
     }
+    // Any build's log has a compiler's warnings.
+    if (run->format == "diagnostics" && path.ends_with(".log") && !HasTellingName(path))
+      return false;
     if (is_any_table && !IsTableOfMeasurements(path, *run)) {
       survey_.tables.push_back(path);
       return false;
     }
-    std::set<std::string> unmeasured = UnmeasuredNames(*run);
-    if (!unmeasured.empty() && !CanExclude(unmeasured, *run)) {
+    return AdoptRun(path, *std::move(run));
+  }
+
+  bool AdoptRun(const std::string& path, Run run) {
+    std::set<std::string> unmeasured = UnmeasuredNames(run);
+    if (!unmeasured.empty() && !CanExclude(unmeasured, run)) {
       survey_.errors.push_back(Cat(path, ": no measurement of ", Counted(unmeasured.size(), "name"),
                                    ", such as ", Quoted(*unmeasured.begin())));
       return false;
     }
     survey_.files.push_back(
-        {path, std::make_shared<const Run>(*std::move(run)), std::move(unmeasured)});
+        {path, std::make_shared<const Run>(std::move(run)), std::move(unmeasured)});
     return true;
   }
 

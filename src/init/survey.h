@@ -27,10 +27,12 @@ struct SurveyedProgram {
 struct Survey {
   std::vector<SurveyedFile> files;  // Of measurements, by path.
   std::vector<SurveyedProgram> programs;
-  std::vector<std::string> tables;       // Readable, but with no sign that they hold measurements.
-  std::vector<std::string> errors;       // Of files in a tool's format that could not be read.
+  std::vector<std::string> bundles;  // Globs for what a bundler built.
+  std::vector<std::string> tables;   // Readable, but with no sign that they hold measurements.
+  std::vector<std::string> errors;   // Of files that look like measurements, and could not be read.
   std::set<std::string_view> languages;  // "C++", "Go".
-  bool cut_short = false;                // There were too many files to look at them all.
+  bool in_git = false;
+  bool cut_short = false;  // There were too many files to look at them all.
 };
 
 // Looks through `root` and the folders in it, whatever git ignores, but not through other people's

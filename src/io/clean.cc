@@ -45,9 +45,10 @@ size_t EscapeLength(std::string_view text) {
   return at < text.size() && text[at] >= '@' && text[at] <= '~' ? at + 1 : at;
 }
 
+// The five bytes that it leaves undefined go to private characters, so that no two names merge.
 char32_t FromWindows1252(unsigned char byte) {
   constexpr std::u16string_view kFrom0x80 =
-      u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
+      u"€\uE081‚ƒ„…†‡ˆ‰Š‹Œ\uE08DŽ\uE08F\uE090‘’“”•–—˜™š›œ\uE09DžŸ";
   return byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte;
 }
 

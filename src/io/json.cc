@@ -12,13 +12,6 @@ namespace {
 
 constexpr std::string_view kMoreFollows = "more of it follows the document's end";
 
-// Whether the text starts as an object with a key does, or an array of such objects. A log's
-// "[ 50%]" or "{braces}" does not.
-bool OpensJsonDocument(std::string_view text) {
-  if (ConsumePrefix(text, "[")) text = TrimLeft(text);
-  return ConsumePrefix(text, "{") && TrimLeft(text).starts_with('"');
-}
-
 // Past the "window.NAME =" with which a script holds a document.
 std::string_view SkipScriptAssignment(std::string_view text) {
   std::string_view rest = text;
@@ -181,6 +174,18 @@ absl::Status ParseJson(std::string_view path, std::string text, const JsonVisito
   return VisitValue(tape, 0, "", visit);
 }
 
+absl::Status ParseJsonSequence(std::string_view path, std::string text, const JsonVisitor& visit) {
+  RETURN_IF_ERROR(CheckJsonSize(path, text));
+  JsonTape tape(std::string(path), std::move(text));
+  for (size_t offset = 0; !TrimLeft(tape.source().substr(offset)).empty();) {
+    const JsonTape::Outcome outcome = tape.Parse(offset);
+    if (!outcome.fault.empty()) return Invalid(tape, outcome);
+    RETURN_IF_ERROR(VisitValue(tape, 0, "", visit));
+    offset = outcome.offset;
+  }
+  return absl::OkStatus();
+}
+
 absl::Status VisitJson(Input& input, std::string_view key, const JsonVisitor& visit,
                        const JsonVisitor& visit_item) {
   ASSIGN_OR_RETURN(std::string text, input.ReadText());
@@ -210,12 +215,18 @@ absl::Status ForEachItem(Json array, const JsonVisitor& visit) {
   return absl::OkStatus();
 }
 
+bool OpensJson(std::string_view text) {
+  text = TrimLeft(text);
+  if (ConsumePrefix(text, "[")) text = TrimLeft(text);
+  return ConsumePrefix(text, "{") && TrimLeft(text).starts_with('"');
+}
+
 std::string_view SkipToJson(std::string_view head) {
   // Every JSON format's sniffer comes here, mostly with a text that has no braces at all.
   if (!Contains(head, "{")) return head.substr(head.size());
   for (head = TrimLeft(head); !head.empty(); head = TrimLeft(head)) {
     const std::string_view text = SkipScriptAssignment(head);
-    if (OpensJsonDocument(text)) return text;
+    if (OpensJson(text)) return text;
     ConsumeUntil(head, '\n');
   }
   return head;

@@ -38,6 +38,9 @@ class Json {
   // The key under which this value, or the array that holds it, stands.
   std::string_view key() const { return key_; }
 
+  // Tells the values of one document apart.
+  uint32_t id() const { return index_; }
+
   // Scans the object. A key that it has twice fails the whole visit.
   Json operator[](std::string_view key) const;
 
@@ -120,6 +123,9 @@ using JsonVisitor = std::function<absl::Status(Json)>;
 // Calls `visit` with the text's one document, which only blanks may surround.
 absl::Status ParseJson(std::string_view path, std::string text, const JsonVisitor& visit);
 
+// Calls `visit` with each document of a text that holds nothing else, as JSON Lines does.
+absl::Status ParseJsonSequence(std::string_view path, std::string text, const JsonVisitor& visit);
+
 // Calls `visit` with each document of the input that has `key` at any depth, of which there must be
 // one. A log may surround them, and may hold JSON of its own. A format that allows only one
 // document refuses the second call.
@@ -131,6 +137,10 @@ absl::Status VisitJson(Input& input, std::string_view key, const JsonVisitor& vi
 
 // Calls `visit` with each item of what must be an array, up to the first error.
 absl::Status ForEachItem(Json array, const JsonVisitor& visit);
+
+// For sniffers: whether the text starts as an object with a key does, or an array of such objects.
+// A log's "[ 50%]" or "{braces}" does not.
+bool OpensJson(std::string_view text);
 
 // For sniffers: the text from the first line that opens a document, or nothing.
 std::string_view SkipToJson(std::string_view head);

@@ -48,7 +48,7 @@ absl::StatusOr<std::optional<absl::Status>> SetUpBoth(const Source& source, cons
         Cat("setting up ", source.name,
             base.NeedsSetUp(source) ? " on both sides" : "; the base's build is kept"));
   RETURN_IF_ERROR(current.SetUp(source, options.setup_timeout));
-  const absl::Status status = base.SetUp(source, options.setup_timeout);
+  absl::Status status = base.SetUp(source, options.setup_timeout);
   if (absl::IsCancelled(status)) return status;
   RETURN_IF_ERROR(CheckApart(source, clone->git(), base, current));
   return status.ok() ? std::nullopt : std::optional(status);

@@ -27,15 +27,30 @@ class Combiner {
     }
     ASSIGN_OR_RETURN(Run run, std::move(builder_).Finish());
     run.format = parts_[0].run->format;
+    run.project = parts_[0].run->project;
+    CopyByRow(&Run::coverage, run);
+    CopyByRow(&Run::occurrences, run);
     return run;
   }
 
  private:
+  template <typename Detail>
+  void CopyByRow(std::vector<Detail> Run::* details, Run& run) const {
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      const std::vector<Detail>& from = parts_[i].run->*details;
+      if (!from.empty()) (run.*details).resize(run.rows.size());
+      for (RowId row = 0; row < from.size(); ++row) {
+        if (rows_[i][row] != kNoRow) (run.*details)[rows_[i][row]] = from[row];
+      }
+    }
+  }
+
   RowId AddRow(const Rows& from, RowId row) {
     const size_t before = builder_.rows().size();
     const RowId added = builder_.Row(from[row]);
     repeated_ = repeated_ || added < before;
-    if (!from.file(row).empty()) builder_.SetPlace(added, from.file(row), from.line(row));
+    if (!from.file(row).empty())
+      builder_.SetPlace(added, from.file(row), from.line(row), from.last_line(row));
     return added;
   }
 

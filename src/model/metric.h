@@ -15,6 +15,8 @@ enum class Kind : uint8_t {
   kCode,       // Functions, sections, rows of a table.
   kBenchmark,  // Things that were run: a name in two files is a repeated run.
   kProfile,    // Symbols: one that is missing cost nothing, or less than the report's limit.
+  kCoverage,   // Source files: a name in two files is merged line by line.
+  kFinding,    // A linter's rules in each source file: one that is missing counts 0.
 };
 
 // A reader declares a metric's meaning once; nothing downstream guesses it from the name.
@@ -28,8 +30,13 @@ struct Metric {
   bool noisy = false;
   // A count that is only nearly exact repeats within this many percent. Not stored.
   double tolerance = 0;
+  // Neither its unit nor its name tells which way is better. Not stored, and not compared.
+  bool direction_assumed = false;
 
-  bool operator==(const Metric&) const = default;
+  bool operator==(const Metric& other) const {
+    return name == other.name && unit == other.unit && better == other.better &&
+           kind == other.kind && noisy == other.noisy && tolerance == other.tolerance;
+  }
 };
 
 // The metrics of a benchmark, per iteration.

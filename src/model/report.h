@@ -57,6 +57,14 @@ struct Cause {
   bool changed = false;  // The change touched it.
 };
 
+// Lines to look at: a linter's new finding, or a stretch that no test covers.
+struct Location {
+  std::string file;
+  uint32_t line = 0;
+  uint32_t last_line = 0;
+  std::string message;
+};
+
 struct Finding {
   Status status = Status::kInfo;
   Change change = Change::kUnchanged;
@@ -72,6 +80,7 @@ struct Finding {
   std::string metric;
   std::string unit;
   Better better = Better::kLower;
+  bool direction_assumed = false;
   std::optional<double> baseline;
   std::optional<double> current;
   std::optional<double> change_percent;  // Has the sign of the raw change.
@@ -79,6 +88,7 @@ struct Finding {
   std::optional<double> threshold;       // The worst value that the limit allows.
   std::string caused_by;                 // The callee whose regression this caller inherits.
   std::vector<Cause> causes;             // Largest first.
+  std::vector<Location> locations;
   std::string renamed_from;
   std::vector<std::string> path;  // The call path that gained most, root first.
   std::string message;            // One whole sentence that stands alone: what happened.

@@ -52,11 +52,14 @@ void Rows::SetLabel(LabelColumn& column, RowId row, std::string_view label) {
   }
 }
 
-void Rows::SetPlace(RowId row, std::string_view file, uint32_t line) {
+void Rows::SetPlace(RowId row, std::string_view file, uint32_t line, uint32_t last_line) {
   SetLabel(files_, row, file);
   if (line == 0) return;
   if (lines_.size() <= row) lines_.resize(row + 1);
   lines_[row] = line;
+  if (last_line == 0) return;
+  if (last_lines_.size() <= row) last_lines_.resize(row + 1);
+  last_lines_[row] = last_line;
 }
 
 RowId Rows::Find(const Identity& identity) const {

@@ -46,10 +46,11 @@ class Rows {
   bool has_groups() const { return !groups_.empty(); }
   bool has_variants() const { return !variants_.empty(); }
 
-  // Where the thing is defined, for annotations only. Empty and 0 when unknown.
+  // Where the thing is defined, for annotations and `changed`. Empty and 0 when unknown.
   std::string_view file(RowId row) const { return Label(files_, row); }
   uint32_t line(RowId row) const { return row < lines_.size() ? lines_[row] : 0; }
-  void SetPlace(RowId row, std::string_view file, uint32_t line);
+  uint32_t last_line(RowId row) const { return row < last_lines_.size() ? last_lines_[row] : 0; }
+  void SetPlace(RowId row, std::string_view file, uint32_t line, uint32_t last_line = 0);
 
   // The row, or kNoRow. Sees only indexed rows, as all rows of a finished run are.
   RowId Find(const Identity& identity) const;
@@ -92,6 +93,7 @@ class Rows {
   LabelColumn variants_;
   LabelColumn files_;
   std::vector<uint32_t> lines_;
+  std::vector<uint32_t> last_lines_;
   IdTable index_;
   RowId indexed_ = 0;
 };

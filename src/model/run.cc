@@ -16,6 +16,11 @@ const Profile* Run::FindProfile(std::string_view group) const {
   return found == profiles.end() ? nullptr : &*found;
 }
 
+bool Run::HasKind(Kind kind) const {
+  return std::ranges::any_of(columns,
+                             [&](const Column& column) { return column.metric.kind == kind; });
+}
+
 bool Run::HasUnreadableValue() const {
   return std::ranges::any_of(columns, [](const Column& column) {
     return std::ranges::any_of(column.values, IsUnreadable);

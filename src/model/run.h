@@ -13,6 +13,7 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/rows.h"
+#include "model/source_lines.h"
 
 // One measurement of a source, in columns.
 namespace noworse {
@@ -66,7 +67,13 @@ struct Run {
   Rows rows;
   std::vector<Column> columns;
   std::vector<Profile> profiles;
-  std::vector<Breakdown> breakdowns;  // Those of a profile's symbols are not stored.
+  std::vector<Breakdown> breakdowns;                 // Those of a profile's symbols are not stored.
+  std::vector<FileCoverage> coverage;                // By row, or empty. Not stored.
+  std::vector<std::vector<Occurrence>> occurrences;  // By row, or empty.
+  // The folders from which the file says that its paths start, and the project's files once those
+  // paths have been resolved. Not stored.
+  std::vector<std::string> roots;
+  std::shared_ptr<const ProjectFiles> project;
   std::vector<Flaw> flaws;            // Not stored.
   std::vector<std::string> warnings;  // Each names its file. Not stored.
 
@@ -74,6 +81,7 @@ struct Run {
   const Column* FindColumn(std::string_view metric, RowId row) const;
   const Profile* FindProfile(std::string_view group) const;
   const Breakdown* FindBreakdown(RowId row, std::string_view metric) const;
+  bool HasKind(Kind kind) const;
   size_t CountSeries() const;
   bool HasUnreadableValue() const;
 };

@@ -183,7 +183,9 @@ void RunBuilder::DropEmptyColumns() {
   std::vector<ColumnId> moved_to(run_.columns.size(), Flaw::kWholeRow);
   std::vector<Column> kept;
   for (size_t i = 0; i < run_.columns.size(); ++i) {
-    if (std::ranges::all_of(run_.columns[i].values, IsAbsent)) continue;
+    const Column& column = run_.columns[i];
+    if (column.metric.kind != Kind::kFinding && std::ranges::all_of(column.values, IsAbsent))
+      continue;
     moved_to[i] = static_cast<ColumnId>(kept.size());
     kept.push_back(std::move(run_.columns[i]));
   }

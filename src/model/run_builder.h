@@ -47,8 +47,8 @@ class RunBuilder {
   void AddFlaw(RowId row, ColumnId column, std::string place, std::string cause);
   void Warn(std::string warning);
 
-  void SetPlace(RowId row, std::string_view file, uint32_t line) {
-    run_.rows.SetPlace(row, file, line);
+  void SetPlace(RowId row, std::string_view file, uint32_t line, uint32_t last_line = 0) {
+    run_.rows.SetPlace(row, file, line, last_line);
   }
   void SetCpuModel(std::string_view model) { run_.cpu_model = model; }
   void AddProfile(Profile profile) { run_.profiles.push_back(std::move(profile)); }
@@ -60,7 +60,7 @@ class RunBuilder {
   const Rows& rows() const { return run_.rows; }
   bool full() const { return !passed_limit_.empty(); }
 
-  // Columns with no value at all are dropped.
+  // Columns with no value at all are dropped, except that of a linter's clean run.
   absl::StatusOr<Run> Finish() &&;
 
  private:

@@ -4,16 +4,23 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "model/findings.h"
 #include "readers/ci_log.h"
+#include "readers/findings/formats.h"
+#include "readers/json/by_path.h"
+#include "readers/json/suggest.h"
 #include "readers/list.h"
+#include "readers/other_tools.h"
+#include "readers/tables/file_size.h"
+#include "readers/tables/formats.h"
 #include "readers/timing_statistics.h"
 
 namespace noworse {
 namespace {
 
-// The first reader of the given media that claims the text. The reader of any table is not asked.
+// The first reader of the given media that claims the text. The loose ones are not asked.
 const Reader* FirstToRecognize(std::string_view head, std::initializer_list<Medium> media) {
-  for (const Reader& reader : Readers().first(Readers().size() - 1)) {
+  for (const Reader& reader : Readers().first(Readers().size() - LooseReaders().size())) {
     if (std::ranges::count(media, reader.medium) > 0 && reader.recognizes(head)) return &reader;
   }
   return nullptr;
@@ -37,6 +44,7 @@ absl::StatusOr<const Reader*> SearchLog(Input& input) {
   ASSIGN_OR_RETURN(const Reader* reader, Search(input, {Medium::kConsole}));
   if (reader != nullptr) return reader;
   ASSIGN_OR_RETURN(reader, Search(input, {Medium::kFile}));
+  if (reader == nullptr && IsDiagnostics(input.Head(1).value_or(""))) return nullptr;
   input.SetFilter(nullptr);
   if (reader == nullptr) return nullptr;
   return Error("%s:1: it holds %s behind a log's timestamps; give the file as the tool wrote it",
@@ -44,18 +52,30 @@ absl::StatusOr<const Reader*> SearchLog(Input& input) {
 }
 
 absl::Status EmptyFile(const Input& input) {
-  return Error("%s:1: the file is empty; check the command that writes it", input.path());
+  return Error(
+      "%s:1: the file is empty; check the command that writes it. If that is a linter that found "
+      "nothing, give the source its `format`",
+      input.path());
+}
+
+absl::Status UnknownFormat(Input& input, std::string_view head) {
+  std::string_view text = TrimLeft(head);
+  const size_t line = 1 + std::ranges::count(head.substr(0, head.size() - text.size()), '\n');
+  if (OpensJson(text)) return ExplainUnknownJson(input);
+  return Error("%s:%d: not a known format; the first line is %s. Name one with --input-format: %s",
+               input.path(), line, Quoted(ConsumeUntil(text, '\n')), Join(FormatNames(), ", "));
 }
 
 // A benchmark reader takes another tool's results for a log, and would drop them in silence.
 absl::Status CheckHoldsOneTool(Input& input, const Reader& chosen) {
   constexpr size_t kLargestChecked = limits::kMiB;
-  const std::span<const Reader> readers = BenchmarkReaders();
-  const bool is_benchmark = std::ranges::count(readers, chosen.name, &Reader::name) > 0;
-  if (!is_benchmark || input.size_hint() > kLargestChecked) return absl::OkStatus();
+  if (chosen.family != Family::kBenchmarks || input.size_hint() > kLargestChecked)
+    return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string_view text, input.Head(kLargestChecked + 1));
-  for (const Reader& other : readers) {
-    if (AreOfOneTool(chosen, other) || !other.recognizes(text)) continue;
+  for (const Reader& other : Readers()) {
+    if (other.family != Family::kBenchmarks || AreOfOneTool(chosen, other) ||
+        !other.recognizes(text))
+      continue;
     ASSIGN_OR_RETURN(Input copy, Input::FromString(input.path(), std::string(text)));
     const absl::StatusOr<Run> run = other.read(copy, {});
     if (!run.ok() || run->columns.empty()) continue;
@@ -73,18 +93,21 @@ absl::StatusOr<const Reader*> Recognize(Input& input, const ReadOptions& options
   ASSIGN_OR_RETURN(const bool is_log, DropLogTimestamps(input));
   ASSIGN_OR_RETURN(const Reader* reader,
                    is_log ? SearchLog(input) : Search(input, {Medium::kFile, Medium::kConsole}));
-  if (reader != nullptr) return reader;
+  // Any lines that end in a number have the shape of folded stacks.
+  if (reader != nullptr && reader->name != "folded") return reader;
   // Head() gives all that the search has read.
   ASSIGN_OR_RETURN(const std::string_view head, input.Head(1));
-  std::string_view text = TrimLeft(head);
-  if (text.empty() && input.head_is_whole()) return EmptyFile(input);
-  // Any table is tried last, so that a table in a build's output does not hide the results after
-  // it.
+  if (TrimLeft(head).empty() && input.head_is_whole()) return EmptyFile(input);
   const bool has_columns = !options.columns.empty() || !options.name_column.empty();
-  if (has_columns || AnyTableReader().recognizes(head)) return &AnyTableReader();
-  const size_t line = 1 + std::ranges::count(head.substr(0, head.size() - text.size()), '\n');
-  return Error("%s:%d: not a known format; the first line is %s. Name one with --input-format: %s",
-               input.path(), line, Quoted(ConsumeUntil(text, '\n')), Join(FormatNames(), ", "));
+  if (has_columns) return reader != nullptr ? reader : &AnyTableReader();
+  RETURN_IF_ERROR(CheckIsOfNoOtherTool(input.path(), head));
+  if (reader != nullptr) return reader;
+  // These are tried last, so that a build's warnings and tables do not hide the results after them.
+  if (tables::HasHeadingOfNames(head)) return &AnyTableReader();
+  for (const Reader& loose : LooseReaders()) {
+    if (loose.recognizes(head)) return &loose;
+  }
+  return UnknownFormat(input, head);
 }
 
 absl::StatusOr<const Reader*> Named(std::string_view format) {
@@ -95,35 +118,58 @@ absl::StatusOr<const Reader*> Named(std::string_view format) {
                DidYouMean(format, FormatNames()), Join(FormatNames(), ", "));
 }
 
+absl::StatusOr<const Reader*> ChooseReader(Input& input, const ReadOptions& options) {
+  static const Reader kByPath = {"json", nullptr, ReadJsonByPath};
+  if (options.format.empty() && !options.json.empty()) return &kByPath;
+  if (options.format.empty()) {
+    ASSIGN_OR_RETURN(const Reader* reader, Recognize(input, options));
+    RETURN_IF_ERROR(CheckHoldsOneTool(input, *reader));
+    return reader;
+  }
+  ASSIGN_OR_RETURN(const Reader* reader, Named(options.format));
+  if (reader->medium == Medium::kConsole) RETURN_IF_ERROR(DropLogTimestamps(input).status());
+  return reader;
+}
+
+absl::StatusOr<Run> ReadWith(const Reader& reader, Input& input, const ReadOptions& options) {
+  if (reader.family == Family::kFindings) {
+    ASSIGN_OR_RETURN(const std::string_view head, input.Head(1 << 10));
+    const bool is_blank = TrimLeft(head).empty() && input.head_is_whole();
+    return is_blank ? FindingsBuilder(input.path()).Finish() : reader.read(input, options);
+  }
+  if (input.first_bytes().empty()) return EmptyFile(input);
+  ASSIGN_OR_RETURN(Run run, reader.read(input, options));
+  if (run.rows.size() > 0) return run;
+  return Error("%s:1: read as %s, but it holds no results; check the command that writes it",
+               input.path(), reader.name);
+}
+
 }  // namespace
 
 std::vector<std::string_view> FormatNames() {
   std::vector<std::string_view> names;
   for (const Reader& reader : Readers()) names.push_back(reader.name);
+  names.push_back(tables::kFileSize);
   return names;
 }
 
 absl::StatusOr<Run> ReadRun(Input& input, const ReadOptions& options) {
-  if (input.first_bytes().empty()) return EmptyFile(input);
-  ASSIGN_OR_RETURN(const Reader* reader,
-                   options.format.empty() ? Recognize(input, options) : Named(options.format));
-  if (options.format.empty()) {
-    RETURN_IF_ERROR(CheckHoldsOneTool(input, *reader));
-  } else if (reader->medium == Medium::kConsole) {
-    RETURN_IF_ERROR(DropLogTimestamps(input).status());
-  }
-  ASSIGN_OR_RETURN(Run run, reader->read(input, options));
-  if (run.rows.size() == 0) {
-    return Error("%s:1: read as %s, but it holds no results; check the command that writes it",
-                 input.path(), reader->name);
-  }
+  ASSIGN_OR_RETURN(const Reader* reader, ChooseReader(input, options));
+  ASSIGN_OR_RETURN(Run run, ReadWith(*reader, input, options));
   run.format = reader->name;
   MarkTimingStatistics(run);
   return run;
 }
 
-absl::StatusOr<Run> ReadRunFile(const std::string& path, const ReadOptions& options) {
-  ASSIGN_OR_RETURN(Input input, Input::Open(path));
+absl::StatusOr<Run> ReadRunFile(const std::string& path, const ReadOptions& options,
+                                Progress* progress) {
+  absl::StatusOr<ByteSourcePtr> bytes = OpenBytes(path);
+  if (!bytes.ok()) return Error("%s: %s", path, Message(bytes.status()));
+  if (progress != nullptr) bytes = progress->Watch(*std::move(bytes));
+  if (options.format == tables::kFileSize)
+    return tables::ReadFileSize(path, options.folder, **bytes);
+  ASSIGN_OR_RETURN(Input input,
+                   Input::FromSource(path == "-" ? "standard input" : path, *std::move(bytes)));
   return ReadRun(input, options);
 }
 

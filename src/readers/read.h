@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/progress.h"
 #include "readers/reader.h"
 
 // Recognises an input's format, and reads it into a run.
@@ -13,10 +14,11 @@ namespace noworse {
 std::vector<std::string_view> FormatNames();
 
 // Reads the input with the reader that its content, or `options.format`, calls for. A run that is
-// returned has at least one row.
+// returned has at least one row, unless it is a linter's.
 absl::StatusOr<Run> ReadRun(Input& input, const ReadOptions& options);
 
-// "-" is standard input.
-absl::StatusOr<Run> ReadRunFile(const std::string& path, const ReadOptions& options);
+// "-" is standard input. Only this takes the format `file-size`.
+absl::StatusOr<Run> ReadRunFile(const std::string& path, const ReadOptions& options,
+                                Progress* progress = nullptr);
 
 }  // namespace noworse

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/status.h"
+#include "config/json_layout.h"
 #include "io/input.h"
 #include "io/numbers.h"
 #include "model/run.h"
@@ -22,6 +24,8 @@ struct ReadOptions {
   std::string group_column;                 // --group-column, group_column
   std::string event;                        // --event, event
   std::optional<DecimalMark> decimal_mark;  // --decimal-mark, decimal_mark: point or comma
+  JsonLayout json;                          // --json, json
+  std::string folder;                       // From which `file-size` names its files.
 };
 
 // Where a format's files come from.
@@ -31,6 +35,12 @@ enum class Medium : uint8_t {
   kBinary,   // `recognizes` is given Input::first_bytes(), and is asked before any reader of text.
 };
 
+enum class Family : uint8_t {
+  kBenchmarks,  // Its reader takes other tools' output for a log.
+  kFindings,    // Its tool may write nothing when it finds nothing.
+  kOther,
+};
+
 // Judges by the start of the text, which may end inside a line and may be mostly a build's log.
 using Sniffer = bool(std::string_view head);
 using ReadFunction = absl::StatusOr<Run>(Input& input, const ReadOptions& options);
@@ -38,9 +48,10 @@ using ReadFunction = absl::StatusOr<Run>(Input& input, const ReadOptions& option
 // One input format. Once it claims a file, its errors are final.
 struct Reader {
   std::string_view name;  // As given to --input-format.
-  Sniffer* recognizes;
-  ReadFunction* read;
+  std::function<Sniffer> recognizes;
+  std::function<ReadFunction> read;
   Medium medium = Medium::kFile;
+  Family family = Family::kOther;
 };
 
 }  // namespace noworse

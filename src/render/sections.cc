@@ -189,6 +189,14 @@ std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
   add("cause", finding.caused_by);
   add("cause", CausesText(finding));
   add("95%", IntervalText(finding));
+  constexpr size_t kMostLocations = 5;
+  const size_t shown = scope_ == kEveryFinding ? finding.locations.size()
+                                               : std::min(finding.locations.size(), kMostLocations);
+  for (size_t i = 0; i < shown; ++i) add("at", LocationText(finding.locations[i]));
+  if (shown < finding.locations.size())
+    add("at", Counted(finding.locations.size() - shown, "more place"));
+  if (finding.direction_assumed && finding.change <= Change::kImproved)
+    add("note", Cat(NameOf(finding.better), " is assumed to be better"));
   if (finding.status == Status::kInfo) {
     // A benchmark's or a symbol's metrics move together, so only the first is shown.
     const bool exact = finding.samples.empty() && !IsProfileShare(finding);

@@ -196,10 +196,17 @@ std::string CausesText(const Finding& finding) {
   std::vector<std::string> causes;
   for (const Cause& cause : finding.causes) {
     std::string& text = causes.emplace_back(BriefName(cause.name));
-    if (cause.file.empty()) continue;
+    if (cause.file.empty() || cause.line == 0) continue;
     text += absl::StrFormat(" (%s:%d%s)", cause.file, cause.line, cause.changed ? ", changed" : "");
   }
   return ListText(causes, kMostCauses);
+}
+
+std::string LocationText(const Location& location) {
+  std::string place = location.file;
+  if (location.line > 0) place += Cat(":", std::to_string(location.line));
+  if (location.last_line > location.line) place += Cat("-", std::to_string(location.last_line));
+  return Cat(place, place.empty() ? "" : ": ", location.message);
 }
 
 std::string OutcomeText(const RuleSummary& rule, Verdict verdict) {

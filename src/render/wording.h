@@ -42,6 +42,9 @@ std::string IntervalText(const Finding& finding);
 // "Parse (parse.cc:16, changed), memcpy". Empty if the finding's function is its only cause.
 std::string CausesText(const Finding& finding);
 
+// "src/a.c:12-14: not covered".
+std::string LocationText(const Location& location);
+
 // "1 failed, 2 waived", or "passed", which no rule has when the verdict is an error.
 std::string OutcomeText(const RuleSummary& rule, Verdict verdict);
 

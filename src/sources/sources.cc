@@ -3,16 +3,20 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lazy.h"
 #include "base/text.h"
 #include "io/files.h"
 #include "model/combine.h"
 #include "readers/read.h"
 #include "sources/assemble.h"
+#include "sources/line_reports.h"
+#include "sources/project_files.h"
 
 namespace noworse {
 namespace {
 
-ReadOptions ReadOptionsOf(const Source& source, const InputOptions& options) {
+absl::StatusOr<ReadOptions> ReadOptionsOf(const Source& source, const InputOptions& options,
+                                          const std::string& folder) {
   const auto either = [](const std::string& flag, const std::string& key) {
     return flag.empty() ? key : flag;
   };
@@ -21,7 +25,12 @@ ReadOptions ReadOptionsOf(const Source& source, const InputOptions& options) {
                       .name_column = either(options.name_column, source.name_column),
                       .group_column = either(options.group_column, source.group_column),
                       .event = either(options.event, source.event),
-                      .decimal_mark = source.decimal_mark};
+                      .decimal_mark = source.decimal_mark,
+                      .json = source.json,
+                      .folder = folder};
+  if (!options.json.empty()) {
+    ASSIGN_OR_RETURN(read.json, ParseJsonLayout("--json", options.json));
+  }
   if (!options.columns.empty()) {
     read.columns.clear();
     for (const std::string_view name : Split(options.columns, ','))
@@ -30,16 +39,6 @@ ReadOptions ReadOptionsOf(const Source& source, const InputOptions& options) {
   if (!options.decimal_mark.empty())
     read.decimal_mark = options.decimal_mark == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
   return read;
-}
-
-absl::StatusOr<Run> ReadWatched(const std::string& path, const ReadOptions& options,
-                                Progress* progress) {
-  if (progress == nullptr) return ReadRunFile(path, options);
-  absl::StatusOr<ByteSourcePtr> bytes = OpenBytes(path);
-  if (!bytes.ok()) return Error("%s: %s", path, Message(bytes.status()));
-  ASSIGN_OR_RETURN(Input input, Input::FromSource(path == "-" ? "standard input" : path,
-                                                  progress->Watch(*std::move(bytes))));
-  return ReadRun(input, options);
 }
 
 RunPtr WithoutCallPaths(Run run) {
@@ -88,11 +87,13 @@ std::vector<std::string> FilesOf(const Source& source, const std::string& folder
 }
 
 std::vector<absl::StatusOr<Run>> ReadEach(std::span<const std::string> paths, const Source& source,
-                                          const InputOptions& options, Progress* progress) {
-  const ReadOptions read = ReadOptionsOf(source, options);
+                                          const std::string& folder, const InputOptions& options,
+                                          Progress* progress) {
+  const absl::StatusOr<ReadOptions> read = ReadOptionsOf(source, options, folder);
+  if (!read.ok()) return {read.status()};
   std::vector<absl::StatusOr<Run>> runs(paths.size());
   ParallelFor(paths.size(), options.jobs,
-              [&](size_t i) { runs[i] = ReadWatched(paths[i], read, progress); });
+              [&](size_t i) { runs[i] = ReadRunFile(paths[i], *read, progress); });
   return runs;
 }
 
@@ -109,11 +110,18 @@ absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::
                  source.measure.command.empty() ? "the tool that writes it" : "`noworse measure`");
   }
   std::vector<Run> files;
-  for (absl::StatusOr<Run>& read : ReadEach(paths, source, options, progress)) {
+  for (absl::StatusOr<Run>& read : ReadEach(paths, source, folder, options, progress)) {
     ASSIGN_OR_RETURN(files.emplace_back(), std::move(read));
   }
-  for (size_t i = 0; source.group_by_file && i < files.size(); ++i)
-    GroupByFile(files[i], RelativePath(paths[i], folder));
+  const Lazy<std::shared_ptr<const ProjectFiles>> project;
+  const ProjectOf project_of = [&](const Run&) {
+    return project.Get([&] { return ListProject(folder); });
+  };
+  ASSIGN_OR_RETURN(files, MergeLineReports(std::move(files), project_of, source.group_by_file));
+  for (Run& file : files) {
+    if (source.has_changed_rule && !file.project) ResolvePlaces(file, project_of(file));
+    if (source.group_by_file) GroupByFile(file, RelativePath(file.path, folder));
+  }
   ASSIGN_OR_RETURN(std::vector<RunPtr> runs,
                    AssembleRuns(std::move(files), RepeatedTables::kRefuse));
   RETURN_IF_ERROR(KeepMetrics(source, runs));

@@ -21,6 +21,7 @@ struct InputOptions {
   std::string group_column;
   std::string event;
   std::string decimal_mark;
+  std::string json;      // YAML.
   bool partial = false;  // Only a part was measured, so some globs may match nothing.
   int jobs = DefaultJobs();
 };
@@ -32,7 +33,7 @@ absl::Status KeepMetrics(const Source& source, std::vector<RunPtr>& runs);
 std::vector<std::string> FilesOf(const Source& source, const std::string& folder);
 
 std::vector<absl::StatusOr<Run>> ReadEach(std::span<const std::string> paths, const Source& source,
-                                          const InputOptions& options,
+                                          const std::string& folder, const InputOptions& options,
                                           Progress* progress = nullptr);
 
 // Reads the source's files, as seen from `folder`, and puts them together: shards into one run,

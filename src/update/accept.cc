@@ -50,7 +50,7 @@ class Acceptor {
     const size_t before = may_keep ? CountAll(sides.baseline.records.back().runs) : 0;
     const size_t after = scope_.is_everything() ? plan.merged.taken : CountAll(plan.merged.runs);
     plan.unchanged = !scope_.is_everything() && plan.merged.taken == 0 && after == before;
-    if (after == 0 && !plan.unchanged)
+    if (after == 0 && !plan.unchanged && !sides.current[0]->HasKind(Kind::kFinding))
       return Error("source %s has no value to store", Quoted(source.name));
     return plan;
   }
@@ -86,8 +86,10 @@ class Acceptor {
       baseline = Baseline();
     }
     RETURN_IF_ERROR(baseline.status());
-    return Sides{source.name, *std::move(baseline), *std::move(runs), source.rename,
-                 !scope_.is_everything()};
+    // A finding that is gone was fixed, which is a gain to keep.
+    const bool partial =
+        runs->front()->HasKind(Kind::kFinding) ? scope_.partial : !scope_.is_everything();
+    return Sides{source.name, *std::move(baseline), *std::move(runs), source.rename, partial};
   }
 
   // Refuses what `check` could not judge. A source that no rule gates is still not replaced by the

@@ -81,7 +81,7 @@ class BaselineMerger {
         const std::string group((*comparison_)[each.item].group);
         if (!selection.table->is_profile()) {
           if (change == Change::kImproved)
-            gains_.emplace(each.item, selection.table->metric().name);
+            gains_.emplace((*comparison_)[each.item], selection.table->metric().name);
         } else if (change != Change::kChanged) {
           (change == Change::kImproved ? whole_profiles_ : worsened).insert(group);
         }
@@ -156,9 +156,9 @@ class BaselineMerger {
       return true;
     if (!scope_.match.empty() && !Matches(identity.name) && !callers_.contains(identity.name))
       return false;
-    const RowId row = current_.rows.Find(identity);
-    if (scope_.improved) return gains_.contains({row, column->metric.name});
-    return !scope_.partial || current_.FindColumn(column->metric.name, row) != nullptr;
+    if (scope_.improved) return gains_.contains({identity, column->metric.name});
+    return !scope_.partial ||
+           current_.FindColumn(column->metric.name, current_.rows.Find(identity)) != nullptr;
   }
 
   // Of profiles with one group the first is kept, which is the old one unless it is replaced.
@@ -181,7 +181,7 @@ class BaselineMerger {
   const AcceptScope& scope_;
   Groups whole_profiles_;
   std::set<std::string, std::less<>> callers_;
-  std::set<std::pair<RowId, std::string>> gains_;
+  std::set<std::pair<Identity, std::string_view>> gains_;
 };
 
 }  // namespace

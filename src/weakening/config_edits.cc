@@ -39,6 +39,7 @@ std::vector<std::pair<std::string_view, std::string>> SourceSettings(const Sourc
   return {{"files", DescribeList(std::move(files))},
           {"group_by", source.group_by_file ? "file" : ""},
           {"format", source.format},
+          {"json", source.json.text},
           {"columns", Join(source.columns, ", ")},
           {"name_column", source.name_column},
           {"group_column", source.group_column},

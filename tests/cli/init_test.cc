@@ -294,5 +294,27 @@ TEST_F(InitTest, WritesAWorkflowForRulesKeptInAFolderOfTheirOwn) {
   EXPECT_EQ(Noworse({"check", "--config=ci/gate.yaml"}).status, 0);
 }
 
+TEST(InitOfAWholeChangeTest, GatesCoverageLintAndBundlesAndSaysWhatItCouldNot) {
+  const Project project;
+  project.Write("web/package.json", "{}");
+  project.Write("web/dist/app.js", "a");
+  project.Write("web/a.js", "a");
+  project.Write("web/coverage/lcov.info", "SF:a.js\nDA:1,1\nend_of_record\n");
+  project.Write("web/eslint.json", R"([{"filePath": "a.js", "messages": []}])");
+  project.Write("coverage.txt", "Name  Stmts  Miss  Cover\na.py  14  3  79%\n");
+  project.Write("bench.json", R"({"cases": [{"title": "a", "qps": 5}]})");
+  project.Write("metrics.csv", "name,widgets\na,1\n");
+  const CliResult init = project.Run("init");
+  EXPECT_HAS(init.err, "coverage.py's table");
+  EXPECT_HAS(init.err, "rows: cases.*");
+  EXPECT_HAS(init.out, "It is assumed that lower is better for widgets");
+  project.Do("accept");
+  EXPECT_EQ(Outcome(project.Gate()), "pass");
+  project.Write("web/dist/app.js", std::string(2000, 'a'));
+  project.Write("web/coverage/lcov.info", "SF:a.js\nDA:1,0\nend_of_record\n");
+  project.Write("web/eslint.json", R"([{"filePath": "a.js", "messages": [{"ruleId": "eqeqeq"}]}])");
+  EXPECT_EQ(Outcome(project.Gate()), "fail: eqeqeq sum(*) total(*) web/dist/app.js");
+}
+
 }  // namespace
 }  // namespace noworse::testing

@@ -82,5 +82,12 @@ TEST(RenamesTest, ABenchmarksRenameIsSuggestedAndThenConfirmed) {
   EXPECT_EQ(FindingFor("ci::parse", told).change_percent, 50);
 }
 
+TEST(RenamesTest, AGoNameThatEndsInANumberPairsWhateverStandsBesideIt) {
+  const Project project;
+  project.Write("old", "BenchmarkPut/keys-100 \t9\t 800 ns/op\n");
+  project.Write("new", "BenchmarkPut/keys-100 \t9\t 8000 ns/op\nBenchmarkOpen \t9\t 90 ns/op\n");
+  EXPECT_EQ(Outcome(project.Gate("diff old new --max-regression 10%")), "fail: Put/keys-100");
+}
+
 }  // namespace
 }  // namespace noworse::testing

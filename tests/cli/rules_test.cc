@@ -150,5 +150,16 @@ TEST(FindingsTest, SayWhatWouldClearThemWorstFirst) {
   EXPECT_EQ(report.rules[0].checked, 2U);
 }
 
+TEST(AssumedDirectionTest, IsShownAndALargeGainAsksForBetter) {
+  const Project project;
+  project.Write("old", "name,widgets\na,100\n");
+  project.Write("new", "name,widgets\na,50\n");
+  EXPECT_HAS(project.Run("show old").out, "assumed: lower is better for widgets");
+  EXPECT_TRUE(FindingFor("a", project.Gate("diff new old --max-regression 5%")).direction_assumed);
+  EXPECT_HAS(Join(project.Gate("diff old new --max-regression 5%").warnings, ""), "`better`");
+  project.Write("rules.yaml", "rules: [{metric: widgets, better: lower, max_regression: 5%}]");
+  EXPECT_EQ(Join(project.Gate("diff old new --rules rules.yaml").warnings, ""), "");
+}
+
 }  // namespace
 }  // namespace noworse::testing

@@ -228,7 +228,7 @@ TEST(LoadTest, SyntaxErrorsSayHowToQuote) {
 }
 
 TEST(IncludeTest, EveryPackLoads) {
-  ASSERT_EQ(EmbeddedPacks().size(), 4);
+  ASSERT_EQ(EmbeddedPacks().size(), 7);
   for (const EmbeddedFile& pack : EmbeddedPacks()) {
     EXPECT_FALSE(RulesOf(std::string(pack.text), {}, ConfigUse::kRulesOnly).rules.empty());
   }

@@ -49,13 +49,16 @@ class SchemaTest : public ::testing::Test {
   // JSON is YAML.
   const YamlNode schema_ =
       ParseYaml("schema", Contents(SourcePath("schema/noworse.schema.json"))).value();
-  const std::string manual_ = Contents(SourcePath("docs/rules.md"));
+  const std::string manual_ =
+      Contents(SourcePath("docs/rules.md")) + Contents(SourcePath("docs/formats/json.md"));
 };
 
 TEST_F(SchemaTest, ItAndTheManualHaveTheLoadersKeys) {
   ExpectKeys("", vocabulary::kFileKeys);
   ExpectKeys("/definitions/baselines", vocabulary::kBaselinesKeys);
   ExpectKeys("/definitions/source", vocabulary::kSourceKeys);
+  ExpectKeys("/definitions/json", vocabulary::kJsonKeys);
+  ExpectKeys("/definitions/jsonMetric", vocabulary::kJsonMetricKeys);
   ExpectKeys("/definitions/include", vocabulary::kIncludeKeys);
   ExpectKeys("/definitions/rule", vocabulary::kRuleKeys);
   ExpectKeys("/definitions/override", vocabulary::kOverrideKeys);

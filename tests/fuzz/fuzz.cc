@@ -84,17 +84,25 @@ void CheckAgainstItself(const Record& record) {
   Require(report.verdict != Verdict::kFail, "nothing regresses against its own baseline");
 }
 
-void FuzzReader(const std::string& bytes, std::string_view format) {
+void FuzzReader(const std::string& bytes, std::string_view format, const JsonLayout& json = {}) {
   absl::StatusOr<Input> input = Input::FromString("input", bytes);
   // perf.data is only handed to perf.
   if (!input.ok() || IsPerfData(input->first_bytes())) return;
-  absl::StatusOr<Run> run = ReadRun(*input, {.format = std::string(format)});
+  absl::StatusOr<Run> run = ReadRun(*input, {.format = std::string(format), .json = json});
   if (!run.ok()) {
     const std::string message = Message(run.status());
     return Require(message.starts_with("input:"), Cat("an error names its file: ", message));
   }
   CheckRun(*run);
   CheckAgainstItself({.runs = {std::make_shared<const Run>(*std::move(run))}});
+}
+
+// The layout comes before a form feed, and the JSON after it.
+void FuzzJsonByPath(const std::string& bytes) {
+  std::string_view json = bytes;
+  const absl::StatusOr<JsonLayout> layout =
+      ParseJsonLayout("layout", std::string(ConsumeUntil(json, '\f')));
+  if (layout.ok()) FuzzReader(std::string(json), "", *layout);
 }
 
 void FuzzBaseline(const std::string& bytes) {
@@ -141,11 +149,12 @@ std::map<std::string_view, Target> Targets() {
       {"any-format", [](const std::string& bytes) { FuzzReader(bytes, ""); }},
       {"baseline", FuzzBaseline},
       {"gab-history", FuzzGabHistory},
+      {"json", FuzzJsonByPath},
       {"report", FuzzReport},
       {"rules", FuzzRules},
   };
   for (const std::string_view format : FormatNames()) {
-    if (format == "perf-data") continue;
+    if (format == "perf-data" || format == "file-size") continue;
     targets[format] = [format](const std::string& bytes) { FuzzReader(bytes, format); };
   }
   return targets;

@@ -109,7 +109,9 @@ TEST_P(ReaderPropertyTest, DamageGivesARunOrAnErrorThatNamesTheFile) {
     damaged.replace(random() % whole.size(), round % 3 == 0 ? whole.size() : random() % 20,
                     random() % 2, static_cast<char>(random()));
     const absl::StatusOr<noworse::Run> run = ReadGenerated(damaged, GetParam());
-    EXPECT_TRUE(run.ok() ? run->rows.size() > 0 : ErrorOf(run).starts_with("input:")) << damaged;
+    EXPECT_TRUE(run.ok() ? run->rows.size() > 0 || run->HasKind(Kind::kFinding)
+                         : ErrorOf(run).starts_with("input:"))
+        << damaged;
   }
 }
 
@@ -118,7 +120,7 @@ INSTANTIATE_TEST_SUITE_P(Formats, ReaderPropertyTest, ::testing::ValuesIn(inputs
 
 TEST(GeneratedInputsTest, CoverEveryFormat) {
   std::vector<std::string_view> formats = inputs::Formats();
-  formats.emplace_back("perf-data");
+  formats.insert(formats.end(), {"perf-data", "file-size"});
   EXPECT_THAT(formats, ::testing::UnorderedElementsAreArray(FormatNames()));
 }
 

@@ -10,3 +10,4 @@ if [[ ! -d $shared/corpus ]]; then
 fi
 "$shared/tools/score-readers" "$noworse" "$shared/corpus/metrics"
 "$shared/tools/score-readers" "$noworse" "$shared/corpus/profiles"
+"$shared/tools/score-readers" "$noworse" "$shared/corpus/more"

@@ -6,7 +6,7 @@ noworse=$(realpath "$1")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp -r "$(dirname "$0")/../../examples/." "$scratch"
-rm -rf "$scratch"/{cpp,binary-size}/{build,baselines}
+rm -rf "$scratch"/{cpp,binary-size,whole-change}/{build,baselines}
 unset MAKEFLAGS CFLAGS
 skipped=0
 
@@ -53,6 +53,21 @@ if have make cc size; then
   expect 1 'checksum size-growth fits-in-memory' check
 else
   skip 'binary size needs make, cc and size'
+fi
+
+cd "$scratch/whole-change"
+if have make gcc lcov git patch; then
+  git init -q -b main
+  git add .
+  git -c user.name=test -c user.email=test@example.invalid commit -qm base
+  make -s CC=gcc
+  expect 0 '' accept
+  expect 0 '' check
+  patch -s -p1 < regression.patch
+  make -s CC=gcc
+  expect 1 'coverage-changed price.c:6-7 no-new-findings price.c:4 bundle-file' check
+else
+  skip 'the whole change needs make, gcc, lcov, git and patch'
 fi
 
 cd "$scratch/cpp"

@@ -58,6 +58,15 @@ TEST(BaselineFormatTest, OpensVersionTwo) {
               HasSubstr("b.txt:12: expected a function's"));
 }
 
+TEST(BaselineFormatTest, OpensCoverageAndFindings) {
+  const std::string text = Contents(SourcePath("tests/store/data/version-2-lines.txt"));
+  const absl::StatusOr<Record> record = ParseBaseline(text);
+  ASSERT_TRUE(record.ok()) << record.status();
+  EXPECT_TRUE(record->runs.at(0)->HasKind(Kind::kCoverage));
+  EXPECT_EQ(record->runs.at(1)->occurrences.at(0).at(1).message, "`re` imported but unused");
+  EXPECT_EQ(TextOf(*record), text);
+}
+
 TEST(BaselineFormatTest, OpensVersionOne) {
   const absl::StatusOr<Record> record = ParseBaseline(VersionOneText());
   ASSERT_TRUE(record.ok()) << record.status();

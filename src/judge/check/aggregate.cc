@@ -7,7 +7,8 @@
 
 #include "base/text.h"
 #include "judge/compare/faults.h"
-#include "model/run_builder.h"
+#include "model/coverage.h"
+#include "model/units.h"
 #include "stats/quantile.h"
 
 namespace noworse {
@@ -30,11 +31,13 @@ double Reduce(Aggregate aggregate, std::vector<double>& values) {
 }
 
 std::string AggregateName(const Rule& rule) {
-  static constexpr std::array kNames = {"", "sum", "count", "max", "mean", "geomean", "p95"};
+  static constexpr std::array kNames = {"",     "sum",     "count", "max",
+                                        "mean", "geomean", "p95",   "total"};
   std::vector<std::string_view> selection;
   for (const Pattern& pattern : rule.match.empty() ? rule.group : rule.match)
     selection.push_back(pattern.text());
   for (const Condition& condition : rule.where) selection.push_back(condition.text);
+  if (rule.changed) selection.emplace_back("changed");
   return Cat(kNames[static_cast<size_t>(rule.aggregate)], "(",
              selection.empty() ? "*" : Join(selection, ", "), ")");
 }
@@ -42,7 +45,7 @@ std::string AggregateName(const Rule& rule) {
 // The others compare only the series that are on both sides.
 bool IsOverEachSide(Aggregate aggregate) {
   return aggregate == Aggregate::kSum || aggregate == Aggregate::kCount ||
-         aggregate == Aggregate::kMax;
+         aggregate == Aggregate::kMax || aggregate == Aggregate::kPooled;
 }
 
 // `holding` has the items for which the rule's conditions hold on one side.
@@ -102,10 +105,43 @@ Profile ProfileOf(const AlignedRun& run, const Comparison& comparison, const Ite
           .events = of_one ? events : 0};
 }
 
+// Whether the rule pools shares by what they count. Any other total is a sum.
+bool IsWeighted(const Rule& rule, const MetricTable& table) {
+  return rule.aggregate == Aggregate::kPooled && table.metric().unit == kPercent &&
+         !table.is_profile();
+}
+
+// NaN where there is nothing to count.
+double PooledShare(const MetricTable& table, const AlignedRun& run,
+                   const std::vector<Item>& items) {
+  double all = 0;
+  double part = 0;
+  for (const Item item : items) {
+    const Column* weights = run.run->FindColumn(WeightOf(table.metric().name), run.rows[item]);
+    const double share = table.ValueIn(run, item);
+    if (weights == nullptr || !std::isfinite(share)) continue;
+    all += weights->At(run.rows[item]);
+    part += std::round(weights->At(run.rows[item]) * share / 100);
+  }
+  return 100 * part / all;
+}
+
+// Null where there is nothing to count.
+RunPtr PooledRun(const Rule& rule, const MetricTable& table, const AlignedRun& run,
+                 const std::vector<Item>& items) {
+  const double share = PooledShare(table, run, items);
+  if (!std::isfinite(share)) return nullptr;
+  RunBuilder builder(run.run->path);
+  const RowId row = builder.Row({.name = AggregateName(rule)});
+  builder.Set(row, builder.AddColumn(table.metric()), share);
+  return std::make_shared<const Run>(*std::move(builder).Finish());
+}
+
 // Null for an older run that lacks one of the items, whose aggregate would not compare.
 RunPtr AggregateRun(const Rule& rule, const Selection& selection, const AlignedRun& run,
                     const std::vector<Item>& items) {
   const MetricTable& table = *selection.table;
+  if (IsWeighted(rule, table)) return PooledRun(rule, table, run, items);
   const bool is_older = run.record + 1 < table.comparison().sides().baseline.records.size();
   // The aggregates of the lowest, middle and highest samples stand for the spread within the run.
   std::array<std::vector<double>, 3> ranks;
@@ -136,25 +172,26 @@ RunPtr AggregateRun(const Rule& rule, const Selection& selection, const AlignedR
 absl::StatusOr<Selection> WholeOf(const Rule& rule, Selection selection, const Members& members) {
   const MetricTable& table = *selection.table;
   const bool each_side = IsOverEachSide(rule.aggregate);
-  if (!each_side && members.current.empty()) {
-    selection.items = {};
-    return selection;
-  }
   Sides sides = table.comparison().sides();
   sides.current.clear();
   for (Record& record : sides.baseline.records) record.runs.clear();
   for (const AlignedRun& run : table.comparison().all_runs()) {
-    if (!each_side && !run.is_current && members.baseline.empty()) continue;
-    RunPtr made =
-        AggregateRun(rule, selection, run, run.is_current ? members.current : members.baseline);
+    const std::vector<Item>& items = run.is_current ? members.current : members.baseline;
+    const bool is_empty = items.empty() && (!each_side || (rule.changed && run.is_current));
+    RunPtr made = is_empty ? nullptr : AggregateRun(rule, selection, run, items);
     if (!made) continue;
     (run.is_current ? sides.current : sides.baseline.records[run.record].runs)
         .push_back(std::move(made));
+  }
+  if (sides.current.empty()) {
+    selection.items = {};
+    return selection;
   }
   std::erase_if(sides.baseline.records, [](const Record& record) { return record.runs.empty(); });
   ASSIGN_OR_RETURN(const ComparisonPtr aggregate, Comparison::Make(std::move(sides), 1));
   Selection whole = Selection::Of(aggregate, aggregate->tables()[0]);
   whole.better = selection.better;
+  whole.direction_assumed &= selection.direction_assumed;
   whole.weigh_noise = selection.weigh_noise;
   whole.parts = std::make_shared<const Selection>(std::move(selection));
   return whole;
@@ -164,6 +201,14 @@ absl::StatusOr<Selection> WholeOf(const Rule& rule, Selection selection, const M
 
 absl::StatusOr<std::vector<Selection>> Aggregated(const Rule& rule, const Selection& selection,
                                                   const Holding& holding) {
+  const MetricTable& table = *selection.table;
+  if (IsWeighted(rule, table) &&
+      table.comparison().FindTable(WeightOf(table.metric().name)) == nullptr) {
+    return Error(
+        "`aggregate: total` needs to know what the share %s is of, which only a coverage report "
+        "tells, with its `coverable` and `branches` kept; use `mean`",
+        Quoted(table.metric().name));
+  }
   ASSIGN_OR_RETURN(Members members, MembersOf(rule.aggregate, selection, holding));
   const bool apart = !members.added.empty() && (rule.limits.max || rule.limits.min);
   std::vector<Selection> wholes;

@@ -19,7 +19,9 @@ bool CheckedNothing(const Judgement& judgement) {
     return !check.comparison->has_baseline() && check.rule->NeedsBaseline();
   };
   return !judgement.sources.empty() && std::ranges::all_of(judgement.violations.results, is_idle) &&
-         std::ranges::none_of(judgement.resolution.checks, is_skipped);
+         std::ranges::none_of(judgement.resolution.checks, is_skipped) &&
+         std::ranges::none_of(judgement.resolution.applications,
+                              &Resolution::Application::may_be_empty);
 }
 
 }  // namespace

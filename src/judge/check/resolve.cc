@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "config/sections.h"
 #include "judge/check/aggregate.h"
 #include "judge/check/metric_choice.h"
 #include "judge/check/name_matcher.h"
+#include "judge/check/touched.h"
 #include "judge/check/vanished.h"
 #include "judge/compare/faults.h"
 #include "judge/compare/function_name.h"
+#include "judge/compare/renamed_files.h"
 
 namespace noworse {
 namespace {
@@ -25,6 +28,14 @@ std::vector<std::string> TextsOf(const Patterns& patterns) {
   std::vector<std::string> texts(patterns.size());
   std::ranges::transform(patterns, texts.begin(), &Pattern::text);
   return texts;
+}
+
+// A linter's rule or file may have no findings. A rule for all metrics of all sources must still
+// find its names somewhere.
+bool MayMatchNothing(const Rule& rule, const Comparison& comparison) {
+  return comparison.current().HasKind(Kind::kFinding) &&
+         (!rule.source.empty() || !rule.metric.empty() ||
+          (rule.match.empty() && rule.group.empty()));
 }
 
 Callers CallersOf(const Rule& rule) {
@@ -55,12 +66,16 @@ class Resolver {
 
   Resolution Finish() && {
     for (const ComparedSource& source : sources_) Passes(CheckProfiles(*source.comparison));
-    for (const Rule& rule : rules_) ApplyEverywhere(rule);
+    for (const Rule& rule : rules_) {
+      if (!rule.changed || !(options_.skip_changed || IgnoresEveryName(rule)))
+        ApplyEverywhere(rule);
+    }
     for (const auto& [pack, why] : idle_packs_) {
       if (why) AddProblem(*why, true);
     }
-    for (const auto& [rule, source] : resolution_.applications)
-      WarnOfUngatedUnits(*rule, *std::ranges::find(sources_, source, &ComparedSource::name));
+    for (const Resolution::Application& each : resolution_.applications)
+      WarnOfUngatedUnits(*each.rule,
+                         *std::ranges::find(sources_, each.source, &ComparedSource::name));
     return std::move(resolution_);
   }
 
@@ -184,6 +199,7 @@ class Resolver {
   absl::StatusOr<ItemSet> MatchNames(const Rule& rule, const Comparison& comparison) {
     const NameMatcher& matcher = MatcherOf(comparison);
     ItemSet items = matcher.Select(FilterOf(rule));
+    if (MayMatchNothing(rule, comparison)) return items;
     if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(FilterOf(rule)));
     if (comparison.sides().partial) return items;
     if (!rule.on_removed) {
@@ -222,6 +238,7 @@ class Resolver {
     Selection selection = entry->second;
     selection.items = items;
     selection.better = DirectionOf(rule, table.metric());
+    selection.direction_assumed &= !rule.better;
     selection.weigh_noise = rule.weigh_noise;
     return selection;
   }
@@ -249,19 +266,59 @@ class Resolver {
     return selections;
   }
 
+  // What a rule looks at in one source.
+  struct Subject {
+    ComparisonPtr comparison;
+    std::vector<const MetricTable*> tables;
+    ItemSet items;
+  };
+
+  absl::Status NarrowToChange(const Rule& rule, const ComparedSource& source, Subject& subject) {
+    if (!source.change.ok())
+      return Error("`changed` needs the change's lines: %s", Message(source.change.status()));
+    const ChangedLines& change = **source.change;
+    const absl::StatusOr<std::vector<std::string>> warnings =
+        CheckSeesChange(rule, subject.comparison->current(), change);
+    RETURN_IF_ERROR(warnings.status());
+    for (const std::string& text : *warnings) AddOnce(resolution_.warnings, AtRule(rule, text));
+    if (!HasLines(*subject.comparison)) {
+      subject.items = subject.items.Intersect(TouchedFunctions(*subject.comparison, change));
+      return absl::OkStatus();
+    }
+    ASSIGN_OR_RETURN(subject.comparison, OfTouchedLines(*subject.comparison, change));
+    narrowed_.push_back(subject.comparison);
+    for (const MetricTable*& table : subject.tables)
+      table = subject.comparison->FindTable(table->metric().name);
+    std::erase(subject.tables, nullptr);
+    subject.items = MatcherOf(*subject.comparison).Select(FilterOf(rule));
+    return absl::OkStatus();
+  }
+
   // NotFound if the rule selects nothing in the source, and DataLoss if it no longer does.
   absl::Status Apply(const Rule& rule, const ComparedSource& source) {
     const absl::StatusOr<std::vector<const MetricTable*>> tables =
         ChooseMetrics(rule, *source.For(rule));
     if (!absl::IsNotFound(tables.status()) && !CanCompare(rule, source)) return absl::OkStatus();
     RETURN_IF_ERROR(tables.status());
-    const ComparisonPtr& comparison = source.For(rule);
-    ASSIGN_OR_RETURN(const ItemSet matched, MatchNames(rule, *comparison));
-    ASSIGN_OR_RETURN(const Holding holding, EvaluateWhere(rule, *comparison, matched));
+    Subject subject = {source.For(rule), *tables};
+    ASSIGN_OR_RETURN(subject.items, MatchNames(rule, *subject.comparison));
+    if (rule.changed) RETURN_IF_ERROR(NarrowToChange(rule, source, subject));
+    return ApplyTo(rule, subject);
+  }
+
+  absl::Status ApplyTo(const Rule& rule, const Subject& subject) {
+    const auto& [comparison, tables, matched] = subject;
+    const bool may_be_empty = rule.changed || MayMatchNothing(rule, *comparison);
+    Holding holding = {matched, matched};
+    if (!matched.empty()) {
+      ASSIGN_OR_RETURN(holding, EvaluateWhere(rule, *comparison, matched));
+    }
     ASSIGN_OR_RETURN(std::vector<Selection> selections,
-                     SelectAll(rule, comparison, *tables, matched, holding));
-    absl::Status any = rule.where.empty() ? CheckAnyValue(selections) : absl::OkStatus();
-    if (any.ok()) resolution_.applications.push_back({&rule, source.name()});
+                     SelectAll(rule, comparison, tables, matched, holding));
+    absl::Status any =
+        rule.where.empty() && !may_be_empty ? CheckAnyValue(selections) : absl::OkStatus();
+    if (any.ok())
+      resolution_.applications.push_back({&rule, comparison->sides().source, may_be_empty});
     for (Selection& selection : selections) {
       Faults faults = FindFaults(*selection.table, selection.items);
       for (std::string& error : faults.errors) AddProblem(std::move(error), false);
@@ -291,6 +348,7 @@ class Resolver {
   std::span<const ComparedSource> sources_;
   const ResolveOptions& options_;
   Resolution resolution_;
+  std::vector<ComparisonPtr> narrowed_;  // They outlive the keys below that point into them.
   std::map<const Comparison*, NameMatcher> matchers_;
   std::map<const Comparison*, bool> same_subjects_;
   std::map<std::pair<const MetricTable*, std::vector<std::string>>, Selection> selections_;
@@ -329,10 +387,13 @@ Severity Check::SeverityOfMembership(Item item) const {
   const Change membership = table->MembershipOf(item);
   if (membership == Change::kUnchanged) return Severity::kIgnore;
   if (membership == Change::kAdded) return rule->on_added.value_or(Severity::kIgnore);
-  // Functions come and go. A benchmark that does, or a row that lost one value, is worth a look.
+  // Functions come and go. A benchmark that does, a row that lost one value, or a file that left a
+  // coverage report but not the project, is worth a look.
   const Kind kind = table->metric().kind;
-  const bool is_odd =
-      kind == Kind::kBenchmark || (kind == Kind::kCode && comparison->CurrentRow(item) != kNoRow);
+  const bool has_row = comparison->CurrentRow(item) != kNoRow;
+  const bool is_odd = kind == Kind::kBenchmark || (kind == Kind::kCode && has_row) ||
+                      (kind == Kind::kCoverage && !has_row &&
+                       IsInProject(comparison->current(), (*comparison)[item].name));
   return rule->on_removed.value_or(is_odd ? Severity::kWarn : Severity::kIgnore);
 }
 
@@ -351,7 +412,8 @@ Resolution Resolve(std::span<const Rule> rules, std::span<const ComparedSource> 
 
 Resolution ResolveAlone(std::span<const Rule> rules, const ComparisonPtr& comparison) {
   const ComparedSource source = {.comparison = comparison, .may_lack_baseline = true};
-  return Resolve(rules, {&source, 1}, {.other_sources = true, .skip_joins = true});
+  return Resolve(rules, {&source, 1},
+                 {.other_sources = true, .skip_joins = true, .skip_changed = true});
 }
 
 }  // namespace noworse

@@ -8,6 +8,7 @@
 #include "config/config.h"
 #include "judge/check/selection.h"
 #include "judge/check/terms.h"
+#include "model/changed_lines.h"
 
 // Resolves rules into checks. It is the one place that reads a rule's selection, direction and
 // overrides, so that every verb takes them alike.
@@ -21,6 +22,9 @@ struct ComparedSource {
   bool may_lack_baseline = false;
   // It is only read for another source's `where`, and no rule applies to it.
   bool only_joined = false;
+  // For the rules with `changed`, or why it is unknown.
+  absl::StatusOr<std::shared_ptr<const ChangedLines>> change =
+      Error("only `check` and `run` have a base");
 
   const std::string& name() const { return comparison->sides().source; }
   const ComparisonPtr& For(const Rule& rule) const;
@@ -50,6 +54,8 @@ struct Resolution {
   struct Application {
     const Rule* rule = nullptr;
     std::string source;
+    // It passes without a series to check: a linter found nothing, or the change touched nothing.
+    bool may_be_empty = false;
   };
   struct Problem {
     std::string text;
@@ -72,6 +78,7 @@ struct Resolution {
 struct ResolveOptions {
   bool other_sources = false;  // There are sources besides these, where a rule may have its use.
   bool skip_joins = false;     // A condition on another source is taken to hold.
+  bool skip_changed = false;   // There is no change, so the rules with `changed` are left out.
   bool has_testbed = false;    // For the advice on a missing baseline.
 };
 

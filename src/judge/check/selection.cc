@@ -26,7 +26,8 @@ Selection Selection::Of(const ComparisonPtr& comparison, const MetricTable& tabl
                          .table = {comparison, &table},
                          .under = under,
                          .items = ItemSet::All(comparison->size()),
-                         .better = table.metric().better};
+                         .better = table.metric().better,
+                         .direction_assumed = table.metric().direction_assumed};
   if (under) {
     selection.table = std::make_shared<const MetricTable>(
         table, [under](const Run& run, const Column& all) { return ColumnUnder(run, all, under); });
@@ -99,8 +100,9 @@ absl::StatusOr<std::vector<Selection>> SelectSeries(const ComparisonPtr& compari
   const NameFilter filter = {.match = names};
   const NameMatcher matcher(*comparison, {filter});
   const ItemSet items = matcher.Select(filter);
-  if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(filter));
   for (Selection& selection : selections) selection.items = items;
+  if (selections[0].table->counts_findings()) return selections;
+  if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(filter));
   RETURN_IF_ERROR(CheckAnyValue(selections));
   return selections;
 }

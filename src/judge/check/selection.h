@@ -37,6 +37,7 @@ struct Selection {
   enum class Scope : uint8_t { kAll, kRegression, kBounds } scope = Scope::kAll;
   ItemSet items;
   Better better = Better::kLower;
+  bool direction_assumed = false;
   bool weigh_noise = true;  // Else the bare values meet the bare limit.
 
   Values Estimate(Item item) const;

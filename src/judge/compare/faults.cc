@@ -37,7 +37,7 @@ Loss MeasureLoss(const Comparison& comparison, bool profiles) {
   Loss loss;
   for (const MetricTable& table : comparison.tables()) {
     const Column* baseline = table.baseline_column();
-    if (baseline == nullptr || table.is_profile() != profiles ||
+    if (baseline == nullptr || table.is_profile() != profiles || table.counts_findings() ||
         (profiles && table.metric().name != kSelf))
       continue;
     for (Item item = 0; item < comparison.size(); ++item) {

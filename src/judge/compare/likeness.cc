@@ -37,7 +37,9 @@ double ShareOf(const Run& run, std::string_view metric, RowId row) {
 Likeness::Likeness(const Run& baseline, const Run& current)
     : baseline_(baseline), current_(current) {
   for (const Column& column : current.columns) {
-    if (column.metric.kind != Kind::kCode || column.metric.better == Better::kNone) continue;
+    const Kind kind = column.metric.kind;
+    if ((kind != Kind::kCode && kind != Kind::kCoverage) || column.metric.better == Better::kNone)
+      continue;
     const auto old = std::ranges::find(baseline.columns, column.metric, &Column::metric);
     if (old != baseline.columns.end()) columns_.push_back({&*old, &column});
   }

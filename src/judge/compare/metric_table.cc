@@ -31,10 +31,14 @@ double ValueOf(const Column* column, RowId row) {
 }  // namespace
 
 Values MetricTable::At(Item item) const {
-  if (!is_profile())
-    return {ValueOf(baseline_, comparison_.BaselineRow(item)), ValueOf(current_, item)};
-  return {MedianOver(comparison_.newest_record(), item),
-          MedianOver(comparison_.current_runs(), item)};
+  if (is_profile())
+    return {MedianOver(comparison_.newest_record(), item),
+            MedianOver(comparison_.current_runs(), item)};
+  Values values = {ValueOf(baseline_, comparison_.BaselineRow(item)), ValueOf(current_, item)};
+  if (!counts_findings()) return values;
+  if (IsAbsent(values.baseline) && comparison_.has_baseline()) values.baseline = 0;
+  if (IsAbsent(values.current) && !comparison_.sides().partial) values.current = 0;
+  return values;
 }
 
 bool MetricTable::ListedIn(Runs runs, Item item) const {
@@ -180,7 +184,8 @@ double MetricTable::ValueIn(const AlignedRun& run, Item item) const {
 double MetricTable::UnscaledIn(const AlignedRun& run, Item item) const {
   const Column* column = ColumnIn(run);
   const double value = ValueOf(column, run.rows[item]);
-  if (column == nullptr || !IsAbsent(value) || !is_profile()) return value;
+  if (column == nullptr || !IsAbsent(value)) return value;
+  if (!is_profile()) return counts_findings() ? 0 : value;
   const auto [profile, events] = run.WorkloadOf(comparison_[item].group);
   if (profile == nullptr) return kAbsent;
   const double cut = profile->cut_below_percent * (is_share() ? 1 : events / 100);

@@ -44,6 +44,8 @@ class MetricTable {
   const Column* current_column() const { return current_; }
   bool is_derived() const { return derive_ != nullptr; }
   bool is_profile() const { return metric().kind == Kind::kProfile; }
+  // A linter lists no rule that found nothing, so what a side lacks is 0.
+  bool counts_findings() const { return metric().kind == Kind::kFinding && current_ != nullptr; }
   bool is_share() const {
     return is_profile() && (metric().name == kSelf || metric().name == kTotal);
   }
@@ -71,7 +73,7 @@ class MetricTable {
 
   std::span<const double> SamplesIn(const AlignedRun& run, Item item) const;
   // A symbol that a profile lacks has 0, or in a baseline that was cut at some share, the most
-  // that it could have had. Anything else that is missing is kAbsent.
+  // that it could have had. So has a finding. Anything else that is missing is kAbsent.
   double ValueIn(const AlignedRun& run, Item item) const;
   // The median of ValueIn() over the runs that have a value.
   double MedianOver(Runs runs, Item item) const;

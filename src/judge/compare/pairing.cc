@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/text.h"
 #include "judge/compare/likeness.h"
+#include "judge/compare/renamed_files.h"
 #include "model/pattern.h"
 
 namespace noworse {
@@ -26,9 +27,14 @@ class Matcher {
     CollectLeftovers();
     PairAsTold();
     PairByPatterns();
-    PairHashedFiles();
-    PairMoved();
-    PairRenamed();
+    if (current_.HasKind(Kind::kFinding) || current_.HasKind(Kind::kCoverage)) {
+      if (!options_.partial) PairRenamedFiles();
+    } else {
+      PairHashedFiles();
+      if (current_.format.starts_with("go-")) PairWithAndWithoutNumber();
+      PairMoved();
+      PairRenamed();
+    }
     std::ranges::sort(pairing_.renamed);
     return std::move(pairing_);
   }
@@ -181,6 +187,40 @@ class Matcher {
       }
     }
     DropLinked();
+  }
+
+  // A covered file that is gone continues in a new one with its base name, or else with its values.
+  void PairRenamedFiles() {
+    for (const auto& [old, row] : FindRenamedFindings(baseline_, current_)) {
+      if (continued_[old] == 0 && pairing_.baseline_of[row] == kNoRow) Link(old, row);
+    }
+    DropLinked();
+    for (const bool by_name : {true, false}) {
+      PairUnique([&](const Run& run, RowId row) {
+        const std::string_view name = run.rows.name(row);
+        if (Likeness::KindOf(run, row) != Kind::kCoverage ||
+            (&run == &baseline_ && IsInProject(current_, name)))
+          return std::string();
+        return by_name ? std::string(name.substr(name.rfind('/') + 1))
+                       : likeness_.Fingerprint(run, row, true);
+      });
+    }
+  }
+
+  // Only a whole file tells whether the 100 of Go's "Put/keys-100" counts its CPUs, so two files
+  // may disagree.
+  void PairWithAndWithoutNumber() {
+    for (const Run* numbered : {&baseline_, &current_}) {
+      PairUnique([&](const Run& run, RowId row) {
+        Identity identity = run.rows[row];
+        const size_t hyphen = identity.name.rfind('-');
+        if (&run != numbered) return Describe(identity);
+        if (!Contains(identity.name, "/") || !AllDigits(identity.name.substr(hyphen + 1)))
+          return std::string();
+        identity.name = identity.name.substr(0, hyphen);
+        return Describe(identity);
+      });
+    }
   }
 
   // A function may change its file or its signature. A benchmark with other parameters is another

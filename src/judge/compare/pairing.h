@@ -27,7 +27,8 @@ struct PairingOptions {
 };
 
 // Pairs by identity, then by `rename`, then files by all but their content hash, then by name where
-// that is unique (a move), then as a rename where the evidence is unambiguous.
+// that is unique (a move), then as a rename where the evidence is unambiguous. Coverage and
+// findings move only with their files.
 Pairing PairRows(const Run& baseline, const Run& current, const PairingOptions& options);
 
 }  // namespace noworse

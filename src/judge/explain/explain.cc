@@ -1,10 +1,13 @@
 #include "judge/explain/explain.h"
 
 #include "absl/container/flat_hash_set.h"
+#include "base/text.h"
 #include "judge/compare/faults.h"
 #include "judge/explain/change_list.h"
 #include "judge/explain/findings.h"
+#include "judge/explain/locations.h"
 #include "judge/explain/overview.h"
+#include "judge/explain/remarks.h"
 
 namespace noworse {
 namespace {
@@ -12,7 +15,7 @@ namespace {
 std::vector<RuleSummary> SummarizeRules(const Judgement& judgement) {
   std::vector<RuleSummary> summaries;
   summaries.reserve(judgement.resolution.applications.size());
-  for (const auto& [rule, source] : judgement.resolution.applications) {
+  for (const auto& [rule, source, may_be_empty] : judgement.resolution.applications) {
     summaries.push_back({.id = rule->id,
                          .source = source,
                          .limit = LimitsText(*rule),
@@ -21,6 +24,11 @@ std::vector<RuleSummary> SummarizeRules(const Judgement& judgement) {
   }
   for (const CheckResult& result : judgement.violations.results)
     summaries[result.check->application].checked += result.checked;
+  // That there is nothing to object to is a check too.
+  for (size_t i = 0; i < summaries.size(); ++i) {
+    if (judgement.resolution.applications[i].may_be_empty)
+      summaries[i].checked = std::max<size_t>(summaries[i].checked, 1);
+  }
   for (const Outcome& outcome : judgement.decision.outcomes) {
     RuleSummary& summary = summaries[outcome.check->application];
     if (outcome.status == Status::kFail) ++summary.failed;
@@ -58,6 +66,18 @@ void AddCauses(const MetricTable& table, Item item, const SourceFiles& files, Fi
   }
 }
 
+// A finding lands on the first of its lines, and a linter's takes that line's message.
+void AddLocations(const Outcome& outcome, const SourceFiles& files, Finding& finding) {
+  if (outcome.violation->type != Violation::Type::kPastLimit) return;
+  const Check& check = *outcome.check;
+  if (finding.causes.empty()) finding.causes = PartsBehind(check);
+  finding.locations = LocationsOf(check, outcome.violation->item, files);
+  if (finding.locations.empty()) return;
+  const Location& first = finding.locations[0];
+  std::tie(finding.file, finding.line) = std::tie(first.file, first.line);
+  if (check.table->counts_findings()) finding.message += Cat(" ", first.message);
+}
+
 void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& files, Report& report) {
   const auto [entries, omitted] = std::move(list).Finish();
   for (const ChangeList::Entry& entry : entries) {
@@ -88,7 +108,9 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
         FindingOf(outcome, judgement.violations.tests.AlphaFor(*outcome.check)));
     if (outcome.violation->evidence.doubt == Doubt::kNone)
       AddCauses(*outcome.check->table, outcome.violation->item, options.files, finding);
+    AddLocations(outcome, options.files, finding);
   }
+  RemarkOnChecks(judgement, report);
   ChangeList list(options.all);
   OfferChanges(judgement, list);
   AddChanges(std::move(list), judgement.violations.tests, options.files, report);

@@ -51,7 +51,8 @@ Finding Sketch(const Selection& selection, std::string_view rule, Item item, con
                      .variant = std::string(identity.variant),
                      .metric = selection.table->metric().name,
                      .unit = selection.table->metric().unit,
-                     .better = selection.better};
+                     .better = selection.better,
+                     .direction_assumed = selection.direction_assumed};
   if (comparison.CurrentRow(item) != kNoRow) {
     finding.file = comparison.current().rows.file(item);
     finding.line = comparison.current().rows.line(item);
@@ -172,6 +173,7 @@ void DescribePastLimit(const Outcome& outcome, Finding& finding) {
   const NamedLimit& limit = *violation.limit;
   const std::string happened = WhatHappened(finding, table);
   finding.limit = limit.text;
+  finding.direction_assumed &= limit.type == Limit::Type::kRegression;
   finding.threshold = limit.Threshold(violation.evidence.baseline);
   finding.severity = SeverityOf(outcome, finding);
   NoteMissingSymbol(table, violation.item, finding);

@@ -204,6 +204,10 @@ class LibtestLines {
       RETURN_IF_ERROR(ReadOutcome(test->outcome));
     } else if (!awaited_.empty()) {
       RETURN_IF_ERROR(ReadOutcome(line));
+    } else if (IsLibtestResult(line)) {
+      return lines_.Fail(
+          "the result has no \"test NAME ...\" before it; if this is Criterion, run it without "
+          "--quick");
     } else if (StartsARun(line)) {
       if (std::exchange(in_run_, true)) return CutOff(lines_, "where another run starts");
     } else if (in_run_ && ConsumeSuffix(line, " --- FAILED")) {  // Under --quiet.

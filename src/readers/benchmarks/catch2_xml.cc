@@ -1,12 +1,8 @@
 // Catch2's XML reporter, versions 2 and 3.
 
-#include <algorithm>
-#include <pugixml.hpp>
-
-#include "base/limits.h"
-#include "io/lines.h"
 #include "readers/benchmarks/formats.h"
 #include "readers/benchmarks/results.h"
+#include "readers/xml.h"
 
 namespace noworse {
 namespace catch2_xml {
@@ -24,32 +20,22 @@ std::string_view FindRoot(std::string_view text) {
 }
 
 // Collects one document's benchmarks, each in the group "test case/section/section".
-class Walker : public pugi::xml_tree_walker {
+class Walker {
  public:
-  // `xml` starts at `start`.
-  Walker(std::string_view xml, LinePlace start, Results& results)
-      : xml_(xml), at_(start), results_(results) {}
+  Walker(Xml& xml, Results& results) : xml_(xml), results_(results) {}
 
-  const absl::Status& status() const { return status_; }
-
-  bool for_each(pugi::xml_node& node) override {
-    if (node.type() != pugi::node_element) return true;
-    while (!scopes_.empty() && scopes_.back().depth >= depth()) {
+  absl::Status Visit(pugi::xml_node node, int depth) {
+    while (!scopes_.empty() && scopes_.back().depth >= depth) {
       group_.resize(scopes_.back().outer_group_bytes);
       scopes_.pop_back();
     }
-    const std::string_view element = node.name();
-    if (static_cast<size_t>(depth()) > limits::kNesting) {
-      status_ = PlaceOf(node).Fail("more than %s levels of nesting, which is the limit",
-                                   WithThousands(limits::kNesting));
-    } else if (element == "TestCase" || element == "Section") {
-      scopes_.push_back({depth(), group_.size(), node.attribute("filename").value(),
+    if (IsElement(node, "TestCase") || IsElement(node, "Section")) {
+      scopes_.push_back({depth, group_.size(), node.attribute("filename").value(),
                          node.attribute("line").as_uint()});
       group_ += Cat(group_.empty() ? "" : "/", Trim(node.attribute("name").value()));
-    } else if (element == "BenchmarkResults") {
-      status_ = ReadBenchmark(node);
     }
-    return status_.ok() && !results_.builder().full();
+    const bool is_wanted = IsElement(node, "BenchmarkResults") && !results_.builder().full();
+    return is_wanted ? ReadBenchmark(node) : absl::OkStatus();
   }
 
  private:
@@ -60,62 +46,40 @@ class Walker : public pugi::xml_tree_walker {
     uint32_t line;
   };
 
-  // Nodes come in the order of the text, so lines are counted once.
-  const LinePlace& PlaceOf(const pugi::xml_node& node) {
-    const size_t offset = std::clamp<ptrdiff_t>(node.offset_debug(), counted_, xml_.size());
-    at_.line += LineAt(xml_.substr(counted_), offset - counted_) - 1;
-    counted_ = offset;
-    return at_;
-  }
-
   absl::Status ReadBenchmark(const pugi::xml_node& node) {
     const std::string_view name = Trim(node.attribute("name").value());
-    if (name.empty()) return PlaceOf(node).Fail("a benchmark has no name");
+    if (name.empty()) return xml_.PlaceOf(node).Fail("a benchmark has no name");
     const RowId row = results_.NumberedRow({name, group_});
     if (!scopes_.empty())
       results_.builder().SetPlace(row, scopes_.back().file, scopes_.back().line);
     const pugi::xml_node mean = node.child("mean");
     if (const pugi::xml_node failure = node.child("failed"); !failure.empty() || mean.empty()) {
-      results_.Fail(row, PlaceOf(node).place(),
+      results_.Fail(row, xml_.PlaceOf(node).place(),
                     Because("failed", failure.attribute("message").value()));
       return absl::OkStatus();
     }
     if (!mean.next_sibling("mean").empty())
-      return PlaceOf(mean).Fail("%s has two means", Quoted(name));
+      return xml_.PlaceOf(mean).Fail("%s has two means", Quoted(name));
     const std::string_view text = Trim(mean.attribute("value").value());
     const std::optional<double> value = ParseNumber(text);
-    if (!value) return PlaceOf(mean).Fail("expected a number as the mean, found %s", Quoted(text));
-    results_.Add(row, MeasureOf(kTime, kNanoseconds), *value, PlaceOf(mean));
+    if (!value)
+      return xml_.PlaceOf(mean).Fail("expected a number as the mean, found %s", Quoted(text));
+    results_.Add(row, MeasureOf(kTime, kNanoseconds), *value, xml_.PlaceOf(mean));
     return absl::OkStatus();
   }
 
-  std::string_view xml_;
-  size_t counted_ = 0;
-  LinePlace at_;
+  Xml& xml_;
   Results& results_;
   std::vector<Scope> scopes_;
   std::string group_;
-  absl::Status status_;
 };
 
-absl::Status ReadDocument(std::string_view xml, LinePlace start, Results& results) {
-  // The tree takes some tens of bytes a tag or attribute.
-  if (static_cast<size_t>(std::ranges::count_if(xml, [](char c) { return c == '<' || c == '='; })) >
-      limits::kRows) {
-    return start.Fail("more than %s tags and attributes, which is the limit",
-                      WithThousands(limits::kRows));
-  }
-  pugi::xml_document document;
-  const pugi::xml_parse_result parsed =
-      document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (parsed.status != pugi::status_ok) {
-    start.line += LineAt(xml, parsed.offset) - 1;
-    return start.Fail("not valid XML: %s", Lower(parsed.description()));
-  }
+absl::Status ReadDocument(std::string_view text, LinePlace start, Results& results) {
+  Xml xml(text, start);
+  RETURN_IF_ERROR(xml.Parse());
   results.StartReport();
-  Walker walker(xml, start, results);
-  document.traverse(walker);
-  return walker.status();
+  Walker walker(xml, results);
+  return xml.ForEachElement(std::bind_front(&Walker::Visit, &walker));
 }
 
 }  // namespace

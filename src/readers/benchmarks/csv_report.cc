@@ -84,7 +84,11 @@ class CsvPass {
       format_.on_other_line(line);
       return absl::OkStatus();
     }
-    const std::vector<std::string_view>& cells = splitter_->fields();
+    std::vector<std::string_view>& cells = cells_ = splitter_->fields();
+    const size_t mark = std::ranges::find(headings_, format_.ends_early_after, &CsvHeading::key) -
+                        headings_.begin();
+    if (!format_.ends_early_after.empty() && cells.size() == mark + 2 && !cells[mark].empty())
+      cells.resize(std::max(cells.size(), headings_.size()));
     const auto surplus = std::span(cells).subspan(std::min(cells.size(), headings_.size()));
     if (cells.size() < headings_.size() ||
         !std::ranges::all_of(surplus, &std::string_view::empty)) {
@@ -127,6 +131,7 @@ class CsvPass {
   size_t lines_read_ = 0;
   std::optional<FieldSplitter> splitter_;
   std::vector<CsvHeading> headings_;
+  std::vector<std::string_view> cells_;
 };
 
 }  // namespace
@@ -151,6 +156,17 @@ std::string_view CsvRow::Text(std::string_view heading) const {
   return column < headings_.size() ? cells_[column] : std::string_view();
 }
 
+std::vector<std::pair<std::string_view, std::string_view>> CsvRow::CellsUnder(
+    std::string_view prefix) const {
+  std::vector<std::pair<std::string_view, std::string_view>> cells;
+  for (size_t column = 0; column < headings_.size(); ++column) {
+    const auto& [spelling, key] = headings_[column];
+    if (key.starts_with(prefix))
+      cells.emplace_back(std::string_view(spelling).substr(prefix.size()), cells_[column]);
+  }
+  return cells;
+}
+
 absl::StatusOr<double> CsvRow::Number(size_t column) const {
   const std::string_view cell = cells_[column];
   if (const std::optional<double> plain = ParseNumber(cell); plain && !std::isfinite(*plain)) {
@@ -172,12 +188,13 @@ absl::StatusOr<double> CsvRow::Number(std::string_view heading) const {
 absl::Status ReadCsvReport(Input& input, const ReadOptions& options, const CsvFormat& format) {
   ASSIGN_OR_RETURN(const std::string text, input.ReadText());
   tables::NumberReader numbers(options.decimal_mark);
-  const CsvFormat survey = {format.headings, format.number_headings, [&](const CsvRow& row) {
-                              for (const std::string_view heading : format.number_headings) {
-                                numbers.Observe(row.Text(heading));
-                              }
-                              return absl::OkStatus();
-                            }};
+  const auto observe = [&](const CsvRow& row) {
+    for (const std::string_view heading : format.number_headings)
+      numbers.Observe(row.Text(heading));
+    return absl::OkStatus();
+  };
+  const CsvFormat survey = {
+      .headings = format.headings, .on_row = observe, .ends_early_after = format.ends_early_after};
   RETURN_IF_ERROR(CsvPass(input.path(), text, survey, numbers).Run());
   return CsvPass(input.path(), text, format, numbers).Run();
 }

@@ -37,6 +37,9 @@ class CsvRow {
   std::string_view Text(size_t column) const { return cells_[column]; }
   // Empty if there is no such column.
   std::string_view Text(std::string_view heading) const;
+  // The rest of each heading whose key starts with `prefix`, as it is spelled, with its cell.
+  std::vector<std::pair<std::string_view, std::string_view>> CellsUnder(
+      std::string_view prefix) const;
   // May be NaN or infinite. An empty cell is an error.
   absl::StatusOr<double> Number(size_t column) const;
   absl::StatusOr<double> Number(std::string_view heading) const;
@@ -60,6 +63,8 @@ struct CsvFormat {
   std::function<absl::Status(const CsvRow&)> on_row;
   std::function<void()> on_header = [] {};
   std::function<void(std::string_view)> on_other_line = [](std::string_view) {};
+  // A row that has something in this column may end after the next.
+  std::string_view ends_early_after;
 };
 
 absl::Status ReadCsvReport(Input& input, const ReadOptions& options, const CsvFormat& format);

@@ -10,8 +10,12 @@
 // The sniffer and the reader of each benchmark format. docs/formats/benchmarks.md describes them.
 namespace noworse {
 
-Sniffer IsBenchmarkDotNetJson, IsBmfJson, IsJmhJson, IsPytestJson;
-ReadFunction ReadBenchmarkDotNetJson, ReadBmfJson, ReadJmhJson, ReadPytestJson;
+Sniffer IsBenchmarkDotNetJson, IsBenchmarkJs, IsDivan, IsGungraun, IsJunitXml, IsPytestJson;
+ReadFunction ReadBenchmarkDotNetJson, ReadBenchmarkJs, ReadDivan, ReadGungraun, ReadJunitXml,
+    ReadPytestJson;
+
+Sniffer IsJmhCsv, IsJmhJson, IsJmhText;
+ReadFunction ReadJmhCsv, ReadJmhJson, ReadJmhText;
 
 Sniffer IsCatch2Console, IsCatch2Xml;
 ReadFunction ReadCatch2Console, ReadCatch2Xml;
@@ -35,17 +39,9 @@ ReadFunction ReadPerfStat, ReadPerfStatCsv, ReadPerfStatJson;
 Sniffer IsCriterion, IsLibtest;
 ReadFunction ReadCargoBench;
 
-// These name results for both their tool's reader and the import of history.
-
-// "tests/test_a.py::TestB::test_c[1]" is test_c[1] in the group "tests/test_a.py::TestB".
+// "tests/test_a.py::TestB::test_c[1]" is test_c[1] in the group "tests/test_a.py::TestB". The
+// import of history names results in the same way.
 Identity PytestIdentity(std::string_view fullname);
-
-// "mode=avgt size=10 threads=4". A single thread is left out.
-std::string JmhVariant(std::string_view mode, std::string_view parameters,
-                       std::string_view threads);
-
-// `time` for a scoreUnit such as "us/op", `throughput` for "ops/ms". `at` is for the error.
-absl::StatusOr<Measure> JmhMeasure(std::string_view unit, Json at);
 
 // The key that marks what `noworse measure` wrote, and holds its version.
 inline constexpr std::string_view kMeasuredKey = "noworse_measured";

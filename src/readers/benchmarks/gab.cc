@@ -10,7 +10,7 @@
 #include "readers/benchmarks/gab_history.h"
 #include "readers/benchmarks/gbench/entries.h"
 #include "readers/benchmarks/go/parser.h"
-#include "readers/benchmarks/results.h"
+#include "readers/benchmarks/jmh/scores.h"
 
 namespace noworse {
 namespace gab {
@@ -38,12 +38,12 @@ Measure MeasureForFreeUnit(std::string_view unit) {
   unit = TrimRight(unit.substr(0, unit.find('\t')));
   if (unit == "B/op" || unit == "allocs/op") return MeasureForUnit(unit);
   const std::optional<Unit> known = ParseUnit(unit);
-  if (!known) return MeasureOf(kValue, EqualsIgnoreCase(unit, "percent") ? kPercent : unit);
+  if (!known) return InferMeasure(kValue, EqualsIgnoreCase(unit, "percent") ? kPercent : unit);
   if (known->canonical == kNanoseconds) return MeasureOf(kTime, kNanoseconds, known->scale);
   if (known->canonical == kOpsPerSecond) return MeasureOf(kThroughput, kOpsPerSecond, known->scale);
   // In free text, "MB" may be either of two sizes.
   if (known->scale == 1 || Contains(unit, "iB"))
-    return MeasureOf(kValue, known->canonical, known->scale);
+    return InferMeasure(kValue, known->canonical, known->scale);
   Measure measure = MeasureOf(kValue, known->canonical);
   measure.metric.unit = unit;
   return measure;
@@ -71,6 +71,7 @@ absl::Status AddBenches(Json benches, std::string_view group, bool bigger_is_bet
     Identity identity = {bench.name, group};
     if (measure.metric.name == kValue) {
       if (bigger_is_better) measure.metric.better = Better::kHigher;
+      measure.metric.direction_assumed &= !bigger_is_better;
       if (!only_units[names.Find(bench.name)]) identity.variant = measure.metric.unit;
       measure.metric.noisy = measure.metric.noisy || item["range"].present();
     }
@@ -162,9 +163,9 @@ absl::StatusOr<std::string> ConsumeJmhParameters(std::string_view& name, Json at
 absl::Status AddJmh(const Bench& bench, Results& results) {
   std::string_view name = bench.name;
   ASSIGN_OR_RETURN(const std::string parameters, ConsumeJmhParameters(name, bench.json));
-  ASSIGN_OR_RETURN(const Measure measure, JmhMeasure(bench.unit, bench.json));
-  const std::string variant = JmhVariant(measure.metric.name == kTime ? "avgt" : "thrpt",
-                                         parameters, Extra(bench, "threads:"));
+  ASSIGN_OR_RETURN(const Measure measure, jmh::PrimaryMeasure(bench.unit, bench.json));
+  const std::string variant = jmh::Variant(measure.metric.name == kTime ? "avgt" : "thrpt",
+                                           parameters, Extra(bench, "threads:"));
   results.Add(results.NumberedRow({.name = name, .variant = variant}), measure, bench.value,
               bench.json);
   return absl::OkStatus();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "model/direction.h"
 
 namespace noworse {
 namespace {
@@ -29,6 +30,10 @@ Measure MeasureOf(std::string_view name, std::string_view canonical_unit, double
   return {MetricFor(name, canonical_unit, Kind::kBenchmark), scale};
 }
 
+Measure InferMeasure(std::string_view name, std::string_view canonical_unit, double scale) {
+  return {InferMetric(name, canonical_unit, Kind::kBenchmark), scale};
+}
+
 Measure Noisy(Measure measure) {
   measure.metric.noisy = true;
   return measure;
@@ -36,6 +41,7 @@ Measure Noisy(Measure measure) {
 
 Measure WithoutDirection(Measure measure) {
   measure.metric.better = Better::kNone;
+  measure.metric.direction_assumed = false;
   return measure;
 }
 
@@ -54,22 +60,19 @@ Measure MeasureForUnit(std::string_view spelling) {
   if (spelling == "MB/s") return MeasureOf(kByteRate, kBytesPerSecond, 1e6);
   // By Go's convention, what follows the last hyphen is the unit proper.
   if (const std::optional<Unit> unit = ParseUnit(spelling.substr(spelling.rfind('-') + 1))) {
-    return MeasureOf(spelling, unit->canonical, unit->scale);
+    return InferMeasure(spelling, unit->canonical, unit->scale);
   }
-  const Measure count = MeasureOf(spelling, "");
+  const Measure count = InferMeasure(spelling, "");
   return Contains(Lower(spelling), "cycles") ? Noisy(count) : count;
 }
 
 Measure MeasureForCounter(std::string_view name) {
   if (name == kByteRate) return MeasureOf(name, kBytesPerSecond);
   if (name == kItemRate) return MeasureOf(name, kItemsPerSecond);
-  if (SpellsARate(name)) return MeasureOf(name, "/s");
-  Measure count = MeasureOf(name, "");
-  // A "hit_rate" should rise and a "miss_rate" fall.
-  if (Lower(name).ends_with("_rate") || name.ends_with("Rate")) {
-    return WithoutDirection(Noisy(count));
-  }
-  return count;
+  const Measure measure = InferMeasure(name, SpellsARate(name) ? "/s" : "");
+  // Such a counter may be a share or a speed.
+  if (!Lower(name).ends_with("_rate") && !name.ends_with("Rate")) return measure;
+  return Noisy(measure.metric.direction_assumed ? WithoutDirection(measure) : measure);
 }
 
 }  // namespace noworse

@@ -25,6 +25,8 @@ struct Measure {
 };
 
 Measure MeasureOf(std::string_view name, std::string_view canonical_unit, double scale = 1);
+// For a name that the user chose, which may tell its direction.
+Measure InferMeasure(std::string_view name, std::string_view canonical_unit, double scale = 1);
 Measure Noisy(Measure measure);
 // A metric without a direction is gated only by a rule that names it.
 Measure WithoutDirection(Measure measure);

@@ -25,8 +25,17 @@ absl::Status ReadPytestBenchmark(Json benchmark, Results& results) {
   const Measure seconds = MeasureOf(kTime, kNanoseconds, kNanosecondsPerSecond);
   const Json stats = benchmark["stats"];
   if (!stats.is_object()) return stats.Expected("an object");
-  if (HasEveryPytestRound(stats)) return results.AddJsonArray(row, seconds, stats["data"]);
-  return results.AddJson(row, seconds, MedianOrMean(stats, "median", "mean"));
+  RETURN_IF_ERROR(HasEveryPytestRound(stats)
+                      ? results.AddJsonArray(row, seconds, stats["data"])
+                      : results.AddJson(row, seconds, MedianOrMean(stats, "median", "mean")));
+  if (!benchmark["extra_info"].is_object()) return absl::OkStatus();
+  // These may be settings as well as measurements, so they have no direction.
+  ASSIGN_OR_RETURN(const JsonRange extras, benchmark["extra_info"].DistinctMembers());
+  for (const Json extra : extras) {
+    if (!extra.is_number() || extra.key() == kTime || extra.key().empty()) continue;
+    RETURN_IF_ERROR(results.AddJson(row, WithoutDirection(MeasureOf(extra.key(), "")), extra));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace

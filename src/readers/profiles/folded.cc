@@ -16,6 +16,7 @@
 #include "readers/profiles/profile_builder.h"
 #include "readers/profiles/symbols.h"
 #include "readers/profiles/text_cache.h"
+#include "readers/tables/formats.h"
 
 namespace noworse {
 namespace folded {
@@ -289,6 +290,7 @@ class Parser {
 
 bool IsFolded(std::string_view head) {
   constexpr size_t kConvincingRun = 3;
+  const std::string_view whole = head.substr(0, size_t{4} << 10);
   size_t lines = 0;
   size_t stacks = 0;
   size_t longer_stacks = 0;
@@ -300,6 +302,7 @@ bool IsFolded(std::string_view head) {
     ++lines;
     const std::optional<folded::Stack> stack = folded::ParseStack(line);
     if (!stack) {
+      if (lines == 1 && tables::HasHeadingOfNames(whole)) return false;
       heading_separators = std::ranges::count(line, ';');
       run = 0;
       continue;

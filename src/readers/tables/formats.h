@@ -14,4 +14,10 @@ ReadFunction ReadBloatyCsv, ReadSizeBerkeley, ReadSizeSysv;
 Sniffer IsTable;
 ReadFunction ReadTable;
 
+Sniffer IsNm;
+ReadFunction ReadNm;
+
+// Whether the text holds a delimited table whose header says which column has the names.
+Sniffer HasHeadingOfNames;
+
 }  // namespace noworse::tables

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "model/direction.h"
 
 namespace noworse::tables {
 namespace {
@@ -19,11 +20,12 @@ constexpr RoleWords kRoleWords[] = {
     {Role::kFile, "file filename file_name path file_path source_file"},
     {Role::kGroup, "group package pkg module suite class namespace"},
     {Role::kLine, "line lineno line_no line_number start_line first_line"},
+    {Role::kLastLine, "end_line last_line"},
     {Role::kVariant, "variant signature threads param parameter arg"},
     {Role::kMetric, "metric metric_name measure measurement counter variable"},
     {Role::kValue, "value val result"},
     {Role::kUnit, "unit units"},
-    {Role::kIndex, "# no no. nr index idx id row rank run repetition end_line last_line"},
+    {Role::kIndex, "# no no. nr index idx id row rank run repetition"},
     {Role::kRemark,
      "date datetime timestamp commit sha revision hash host hostname note notes comment comments "
      "remark remarks description status"},
@@ -99,27 +101,22 @@ MetricName ParseMetricName(std::string_view heading) {
 }
 
 Metric MetricOfTable(std::string_view name, std::string_view unit, Kind kind) {
-  Metric metric = MetricFor(name, unit, kind);
-  if (unit.empty() && HasWordOf(name, "throughput bandwidth qps rps tps fps iops")) {
-    metric.better = Better::kHigher;
-    metric.noisy = true;
-  } else if (unit.empty() && HasWordOf(name, "time latency duration elapsed runtime")) {
-    metric.noisy = true;
-  } else if (HasWordOf(name, "coverage") || (name == "cover" && unit == kPercent)) {
-    metric.better = Better::kHigher;
-  }
+  Metric metric = InferMetric(name, unit, kind);
   // These describe the measuring, not the thing measured.
-  if (HasWordOf(name, "stddev stdev stderr variance") || name == "iterations" ||
-      (name == "error" && unit == kNanoseconds)) {
+  if (name == "iterations" || (name == "error" && unit == kNanoseconds)) {
     metric.better = Better::kNone;
+    metric.direction_assumed = false;
   }
   return metric;
 }
 
-bool IsFailureStatus(std::string_view cell) {
-  return HasWordOf(SnakeCase(ReplaceAll(cell, ":", " ")),
+bool IsFailureStatus(std::string_view cell, bool took_no_time) {
+  const std::string words = SnakeCase(ReplaceAll(cell, ":", " "));
+  if (took_no_time && !IsOneOf(words, "ok pass passed success done true yes 0"))
+    return !cell.empty();
+  return HasWordOf(words,
                    "fail failed failure error errored skip skipped timeout timed crash crashed "
-                   "aborted killed cancelled canceled");
+                   "aborted killed cancelled canceled oom ko false");
 }
 
 bool NamesTotal(std::string_view name) {

@@ -18,6 +18,7 @@ enum class Role : uint8_t {
   kGroup,
   kFile,  // A group that is also the row's place.
   kLine,
+  kLastLine,
   kVariant,
   kMetric,  // These three make the long form.
   kValue,
@@ -45,7 +46,8 @@ bool NamesTotal(std::string_view name);
 // "(ms)" and "[ms]" as "ms".
 std::string_view WithoutBrackets(std::string_view text);
 
-// Whether a cell under "status" says that the row was not measured.
-bool IsFailureStatus(std::string_view cell);
+// Whether a cell under "status" says that the row was not measured. Beside a time of 0, any does
+// that is not known to mean success.
+bool IsFailureStatus(std::string_view cell, bool took_no_time);
 
 }  // namespace noworse::tables

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::array<std::string_view, 5> kLizardCaptions = {"NLOC", "CCN", "token", "PARAM",
                                                              "length"};
+constexpr size_t kLength = 4;
 // The CSV's cells after those. Extensions add counts at the end.
 enum LizardCell : uint8_t { kLocation = 5, kPath, kFunction, kLongName, kStart, kEnd, kExtensions };
 
@@ -147,7 +148,9 @@ class LizardTextReader {
       return lines_.Fail("expected %d counts and name@lines@file, found %s; run lizard again",
                          columns_.size(), Quoted(line));
     }
-    const RowId row = AppendFunction(at->name, "", at->file, at->line, builder_);
+    const RowId row =
+        AppendFunction(at->name, "", at->file, at->line,
+                       row_.words.size() > kLength ? row_.words[kLength] : "", builder_);
     for (size_t i = 0; i < columns_.size(); ++i) {
       SetCount(row, columns_[i], ParseCount(row_.words[i]), row_.words[i], lines_, builder_);
     }
@@ -160,7 +163,8 @@ class LizardTextReader {
       return lines_.Fail("the warning is cut short; run lizard again");
     }
     const LizardLocation& at = warning.location;
-    const RowId row = AppendFunction(at.name, "", at.file, at.line, builder_);
+    std::string_view length = counts[kLength];
+    const RowId row = AppendFunction(at.name, "", at.file, at.line, ConsumeWord(length), builder_);
     for (std::string_view caption : counts) {
       const std::string_view count = ConsumeWord(caption);
       SetCount(row, AddLizardColumn(Trim(caption), builder_), ParseCount(count), count, lines_,
@@ -204,7 +208,8 @@ absl::StatusOr<Run> ReadLizardCsv(Input& input, const ReadOptions& /*options*/) 
     const std::string_view name = cells[kFunction].empty() ? "(anonymous)" : cells[kFunction];
     std::string_view signature = cells[kLongName];
     ConsumePrefix(signature, cells[kFunction]);
-    const RowId row = AppendFunction(name, Trim(signature), cells[kPath], cells[kStart], builder);
+    const RowId row =
+        AppendFunction(name, Trim(signature), cells[kPath], cells[kStart], cells[kLength], builder);
     for (const auto& [cell, column] : counts) {
       SetCount(row, column, ParseCount(cells[cell]), cells[cell], rows.lines(), builder);
     }

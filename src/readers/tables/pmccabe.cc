@@ -90,7 +90,8 @@ absl::StatusOr<Run> ReadPmccabe(Input& input, const ReadOptions& /*options*/) {
                         kPmccabeCounts, Quoted(line));
     }
     last_file = function->file;
-    const RowId row = AppendFunction(function->name, "", function->file, function->line, builder);
+    const RowId row = AppendFunction(function->name, "", function->file, function->line,
+                                     split.words.back(), builder);
     for (const auto& [word, column] : counts) {
       SetCount(row, column, ParseCount(split.words[word]), split.words[word], lines, builder);
     }

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "io/json.h"
 #include "readers/tables/formats.h"
 #include "readers/tables/table_plan.h"
 #include "readers/tables/table_rows.h"
@@ -54,6 +55,17 @@ TableShare MeasureTable(std::string_view text, const Layout& layout) {
     }
   }
   return share;
+}
+
+// As "Running tests..." and "[INFO] Build finished:" are, whatever their number of words.
+bool IsLineOfLog(const std::vector<std::string>& headings) {
+  return !headings.empty() && (std::ranges::any_of(headings,
+                                                   [](std::string_view heading) {
+                                                     return heading.ends_with("...") ||
+                                                            heading.ends_with(':') ||
+                                                            heading.ends_with('!');
+                                                   }) ||
+                               headings[0].find_first_of("[$>+") == 0);
 }
 
 bool HeadsNames(std::string_view heading) { return RoleOfHeading(heading) == Role::kName; }
@@ -106,6 +118,7 @@ class TableReader {
     Identity identity;
     std::string_view file;
     uint32_t line = 0;
+    uint32_t last_line = 0;
     variant_.clear();
     for (size_t i = 0; i < cells.size(); ++i) {
       const Role role = plan_.columns[i].role;
@@ -113,6 +126,8 @@ class TableReader {
       if (role == Role::kGroup) identity.group = cells[i];
       if (role == Role::kFile) file = cells[i];
       if (role == Role::kLine) line = static_cast<uint32_t>(ParseUnsigned(cells[i]).value_or(0));
+      if (role == Role::kLastLine)
+        last_line = static_cast<uint32_t>(ParseUnsigned(cells[i]).value_or(0));
       if (role == Role::kVariant && !cells[i].empty()) {
         variant_.append(variant_.empty() ? "" : " ").append(cells[i]);
       }
@@ -127,7 +142,7 @@ class TableReader {
     }
     identity.variant = variant_;
     const RowId row = repeats_are_samples_ ? builder_.Row(identity) : builder_.AppendRow(identity);
-    if (!file.empty()) builder_.SetPlace(row, file, line);
+    if (!file.empty()) builder_.SetPlace(row, file, line, last_line);
     return row;
   }
 
@@ -145,6 +160,16 @@ class TableReader {
     return ++rows_read_ > 2 && adds_up && std::ranges::any_of(cells, NamesTotal);
   }
 
+  bool TookNoTime() const {
+    for (size_t i = 0; i < quantities_.size(); ++i) {
+      const PlannedColumn& column = plan_.columns[i];
+      if (quantities_[i] && quantities_[i]->number == 0 &&
+          MetricOfTable(column.metric.name, column.unit, plan_.kind).noisy)
+        return true;
+    }
+    return false;
+  }
+
   absl::Status TakeRow(Cells cells) {
     for (size_t i = 0; i < cells.size(); ++i) {
       if (!plan_.columns[i].is_measured()) continue;
@@ -157,7 +182,7 @@ class TableReader {
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(const RowId row, Identify(cells));
-    if (plan_.status && IsFailureStatus(cells[*plan_.status])) {
+    if (plan_.status && IsFailureStatus(cells[*plan_.status], TookNoTime())) {
       builder_.AddFlaw(row, Flaw::kWholeRow, rows_.lines().place(),
                        Cat("has the status ", Quoted(cells[*plan_.status])));
       return absl::OkStatus();
@@ -255,8 +280,15 @@ class TableReader {
 
 }  // namespace
 
+bool HasHeadingOfNames(std::string_view head) {
+  if (OpensJson(head)) return false;
+  const std::optional<Layout> layout = GuessLayout(WithoutCutLine(head));
+  return layout && IsDelimiter(layout->separator) &&
+         std::ranges::any_of(layout->headings, HeadsNames);
+}
+
 bool IsTable(std::string_view head) {
-  if (TrimLeft(head).starts_with('{')) return false;  // JSON of some other kind.
+  if (TrimLeft(head).starts_with('{') || OpensJson(head)) return false;
   head = WithoutCutLine(head);
   const std::optional<Layout> layout = GuessLayout(head);
   if (!layout) return IsLoneHeader(head);
@@ -264,17 +296,19 @@ bool IsTable(std::string_view head) {
   const bool names_column = std::ranges::any_of(layout->headings, HeadsNames);
   if (names_column && IsDelimiter(layout->separator)) return true;
 
-  // Without such a header, most lines must be rows. Prose, logs and code also have words and
-  // numbers between blanks and colons, so with those separators most cells must be numbers.
+  // Without such a header, all but a title and a footer must be rows. Prose, logs and code also
+  // have words and numbers between blanks and colons, so with those separators most cells must be
+  // numbers.
   const TableShare share = MeasureTable(head, *layout);
-  const size_t allowance = names_column ? 8 : headed ? 4 : share.rows > 1 ? 1 : 0;
-  if (share.rows == 0 || share.other_lines >= share.rows + allowance) return false;
+  const size_t allowance = names_column ? 8 : headed ? 4 : std::min<size_t>(share.rows, 3);
+  if (share.rows == 0 || share.other_lines >= allowance + share.rows / 10 ||
+      IsLineOfLog(layout->headings))
+    return false;
   if (!headed && (share.named_rows == 0 || share.places == share.rows)) return false;
   if (IsDelimiter(layout->separator)) return true;
   if (names_column) return share.numbers > 0;
   if (headed) return share.numbers > share.words;
-  return share.words * 4 < share.numbers && share.numbers > 1 &&
-         share.other_lines <= 2 + share.rows / 4;
+  return share.words * 4 < share.numbers && share.numbers > 1;
 }
 
 absl::StatusOr<Run> ReadTable(Input& input, const ReadOptions& options) {

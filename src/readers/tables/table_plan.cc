@@ -24,6 +24,24 @@ bool IsDate(std::string_view cell) {
   });
 }
 
+// Whether the words start as a measurement does and a label does not: "1.2k", "±3%", "12% (40)".
+bool StartsWithFigure(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("'([+-"), text.size()));
+  if (text.starts_with("\u00B1")) return true;
+  const auto [number, rest] = SplitNumberAndUnit(text);
+  return !number.empty() && (rest.starts_with('%') ||
+                             (std::ranges::count(number, '.') == 1 && !rest.starts_with('.')));
+}
+
+// Whether a later word is such a figure, or a number with a unit.
+bool HoldsFigure(std::string_view cell) {
+  for (ConsumeWord(cell); !(cell = TrimLeft(cell)).empty(); ConsumeWord(cell)) {
+    auto [number, rest] = SplitNumberAndUnit(cell);
+    if (StartsWithFigure(cell) || (!number.empty() && ParseUnit(ConsumeWord(rest)))) return true;
+  }
+  return false;
+}
+
 // What a column's cells are like.
 struct ColumnSurvey {
   size_t numbers = 0;
@@ -31,6 +49,9 @@ struct ColumnSurvey {
   size_t dates = 0;
   size_t near_numbers = 0;  // Words that start with a digit.
   size_t dotted_words = 0;
+  size_t figures = 0;  // Words that start with a figure.
+  size_t inner_figures = 0;
+  std::string figure;
   size_t known_units = 0;  // Words that are a unit.
   bool filled = false;
   bool timed = false;               // Some cell is a time or a rate, or names such a unit.
@@ -68,6 +89,11 @@ struct ColumnSurvey {
     constexpr size_t kLongestUnit = 20;
     ++words;
     if (Contains(cell, ".")) ++dotted_words;
+    const bool is_figure = !IsDate(cell) && StartsWithFigure(cell);
+    if (is_figure || (Contains(cell, " ") && HoldsFigure(cell))) {
+      ++(is_figure ? figures : inner_figures);
+      if (figure.empty()) figure = Quoted(cell);
+    }
     if (IsDate(cell)) {
       ++dates;
     } else if (IsDigit(cell[0])) {
@@ -97,6 +123,7 @@ class TablePlanner {
     RETURN_IF_ERROR(ChooseNameAndGroup());
     SettleLongForm();
     RETURN_IF_ERROR(NameMetrics());
+    RETURN_IF_ERROR(CheckNoFigureIsALabel());
     MarkParametersAndStatus();
     RETURN_IF_ERROR(ObserveNumbers(head));
     return std::move(plan_);
@@ -176,7 +203,9 @@ class TablePlanner {
       return survey.numbers > 0 && !survey.is_text() && i > 0 ? Role::kValues : role;
     if (role == Role::kValue && survey.numbers > 0) return role;
     if (!survey.is_text()) {
-      if (role == Role::kLine || role == Role::kIndex || role == Role::kVariant) return role;
+      if (role == Role::kLine || role == Role::kLastLine || role == Role::kIndex ||
+          role == Role::kVariant)
+        return role;
       return role == Role::kValues || survey.numbers > 0 ? Role::kValues : Role::kRemark;
     }
     if (role == Role::kFile || role == Role::kGroup || role == Role::kMetric) return role;
@@ -306,6 +335,28 @@ class TablePlanner {
     if (!names.empty()) return absl::OkStatus();
     return Error("%s:%d: no column of the table holds measurements; name them with --columns",
                  path_, layout_.first_line);
+  }
+
+  // A figure in a row's identity would make it another row whenever the figure moves. Only where
+  // blanks or colons separate cells can a figure have slipped into a name.
+  absl::Status CheckNoFigureIsALabel() const {
+    if (!options_.format.empty() || !options_.columns.empty() || !options_.name_column.empty())
+      return absl::OkStatus();
+    for (size_t i = 0; i < layout_.width; ++i) {
+      const ColumnSurvey& survey = surveys_[i];
+      const Role role = plan_.columns[i].role;
+      const bool is_label = role == Role::kVariant && RoleOfHeading(headings_[i]) != role;
+      const bool may_swallow = !IsDelimiter(layout_.separator) && (is_label || role == Role::kName);
+      const size_t figures =
+          (is_label ? survey.figures : 0) + (may_swallow ? survey.inner_figures : 0);
+      if (2 * figures <= survey.words) continue;
+      return Error(
+          "%s:%d: not a plain table, since the figure in %s would be part of a row's name; give "
+          "each "
+          "number a column of its own, or if it is a label, pass --input-format table",
+          path_, layout_.first_line, survey.figure);
+    }
+    return absl::OkStatus();
   }
 
   void MarkParametersAndStatus() {

@@ -86,9 +86,12 @@ bool TableRows::MayBeFooter(std::string_view line) const {
 absl::Status TableRows::WrongWidth(std::string_view line) const {
   const size_t found = cells().size();
   if (found == layout_.width) return lines_.Fail("a row has no values: %s", Quoted(line));
-  return lines_.Fail("expected %d cells, found %d in %s; %s", layout_.width, found, Quoted(line),
-                     found < layout_.width ? "the row is cut short, so write the file again"
-                                           : "quote a cell that holds the separator");
+  const bool may_need_quotes = found > layout_.width && IsDelimiter(layout_.separator);
+  return lines_.Fail(
+      "expected %d cells, found %d in %s; %s", layout_.width, found, Quoted(line),
+      may_need_quotes
+          ? "quote a cell that holds the separator"
+          : "a table's rows are all as wide, so this row is damaged or the file is no table");
 }
 
 void TableRows::LeaveOutTotal(RunBuilder& builder) const {

@@ -54,10 +54,12 @@ void SetCount(RowId row, ColumnId column, std::optional<double> count, std::stri
 }
 
 RowId AppendFunction(std::string_view name, std::string_view signature, std::string_view file,
-                     std::string_view line, RunBuilder& builder) {
+                     std::string_view line, std::string_view length, RunBuilder& builder) {
   if (!ConsumePrefix(file, "./")) ConsumePrefix(file, ".\\");
   const RowId row = builder.AppendRow({.name = name, .group = file, .variant = signature});
-  builder.SetPlace(row, file, static_cast<uint32_t>(ParseUnsigned(line).value_or(0)));
+  const auto first = static_cast<uint32_t>(ParseUnsigned(line).value_or(0));
+  const auto lines = static_cast<uint32_t>(ParseUnsigned(length).value_or(0));
+  builder.SetPlace(row, file, first, lines > 0 ? first + lines - 1 : 0);
   return row;
 }
 

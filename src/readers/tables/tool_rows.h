@@ -19,9 +19,10 @@ std::optional<double> ParseCount(std::string_view cell);
 void SetCount(RowId row, ColumnId column, std::optional<double> count, std::string_view cell,
               const LineReader& lines, RunBuilder& builder);
 
-// A new row for a function. Its file is both its group and, with the line, its place.
+// A new row for a function. Its file is both its group and, with its first line and its length in
+// lines, its place.
 RowId AppendFunction(std::string_view name, std::string_view signature, std::string_view file,
-                     std::string_view line, RunBuilder& builder);
+                     std::string_view line, std::string_view length, RunBuilder& builder);
 
 // A line as some words, which should be counts, and the label after them.
 struct CountsAndLabel {

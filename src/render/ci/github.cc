@@ -18,6 +18,7 @@ struct Annotation {
   std::string title;
   std::string message;
   Anchor anchor;
+  uint32_t last_line = 0;
 };
 
 std::string EscapedCommandMessage(std::string_view text) {
@@ -51,7 +52,20 @@ class AnnotationList {
       kept_.push_back(
           {Cat(TitleOf(section), " ", finding.rule, ": ",
                Shortened(Printable(OnTestbed(finding.name, finding.testbed)), kLongestName)),
-           Join(sections.Explanation(entry), "\n"), AnchorOf(report, finding)});
+           Join(sections.Explanation(entry), "\n"), AnchorOf(report, finding),
+           finding.locations.empty() ? 0 : finding.locations[0].last_line});
+    }
+  }
+
+  // A finding's own annotation is on its first location, so these come after all findings.
+  void AddFurtherLocations(const Sections& sections, Section section) {
+    for (const Entry& entry : sections[section]) {
+      const Finding& finding = *entry.finding;
+      for (size_t i = 1; i < finding.locations.size(); ++i) {
+        const Location& at = finding.locations[i];
+        if (CountAndKeep())
+          kept_.push_back({finding.rule, at.message, {at.file, at.line}, at.last_line});
+      }
     }
   }
 
@@ -59,10 +73,11 @@ class AnnotationList {
     if (count_ > kMost) {
       kept_.back() = {"noworse", Cat(WithThousands(count_ - kMost + 1), " more: see the report")};
     }
-    for (const auto& [title, message, anchor] : kept_) {
+    for (const auto& [title, message, anchor, last_line] : kept_) {
       out << "::" << level_ << ' ';
       if (!anchor.file.empty()) out << "file=" << EscapedCommandProperty(anchor.file) << ',';
       if (!anchor.file.empty() && anchor.line > 0) out << "line=" << anchor.line << ',';
+      if (!anchor.file.empty() && last_line > anchor.line) out << "endLine=" << last_line << ',';
       out << "title=" << EscapedCommandProperty(title) << "::" << EscapedCommandMessage(message)
           << '\n';
     }
@@ -92,11 +107,13 @@ void WriteAnnotations(const Report& report, std::ostream& out) {
   }
   errors.AddMessages("noworse could not judge", report.errors);
   errors.AddFindings(report, sections, Section::kFailed);
+  errors.AddFurtherLocations(sections, Section::kFailed);
   warnings.AddMessages("noworse", report.alerts);
   warnings.AddMessages("This change eases its own gate", policy_changes);
   warnings.AddFindings(report, sections, Section::kWarned);
   (report.strict ? errors : warnings).AddFindings(report, sections, Section::kInconclusive);
   warnings.AddMessages("noworse", report.warnings);
+  warnings.AddFurtherLocations(sections, Section::kWarned);
   notices.AddFindings(report, sections, Section::kWaived);
   errors.Write(out);
   warnings.Write(out);

@@ -42,6 +42,13 @@ void Fields(Is<Cause> auto& cause, const auto& field) {
   field("changed", cause.changed);
 }
 
+void Fields(Is<Location> auto& location, const auto& field) {
+  field("file", location.file);
+  field("line", location.line, kNullIfEmpty);
+  field("last_line", location.last_line, kNullIfEmpty);
+  field("message", location.message);
+}
+
 void Fields(Is<Finding> auto& finding, const auto& field) {
   field("status", finding.status, kRequired);
   field("change", finding.change, kRequired);
@@ -57,6 +64,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("metric", finding.metric);
   field("unit", finding.unit);
   field("better", finding.better);
+  field("direction_assumed", finding.direction_assumed);
   field("baseline", finding.baseline);
   field("value", finding.current);
   field("change_percent", finding.change_percent);
@@ -64,6 +72,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("threshold", finding.threshold);
   field("caused_by", finding.caused_by, kNullIfEmpty);
   field("causes", finding.causes);
+  field("locations", finding.locations);
   field("renamed_from", finding.renamed_from, kNullIfEmpty);
   field("path", finding.path, kNullIfEmpty);
   field("message", finding.message);

@@ -41,6 +41,7 @@ void ListOneSeries(const Run& run, RowId row, const Column& column, JsonWriter& 
   json.Key("metric").String(column.metric.name);
   json.Key("unit").String(column.metric.unit);
   json.Key("better").String(NameOf(column.metric.better));
+  json.Key("direction_assumed").Bool(column.metric.direction_assumed);
   json.Key("value").Number(column.At(row));
   json.Key("samples").List(column.SamplesAt(row), [&](double sample) { json.Number(sample); });
   json.Key("path").String(run.path);

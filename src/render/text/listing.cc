@@ -13,6 +13,7 @@
 #include "render/formats.h"
 #include "render/text/table.h"
 #include "render/text/terminal.h"
+#include "render/wording.h"
 
 namespace noworse::text_listing {
 namespace {
@@ -130,6 +131,19 @@ void PrintFlaws(const Run& run, Terminal& terminal) {
   terminal.More(run.flaws.size() - shown);
 }
 
+void PrintAssumedDirections(const Run& run, Terminal& terminal) {
+  for (const Better better : {Better::kLower, Better::kHigher}) {
+    std::vector<std::string> names;
+    for (const Column& column : run.columns) {
+      if (column.metric.direction_assumed && column.metric.better == better)
+        AddOnce(names, column.metric.name);
+    }
+    if (names.empty()) continue;
+    terminal.Paragraph({"assumed: ", Style::kDim}, Printable(Cat(NameOf(better), " is better for ",
+                                                                 ListText(names, kUsualMessages))));
+  }
+}
+
 void PrintRun(const Run& run, Terminal& terminal) {
   const std::vector<Heading> headings = HeadingsOf(run);
   const std::vector<RowId> rows = RowsToShow(run, terminal.Shown(run.rows.size(), kUsualRows));
@@ -142,6 +156,7 @@ void PrintRun(const Run& run, Terminal& terminal) {
   }
   terminal.More(run.rows.size() - rows.size());
   terminal.Gap();
+  PrintAssumedDirections(run, terminal);
   PrintFlaws(run, terminal);
   terminal.Messages({"warning: ", Style::kYellow}, run.warnings, kUsualMessages);
 }

@@ -14,9 +14,10 @@
 namespace noworse {
 
 inline constexpr std::string_view kBaselineMagic = "noworse baseline ";
-// Format 2 adds breakdowns. A record that has none is written as format 1.
+// Format 2 adds breakdowns, coverage and findings. A record with none is written as format 1.
 inline constexpr int kBaselineVersion = 2;
-inline constexpr std::array<std::string_view, 3> kStoredKinds = {"code", "benchmark", "profile"};
+inline constexpr std::array<std::string_view, 5> kStoredKinds = {"code", "benchmark", "profile",
+                                                                 "coverage", "finding"};
 
 // The text of the record's runs, and of whether it was accepted, in pieces to be put end to end.
 // Equal measurements give equal bytes. A value that has a flaw is stored as NaN, and a benchmark

@@ -241,6 +241,21 @@ absl::Status ReadBreakdown(RecordLines& lines, std::string_view fields, const Ro
   return absl::OkStatus();
 }
 
+// Reads a @messages section, whose first line has `fields`.
+absl::Status ReadMessages(RecordLines& lines, std::string_view fields, Run& run) {
+  Identity identity;
+  const RowId row = lines.ParseIdentity(fields, "", identity) ? run.rows.Find(identity) : kNoRow;
+  if (row == kNoRow) return lines.Expected("a name that has a row above");
+  run.occurrences.resize(run.rows.size());
+  std::string buffer;
+  for (lines.Advance(); lines.line().starts_with('\t'); lines.Advance()) {
+    const std::optional<std::string_view> message = Unescape(lines.line().substr(1), buffer);
+    if (!message) return lines.Expected("text with valid escapes");
+    run.occurrences[row].push_back({.message = std::string(*message)});
+  }
+  return absl::OkStatus();
+}
+
 class RecordReader {
  public:
   explicit RecordReader(Input& input) : lines_(input) {}
@@ -294,8 +309,14 @@ class RecordReader {
                             absl::StrFormat("%s is also on line %d",
                                             Quoted(Describe(run_.rows[first])), row_lines_[first]));
     }
+    return ReadSectionsAfterRows();
+  }
+
+  absl::Status ReadSectionsAfterRows() {
     for (std::string_view rest; lines_.IsDirective("@functions", rest);)
       RETURN_IF_ERROR(ReadBreakdown(lines_, rest, run_.rows, run_.breakdowns.emplace_back()));
+    for (std::string_view rest; lines_.IsDirective("@messages", rest);)
+      RETURN_IF_ERROR(ReadMessages(lines_, rest, run_));
     for (std::string_view rest; lines_.IsDirective("@profile", rest);) {
       RETURN_IF_ERROR(profiles_.Read(run_.profiles.emplace_back()));
     }

@@ -164,6 +164,7 @@ class RunWriter {
     WriteInPieces(std::span<const RowId>(order_), kRowsPerPiece,
                   [&](std::span<const RowId> rows, std::string& out) { AppendRows(rows, out); });
     WriteBreakdowns();
+    if (!run_.occurrences.empty()) WriteMessages();
     std::vector<const Profile*> profiles;
     profiles.reserve(run_.profiles.size());
     for (const Profile& profile : run_.profiles) profiles.push_back(&profile);
@@ -330,6 +331,23 @@ class RunWriter {
     }
   }
 
+  // They tell which finding is the new one. Lines are left out, as they are in breakdowns.
+  void WriteMessages() {
+    std::string& out = pieces_.emplace_back();
+    for (const RowId row : order_) {
+      std::vector<std::string_view> messages;
+      for (const Occurrence& each : run_.occurrences[row]) messages.push_back(each.message);
+      std::ranges::sort(messages);
+      out += "@messages\t";
+      AppendIdentity(run_.rows[row], "", out);
+      for (const std::string_view message : messages) {
+        AppendField(message.empty() ? "-" : message, out);
+        out += '\n';
+      }
+      out += '\n';
+    }
+  }
+
   void WriteProfile(const Profile& profile) {
     std::string& out = pieces_.emplace_back("@profile");
     if (!profile.group.empty()) AppendField(profile.group, out);
@@ -392,8 +410,10 @@ absl::Status CheckNameLengths(const Run& run) {
 namespace noworse {
 
 absl::StatusOr<std::vector<std::string>> WriteRecord(const Record& record, int jobs) {
-  const bool needs_two = std::ranges::any_of(
-      record.runs, [](const RunPtr& run) { return !format_write::StoredBreakdowns(*run).empty(); });
+  const bool needs_two = std::ranges::any_of(record.runs, [](const RunPtr& run) {
+    return !format_write::StoredBreakdowns(*run).empty() || run->HasKind(Kind::kCoverage) ||
+           run->HasKind(Kind::kFinding);
+  });
   std::vector<std::string> pieces = {
       Cat(kBaselineMagic, needs_two ? "2" : "1", record.accepted ? "\n@accepted\n\n" : "\n\n")};
   for (const RunPtr& run : record.runs) {

@@ -81,5 +81,9 @@ TEST(CriterionTest, RefusesANameThatWasCutShort) {
               ::testing::EndsWith("short; give it one of at most 100 characters"));
 }
 
+TEST(LibtestTest, AResultWithoutANameIsRefusedForThat) {
+  EXPECT_THAT(RowsOf("bench:  40 ns/iter (+/- 0)\n"), ::testing::HasSubstr("without --quick"));
+}
+
 }  // namespace
 }  // namespace noworse::testing::benchmarks

@@ -148,5 +148,12 @@ TEST(GbenchCsvTest, ReadsWhatASpreadsheetSaved) {
   });
 }
 
+TEST(GbenchCsvTest, OnlyARowThatDidNotRunMayLackItsCounters) {
+  const std::string head =
+      "name,iterations,real_time,cpu_time,time_unit,error_occurred,error_message,\"hits\"\n";
+  EXPECT_EQ(DoubtsOf(head + "\"a\",,,,,true,\"no GPU\"\n"), "t:2: failed: no GPU\n");
+  EXPECT_THAT(RowsOf(head + "\"a\",1,2,2,ns,,\n"), ::testing::HasSubstr("expected 8 cells"));
+}
+
 }  // namespace
 }  // namespace noworse::testing::benchmarks

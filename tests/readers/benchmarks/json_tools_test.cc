@@ -113,5 +113,36 @@ TEST(GabHistoryTest, NamesSeriesAsTheirToolsReadersDo) {
             "a b mode=avgt n=1=2000\n");
 }
 
+TEST(HyperfineTest, Version2IsNamedAsVersion1Is) {
+  const std::string rows = "pack n=1: time=2000000ns memory_usage_byte=1024bytes\n";
+  const std::string json =
+      R"({"results": [{"command": "app pack", "name": "pack", "parameters": {"n": {"value": "1"}},
+    "measurements": [{"time_wall_clock": {"value": 0.002, "unit": "second"},
+                      "memory_peak_resident": {"value": 1024, "unit": "byte"}, "exit_code": 0}]}]})";
+  ExpectAll({{json, rows, ""},
+             {ReplaceAll(json, "\"exit_code\": 0", "\"exit_code\": 3"), rows,
+              "t:3: exited with status 3\n"},
+             {"command,time_wall_clock_unit,time_wall_clock_stddev,time_wall_clock_median,"
+              "memory_peak_resident_unit,memory_peak_resident_median,parameter_n\npack,ms,0.1,2,"
+              "KiB,1,1\n",
+              rows, ""}});
+}
+
+TEST(HyperfineTest, Version1sMeansAndPeaksMayBelongToOthers) {
+  const std::string json = R"({"results": [
+    {"command": "big", "mean": 2, "median": 1, "user": 2, "system": 0, "memory_usage_byte": [8, 9]},
+    {"command": "small", "mean": 1, "memory_usage_byte": [9, 9]}]})";
+  EXPECT_EQ(MetricOf(json, "cpu_time").better, Better::kNone);
+  EXPECT_THAT(RowsOf(json), ::testing::EndsWith("small: time=1000000000ns\n"));
+  EXPECT_THAT(DoubtsOf(json), ::testing::HasSubstr("the memory of \"small\" is left out"));
+}
+
+TEST(PytestTest, ANumberInExtraInfoIsASeries) {
+  EXPECT_EQ(
+      RowsOf(
+          R"({"benchmarks": [{"name": "f", "fullname": "f", "stats": {"mean": 1}, "extra_info": {"queries": 3, "db": "x"}}]})"),
+      "f: time=1000000000ns queries=3\n");
+}
+
 }  // namespace
 }  // namespace noworse::testing::benchmarks

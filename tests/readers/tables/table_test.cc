@@ -169,9 +169,9 @@ TEST(TableTest, AnUnreadableCellIsAFlaw) {
 }
 
 TEST(TableTest, ABrokenRowIsAnErrorWhereverItStands) {
-  EXPECT_EQ(
-      RowsOf("name,x,y\na,1\nb,3,4\n"),
-      "t:2: expected 3 cells, found 2 in \"a,1\"; the row is cut short, so write the file again");
+  EXPECT_EQ(RowsOf("name,x,y\na,1\nb,3,4\n"),
+            "t:2: expected 3 cells, found 2 in \"a,1\"; a table's rows are all as wide, so this "
+            "row is damaged or the file is no table");
   EXPECT_THAT(RowsOf("a,1\nb,3,4\nc,5,6\n"), StartsWith("t:1: expected 3 cells, found 2"));
   EXPECT_THAT(RowsOf("name,x,y\na,1\nb,3\n"), StartsWith("t:2: expected 3 cells, found 2"));
   EXPECT_THAT(RowsOf("name,x\na,1\nb,3,4\n"), StartsWith("t:3: expected 2 cells, found 3"));
@@ -201,7 +201,7 @@ TEST(TableTest, WhatIsLeftOutIsSaid) {
             "t:1: left out, as it stands above the table\n");
   EXPECT_THAT(DoubtsOf("name,x\na,1\nb,2\nTotal,3\n"), StartsWith("t:4: left out the sum"));
   EXPECT_EQ(RowsOf("name,x\na,1\nb,2\nSum,9\n"), "a: x=1\nb: x=2\nSum: x=9\n");
-  EXPECT_THAT(DoubtsOf("name,x,y\na,1,1.2k\n"), HasSubstr("column \"y\" is read as labels"));
+  EXPECT_THAT(DoubtsOf("name,x,y\na,1,12k\n"), HasSubstr("column \"y\" is read as labels"));
 }
 
 TEST(TableTest, ClaimsNoProseLogOrCode) {
@@ -210,7 +210,7 @@ TEST(TableTest, ClaimsNoProseLogOrCode) {
            "12\n"
            "for more, and for the rest.\n",
            "[ 10%] Building CXX object a.o\n[ 20%] Building CXX object b.o\n[100%] Linking app\n",
-           "a.c:12:5: warning: unused variable\nb.c:7:1: warning: unused function\n",
+           "[INFO] Build finished:\nparse 12 3\nemit 4 5\n",
            "INFO worker 1 started in 5 ms\nINFO worker 2 started in 7 ms\n",
            "#define WIDTH 80\n#define HEIGHT 24\nint f(int a, int b) {\n  return g(a, 1, b);\n}\n",
            "const int kPrimes[] = {\n  2, 3, 5,\n  7, 11, 13,\n  17, 19, 23,\n};\n",
@@ -221,6 +221,25 @@ TEST(TableTest, ClaimsNoProseLogOrCode) {
        }) {
     EXPECT_THAT(RowsOf(text), StartsWith("t:1: not a known format")) << text;
   }
+}
+
+TEST(TableTest, NoFigureBecomesPartOfAName) {
+  for (const std::string_view text : {"name,x,y\na,1,1.2k\n", "name,hz,rme\na,900,±0.5%\n",
+                                      "parse took 12.5 ms : 3 : 4\nemit took 2.5 ms : 5 : 6\n"}) {
+    EXPECT_THAT(RowsOf(text), HasSubstr("would be part of a row's name")) << text;
+    EXPECT_EQ(ErrorOf(ReadAsFile(text, {.format = "table"})), "") << text;
+  }
+  EXPECT_EQ(RowsOf("name,version,x\nsleep 1.5 s,1.2.3,4\n"), "sleep 1.5 s 1.2.3: x=4\n");
+  EXPECT_EQ(RowsOf("name\ttime (ns)\nf(LString;I)V\t3\n"), "f(LString;I)V: time=3ns\n");
+}
+
+TEST(TableTest, AStatusThatIsNoSuccessExplainsATimeOfZero) {
+  EXPECT_EQ(RowsOf("name,time (ns),status\na,0,ok\nb,0,evicted\nc,5,new\nd,7,OOM\n"),
+            "a: time=0ns\nb:\nc: time=5ns\nd:\n");
+}
+
+TEST(TableTest, NamesInAnUnknownEncodingStayApart) {
+  EXPECT_EQ(DoubtsOf("name,size\n\x83\x81,1\n\x83\x8d,2\n"), "");
 }
 
 TEST(TableTest, ATableInALogDoesNotHideTheResultsAfterIt) {

@@ -196,5 +196,13 @@ TEST(BloatyTest, ReadsTabsAndASpreadsheetsNumbers) {
               StartsWith("t:3: expected 3 cells"));
 }
 
+TEST(NmTest, CountsAliasesOnceAndNumbersNamesakes) {
+  EXPECT_EQ(
+      RowsOf(
+          "\na.o:\n         U puts\n00000010 0000001a T _ZN1AC1Ev\n00000010 0000001a T _ZN1AC2Ev\n"
+          "00000040 00000100 b pad\n00000030 00000008 b pad\n00000050 A end\n"),
+      "A::A() (a.o): size=26bytes\npad (a.o): size=8bytes\npad #2 (a.o): size=256bytes\n");
+}
+
 }  // namespace
 }  // namespace noworse::testing::tables

@@ -175,7 +175,7 @@ class Table {
     if (!count) return false;
     Measure measure = MeasureForCounter(name);
     looks_cut_ = (name == kByteRate || name == kItemRate) && !count->is_rate;
-    if (count->is_rate && !IsRate(measure.metric.unit)) measure = MeasureOf(name, "/s");
+    if (count->is_rate && !IsRate(measure.metric.unit)) measure = InferMeasure(name, "/s");
     if (count->is_inverse_rate) measure = Noisy(MeasureOf(name, ""));
     entries_.Add(entries_.Counter(std::move(measure)), count->number, lines_);
     return true;

@@ -65,7 +65,8 @@ absl::StatusOr<Run> ReadGbenchCsv(Input& input, const ReadOptions& options) {
       .headings = gbench_csv::kHeadings,
       .number_headings = gbench_csv::kNumberHeadings,
       .on_row = [&](const CsvRow& row) { return gbench_csv::ReadRow(row, entries); },
-      .on_other_line = [&](std::string_view line) { entries.ReadContextLine(line); }};
+      .on_other_line = [&](std::string_view line) { entries.ReadContextLine(line); },
+      .ends_early_after = "error_occurred"};
   RETURN_IF_ERROR(ReadCsvReport(input, options, format));
   return std::move(entries).Finish();
 }

@@ -1,7 +1,7 @@
 // JMH's -rf json.
 
 #include "readers/benchmarks/formats.h"
-#include "readers/benchmarks/results.h"
+#include "readers/benchmarks/jmh/scores.h"
 
 namespace noworse {
 namespace jmh {
@@ -41,22 +41,6 @@ absl::StatusOr<std::vector<CountedSample>> SamplesIn(Json metric) {
   return samples;
 }
 
-// Percentiles and profilers' figures. Many follow the speed of the run, so they have no direction.
-Measure SecondaryMeasure(std::string_view key, std::string_view unit) {
-  constexpr std::string_view kMiddleDot = "\u00B7";
-  ConsumePrefix(key, kMiddleDot);
-  if (key == "gc.alloc.rate.norm") return MeasureOf(kBytesPerOp, kBytes);
-  const std::string name = ReplaceAll(key, kMiddleDot, ":");
-  const std::optional<Unit> known = ParseUnit(unit);
-  // JMH's "MB" is 1024 * 1024 bytes, so sizes keep their spelling.
-  const bool converts = known && (known->scale == 1 || known->canonical == kNanoseconds ||
-                                  known->canonical == kOpsPerSecond);
-  const Unit chosen = converts ? *known : Unit{std::string(unit)};
-  const bool is_taken = name == kTime || name == kThroughput || name == kBytesPerOp;
-  return WithoutDirection(
-      Noisy(MeasureOf(is_taken ? Cat("secondary_", name) : name, chosen.canonical, chosen.scale)));
-}
-
 absl::Status AddMetric(RowId row, const Measure& measure, Json metric, Results& results) {
   ASSIGN_OR_RETURN(std::vector<CountedSample> samples, SamplesIn(metric));
   results.AddAll(row, measure, std::move(samples), metric);
@@ -67,11 +51,11 @@ absl::Status ReadBenchmark(Json benchmark, Results& results) {
   ASSIGN_OR_RETURN(const std::string_view name, NameIn(benchmark["benchmark"]));
   ASSIGN_OR_RETURN(const std::string parameters, ParametersIn(benchmark["params"]));
   const std::string threads = FormatExact(benchmark["threads"].Number().value_or(1));
-  const std::string variant = JmhVariant(benchmark["mode"].text(), parameters, threads);
+  const std::string variant = Variant(benchmark["mode"].text(), parameters, threads);
   const RowId row = results.Row({.name = name, .variant = variant});
   const Json primary = benchmark["primaryMetric"];
   ASSIGN_OR_RETURN(const std::string_view unit, primary["scoreUnit"].String());
-  ASSIGN_OR_RETURN(const Measure measure, JmhMeasure(unit, primary["scoreUnit"]));
+  ASSIGN_OR_RETURN(const Measure measure, PrimaryMeasure(unit, primary["scoreUnit"]));
   RETURN_IF_ERROR(AddMetric(row, measure, primary, results));
   if (!benchmark["secondaryMetrics"].present()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const JsonRange secondaries, benchmark["secondaryMetrics"].DistinctMembers());
@@ -85,24 +69,6 @@ absl::Status ReadBenchmark(Json benchmark, Results& results) {
 
 }  // namespace
 }  // namespace jmh
-
-std::string JmhVariant(std::string_view mode, std::string_view parameters,
-                       std::string_view threads) {
-  std::string variant = mode.empty() ? "" : Cat("mode=", mode);
-  if (!parameters.empty()) variant += Cat(" ", parameters);
-  if (AllDigits(threads) && threads != "1") variant += Cat(" threads=", threads);
-  return std::string(TrimLeft(variant));
-}
-
-absl::StatusOr<Measure> JmhMeasure(std::string_view unit, Json at) {
-  const std::optional<Unit> known = ParseUnit(unit);
-  if (known && known->canonical == kNanoseconds)
-    return MeasureOf(kTime, kNanoseconds, known->scale);
-  if (known && known->canonical == kOpsPerSecond) {
-    return MeasureOf(kThroughput, kOpsPerSecond, known->scale);
-  }
-  return at.Fail("unknown unit %s; expected one like us/op or ops/s", Quoted(unit));
-}
 
 bool IsJmhJson(std::string_view head) {
   head = SkipToJson(head);

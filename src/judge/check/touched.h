@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "judge/compare/comparison.h"
+#include "model/changed_lines.h"
+
+// Narrows a source to what the change touched, for a rule with `changed: true`.
+namespace noworse {
+
+// Whether its current run tells of single lines, as coverage and findings do.
+inline bool HasLines(const Comparison& comparison) {
+  return comparison.current().HasKind(Kind::kCoverage) ||
+         comparison.current().HasKind(Kind::kFinding);
+}
+
+// The comparison as if only the touched lines had been reported. Their baseline has no findings,
+// and for coverage there is none.
+absl::StatusOr<ComparisonPtr> OfTouchedLines(const Comparison& comparison,
+                                             const ChangedLines& change);
+
+// One whose end is unknown is taken to reach the next function of its file.
+ItemSet TouchedFunctions(const Comparison& comparison, const ChangedLines& change);
+
+// An error if the run's paths leave it open what was touched. Otherwise warnings of the touched
+// files that the rule would gate, and that a coverage report leaves out.
+absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule, const Run& run,
+                                                         const ChangedLines& change);
+
+}  // namespace noworse

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "judge/check/judgement.h"
+#include "model/report.h"
+
+// What a reader should know of checks that passed.
+namespace noworse {
+
+void RemarkOnChecks(const Judgement& judgement, Report& report);
+
+}  // namespace noworse

@@ -1,0 +1,81 @@
+#include "sources/line_reports.h"
+
+#include <algorithm>
+
+#include "model/coverage.h"
+#include "model/findings.h"
+#include "sources/resolve_paths.h"
+
+namespace noworse {
+namespace {
+
+void MoveLinesOf(Run& file, RowId row, std::string_view path, CoverageBuilder& builder) {
+  builder.Add({path}, std::move(file.coverage[row]));
+}
+
+void MoveLinesOf(Run& file, RowId row, std::string_view path, FindingsBuilder& builder) {
+  if (row == 0) builder.StartPass();
+  for (const Occurrence& each : std::exchange(file.occurrences[row], {}))
+    builder.Add(file.rows.name(row), path, each.line, each.column, each.message);
+}
+
+template <typename Builder>
+absl::StatusOr<Run> MergeReports(std::span<Run> files, const ProjectOf& project_of) {
+  Builder builder(files[0].path);
+  const std::shared_ptr<const ProjectFiles> project = project_of(files[0]);
+  for (Run& file : files) {
+    std::map<std::string, std::string, std::less<>> paths;
+    if (project) paths = ResolvePaths(file, *project);
+    if (files.size() == 1 &&
+        std::ranges::all_of(paths, [](const auto& path) { return path.first == path.second; })) {
+      file.project = project;
+      return std::move(file);
+    }
+    for (RowId row = 0; row < file.rows.size(); ++row) {
+      const std::string_view spelled = file.rows.file(row);
+      MoveLinesOf(file, row, project ? std::string_view(paths.find(spelled)->second) : spelled,
+                  builder);
+    }
+  }
+  ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
+  run.format = files[0].format;
+  run.project = project;
+  for (const Run& file : files)
+    run.warnings.insert(run.warnings.end(), file.warnings.begin(), file.warnings.end());
+  return run;
+}
+
+template <typename Builder>
+absl::Status MergeInto(std::vector<Run>& merged, std::span<Run> files, const ProjectOf& project_of,
+                       bool apart) {
+  for (const size_t count = apart ? 1 : files.size(); !files.empty();
+       files = files.subspan(count)) {
+    ASSIGN_OR_RETURN(merged.emplace_back(), MergeReports<Builder>(files.first(count), project_of));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Run>> MergeLineReports(std::vector<Run> files,
+                                                  const ProjectOf& project_of, bool apart) {
+  std::vector<Run> coverage;
+  std::vector<Run> findings;
+  std::vector<Run> merged;
+  for (Run& file : files) {
+    std::vector<Run>& others = file.HasKind(Kind::kFinding) ? findings : merged;
+    (file.HasKind(Kind::kCoverage) ? coverage : others).push_back(std::move(file));
+  }
+  RETURN_IF_ERROR(MergeInto<CoverageBuilder>(merged, coverage, project_of, apart));
+  RETURN_IF_ERROR(MergeInto<FindingsBuilder>(merged, findings, project_of, apart));
+  return merged;
+}
+
+void ResolvePlaces(Run& run, std::shared_ptr<const ProjectFiles> project) {
+  const auto paths = ResolvePaths(run, *project);
+  for (RowId row = 0; row < run.rows.size(); ++row)
+    run.rows.SetPlace(row, paths.find(run.rows.file(row))->second, 0);
+  run.project = std::move(project);
+}
+
+}  // namespace noworse

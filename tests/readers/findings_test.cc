@@ -1,0 +1,86 @@
+#include "readers/tables/reading.h"
+
+namespace noworse::testing::tables {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::string SarifRun(std::string_view members) {
+  return Cat(R"({"version": "2.1.0", "runs": [{"tool": {"driver": {"rules": [{"id": "R0"}]}}, )",
+             members, "}]}");
+}
+
+TEST(SarifTest, CountsOpenResultsByRuleAndFile) {
+  EXPECT_EQ(
+      RowsOf(SarifRun(R"("artifacts": [{"location": {"uri": "file:///my%20src/a.py"}}], "results": [
+    {"ruleIndex": 0, "suppressions": [], "locations": [{"physicalLocation": {"artifactLocation": {"index": 0}}}]},
+    {"ruleId": "R1", "suppressions": [{"kind": "inSource"}]},
+    {"ruleId": "R2", "suppressions": [{"status": "rejected"}]},
+    {"ruleId": "R3", "kind": "pass"}, {"ruleId": "R4", "baselineState": "absent"},
+    {"ruleId": "warning"}, {"ruleId": "note"}])")),
+      "R0 (/my src/a.py): findings=1\nR2: findings=1\n(no rule): findings=1\n");
+}
+
+TEST(SarifTest, AToolThatFailedGaveNoCleanRun) {
+  EXPECT_EQ(RowsOf(SarifRun(R"("results": [])")), "");
+  EXPECT_THAT(RowsOf(SarifRun(R"("results": null)")), HasSubstr("its tool did not finish"));
+  EXPECT_THAT(RowsOf(SarifRun(R"("results": [], "invocations": [{"executionSuccessful": false}])")),
+              HasSubstr("the tool says that it failed"));
+  EXPECT_EQ(
+      RowsOf(SarifRun(
+          R"("results": [], "invocations": [{"toolConfigurationNotifications": [{"level": "error"}]}])")),
+      "(tool error): findings=1\n");
+}
+
+TEST(EslintTest, CountsMessagesButNotSuppressedOnes) {
+  EXPECT_EQ(RowsOf(R"([{"filePath": "a.js", "suppressedMessages": [{"ruleId": "x"}],
+    "messages": [{"ruleId": null}, {"ruleId": "eqeqeq"}, {"ruleId": "eqeqeq"}]}])"),
+            "(no rule) (a.js): findings=1\neqeqeq (a.js): findings=2\n");
+  EXPECT_EQ(RowsOf("[]\n", {.format = "eslint-json"}), "");
+}
+
+TEST(DiagnosticsTest, ReadsEachToolsLine) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"a b.c:1:2: warning: bad [x] format [-Wformat=]", "-Wformat= (a b.c)"},
+      {"C:\\a.c:1:2: error: unused [-Werror,-Wunused]", "-Wunused (C:\\a.c)"},
+      {"a.cc:1:2: warning: narrow [bugprone-a,cert-b]", "bugprone-a (a.cc)"},
+      {"a.c:4: warning: \"A\" redefined", "(no rule) (a.c)"},
+      {"a.py:9:1:9:5: error: Expected list[int]  [arg-type]", "arg-type (a.py)"},
+      {"run:2:7: note: Double quote. [SC2086]", "SC2086 (run)"},
+      {"a.ts(3,7): error TS2322: Type is wrong.", "TS2322 (a.ts)"},
+      {"a.py:1:8: F401 [*] `os` imported but unused", "F401 (a.py)"},
+      {"a.go:5:2: value is never used (SA4006)", "SA4006 (a.go)"},
+      {"# example.com/a\n./a.go:5:2: unreachable code", "(no rule) (./a.go)"},
+  };
+  for (const auto& [line, row] : cases)
+    EXPECT_EQ(RowsOf(Cat(line, "\n")), Cat(row, ": findings=1\n"));
+}
+
+TEST(DiagnosticsTest, CountsARepeatOnceAndNoContext) {
+  const std::string warning =
+      "In file included from a.c:1:\na.h: In function 'f':\na.c:3:1:   required from here\n"
+      "a.h:2:5: warning: unused [-Wunused]\n    2 | int x; // b.c:1:1: error: no\na.h:1:1: note: "
+      "declared here\n";
+  EXPECT_EQ(RowsOf(warning + warning), "-Wunused (a.h): findings=1\n");
+}
+
+TEST(DiagnosticsTest, NothingFoundIsCleanOnlyIfTheToolRan) {
+  const ReadOptions named = {.format = "diagnostics"};
+  EXPECT_EQ(RowsOf("", named), "");
+  EXPECT_EQ(RowsOf("cc -c a.c\n", named), "");
+  EXPECT_EQ(RowsOf("Success: no issues found in 3 source files\n"), "");
+  EXPECT_THAT(RowsOf(""), HasSubstr("give the source its `format`"));
+  for (const std::string_view text :
+       {"sh: 1: mypy: not found\n", "cc1: fatal error: a.c: No such file\n", "Found 2 errors.\n",
+        "Traceback (most recent call last):\n", "{\"a\": 1}\n", "E1 bad\n --> a.py:1:1\n"})
+    EXPECT_THAT(RowsOf(text, named), ::testing::StartsWith("t:")) << text;
+}
+
+TEST(DiagnosticsTest, WarningsDoNotHideTheResultsAfterThem) {
+  std::string log;
+  for (int i = 0; i < 1000; ++i) log += "a.c:1:1: warning: unused variable [-Wunused]\n";
+  EXPECT_EQ(FormatOf(log + "BenchmarkSort-8 \t 100\t 12.5 ns/op\nPASS\n"), "go-bench");
+}
+
+}  // namespace
+}  // namespace noworse::testing::tables
