@@ -134,7 +134,7 @@ std::vector<GatedSource> Gate::LoadStored(Progress& progress,
 
 absl::StatusOr<Judgement> Gate::Judge(std::span<const GatedSource> gated,
                                       ChangeScope change) const {
-  if (project_->base()) change.base = project_->base()->commit;
+  if (project_->base()) change.base = project_->base();
   const Lazy<decltype(ComparedSource::change)> lines;
   const auto find_lines = [&]() -> decltype(ComparedSource::change) {
     ASSIGN_OR_RETURN(ChangedLines found, ChangedLinesOf(project_->repository(), change));
@@ -182,7 +182,7 @@ absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, Explai
                                       const std::vector<std::string>& errors,
                                       ChangeScope change) const {
   ASSIGN_OR_RETURN(const Judgement judgement, Judge(gated, change));
-  if (project_->base()) change.base = project_->base()->commit;
+  if (project_->base()) change.base = project_->base();
   options.files = SourceFilesOf(project_->repository(), change);
   options.testbed = options_.project.testbed;
   Report report = Explain(judgement, options);

@@ -53,11 +53,12 @@ class SourceTree {
 absl::StatusOr<ChangedLines> ChangedLinesOf(const Repository& repository,
                                             const ChangeScope& scope) {
   ASSIGN_OR_RETURN(const Clone* clone, repository.Open());
-  BaseCommit base = {scope.base};
-  if (base.commit.empty()) {
-    ASSIGN_OR_RETURN(base, repository.DefaultBase());
-  }
-  return FindChangedLines(clone->git(), base.commit, scope.current);
+  ASSIGN_OR_RETURN(const BaseCommit base, scope.base ? *scope.base : repository.DefaultBase());
+  if (base.is_guess) return Error("no branch is known to be the default one; give --base");
+  ASSIGN_OR_RETURN(ChangedLines changed,
+                   FindChangedLines(clone->git(), base.commit, scope.current));
+  changed.base = base.reason;
+  return changed;
 }
 
 SourceFiles UnversionedSourceFiles() { return {.locate = UnlessOfTheSystem}; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "git/repository.h"
@@ -10,9 +11,9 @@
 namespace noworse {
 
 struct ChangeScope {
-  std::string base;      // A commit. Empty for the repository's default base.
-  std::string current;   // A commit, or empty for the working tree.
-  std::string checkout;  // Where `current` was built. Empty for the working tree.
+  std::optional<BaseCommit> base;  // Unset for the repository's default base.
+  std::string current;             // A commit, or empty for the working tree.
+  std::string checkout;            // Where `current` was built. Empty for the working tree.
 };
 
 absl::StatusOr<ChangedLines> ChangedLinesOf(const Repository& repository, const ChangeScope& scope);

@@ -164,7 +164,18 @@ std::optional<std::string> Git::PathInRepository(const std::string& path) const 
 
 absl::StatusOr<Completed> Git::Try(std::vector<std::string> arguments,
                                    std::string_view input) const {
-  return RunCommand(GitCommand(root_, std::move(arguments), input));
+  Command command = GitCommand(root_, std::move(arguments), input);
+  if (!index_.empty()) command.environment.push_back(Cat("GIT_INDEX_FILE=", index_));
+  return RunCommand(command);
+}
+
+absl::StatusOr<Git> Git::WithCopyOfIndex(const std::string& path) const {
+  ASSIGN_OR_RETURN(const std::string own, Run({"rev-parse", "--git-path", "index"}));
+  ASSIGN_OR_RETURN(const std::string bytes, noworse::ReadFile(JoinPath(root_, own)));
+  RETURN_IF_ERROR(WriteFileAtomically(path, bytes));
+  Git copy = *this;
+  copy.index_ = path;
+  return copy;
 }
 
 absl::StatusOr<std::string> Git::Run(std::vector<std::string> arguments,

@@ -41,6 +41,9 @@ class Git {
   absl::StatusOr<Completed> Try(std::vector<std::string> arguments,
                                 std::string_view input = {}) const;
 
+  // The same repository, with a copy of its index at `path`, which commands may then change.
+  absl::StatusOr<Git> WithCopyOfIndex(const std::string& path) const;
+
   // The id of the commit that any text names here, or nothing.
   std::string FindCommit(std::string_view revision) const;
   // Nothing when the commits here show none.
@@ -98,6 +101,7 @@ class Git {
                                            const std::string& path) const;
 
   std::string root_;
+  std::string index_;          // Empty for the repository's own.
   std::string common_folder_;  // ".git", shared by all worktrees.
   std::string opened_in_;      // As the user names it, perhaps through links.
   std::string prefix_;         // The same folder, from the root.

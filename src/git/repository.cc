@@ -69,7 +69,8 @@ absl::StatusOr<BaseCommit> Repository::DefaultBase() const {
     ASSIGN_OR_RETURN(const Clone* clone, Open());
     ASSIGN_OR_RETURN(const std::string head, Head());
     const std::string trunk = clone->DefaultBranch();
-    if (trunk.empty() || clone->git().CurrentBranch() == trunk) return BaseCommit{head, "HEAD"};
+    if (trunk.empty() || clone->git().CurrentBranch() == trunk)
+      return BaseCommit{head, "HEAD", trunk.empty()};
     const bool tracked = !clone->git().FindCommit(clone->TrackingRef(trunk)).empty();
     return MergeBaseWith(tracked ? Cat(clone->remote(), "/", trunk) : trunk);
   });

@@ -13,8 +13,9 @@
 namespace noworse {
 
 struct BaseCommit {
-  std::string commit;  // Empty when the change is the repository's first commit.
-  std::string reason;  // For people: "the merge base with main".
+  std::string commit;     // Empty when the change is the repository's first commit.
+  std::string reason;     // For people: "the merge base with main".
+  bool is_guess = false;  // It is HEAD only because no branch is known to be the default one.
 };
 
 // It starts git only when it is first asked something, and may be used from several threads.

@@ -177,7 +177,7 @@ void PlanByFormat(const Run& run, PlannedSource& source) {
     source.name = "tests";
     source.packs.clear();
     source.is_test_durations = true;
-  } else if (run.HasKind(Kind::kFinding)) {
+  } else if (run.format == "diagnostics") {
     source.format = run.format;
   } else if (run.format == "table" && !source.packs.empty() && source.packs[0] == "coverage") {
     source.packs.erase(source.packs.begin());

@@ -88,7 +88,7 @@ bool PathHasWord(std::string_view path, std::string_view list) {
 bool HasTellingName(std::string_view path) {
   constexpr std::string_view kTelling =
       " metric metrics bench benches benchmark benchmarks perf timing timings latency latencies"
-      " complexity measurements coverage cover lint vet findings ";
+      " complexity measurements coverage cover lint vet findings tsc mypy ruff eslint warnings ";
   return PathHasWord(path, kTelling);
 }
 

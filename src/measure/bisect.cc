@@ -83,10 +83,10 @@ class Bisection {
     ASSIGN_OR_RETURN(const Measured measured,
                      MeasureInPairs(gate, *good_tree_, *tree, request_.measuring, progress_));
     const std::string parent = git_.FindCommit(Cat(commit, "^"));
+    const BaseCommit before = {parent.empty() ? request_.good : parent, "the commit before"};
     Step step;
     ASSIGN_OR_RETURN(step.report, gate.ReportOn(measured.sources, request_.explaining, {},
-                                                {parent.empty() ? request_.good : parent, commit,
-                                                 tree->root()}));
+                                                {before, commit, tree->root()}));
     AddRemarks(measured.remarks, step.report);
     ASSIGN_OR_RETURN(const Judgement judgement, gate.Judge(measured.sources));
     Names whole;

@@ -16,16 +16,26 @@ struct ChangedLines {
     uint32_t first;
     uint32_t last;
   };
+  using Ranges = std::vector<Range>;  // In rising order.
+  struct File {
+    Ranges lines;
+    Ranges code;  // Without blank lines and "//" comments.
+  };
 
-  // By their paths from the repository's root. Each file's ranges are in rising order.
-  std::map<std::string, std::vector<Range>, std::less<>> files;
+  std::string base;                                // For people: "the merge base with main".
+  std::map<std::string, File, std::less<>> files;  // By their paths from the repository's root.
 
   // Whether one of the lines, both ends included, was touched, or any between them deleted.
-  bool Touches(std::string_view file, uint32_t first, uint32_t last) const {
+  bool Touches(std::string_view file, uint32_t first, uint32_t last,
+               Ranges File::* which = &File::lines) const {
     const auto found = files.find(file);
     if (found == files.end()) return false;
-    const auto range = std::ranges::lower_bound(found->second, first, {}, &Range::last);
-    return range != found->second.end() && range->first <= last;
+    const Ranges& ranges = found->second.*which;
+    const auto range = std::ranges::lower_bound(ranges, first, {}, &Range::last);
+    return range != ranges.end() && range->first <= last;
+  }
+  bool TouchesCode(std::string_view file, uint32_t first, uint32_t last) const {
+    return Touches(file, first, last, &File::code);
   }
 };
 

@@ -81,6 +81,7 @@ ColumnId RunBuilder::AddColumn(const Metric& metric) {
     run_.columns.push_back({.metric = metric});
     pending_.emplace_back();
   }
+  run_.columns[column].metric.direction_assumed |= metric.direction_assumed;
   return column;
 }
 

@@ -57,6 +57,8 @@ constexpr OtherOutput kOtherOutputs[] = {
     {"Coverage summary", R"(^=+ Coverage summary)", "Istanbul's summary",
      "use its reporter `lcov`"},
     {"statementMap", R"("statementMap":)", "Istanbul's JSON", "use its reporter `lcov`"},
+    {"pct", R"("total":\s*\{\s*"lines":\s*\{\s*"total")", "Istanbul's summary",
+     "use its reporter `lcov`"},
     {"clover=", R"(<coverage .*clover=)", "Clover's XML", "write lcov or Cobertura"},
     {"Exec", R"(^File\s+Lines\s+Exec\s+Cover)", "gcovr's table", "run it with --cobertura FILE"},
     {"Missed Regions", R"(^Filename\s+Regions\s+Missed Regions)", "llvm-cov's table",
@@ -71,10 +73,12 @@ constexpr OtherOutput kOtherOutputs[] = {
     {"--> ", R"(^\s*--> \S.*:\d+:\d+$)", "the long messages of Ruff, rustc or Clippy",
      "run it with --output-format sarif, or cargo with --message-format short"},
     {"-- SC", R"(\^-* ?\^?-* SC\d+)", "ShellCheck's console output", "run it with -f gcc"},
+    {"title=", R"(^::(error|warning) .*\bfile=)", "a list of GitHub's annotations", "write SARIF"},
     {"<checkstyle", R"(<checkstyle\b)", "Checkstyle's XML", "write SARIF"},
 
     {"gzip:", R"([\d.]+ kB │ gzip:)", "Vite's list of sizes",
      "give the files themselves, with `format: file-size`"},
+    {"Done in", R"(^⚡ Done in \d)", "esbuild's list of sizes", "run it with --metafile=FILE"},
     {"0000", R"(^([0-9a-f]{8}){1,2} [TtDdBbRrWwVv] \S)", "nm's list without sizes", "run `nm -S`"},
 };
 

@@ -135,7 +135,13 @@ absl::StatusOr<Run> ReadWith(const Reader& reader, Input& input, const ReadOptio
   if (reader.family == Family::kFindings) {
     ASSIGN_OR_RETURN(const std::string_view head, input.Head(1 << 10));
     const bool is_blank = TrimLeft(head).empty() && input.head_is_whole();
-    return is_blank ? FindingsBuilder(input.path()).Finish() : reader.read(input, options);
+    if (!is_blank) return reader.read(input, options);
+    ASSIGN_OR_RETURN(Run clean, FindingsBuilder(input.path()).Finish());
+    if (reader.medium == Medium::kFile)
+      clean.warnings.push_back(
+          Cat(input.path(),
+              ": it is empty, and taken for a clean run; check that the linter did not crash"));
+    return clean;
   }
   if (input.first_bytes().empty()) return EmptyFile(input);
   ASSIGN_OR_RETURN(Run run, reader.read(input, options));

@@ -1,7 +1,10 @@
 #include "sources/line_reports.h"
 
 #include <algorithm>
+#include <filesystem>
 
+#include "base/text.h"
+#include "io/files.h"
 #include "model/coverage.h"
 #include "model/findings.h"
 #include "sources/resolve_paths.h"
@@ -19,6 +22,11 @@ void MoveLinesOf(Run& file, RowId row, std::string_view path, FindingsBuilder& b
     builder.Add(file.rows.name(row), path, each.line, each.column, each.message);
 }
 
+bool HasBranches(const Run& report) {
+  return std::ranges::count(report.columns, kBranchCoverage,
+                            [](const Column& column) { return column.metric.name; }) > 0;
+}
+
 template <typename Builder>
 absl::StatusOr<Run> MergeReports(std::span<Run> files, const ProjectOf& project_of) {
   Builder builder(files[0].path);
@@ -26,6 +34,10 @@ absl::StatusOr<Run> MergeReports(std::span<Run> files, const ProjectOf& project_
   for (Run& file : files) {
     std::map<std::string, std::string, std::less<>> paths;
     if (project) paths = ResolvePaths(file, *project);
+    if (file.format != files[0].format && HasBranches(file) && HasBranches(files[0]))
+      file.warnings.push_back(Cat(file.path, ": it names branches in another way than ",
+                                  files[0].path,
+                                  ", so those of a file that is in both count twice"));
     if (files.size() == 1 &&
         std::ranges::all_of(paths, [](const auto& path) { return path.first == path.second; })) {
       file.project = project;
@@ -76,6 +88,21 @@ void ResolvePlaces(Run& run, std::shared_ptr<const ProjectFiles> project) {
   for (RowId row = 0; row < run.rows.size(); ++row)
     run.rows.SetPlace(row, paths.find(run.rows.file(row))->second, 0);
   run.project = std::move(project);
+}
+
+void WarnIfStale(Run& run) {
+  constexpr std::chrono::seconds kLeeway(2);
+  std::error_code error;
+  const auto written = std::filesystem::last_write_time(run.path, error);
+  for (RowId row = 0; !error && row < run.rows.size(); ++row) {
+    const std::string_view file = run.rows.file(row);
+    if ((row > 0 && file == run.rows.file(row - 1)) || !run.project->Has(file)) continue;
+    if (std::filesystem::last_write_time(JoinPath(run.project->root, file), error) <=
+        written + kLeeway)
+      continue;
+    return run.warnings.push_back(Cat(run.path, ": it is older than ", file,
+                                      ", so its lines may not be today's; write it again"));
+  }
 }
 
 }  // namespace noworse

@@ -120,6 +120,7 @@ absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::
   ASSIGN_OR_RETURN(files, MergeLineReports(std::move(files), project_of, source.group_by_file));
   for (Run& file : files) {
     if (source.has_changed_rule && !file.project) ResolvePlaces(file, project_of(file));
+    if (source.has_changed_rule) WarnIfStale(file);
     if (source.group_by_file) GroupByFile(file, RelativePath(file.path, folder));
   }
   ASSIGN_OR_RETURN(std::vector<RunPtr> runs,

@@ -76,6 +76,25 @@ TEST_F(ChangeGateTest, OnlyTouchedLinesCountAndTheUncoveredAreAnnotated) {
   EXPECT_HAS(annotations, "::error file=web/src/a.js,line=9,");
 }
 
+TEST_F(ChangeGateTest, CommentsAndMovesAreNoNewCode) {
+  project_.Shell(
+      "echo '*.js -diff' > .gitattributes; sed -i '2i // Why.' web/src/a.js; mv web/src/b.js "
+      "web/src/c.js");
+  const std::string uncovered = Lcov("src/a.js", "00000000000") + Lcov("src/c.js", "0000000000");
+  EXPECT_EQ(Outcome(With(kNewCode, uncovered)), "pass");
+  project_.Shell("sed -i '4s/$/;/' web/src/c.js");
+  EXPECT_EQ(FindingFor("total(changed)", With(kNewCode, uncovered)).line, 4);
+  EXPECT_HAS(project_.Shell("git status --short"), "?? web/src/c.js");
+}
+
+TEST_F(ChangeGateTest, AChangedFileMayNotLeaveTheReportNorOutdateIt) {
+  With(kNewCode, Lcov("src/a.js", "1") + Lcov("src/b.js", "1"));
+  project_.Do("accept");
+  project_.Shell("echo 11 >> web/src/b.js; touch -d '1 hour ago' web/out/report");
+  EXPECT_HAS(Join(project_.Gate().warnings, ""), "it is older than web/src/");
+  EXPECT_HAS(Outcome(With(kNewCode, Lcov("src/a.js", "1"))), "which the baseline has");
+}
+
 TEST_F(ChangeGateTest, GosBlocksCountByTheirStatements) {
   project_.Shell("seq 9 > web/k.go");
   EXPECT_EQ(FindingFor(
@@ -91,6 +110,8 @@ TEST_F(ChangeGateTest, WhatCannotBeToldIsSaid) {
   EXPECT_HAS(Join(With(kNewCode, Lcov("src/a.js", "1")).warnings, ""),
              "lacks the changed web/src/c.js");
   EXPECT_HAS(Outcome(With(kNewCode, Lcov("other.js", "1"))), "names no file of this repository");
+  project_.Shell("git branch -m main develop");
+  EXPECT_HAS(Outcome(project_.Gate()), "give --base");
   project_.Shell("rm -rf .git");
   EXPECT_HAS(Outcome(project_.Gate()), "`changed` needs the change's lines");
 }

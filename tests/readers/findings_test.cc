@@ -49,6 +49,12 @@ TEST(DiagnosticsTest, ReadsEachToolsLine) {
       {"run:2:7: note: Double quote. [SC2086]", "SC2086 (run)"},
       {"a.ts(3,7): error TS2322: Type is wrong.", "TS2322 (a.ts)"},
       {"a.py:1:8: F401 [*] `os` imported but unused", "F401 (a.py)"},
+      {"bin/deploy:2:1: F401 unused", "F401 (bin/deploy)"},
+      {"web:types: a.ts(3,7): error TS2322: Type is wrong.", "TS2322 (a.ts)"},
+      {"1>x.h(18) : warning C4101: unused", "C4101 (x.h)"},
+      {"[WARNING] /a/X.java:[12,39] raw type (rawtypes)", "rawtypes (/a/X.java)"},
+      {"    [javac] X.java:12: warning: raw type", "(no rule) (X.java)"},
+      {"vet: a.go:7:13: cannot use x", "(no rule) (a.go)"},
       {"a.go:5:2: value is never used (SA4006)", "SA4006 (a.go)"},
       {"# example.com/a\n./a.go:5:2: unreachable code", "(no rule) (./a.go)"},
   };
@@ -67,12 +73,14 @@ TEST(DiagnosticsTest, CountsARepeatOnceAndNoContext) {
 TEST(DiagnosticsTest, NothingFoundIsCleanOnlyIfTheToolRan) {
   const ReadOptions named = {.format = "diagnostics"};
   EXPECT_EQ(RowsOf("", named), "");
-  EXPECT_EQ(RowsOf("cc -c a.c\n", named), "");
+  EXPECT_THAT(DoubtsOf("cc -c a.c\n", named), HasSubstr("t:1: taken for a clean run"));
+  EXPECT_THAT(DoubtsOf("", {.format = "sarif"}), HasSubstr("check that the linter did not crash"));
   EXPECT_EQ(RowsOf("Success: no issues found in 3 source files\n"), "");
   EXPECT_THAT(RowsOf(""), HasSubstr("give the source its `format`"));
   for (const std::string_view text :
        {"sh: 1: mypy: not found\n", "cc1: fatal error: a.c: No such file\n", "Found 2 errors.\n",
-        "Traceback (most recent call last):\n", "{\"a\": 1}\n", "E1 bad\n --> a.py:1:1\n"})
+        "Killed\n", "warning in a.c:1:2, unused\n", "Traceback (most recent call last):\n",
+        "{\"a\": 1}\n", "E1 bad\n --> a.py:1:1\n"})
     EXPECT_THAT(RowsOf(text, named), ::testing::StartsWith("t:")) << text;
 }
 

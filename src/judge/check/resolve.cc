@@ -278,7 +278,7 @@ class Resolver {
       return Error("`changed` needs the change's lines: %s", Message(source.change.status()));
     const ChangedLines& change = **source.change;
     const absl::StatusOr<std::vector<std::string>> warnings =
-        CheckSeesChange(rule, subject.comparison->current(), change);
+        CheckSeesChange(rule, *subject.comparison, change);
     RETURN_IF_ERROR(warnings.status());
     for (const std::string& text : *warnings) AddOnce(resolution_.warnings, AtRule(rule, text));
     if (!HasLines(*subject.comparison)) {

@@ -20,13 +20,13 @@ absl::StatusOr<Run> CoverageOf(const Run& run, const ChangedLines& change) {
     const std::string_view path = run.rows.file(row);
     if (!change.files.contains(path)) continue;
     const auto is_untouched = [&](const Probe& probe) {
-      return !change.Touches(path, probe.line, probe.line);
+      return !change.TouchesCode(path, probe.line, probe.line);
     };
     FileCoverage file = run.coverage[row];
     std::erase_if(file.lines, is_untouched);
     std::erase_if(file.branches, is_untouched);
     std::erase_if(file.blocks, [&](const StatementBlock& block) {
-      return !change.Touches(path, block.line, block.last_line);
+      return !change.TouchesCode(path, block.line, block.last_line);
     });
     if (!file.lines.empty() || !file.blocks.empty() || !file.branches.empty())
       builder.Add(run.rows[row], std::move(file));
@@ -71,10 +71,14 @@ class ReportedFiles {
   bool any_resolved() const { return !resolved_.empty(); }
   bool Has(std::string_view path) const { return resolved_.contains(path); }
 
-  // A path that could not be resolved, and may mean this file. Empty if there is none.
-  std::string_view Namesake(std::string_view path) const {
+  // An error if a path that could not be resolved may mean this file.
+  absl::Status CheckHasNoNamesake(std::string_view path) const {
     const auto found = unresolved_.find(FileNameOf(path));
-    return found == unresolved_.end() ? "" : found->second;
+    if (found == unresolved_.end()) return absl::OkStatus();
+    return Error(
+        "it cannot be told whether the report's %s is the changed %s; write the report below the "
+        "folder that its paths start from",
+        Quoted(found->second), path);
   }
 
   // Whether the file is no test, and stands beside or below a reported one of its language.
@@ -122,13 +126,15 @@ ItemSet TouchedFunctions(const Comparison& comparison, const ChangedLines& chang
     const auto next = starts.upper_bound({rows.file(row), rows.line(row)});
     const uint32_t reach =
         next != starts.end() && next->first == rows.file(row) ? next->second - 1 : UINT32_MAX;
-    return change.Touches(rows.file(row), rows.line(row),
-                          rows.last_line(row) > 0 ? rows.last_line(row) : reach);
+    return change.TouchesCode(rows.file(row), rows.line(row),
+                              rows.last_line(row) > 0 ? rows.last_line(row) : reach);
   });
 }
 
-absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule, const Run& run,
+absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule,
+                                                         const Comparison& comparison,
                                                          const ChangedLines& change) {
+  const Run& run = comparison.current();
   const touched::ReportedFiles reported(run);
   const bool is_coverage = run.HasKind(Kind::kCoverage);
   if (!reported.any_resolved() && !run.HasKind(Kind::kFinding))
@@ -139,17 +145,18 @@ absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule, const
     return Error(
         "the changed lines have no baseline to compare with; hold them to a `min` or a `max`");
   std::vector<std::string> left_out;
-  for (const auto& [path, ranges] : change.files) {
-    if (reported.Has(path) || MatchesAny(rule.exclude, path)) continue;
-    if (const std::string_view namesake = reported.Namesake(path); !namesake.empty()) {
+  for (const auto& [path, lines] : change.files) {
+    if (reported.Has(path) || lines.code.empty() || MatchesAny(rule.exclude, path)) continue;
+    RETURN_IF_ERROR(reported.CheckHasNoNamesake(path));
+    if (!is_coverage || (!rule.match.empty() && !MatchesAny(rule.match, path))) continue;
+    if (comparison.baseline().FindColumn(kCoverage, comparison.baseline().rows.Find({path})) !=
+        nullptr) {
       return Error(
-          "it cannot be told whether %s in %s is the changed %s; write the report below the folder "
-          "that its paths start from",
-          Quoted(namesake), run.path, path);
+          "%s lacks the changed %s, which the baseline has; if its tests ran and it has no code "
+          "left, run `noworse accept`",
+          run.path, path);
     }
-    if (is_coverage && reported.WouldHave(path) &&
-        (rule.match.empty() || MatchesAny(rule.match, path)))
-      left_out.push_back(path);
+    if (reported.WouldHave(path)) left_out.push_back(path);
   }
   if (left_out.empty()) return left_out;
   return std::vector{

@@ -26,7 +26,8 @@ ItemSet TouchedFunctions(const Comparison& comparison, const ChangedLines& chang
 
 // An error if the run's paths leave it open what was touched. Otherwise warnings of the touched
 // files that the rule would gate, and that a coverage report leaves out.
-absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule, const Run& run,
+absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule,
+                                                         const Comparison& comparison,
                                                          const ChangedLines& change);
 
 }  // namespace noworse

@@ -47,9 +47,11 @@ void RemarkOnChecks(const Judgement& judgement, Report& report) {
   }
   for (size_t i = 0; i < checked.size(); ++i) {
     const auto& [rule, source, may_be_empty] = judgement.resolution.applications[i];
-    if (rule->changed && checked[i] == 0)
-      report.notes.push_back(
-          Cat(source, ": the change touches nothing that ", rule->id, " looks at"));
+    if (!rule->changed || checked[i] > 0) continue;
+    const ChangedLines& change =
+        **std::ranges::find(judgement.sources, source, &ComparedSource::name)->change;
+    report.notes.push_back(
+        Cat(source, ": nothing that ", rule->id, " looks at has changed since ", change.base));
   }
 }
 

@@ -54,10 +54,13 @@ class Parser {
     id_ = Trim(ConsumeUntil(line, ':'));
   }
 
-  // The counts of a second Valgrind tool are named after it.
+  // The counts of any further Valgrind tool are named after it.
   void StartTool(std::string_view line) {
     ConsumeWord(line);
-    prefix_ = counts_.empty() ? "" : Cat(Lower(ConsumeWord(line)), "_");
+    const std::string tool = Lower(ConsumeWord(line));
+    const bool is_main =
+        tool == "callgrind" || (tool == "cachegrind" && !counts_.contains("instructions"));
+    prefix_ = is_main ? "" : Cat(tool, "_");
   }
 
   // The counts of single processes and threads come before their total, so the last is kept.
@@ -72,12 +75,13 @@ class Parser {
 
   // Hits move between the levels of the cache with the layout of memory, so they have no direction.
   void Flush() {
+    const RowId row =
+        counts_.empty() ? kNoRow : results_.NumberedRow({.name = name_, .variant = id_});
     for (const auto& [name, number] : std::exchange(counts_, {})) {
       const Measure measure = MeasureOf(name, "");
       const bool is_of_cache =
           Contains(name, "_hit") || Contains(name, "_accesses") || Contains(name, "_rate");
-      results_.Add(results_.Row({.name = name_, .variant = id_}),
-                   is_of_cache ? WithoutDirection(measure) : measure, number, lines_);
+      results_.Add(row, is_of_cache ? WithoutDirection(measure) : measure, number, lines_);
     }
     prefix_.clear();
   }
@@ -96,6 +100,7 @@ class Parser {
 }  // namespace gungraun
 
 bool IsGungraun(std::string_view head) {
+  if (Contains(head, "\n  ======= ") && Contains(head, "|N/A ")) return true;
   return AnyLineWith(head, "  Instructions: ", [&](std::string_view line) {
     const std::string_view below = head.substr(line.end() - head.begin());
     return gungraun::ParseCount(line) && (Contains(line, "|") || below.starts_with("\n  L1 "));

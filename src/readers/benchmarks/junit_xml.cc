@@ -21,9 +21,9 @@ std::string_view WhyUntimed(pugi::xml_node test) {
 
 absl::Status ReadTest(pugi::xml_node test, const LinePlace& at, Results& results) {
   const std::string_view name = Trim(test.attribute("name").value());
-  if (name.empty()) return at.Fail("a test has no name");
   const char* suite = test.parent().attribute("name").value();
-  const RowId row = results.NumberedRow({name, Trim(test.attribute("classname").as_string(suite))});
+  const RowId row = results.NumberedRow(
+      {name.empty() ? "(no name)" : name, Trim(test.attribute("classname").as_string(suite))});
   results.builder().SetPlace(row, test.attribute("file").value(), test.attribute("line").as_uint());
   if (const std::string_view why = WhyUntimed(test); !why.empty()) {
     results.Fail(row, at.place(), std::string(why));

@@ -2,6 +2,8 @@
 // ones are taken to be its first. Of several shards, the one that covers most of a line then
 // counts.
 
+#include <algorithm>
+
 #include "base/limits.h"
 #include "model/coverage.h"
 #include "readers/coverage/formats.h"
@@ -25,7 +27,6 @@ class Reader {
     return run;
   }
 
-  // A class's `methods` repeat its lines.
   absl::Status VisitCobertura(pugi::xml_node element) {
     if (IsElement(element, "source")) roots_.emplace_back(Trim(element.child_value()));
     if (!IsElement(element, "class")) return absl::OkStatus();
@@ -34,7 +35,7 @@ class Reader {
     // Two classes may each have branches on one line.
     const uint32_t first_key = HashText(element.attribute("name").value());
     FileCoverage file;
-    for (const pugi::xml_node line : element.child("lines").children("line")) {
+    for (const pugi::xml_node line : LinesOfClass(element)) {
       ASSIGN_OR_RETURN(const uint32_t number, xml_.CountIn(line, "number"));
       ASSIGN_OR_RETURN(const uint64_t hits, xml_.CountIn(line, "hits"));
       file.lines.push_back({number, 0, hits > 0});
@@ -46,6 +47,9 @@ class Reader {
 
   // Classes share lines, so only a `sourcefile` has each once.
   absl::Status VisitJacoco(pugi::xml_node element) {
+    if (IsElement(element, "class") && !element.child("lines").empty())
+      return xml_.PlaceOf(element).Fail(
+          "gcovr's JaCoCo report does not say which lines ran; run it with --cobertura FILE");
     if (!IsElement(element, "sourcefile")) return absl::OkStatus();
     const std::string_view package = element.parent().attribute("name").value();
     const std::string_view name = element.attribute("name").value();
@@ -66,6 +70,18 @@ class Reader {
   }
 
  private:
+  // A class's methods repeat its lines, unless it lists none of its own.
+  static std::vector<pugi::xml_node> LinesOfClass(pugi::xml_node element) {
+    std::vector<pugi::xml_node> lines;
+    const auto add = [&](pugi::xml_node holder) {
+      for (const pugi::xml_node line : holder.child("lines").children("line"))
+        lines.push_back(line);
+    };
+    add(element);
+    if (lines.empty()) std::ranges::for_each(element.child("methods").children("method"), add);
+    return lines;
+  }
+
   // "50% (1/2)"
   absl::Status ReadConditions(pugi::xml_node line, Probe first, FileCoverage& file) {
     const std::string_view text = line.attribute("condition-coverage").value();

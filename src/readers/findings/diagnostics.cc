@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 
 #include "io/json.h"
 #include "io/lines.h"
@@ -26,28 +27,31 @@ struct Diagnostic {
   bool is_note() const { return severity == "note" || severity == "remark" || severity == "help"; }
 };
 
-std::string_view ConsumeDigits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
+// Removes "file:12:5: ", "file:12:5:13:1: ", "file:12.5-9: ", "file(12,5): " or "file:[12,5] ".
+bool ConsumePlace(std::string_view& text, Diagnostic& found) {
+  static const RE2 kPlace(
+      R"(((?:[A-Za-z]:)?[^:]+?)(?::(\d+)(?:[:.](\d+))?[\d:.-]*:| ?\((\d+)(?:,(\d+))?[\d,]*\) ?:|:\[(\d+),(\d+)\]) )");
+  std::array<re2::StringPiece, 8> parts;
+  // Most lines of a log are spared the expression.
+  if (!Contains(text, ": ") && !Contains(text, "] ")) return false;
+  if (!kPlace.Match({text.data(), text.size()}, 0, text.size(), RE2::ANCHOR_START, parts.data(),
+                    parts.size()))
+    return false;
+  const auto part = [&](size_t i) { return std::string_view(parts[i].data(), parts[i].size()); };
+  const size_t line = !parts[2].empty() ? 2 : !parts[4].empty() ? 4 : 6;
+  found = {part(1), PositionIn(part(line)), PositionIn(part(line + 1))};
+  text.remove_prefix(parts[0].size());
+  return true;
 }
 
-// Removes "file:12:5: ", "file:12:5:13:1: ", "file:12.5-9: " or "file(12,5): ".
-bool ConsumePlace(std::string_view& text, Diagnostic& found) {
-  for (size_t at = text.find_first_of(":(", 1); at < text.size();
-       at = text.find_first_of(":(", at + 1)) {
-    std::string_view rest = text.substr(at + 1);
-    if (rest.starts_with(' ')) return false;
-    const std::string_view line = ConsumeDigits(rest);
-    const size_t end = std::min(rest.find_first_not_of("0123456789:.,-)"), rest.size());
-    std::string_view position = rest.substr(0, end);
-    if (line.empty() || !position.ends_with(':') || !rest.substr(end).starts_with(' ')) continue;
-    position.remove_prefix(1);
-    found = {text.substr(0, at), PositionIn(line), PositionIn(ConsumeDigits(position))};
-    text = rest.substr(end + 1);
-    return true;
-  }
-  return false;
+// Removes what a build tool puts before a line: "1>", "[javac] ", "[WARNING] ", "vet: ", "web:lint:
+// ".
+bool ConsumeTag(std::string_view& text) {
+  static const RE2 kTag(R"(\s*\d+>|\s*\[[\w:-]+\]:? +|[\w@/+:-]+: +)");
+  re2::StringPiece rest(text.data(), text.size());
+  if (!RE2::Consume(&rest, kTag)) return false;
+  text = {rest.data(), rest.size()};
+  return true;
 }
 
 // As "F401", "TS2322" and "E0308" are.
@@ -59,13 +63,15 @@ bool IsCode(std::string_view word) {
 // Removes "warning: ", "error TS2322: " or "error[E0308]: ".
 void ConsumeSeverity(std::string_view& text, Diagnostic& found) {
   for (const std::string_view severity :
-       {"warning", "error", "fatal error", "note", "remark", "help", "info", "information", "style",
-        "performance", "portability"}) {
+       {"warning", "error", "fatal error", "note", "remark", "help", "info", "Info", "information",
+        "style", "performance", "portability"}) {
     std::string_view rest = text;
     if (!ConsumePrefix(rest, severity) || !Contains(rest, ":")) continue;
     std::string_view code = Trim(ConsumeUntil(rest, ':'));
     if (ConsumePrefix(code, "[")) ConsumeSuffix(code, "]");
-    if (!code.empty() && !IsCode(code)) continue;
+    if (!code.empty() &&
+        (Contains(code, " ") || (!IsCode(code) && IsLetter(text[severity.size()]))))
+      continue;
     found.severity = severity;
     found.rule = code;
     text = TrimLeft(rest);
@@ -86,25 +92,44 @@ std::string_view ConsumeRule(std::string_view& text, std::string_view open, char
   return ConsumeUntil(list, ',');
 }
 
-std::optional<Diagnostic> Parse(std::string_view text) {
-  Diagnostic found;
-  // What is indented quotes the source, or tells how a template came to be instantiated.
-  if (text.empty() || IsSpace(text[0]) || !ConsumePlace(text, found) || text.starts_with(' '))
-    return std::nullopt;
-  text = TrimRight(text);
-  ConsumeSeverity(text, found);
-  if (!found.severity.empty()) {
-    if (found.rule.empty()) found.rule = ConsumeRule(text, " [", ']');
-  } else if (!Contains(found.file, ".") || std::ranges::none_of(found.file, IsLetter) ||
-             (found.column == 0 && Contains(found.file, " "))) {
-    return std::nullopt;
-  } else if (std::string_view code = text.substr(0, text.find_first_of(" :")); IsCode(code)) {
+// For a tool that prints no severity: "F401 text", "text (rule)" or only the text.
+bool ReadWithoutSeverity(std::string_view& text, Diagnostic& found) {
+  const std::string_view code = text.substr(0, text.find_first_of(" :"));
+  if (IsCode(code) && found.column > 0) {
     found.rule = code;
     text = TrimLeft(text.substr(std::min(code.size() + 1, text.size())));
-  } else {
-    found.rule = ConsumeRule(text, " (", ')');
+    return true;
   }
+  found.rule = ConsumeRule(text, " (", ')');
+  return Contains(found.file, ".") && std::ranges::any_of(found.file, IsLetter) &&
+         (found.column > 0 || !Contains(found.file, " "));
+}
+
+std::optional<Diagnostic> ParseUntagged(std::string_view text) {
+  Diagnostic found;
+  // What is indented quotes the source, or tells how a template came to be instantiated.
+  if (text.empty() || IsSpace(text[0]) || text[0] == '[' || !ConsumePlace(text, found))
+    return std::nullopt;
+  const bool is_indented = text.starts_with(' ');
+  text = Trim(text);
+  ConsumeSeverity(text, found);
+  if (found.severity.empty() && (is_indented || !ReadWithoutSeverity(text, found)))
+    return std::nullopt;
+  if (!found.severity.empty() && found.rule.empty()) found.rule = ConsumeRule(text, " [", ']');
   found.message = text;
+  return found;
+}
+
+std::optional<Diagnostic> Parse(std::string_view text) {
+  constexpr int kMostTags = 3;
+  if (const size_t digits = text.find_first_not_of(" 0123456789");
+      text.substr(0, digits + 1).ends_with('>'))
+    ConsumeTag(text);
+  std::optional<Diagnostic> found = ParseUntagged(text);
+  for (int tags = 0; !found && tags < kMostTags && ConsumeTag(text); ++tags) {
+    found = ParseUntagged(text);
+    if (found && found->severity.empty() && found->column == 0) return std::nullopt;
+  }
   return found;
 }
 
@@ -120,9 +145,54 @@ bool SaysClean(std::string_view line) {
 bool SaysBroken(std::string_view line) {
   static const RE2 kBroken(
       R"(^Traceback \(most recent|: (command )?not found$|No module named |^[^:\s][^:]*: (fatal )?error: |)"
-      R"(^(?i:(fatal )?error)\b|errors prevented further|^usage: |^Found [1-9]\d* error)");
+      R"(^(?i:(fatal )?error|usage:|panic:|killed|terminated|aborted)|(?i:segmentation fault)|\*\*\* |)"
+      R"(errors prevented further|^Found [1-9]\d* error|^go: .*(requires|not found|cannot)|^pattern |)"
+      R"(^tsc: The TypeScript Compiler)");
   return Matches(kBroken, line);
 }
+
+// Whether a line that was not read has a place in a file and a severity all the same.
+bool LooksLikeFinding(std::string_view line) {
+  static const RE2 kFinding(
+      R"(^\S.*\w\.\w+[:(]\[?\d+\b.*\b(warning|error)\b[^:]{0,20}:|^\S*\b(?i:warning|error)\b.*\w\.\w+[:(]\[?\d+[:,]\d)");
+  return Matches(kFinding, line);
+}
+
+// Notes what the lines that are no findings say of the run.
+class OtherLines {
+ public:
+  explicit OtherLines(absl::Status if_none) : if_none_(std::move(if_none)) {}
+
+  void Take(std::string_view line, const LineReader& lines) {
+    if (Trim(line).empty()) return;
+    if (if_none_.ok() && SaysBroken(line))
+      if_none_ =
+          lines.Fail("it has no finding, and %s says that this is no clean run", Quoted(line));
+    if (unread_.empty() && LooksLikeFinding(line))
+      unread_ = Cat(lines.place(), ": ", Quoted(line),
+                    " looks like a finding, in a form that is not read");
+    if (first_.empty())
+      first_ =
+          Cat(lines.place(), ": taken for a clean run, since no line is a finding; the first is ",
+              Quoted(line));
+    says_clean_ = says_clean_ || SaysClean(line);
+  }
+
+  absl::Status Conclude(Run& run) const {
+    if (run.rows.size() > 0) {
+      if (!unread_.empty()) run.warnings.push_back(unread_);
+      return absl::OkStatus();
+    }
+    if (!first_.empty() && !says_clean_) run.warnings.push_back(first_);
+    return if_none_.ok() && !unread_.empty() ? Error("%s", unread_) : if_none_;
+  }
+
+ private:
+  absl::Status if_none_;
+  std::string unread_;
+  std::string first_;
+  bool says_clean_ = false;
+};
 
 }  // namespace
 }  // namespace diagnostics
@@ -156,22 +226,19 @@ absl::StatusOr<Run> ReadDiagnostics(Input& input, const ReadOptions& /*options*/
         Error("%s:1: this is JSON or XML, not lines of diagnostics; check `format`", input.path()));
   FindingsBuilder builder(input.path());
   LineReader lines(input);
-  bool any = false;
+  diagnostics::OtherLines others(if_none);
   for (std::string_view line; !builder.full() && lines.Next(line);) {
     const std::optional<diagnostics::Diagnostic> found = diagnostics::Parse(line);
-    if (found && (!found->is_note() || !found->rule.empty())) {
-      // A header's finding is printed for each file that includes it.
-      builder.StartPass();
-      builder.Add(found->rule, found->file, found->line, found->column, found->message);
-      any = true;
-    } else if (!any && if_none.ok() && diagnostics::SaysBroken(line)) {
-      if_none =
-          lines.Fail("it has no finding, and %s says that this is no clean run", Quoted(line));
-    }
+    if (!found) others.Take(line, lines);
+    if (!found || (found->is_note() && found->rule.empty())) continue;
+    // A header's finding is printed for each file that includes it.
+    builder.StartPass();
+    builder.Add(found->rule, found->file, found->line, found->column, found->message);
   }
   RETURN_IF_ERROR(lines.status());
-  if (!any) RETURN_IF_ERROR(if_none);
-  return std::move(builder).Finish();
+  ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
+  RETURN_IF_ERROR(others.Conclude(run));
+  return run;
 }
 
 }  // namespace noworse

@@ -14,7 +14,7 @@ namespace suggest {
 namespace {
 
 constexpr int kDeepest = 4;
-constexpr size_t kMostMetrics = 8;
+constexpr size_t kMostMetrics = 30;
 constexpr size_t kMostLookedAt = 50;  // Of the members of one object.
 
 std::vector<Json> ChildrenOf(Json value) {
@@ -96,6 +96,8 @@ std::string MetricLines(const std::vector<Number>& numbers) {
         Cat("\n    ", AsYaml(name), ": {path: ", AsYaml(path), unit.empty() ? "" : ", unit: ", unit,
             "}", is_assumed ? " # Lower is assumed to be better." : "");
   }
+  if (numbers.size() > kMostMetrics)
+    lines += Cat("\n    # It has ", Counted(numbers.size() - kMostMetrics, "more number"), ".");
   return lines;
 }
 

@@ -47,21 +47,25 @@ bool IsSizeless(std::string_view line) {
   return word.size() == 1 && !Trim(line).empty();
 }
 
-// Among this many addresses and sizes in base 16, some would have a letter.
-int RadixOf(const std::vector<Symbol>& symbols) {
+// Among a dozen addresses and sizes in base 16, some would have a letter.
+int RadixOf(const std::vector<Symbol>& symbols, std::string_view path, RunBuilder& builder) {
   constexpr size_t kEnough = 12;
   const auto is_decimal = [](const Symbol& symbol) {
     return AllDigits(symbol.size) && AllDigits(symbol.address);
   };
-  return symbols.size() >= kEnough && std::ranges::all_of(symbols, is_decimal) ? 10 : 16;
+  if (!std::ranges::all_of(symbols, is_decimal)) return 16;
+  const int radix = symbols.size() >= kEnough ? 10 : 16;
+  builder.Warn(absl::StrFormat(
+      "%s: no number has a letter, so base %d is assumed; run nm without -t", path, radix));
+  return radix;
 }
 
 // Aliases, which have one name and one address, count once. Other namesakes are numbered by size.
-absl::StatusOr<Run> RunOf(std::vector<Symbol> symbols, RunBuilder builder) {
+absl::StatusOr<Run> RunOf(std::vector<Symbol> symbols, std::string_view path, RunBuilder builder) {
   std::ranges::sort(symbols);
   symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
   const ColumnId column = builder.AddColumn(MetricFor("size", kBytes, Kind::kCode));
-  const int radix = RadixOf(symbols);
+  const int radix = RadixOf(symbols, path, builder);
   size_t ordinal = 0;
   for (size_t i = 0; i < symbols.size(); ++i) {
     const Symbol& symbol = symbols[i];
@@ -106,7 +110,7 @@ absl::StatusOr<Run> ReadNm(Input& input, const ReadOptions& /*options*/) {
   RETURN_IF_ERROR(lines.status());
   RunBuilder builder(input.path());
   WarnIfUnended(input, lines, builder);
-  return nm::RunOf(std::move(symbols), std::move(builder));
+  return nm::RunOf(std::move(symbols), input.path(), std::move(builder));
 }
 
 }  // namespace noworse::tables

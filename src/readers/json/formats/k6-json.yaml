@@ -15,7 +15,8 @@ json:
   - rows: metrics./^(http_reqs|iterations)(\{|$)/
     metrics:
       throughput: {path: values.rate or rate, unit: ops/s}
-  - rows: metrics./^checks(\{|$)/
+  - rows: metrics./^checks(\{|$)|success/
+    when: {values.passes or passes: '*'}
     metrics:
       rate: {path: values.rate or value, better: higher, noisy: true}
   - rows: metrics./^http_req_failed(\{|$)/
