@@ -80,6 +80,7 @@ class GoogleBenchmark final : public Harness {
                           ? (usage.cpu - usage.main_cpu) / measured
                           : ParallelPart(usage, measured);
     sample.process_wall = usage.wall;
+    sample.waits = usage.voluntary_switches;
     return sample;
   }
 

@@ -35,6 +35,8 @@ struct Sample {
   double idle = 0;
   double parallel = 0;
   double process_wall = 0;  // Of taking the sample.
+  // How often the process gave its core up, for a harness whose `idle` a busy machine can hide.
+  double waits = 0;
 };
 
 // May be used from several threads. The error of one benchmark reads after its name.

@@ -1,6 +1,7 @@
 #include "measure/benchmark_pairs.h"
 
 #include <atomic>
+#include <cmath>
 #include <random>
 
 #include "base/parallel.h"
@@ -16,6 +17,7 @@ namespace {
 constexpr size_t kPairsForASuspect = 4;
 constexpr int kMostProbes = 3;
 constexpr size_t kMostPadding = 4096;
+constexpr double kMostForNoMoreWork = 1.005;
 // A simulation takes about this many times as long as the program alone, and is not begun if that
 // is over a minute.
 constexpr double kSimulationSlowdown = 60;
@@ -323,13 +325,24 @@ class BenchmarkPairs final : public Subject {
   }
 
   // Only a CPU time can be put down to placement.
-  static absl::Status CompareWork(Paired& paired, const absl::StatusOr<Count>& baseline,
-                                  const absl::StatusOr<Count>& current, Deadline deadline) {
+  absl::Status CompareWork(Paired& paired, const absl::StatusOr<Count>& baseline,
+                           const absl::StatusOr<Count>& current, Deadline deadline) {
     RETURN_IF_ERROR(current.status());
     RETURN_IF_ERROR(baseline.status());
-    paired.sides[kBaseline]->simulation = *baseline;
-    paired.sides[kCurrent]->simulation = *current;
-    if (paired.sharing != Sharing::kTogether) return absl::OkStatus();
+    // Counts that are only nearly exact would name functions by their noise.
+    const bool are_alike = std::abs(current->instructions - baseline->instructions) <
+                           baseline->instructions * current->tolerance / 100;
+    if (!are_alike) {
+      paired.sides[kBaseline]->simulation = *baseline;
+      paired.sides[kCurrent]->simulation = *current;
+    }
+    if (paired.sharing != Sharing::kTogether) {
+      if (current->instructions < baseline->instructions * kMostForNoMoreWork)
+        warnings_.push_back(Cat(paired.any().name,
+                                " runs no more instructions than before, but ran in turns, so code "
+                                "placement is neither ruled out nor an excuse"));
+      return absl::OkStatus();
+    }
     const double time = std::ranges::min(paired.sides[kBaseline]->samples, {}, &Sample::cpu).cpu;
     ASSIGN_OR_RETURN(paired.is_same_work, IsSameWork(*baseline, *current, time, deadline));
     return absl::OkStatus();

@@ -9,6 +9,7 @@
 #include "io/files.h"
 #include "io/numbers.h"
 #include "io/process.h"
+#include "re2/re2.h"
 
 namespace noworse {
 namespace {
@@ -36,6 +37,15 @@ std::string Toolchain() {
     text +=
         std::to_string(fs::last_write_time(FindProgram(name), missing).time_since_epoch().count());
   }
+  return text;
+}
+
+// The values of the variables that a shell line names.
+std::string VariablesIn(re2::StringPiece line) {
+  static const RE2 variable(R"(\$\{?(\w+))");
+  std::string text;
+  for (std::string name; RE2::FindAndConsume(&line, variable, &name);)
+    text += Cat(GetEnvironment(name.c_str()), "\n");
   return text;
 }
 
@@ -98,7 +108,8 @@ std::unique_ptr<CachedBuild> CachedBuild::Open(const std::string& commit,
                                                std::span<const std::string> recipe) {
   const std::string cache = CacheFolder();
   if (cache.empty()) return nullptr;
-  const size_t hash = std::hash<std::string>()(Cat(Join(recipe, "\n"), "\n", Toolchain()));
+  const std::string lines = Join(recipe, "\n");
+  const size_t hash = std::hash<std::string>()(Cat(lines, "\n", VariablesIn(lines), Toolchain()));
   std::unique_ptr<CachedBuild> build(
       new CachedBuild(JoinPath(cache, absl::StrFormat("%s-%016x", commit, hash))));
   const std::string& entry = build->entry_;

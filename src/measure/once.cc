@@ -24,14 +24,17 @@ absl::Status TimeAll(Suite& suite) {
   return absl::OkStatus();
 }
 
-absl::Status MeasureProgram(const Source& source, Instruments instruments,
-                            const std::string& folder, int jobs, const MeasureOptions& options,
-                            std::vector<std::string>& warnings) {
-  // Results from before must not be taken for these, if measuring fails.
-  const std::string path = JoinPath(folder, source.files[0]);
+// Results from before must not be taken for these, if building or measuring fails.
+absl::Status RemoveResults(const std::string& path) {
   RETURN_IF_ERROR(WriteFileAtomically(JoinPath(FolderOf(path), ".gitignore"), "*\n"));
   if (std::remove(path.c_str()) != 0 && PathExists(path))
     return Error("%s: cannot replace it", path);
+  return absl::OkStatus();
+}
+
+absl::Status MeasureProgram(const Source& source, Instruments instruments,
+                            const std::string& folder, int jobs, const MeasureOptions& options,
+                            std::vector<std::string>& warnings) {
   ASSIGN_OR_RETURN(Suite suite, Suite::Open(source, Program(source.measure.command, folder),
                                             options, Deadline::max()));
   if (instruments.are_default && suite.kind() != HarnessKind::kCommand) {
@@ -43,7 +46,7 @@ absl::Status MeasureProgram(const Source& source, Instruments instruments,
   if (instruments.instructions)
     RETURN_IF_ERROR(suite.CountAll(Deadline::max(), source.together ? jobs : 1, warnings));
   RETURN_IF_ERROR(suite.CheckAnyResult());
-  return WriteFileAtomically(path, AsJson(suite.benchmarks()));
+  return WriteFileAtomically(JoinPath(folder, source.files[0]), AsJson(suite.benchmarks()));
 }
 
 }  // namespace
@@ -52,6 +55,8 @@ absl::StatusOr<std::vector<RunPtr>> MeasureOnce(const Source& source, std::span<
                                                 Tree& tree, const InputOptions& input,
                                                 const MeasureOptions& options,
                                                 std::vector<std::string>& warnings) {
+  if (!source.measure.command.empty())
+    RETURN_IF_ERROR(RemoveResults(JoinPath(tree.folder(), source.files[0])));
   RETURN_IF_ERROR(tree.SetUp(source, options.setup_timeout));
   if (!source.run.empty()) return RunAndRead(source, tree.folder(), input);
   if (!source.measure.command.empty())

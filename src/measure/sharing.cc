@@ -7,6 +7,7 @@ namespace {
 
 constexpr double kMostIdle = 0.1;
 constexpr double kMostAddedIdle = 0.01;
+constexpr double kWaitsByChance = 4;
 constexpr double kMostParallel = 0.05;
 
 }  // namespace
@@ -18,10 +19,14 @@ Sharing SharingFor(std::span<const Sample> baseline, std::span<const Sample> cur
   const auto idle = [](std::span<const Sample> side) {
     return std::ranges::min(side, {}, &Sample::idle).idle;
   };
+  const auto waits = [](std::span<const Sample> side) {
+    return std::ranges::min(side, {}, &Sample::waits).waits;
+  };
   if (std::max(parallel(baseline), parallel(current)) > kMostParallel) return Sharing::kParallel;
-  const bool waits = std::max(idle(baseline), idle(current)) > kMostIdle ||
-                     idle(current) - idle(baseline) > kMostAddedIdle;
-  return waits ? Sharing::kWaits : Sharing::kTogether;
+  const bool waits_more = idle(current) - idle(baseline) > kMostAddedIdle ||
+                          waits(current) > 2 * waits(baseline) + kWaitsByChance;
+  return waits_more || std::max(idle(baseline), idle(current)) > kMostIdle ? Sharing::kWaits
+                                                                           : Sharing::kTogether;
 }
 
 std::string_view ReasonFor(Sharing sharing) {

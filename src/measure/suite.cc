@@ -36,9 +36,10 @@ absl::Status Suite::CheckAnyResult() const {
 
 absl::Status Suite::NoteFailure(const absl::Status& status, BenchmarkResults& benchmark) {
   if (status.ok() || absl::IsCancelled(status)) return status;
-  benchmark.failure = absl::IsDeadlineExceeded(status)
-                          ? "was not measured within the budget; give it a longer --budget"
-                          : Message(status);
+  if (absl::IsDeadlineExceeded(status))
+    return Error("%s was not measured within the budget; it hangs, or needs a longer --budget",
+                 benchmark.name);
+  benchmark.failure = Message(status);
   return absl::OkStatus();
 }
 

@@ -24,7 +24,7 @@ class Suite {
   // The first failure, if there are benchmarks and all have failed.
   absl::Status CheckAnyResult() const;
 
-  // A benchmark's error becomes its failure; only an interrupt is returned.
+  // A benchmark's error becomes its failure; only an interrupt or the deadline is returned.
   static absl::Status NoteFailure(const absl::Status& status, BenchmarkResults& benchmark);
 
   // Counts the instructions of each benchmark that has not failed. One that cannot be counted by

@@ -17,6 +17,7 @@ if [ -e alone ] && [ "$(nproc)" = 1 ]; then exit 1; fi
 while read -r name wall cpu; do
   [ "^$name\$" = "$wanted" ] || continue
   echo "$name" >> ran
+  [ "$wall" != hang ] || sleep 600
   [ "$wall" = "$cpu" ] || sleep 0.02
   printf '{"benchmarks": [{"iterations": 1e9, "real_time": %s, "cpu_time": %s}]}' "$wall" "$cpu" > "$out"
 done < times
@@ -79,6 +80,22 @@ TEST_F(FakeHarnessTest, ABenchmarkWithNoResultIsAnErrorUnlessItIsLeftOut) {
   EXPECT_HAS(Outcome(With("a 100 100\nb\n")), "error: ");
   EXPECT_EQ(Outcome(With("a 100 100\nb\n", "run --base main --match a")), "pass");
   EXPECT_EQ(RunsOf('b'), 0U);
+}
+
+TEST_F(FakeHarnessTest, ABenchmarkThatHangsIsAnErrorWhicheverSideRunsFirst) {
+  for (int i = 0; i < 4; ++i)
+    EXPECT_HAS(Outcome(With("a 100 100\nb hang\n", "run --base main --budget 0.5s")),
+               "within the budget");
+}
+
+TEST_F(FakeHarnessTest, AFailedSetupLeavesNoOldResults) {
+  project_.Do("measure");
+  project_.Do("accept");
+  project_.Write("noworse.yaml",
+                 "sources: {s: {setup: exit 1, measure: {command: sh bench.sh, harness: gbench}}}\n"
+                 "rules: [{id: speed, metric: time, max_regression: 5%}]\n");
+  EXPECT_EQ(RunCli({"measure"}, project_.root()).status, 2);
+  EXPECT_HAS(Outcome(project_.Gate()), "run `noworse measure` first");
 }
 
 TEST_F(FakeHarnessTest, SeesAddedAndRemovedBenchmarksAndAggregates) {

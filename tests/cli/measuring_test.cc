@@ -78,6 +78,11 @@ TEST_F(PairedRunTest, TheBaseIsBuiltOnceUnlessItsSetUpFailedOrChanged) {
   EXPECT_EQ(builds(" --no-cache"), 3U);
   project_.Write("noworse.yaml", ReplaceAll(kMeasuredRules, "sh setup.sh", "sh ./setup.sh"));
   EXPECT_EQ(builds(), 4U);
+  project_.Write("noworse.yaml", ReplaceAll(kMeasuredRules, "sh setup.sh", "sh setup.sh $LEVEL"));
+  EXPECT_EQ(builds(), 5U);
+  setenv("LEVEL", "-O0", 1);
+  EXPECT_EQ(builds(), 6U);
+  unsetenv("LEVEL");
 }
 
 TEST_F(PairedRunTest, BothSidesMayNotWriteOneFile) {

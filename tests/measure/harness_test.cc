@@ -41,6 +41,8 @@ TEST(SharingTest, OnlyAWaitThatIsSmallAndNotNewLetsTheSidesShareACore) {
   EXPECT_EQ(sharing({{}}, {{.idle = 0.03}}), Sharing::kWaits);
   EXPECT_EQ(sharing({{}}, {{.idle = 0.3}, {}}), Sharing::kTogether);
   EXPECT_EQ(sharing({{.idle = 0.5}}, {{.idle = 0.5}}), Sharing::kWaits);
+  EXPECT_EQ(sharing({{.waits = 1}}, {{.waits = 30}}), Sharing::kWaits);
+  EXPECT_EQ(sharing({{.waits = 1}}, {{.waits = 30}, {.waits = 3}}), Sharing::kTogether);
   EXPECT_EQ(sharing({{.parallel = 0.9}}, {{}}), Sharing::kParallel);
 }
 

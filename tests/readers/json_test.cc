@@ -23,6 +23,7 @@ TEST(JsonByPathTest, FindsRowsNamesAndNumbers) {
       {R"({rows: endpoints.home, metrics: {a: runs, b: 'runs[1]', c: 'latency["p99.9"]', d: x or rps}})",
        "home: a=2 b=9 c=3 d=50\n"},
       {"{rows: endpoints.*, failed: error, metrics: {rps: }}", "home: rps=50\ncart:\n"},
+      {"{rows: endpoints.cart, metrics: {'*': latency.p*}}", "cart: p99=4\n"},
       {"{metrics: {rps: endpoints.*.rps}}", "all: rps=35\n"},
   };
   for (const auto& [layout, rows] : cases)

@@ -30,8 +30,12 @@ Measure Seconds(std::string_view name) {
 }
 
 // A metric of 2.0, under the name that earlier versions gave it.
-Measure MeasureSince2(std::string_view name, std::string_view spelling) {
+absl::StatusOr<Measure> MeasureSince2(std::string_view name, std::string_view spelling,
+                                      const auto& at) {
   const Unit unit = ParseUnit(spelling).value_or(Unit());
+  if ((name.starts_with("time_") && unit.canonical != kNanoseconds) ||
+      (name.starts_with("memory_") && unit.canonical != kBytes))
+    return at.Fail("%s is no unit for %s", Quoted(spelling), name);
   const auto named = [&](std::string_view as) {
     return Noisy(MeasureOf(as, unit.canonical, unit.scale));
   };
@@ -81,7 +85,9 @@ class Reader {
       std::string_view metric = heading.key;
       if (!ConsumeSuffix(metric, "_median") || metric.starts_with("parameter_")) continue;
       ASSIGN_OR_RETURN(const double median, csv.Number(heading.key));
-      results_.Add(row, MeasureSince2(metric, csv.Text(Cat(metric, "_unit"))), median, csv.at());
+      ASSIGN_OR_RETURN(const Measure measure,
+                       MeasureSince2(metric, csv.Text(Cat(metric, "_unit")), csv.at()));
+      results_.Add(row, measure, median, csv.at());
     }
     return absl::OkStatus();
   }
@@ -118,9 +124,11 @@ class Reader {
       return absl::OkStatus();
     }));
     if (samples.empty()) return runs.Fail("%s holds no samples", Quoted(runs.key()));
-    for (auto each = samples.rbegin(); each != samples.rend(); ++each)
-      results_.AddAll(row, MeasureSince2(each->first.first, each->first.second), each->second,
-                      runs);
+    for (auto each = samples.rbegin(); each != samples.rend(); ++each) {
+      ASSIGN_OR_RETURN(const Measure measure,
+                       MeasureSince2(each->first.first, each->first.second, runs));
+      results_.AddAll(row, measure, each->second, runs);
+    }
     return absl::OkStatus();
   }
 
@@ -185,10 +193,14 @@ class Reader {
   bool disturbed_ = false;
 };
 
+// The columns depend on the metrics that were asked for.
 bool IsCsvSince2(std::string_view head) {
-  return AnyLineWith(head, "_stddev", [](std::string_view line) {
-    return line.find("command") <= 1 && Contains(line, "_unit") && Contains(line, "_median");
-  });
+  const auto is_header = [](std::string_view line) {
+    const std::string keys = ReplaceAll(Lower(line), " ", "_");
+    return Contains(keys, "command") && Contains(keys, "_unit") && Contains(keys, "_median") &&
+           Contains(keys, "_stddev");
+  };
+  return AnyLineWith(head, "tddev", is_header) || AnyLineWith(head, "TDDEV", is_header);
 }
 
 }  // namespace

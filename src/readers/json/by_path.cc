@@ -4,6 +4,7 @@
 #include <map>
 
 #include "absl/container/flat_hash_set.h"
+#include "io/numbers.h"
 #include "model/direction.h"
 #include "readers/json/paths.h"
 
@@ -19,6 +20,10 @@ std::vector<std::string_view> MatchedKeys(const JsonCursor& at, const JsonCursor
   }
   std::ranges::reverse(keys);
   return keys;
+}
+
+bool IsFigure(Json value) {
+  return value.is_number() || (value.is_string() && ParseNumber(Trim(value.text())));
 }
 
 Measure MeasureFor(const JsonMetric& written, std::string_view name, Kind kind) {
@@ -120,7 +125,7 @@ class DocumentReader {
         const bool is_new = used.insert(at.value.id()).second;
         const std::vector<std::string_view> keys =
             named_by_key ? MatchedKeys(at, &row) : std::vector<std::string_view>{metric.name};
-        if (keys.empty() || (named_by_key && (!is_new || (at.by_pattern && !at.value.is_number()))))
+        if (keys.empty() || (named_by_key && (!is_new || (at.by_pattern && !IsFigure(at.value)))))
           return absl::OkStatus();
         const size_t position = positions.try_emplace(keys.back(), readings.size()).first->second;
         if (position == readings.size()) readings.push_back({keys.back(), {&metric}});

@@ -54,6 +54,8 @@ TEST(JmhCsvTest, NamesResultsAsTheJsonDoes) {
 )csv"),
       "demo.A.f mode=avgt Size=8 threads=2: time=1500ns bytes_per_op=24bytes\ndemo.A.g mode=thrpt: "
       "throughput=80ops/s\n");
+  EXPECT_EQ(RowsOf("Benchmark,Mode,Threads,Samples,Score,Unit\nf,AVGT,2.0,5.0,1.5,us/op\n"),
+            "f mode=avgt threads=2: time=1500ns\n");
 }
 
 }  // namespace

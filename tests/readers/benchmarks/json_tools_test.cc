@@ -125,7 +125,12 @@ TEST(HyperfineTest, Version2IsNamedAsVersion1Is) {
              {"command,time_wall_clock_unit,time_wall_clock_stddev,time_wall_clock_median,"
               "memory_peak_resident_unit,memory_peak_resident_median,parameter_n\npack,ms,0.1,2,"
               "KiB,1,1\n",
-              rows, ""}});
+              rows, ""},
+             {"Time Wall Clock Unit,Time Wall Clock Stddev,Time Wall Clock Median,Command\n"
+              "ms,0.1,2,pack\n",
+              "pack: time=2000000ns\n", ""}});
+  EXPECT_THAT(RowsOf(ReplaceAll(json, "second", "fortnight")),
+              ::testing::HasSubstr("\"fortnight\" is no unit for time_wall_clock"));
 }
 
 TEST(HyperfineTest, Version1sMeansAndPeaksMayBelongToOthers) {

@@ -14,8 +14,9 @@ constexpr std::string_view kNumberHeadings[] = {"score"};
 absl::Status ReadRow(const CsvRow& row, Results& results) {
   const std::string parameters = jmh::Parameters(row.CellsUnder("param:_"));
   ASSIGN_OR_RETURN(const double score, row.Number("score"));
+  const std::string threads = FormatExact(row.Number("threads").value_or(1));
   return jmh::AddScore(row.Text("benchmark"),
-                       jmh::Variant(row.Text("mode"), parameters, row.Text("threads")), score,
+                       jmh::Variant(Lower(row.Text("mode")), parameters, threads), score,
                        row.Text("unit"), row.at(), results);
 }
 
