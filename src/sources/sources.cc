@@ -97,18 +97,28 @@ std::vector<absl::StatusOr<Run>> ReadEach(std::span<const std::string> paths, co
   return runs;
 }
 
-absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::string& folder,
-                                               const InputOptions& options, Progress* progress) {
-  const std::vector<std::string> paths = FilesOf(source, folder);
+namespace {
+
+absl::Status CheckAllMatch(const Source& source, const std::string& folder,
+                           std::span<const std::string> paths, bool partial) {
   for (const std::string& pattern : source.files) {
     const bool found = source.files.size() == 1
                            ? !paths.empty()
                            : pattern == "-" || !FindFiles(folder, pattern).empty();
-    if (found || (options.partial && !paths.empty())) continue;
+    if (found || (partial && !paths.empty())) continue;
     return Error("%ssource %s: no file matches %s; run %s first", source.place.Prefix(),
                  Quoted(source.name), Quoted(JoinPath(folder, pattern)),
                  source.measure.command.empty() ? "the tool that writes it" : "`noworse measure`");
   }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::string& folder,
+                                               const InputOptions& options, Progress* progress) {
+  const std::vector<std::string> paths = FilesOf(source, folder);
+  RETURN_IF_ERROR(CheckAllMatch(source, folder, paths, options.partial));
   std::vector<Run> files;
   for (absl::StatusOr<Run>& read : ReadEach(paths, source, folder, options, progress)) {
     ASSIGN_OR_RETURN(files.emplace_back(), std::move(read));

@@ -96,6 +96,13 @@ class ReportedFiles {
   std::set<std::pair<std::string, std::string_view>> places_;  // Folders and extensions.
 };
 
+std::vector<std::string> WarnOfLeftOut(const Run& run, const std::vector<std::string>& paths) {
+  if (paths.empty()) return {};
+  return {Cat(run.path, " lacks the changed ", paths[0],
+              paths.size() > 1 ? Cat(" and ", Counted(paths.size() - 1, "more file")) : "",
+              "; have the tool report files that no test loads, or `exclude` them")};
+}
+
 }  // namespace
 }  // namespace touched
 
@@ -158,11 +165,7 @@ absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule,
     }
     if (reported.WouldHave(path)) left_out.push_back(path);
   }
-  if (left_out.empty()) return left_out;
-  return std::vector{
-      Cat(run.path, " lacks the changed ", left_out[0],
-          left_out.size() > 1 ? Cat(" and ", Counted(left_out.size() - 1, "more file")) : "",
-          "; have the tool report files that no test loads, or `exclude` them")};
+  return touched::WarnOfLeftOut(run, left_out);
 }
 
 }  // namespace noworse
