@@ -69,7 +69,7 @@ Measure MeasureForUnit(std::string_view spelling) {
 Measure MeasureForCounter(std::string_view name) {
   if (name == kByteRate) return MeasureOf(name, kBytesPerSecond);
   if (name == kItemRate) return MeasureOf(name, kItemsPerSecond);
-  const Measure measure = InferMeasure(name, SpellsARate(name) ? "/s" : "");
+  Measure measure = InferMeasure(name, SpellsARate(name) ? "/s" : "");
   // Such a counter may be a share or a speed.
   if (!Lower(name).ends_with("_rate") && !name.ends_with("Rate")) return measure;
   return Noisy(measure.metric.direction_assumed ? WithoutDirection(measure) : measure);
