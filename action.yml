@@ -11,14 +11,18 @@ inputs:
   mode:
     description: >-
       `check` judges files against stored baselines, `run` measures the base and the change in this
-      job, and `report` publishes the saved reports that `reports` names.
+      job, `report` publishes the saved reports that `reports` names, and `affected` only sets the
+      output `sources`.
     default: check
   testbed:
     description: Keeps this job's baselines and comment apart from those of other matrix legs.
     default: ''
   on-push:
-    description: On a push to the default branch, `report` never fails on the verdict; `check` does.
+    description: On a push to a recorded branch, `report` never fails on the verdict; `check` does.
     default: report
+  record-branches:
+    description: Globs of further branches to record, as the default branch is, such as `release/*`.
+    default: ''
   trust-base:
     description: Whether to judge a pull request by its base's rules and baselines, not its own.
     default: 'false'
@@ -26,7 +30,8 @@ inputs:
     description: A label that waives a pull request's findings, in the merge queue too.
     default: ''
   comment:
-    description: When to comment on a pull request, `auto` (if there is news), `always` or `never`.
+    description: >-
+      When to comment on a pull request: `auto` (if there is news), `on-failure`, `always` or `never`.
     default: auto
   comment-key:
     description: Steps with the same key share a comment. By default, the mode, config and testbed.
@@ -45,6 +50,9 @@ outputs:
   verdict:
     description: pass, inconclusive, fail or error.
     value: ${{ steps.gate.outputs.verdict }}
+  sources:
+    description: For `affected`, a JSON list of the sources that the later steps must build.
+    value: ${{ steps.gate.outputs.sources }}
   folder:
     description: The folder that holds all the reports.
     value: ${{ steps.gate.outputs.folder }}
@@ -106,6 +114,7 @@ runs:
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_TESTBED: ${{ inputs.testbed }}
         INPUT_ON_PUSH: ${{ inputs.on-push }}
+        INPUT_RECORD_BRANCHES: ${{ inputs.record-branches }}
         INPUT_TRUST_BASE: ${{ inputs.trust-base }}
         INPUT_ACCEPT_LABEL: ${{ inputs.accept-label }}
         INPUT_COMMENT: ${{ inputs.comment }}

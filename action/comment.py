@@ -8,7 +8,10 @@ from github_api import ApiError, GitHub
 from job import Event, Inputs, annotate
 
 
-def has_news(report: Any) -> bool:
+def calls_for_comment(inputs: Inputs, report: Any, failed: bool) -> bool:
+    """Whether to add a comment. One that is there already is kept up to date in any case."""
+    if inputs.comment != "auto":
+        return failed or inputs.comment == "always"
     judged = any(finding["status"] != "info" for finding in report["findings"])
     return bool(report["verdict"] != "pass" or judged or report["policy_changes"])
 
@@ -36,12 +39,12 @@ def advice_on_refusal(error: ApiError, event: Event) -> str:
     return "Give the job `pull-requests: write`, or set `comment: never`."
 
 
-def keep_comment(inputs: Inputs, event: Event, github: GitHub, markdown: str, news: bool) -> None:
+def keep_comment(inputs: Inputs, event: Event, github: GitHub, markdown: str, create: bool) -> None:
     try:
         number = pull_to_comment_on(event, github)
         if number is not None:
             github.put_comment(
-                number, inputs.marker(), markdown, news or inputs.comment == "always"
+                number, inputs.marker(), markdown, create
             )
     except ApiError as error:
         annotate("warning", f"Cannot comment ({error}). {advice_on_refusal(error, event)}")

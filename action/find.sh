@@ -5,9 +5,7 @@ set -euo pipefail
 
 output() { printf '%s=%s\n' "$1" "$2" >>"$GITHUB_OUTPUT"; }
 
-sha256() {
-  if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
-}
+sha256() { sha256sum | cut -d ' ' -f 1; }
 
 download() { curl --fail --silent --location --retry 3 --max-time 120 --output "$2" "$1"; }
 
@@ -16,7 +14,14 @@ if installed=$(command -v noworse); then
   exit
 fi
 
-platform=$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m)
+system=${RUNNER_OS:-$(uname -s)}
+if [ "$system" != Linux ]; then
+  echo "::error title=noworse::noworse runs on Linux, and this runner has $system. Upload the" \
+    "measured files as an artifact, and gate them in a job on ubuntu-24.04."
+  exit 2
+fi
+
+platform=linux-$(uname -m)
 version=$(tr -d '[:space:]' <"$GITHUB_ACTION_PATH/VERSION")
 folder=$RUNNER_TEMP/noworse-bin
 mkdir -p "$folder"
@@ -26,9 +31,10 @@ output binary "$folder/noworse"
 if [ -n "${NOWORSE_REPOSITORY:-}" ]; then
   release=$GITHUB_SERVER_URL/$NOWORSE_REPOSITORY/releases/download/v$version
   asset=noworse-$platform
+  # A private Enterprise Server answers with its login page, which names no such file.
   if download "$release/SHA256SUMS" "$folder/SHA256SUMS" &&
+    expected=$(grep -E "^[0-9a-f]{64} [ *]$asset\$" "$folder/SHA256SUMS" | cut -d ' ' -f 1) &&
     download "$release/$asset" "$folder/$asset"; then
-    expected=$(awk -v asset="$asset" '$2 == asset { print $1 }' "$folder/SHA256SUMS")
     if [ "$(sha256 <"$folder/$asset")" != "$expected" ]; then
       echo "::error title=noworse::$asset of v$version does not match the release's SHA256SUMS"
       exit 2

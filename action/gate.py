@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import glob
 import json
 import os
@@ -12,9 +11,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from comment import has_news, keep_comment
-from github_api import ApiError, GitHub
+from checkout import Checkout
+from comment import calls_for_comment, keep_comment
+from github_api import GitHub
 from job import Event, InputError, Inputs, annotate, set_output
+from labels import has_label, labelled_entries_ahead
 
 REPORT_SUFFIXES = {
     "json": "json",
@@ -27,6 +28,7 @@ REPORT_SUFFIXES = {
 READING_FLAGS = (
     "--source",
     "--input-format",
+    "--json",
     "--columns",
     "--name-column",
     "--group-column",
@@ -36,111 +38,154 @@ READING_FLAGS = (
 COULD_NOT_JUDGE = 2
 
 
-def has_accept_label(inputs: Inputs, event: Event, github: GitHub) -> bool:
-    if not inputs.accept_label or event.pull_number is None:
-        return False
-    try:
-        # A job that is run again gets its old event, which lacks a label added since.
-        labels = github.pull_request(event.pull_number).get("labels")
-    except ApiError as error:
-        labels = event.field("pull_request.labels")
-        if labels is None:
-            annotate("warning", f"Cannot read the labels ({error}); grant `pull-requests: read`.")
-    return any(label["name"].lower() == inputs.accept_label.lower() for label in labels or [])
-
-
-def environment_for_noworse(inputs: Inputs, verb: str) -> dict[str, str]:
-    """Lets git use the checkout, and keeps the token from any command that the rules file names."""
-    environment = {name: value for name, value in os.environ.items() if name != "INPUT_TOKEN"}
-
-    def configure_git(key: str, value: str) -> None:
-        count = int(environment.get("GIT_CONFIG_COUNT") or 0)
-        environment[f"GIT_CONFIG_KEY_{count}"] = key
-        environment[f"GIT_CONFIG_VALUE_{count}"] = value
-        environment["GIT_CONFIG_COUNT"] = str(count + 1)
-
-    configure_git("safe.directory", os.environ["GITHUB_WORKSPACE"])  # For jobs in containers.
-    measures = inputs.values_in_args("--retry") or inputs.values_in_args("--settle")
-    trusted = verb == "record" or (verb == "check" and not measures)
-    if inputs.token and trusted:
-        key = f"http.{os.environ['GITHUB_SERVER_URL']}/.extraheader"
-        asked = subprocess.run(
-            ["git", "config", key], env=environment, capture_output=True, check=False
+class Step:
+    def __init__(self, inputs: Inputs, event: Event) -> None:
+        self.inputs, self.event = inputs, event
+        self.checkout = Checkout(inputs)
+        self.github = GitHub(
+            os.environ["GITHUB_API_URL"], os.environ["GITHUB_REPOSITORY"], inputs.token
         )
-        if not asked.stdout:  # actions/checkout left no credentials.
-            secret = base64.b64encode(f"x-access-token:{inputs.token}".encode()).decode()
-            configure_git(key, f"AUTHORIZATION: basic {secret}")
-    return environment
+        self.is_recorded_push = event.is_push_to_default_branch or (
+            event.name == "push" and inputs.records(event.field("ref"))
+        )
 
+    def run(self) -> int:
+        if self.inputs.mode == "report":
+            return self.publish_saved()
+        if self.event.name == "pull_request_target":
+            raise InputError("`pull_request_target` checks out the base; run on `pull_request`")
+        return self.list_affected() if self.inputs.mode == "affected" else self.gate()
 
-def call_noworse(inputs: Inputs, arguments: list[str]) -> int:
-    command = [os.environ["NOWORSE_BINARY"], *arguments]
-    environment = environment_for_noworse(inputs, verb=arguments[0])
-    status = subprocess.run(command, env=environment, check=False).returncode
-    return status if status in (0, 1) else COULD_NOT_JUDGE
+    def noworse(self, *arguments: str, capture: bool = False) -> tuple[int, str]:
+        measures = self.inputs.values_in_args("--retry") or self.inputs.values_in_args("--settle")
+        verb = arguments[0]
+        runs_nothing = verb in ("record", "affected") or (verb == "check" and not measures)
+        done = subprocess.run(
+            [os.environ["NOWORSE_BINARY"], *arguments],
+            env=self.checkout.environment(with_token=runs_nothing),
+            stdout=subprocess.PIPE if capture else None,
+            text=True,
+            check=False,
+        )
+        return done.returncode if done.returncode in (0, 1) else COULD_NOT_JUDGE, done.stdout
 
+    def project_flags(self) -> list[str]:
+        """noworse takes the base from the event, but knows of no recorded branch beside the default."""
+        flags = self.inputs.selection()
+        event = self.event
+        if event.is_push_of_tag and self.inputs.records(event.field("base_ref")):
+            flags.append("--base=HEAD")
+        elif self.is_recorded_push and not event.is_push_to_default_branch:
+            before = event.field("before") or ""
+            if before.strip("0"):
+                flags.append(f"--base={'HEAD^' if event.field('forced') else before}")
+        return flags
 
-def gate_arguments(inputs: Inputs, event: Event, github: GitHub) -> list[str]:
-    if inputs.mode == "report":
-        paths = sorted(glob.glob(inputs.reports, recursive=True))
-        if not paths:
-            raise InputError(f"`reports` is {inputs.reports!r}, which matches no file")
-        return ["report", *(os.path.abspath(path) for path in paths)]
-    if event.name == "pull_request_target":
-        raise InputError("`pull_request_target` checks out the base; run on `pull_request`")
-    arguments = [inputs.mode, *inputs.selection()]
-    if inputs.trust_base and event.proposes_change:
-        arguments.append("--trust=@base")
-    if has_accept_label(inputs, event, github):
-        arguments.append("--waive=*")
-        if not inputs.values_in_args("--reason"):
-            arguments.append(f"--reason=the pull request has the label {inputs.accept_label}")
-    return arguments
+    def trust_flags(self) -> list[str]:
+        return ["--trust=@base"] if self.inputs.trust_base and self.event.proposes_change else []
 
+    def label_flags(self) -> list[str]:
+        label, number = self.inputs.accept_label, self.event.pull_number
+        if not label or number is None:
+            return []
+        flags = [f"--accept-label={label}"]
+        if has_label(label, number, self.github, self.event.field("pull_request.labels")):
+            flags.append("--waive=*")
+            if not self.inputs.values_in_args("--reason"):
+                flags.append(f"--reason=the pull request has the label {label}")
+        if self.event.name == "merge_group" and self.inputs.mode == "check":
+            ahead = labelled_entries_ahead(label, self.event, self.github, self.checkout)
+            flags += [f"--waived={commits}" for commits in ahead]
+        return flags
 
-def record(inputs: Inputs) -> int:
-    flags = [f"{flag}={value}" for flag in READING_FLAGS for value in inputs.values_in_args(flag)]
-    status = call_noworse(inputs, ["record", "--push", *inputs.selection(), *flags])
-    if status != 0:
-        annotate("error", "This commit's measurements were not published; the log says why.")
-    return status
+    def flags_in_args(self, *names: str) -> list[str]:
+        return [f"{name}={value}" for name in names for value in self.inputs.values_in_args(name)]
 
+    def list_affected(self) -> int:
+        flags = [*self.project_flags(), *self.trust_flags()]
+        flags += self.flags_in_args("--source", "--base", "--trust")
+        status, names = self.noworse("affected", *flags, capture=True)
+        if status != 0:
+            raise InputError("Cannot tell which sources the change affects; the log says why")
+        print("To build:", ", ".join(names.split()) or "nothing")
+        set_output("sources", json.dumps(names.split()))
+        return 0
 
-def announce_new_sources(report: Any) -> None:
-    for note in report["notes"]:
-        if "no baseline" in note:
+    def judge(self, *arguments: str) -> tuple[int, Any]:
+        """Runs noworse, and publishes its report."""
+        folder = Path(tempfile.mkdtemp(prefix="noworse-", dir=os.environ["RUNNER_TEMP"]))
+        paths = {name: folder / f"report.{suffix}" for name, suffix in REPORT_SUFFIXES.items()}
+        reports = [f"--report={name}={path}" for name, path in paths.items()]
+        status, _ = self.noworse(*arguments, "--format=github", *reports, *self.inputs.args)
+        if not all(path.exists() for path in paths.values()):
+            raise InputError("noworse wrote no report; the log says why")
+
+        report = json.loads(paths["json"].read_text(encoding="utf-8"))
+        for name, value in {"verdict": report["verdict"], "folder": folder, **paths}.items():
+            set_output(name, value)
+        for note in notes_of_new_sources(report):
             annotate("notice", note)
+        if self.inputs.comment != "never":
+            markdown = paths["markdown"].read_text(encoding="utf-8")
+            create = calls_for_comment(self.inputs, report, failed=status != 0)
+            keep_comment(self.inputs, self.event, self.github, markdown, create)
+        return status, report
+
+    def status_on_landed(self, status: int) -> int:
+        return status if self.inputs.fail_on_push else 0
+
+    def publish_saved(self) -> int:
+        # The run that made the reports has passed or failed by them, or died before it made any.
+        only_comments = self.event.name == "workflow_run"
+        paths = sorted(glob.glob(self.inputs.reports, recursive=True))
+        if not paths:
+            message = f"`reports` is {self.inputs.reports!r}, which matches no file"
+            if not only_comments:
+                raise InputError(message)
+            annotate("notice", f"{message}, so there is nothing to post")
+            set_output("verdict", "error")
+            return 0
+        status, report = self.judge("report", *(os.path.abspath(path) for path in paths))
+        if only_comments:
+            return 0
+        tags_landed = self.event.is_push_of_tag and report["base"] == os.environ.get("GITHUB_SHA")
+        return self.status_on_landed(status) if self.is_recorded_push or tags_landed else status
+
+    def record(self) -> int:
+        flags = [*self.project_flags(), *self.flags_in_args(*READING_FLAGS)]
+        return self.noworse("record", "--push", *flags)[0]
+
+    def gate(self) -> int:
+        flags = [*self.project_flags(), *self.trust_flags(), *self.label_flags()]
+        status, report = self.judge(self.inputs.mode, *flags)
+        stores = self.inputs.mode == "check"
+        if self.is_recorded_push:
+            if stores and self.record() != 0:
+                annotate("error", "Not all of this commit was recorded; the log says why.")
+                return COULD_NOT_JUDGE
+            return self.status_on_landed(status)
+        if self.event.is_push_of_tag and status == 1:
+            has_landed = report["base"] == self.checkout.git("rev-parse", "HEAD")
+            return self.status_on_landed(status) if has_landed else status
+        in_queue = self.event.name == "merge_group" and stores and status == 0
+        if in_queue and moves_the_baseline(report) and self.record() != 0:
+            annotate("warning", "This entry was not recorded, so those behind it may be unsure.")
+        return status
 
 
-def gate(inputs: Inputs, event: Event) -> int:
-    github = GitHub(os.environ["GITHUB_API_URL"], os.environ["GITHUB_REPOSITORY"], inputs.token)
-    folder = Path(tempfile.mkdtemp(prefix="noworse-", dir=os.environ["RUNNER_TEMP"]))
-    paths = {name: folder / f"report.{suffix}" for name, suffix in REPORT_SUFFIXES.items()}
-    reports = [f"--report={name}={path}" for name, path in paths.items()]
-    arguments = gate_arguments(inputs, event, github)
-    status = call_noworse(inputs, [*arguments, "--format=github", *reports, *inputs.args])
-    if not all(path.exists() for path in paths.values()):
-        raise InputError("noworse wrote no report; the log says why")
+def notes_of_new_sources(report: Any) -> list[str]:
+    return [note for note in report["notes"] if "no baseline" in note]
 
-    report = json.loads(paths["json"].read_text(encoding="utf-8"))
-    for name, value in {"verdict": report["verdict"], "folder": folder, **paths}.items():
-        set_output(name, value)
-    announce_new_sources(report)
-    if inputs.comment != "never":
-        markdown = paths["markdown"].read_text(encoding="utf-8")
-        keep_comment(inputs, event, github, markdown, has_news(report))
 
-    if event.name == "workflow_run" and inputs.mode == "report":
-        return 0  # The run that made the reports has passed or failed by them.
-    if event.is_push_to_default_branch:
-        recorded = record(inputs) if inputs.mode == "check" else 0
-        return max(recorded, status if inputs.fail_on_push else 0)
-    return status
+def moves_the_baseline(report: Any) -> bool:
+    """Whether the entries behind this one in a merge queue need its record."""
+    waives = any(finding["status"] == "waived" for finding in report["findings"])
+    return waives or bool(notes_of_new_sources(report))
 
 
 def main() -> int:
     try:
-        return gate(Inputs.read(), Event.read())
+        return Step(Inputs.read(), Event.read()).run()
     except (InputError, OSError) as error:
         annotate("error", str(error))
         set_output("verdict", "error")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import fnmatch
 import hashlib
 import json
 import os
@@ -12,6 +13,9 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+# A merge queue names an entry's pull request, and what it is built on, only in its branch's name.
+QUEUE_BRANCH = re.compile(r"/pr-(?P<number>\d+)-(?P<base>[0-9a-f]+)$")
 
 
 class InputError(Exception):
@@ -42,6 +46,7 @@ class Inputs:
     mode: str
     testbed: str
     fail_on_push: bool
+    record_branches: list[str]
     trust_base: bool
     accept_label: str
     comment: str
@@ -56,12 +61,13 @@ class Inputs:
             args = shlex.split(read_input("args"))
         except ValueError as error:
             raise InputError(f"`args` cannot be split into words: {error}") from None
-        comment = read_input("comment", "auto", "always", "never", "true", "false")
+        comment = read_input("comment", "auto", "on-failure", "always", "never", "true", "false")
         return Inputs(
             config=read_input("config") or "noworse.yaml",
-            mode=read_input("mode", "check", "run", "report"),
+            mode=read_input("mode", "check", "run", "report", "affected"),
             testbed=read_input("testbed"),
             fail_on_push=read_input("on-push", "report", "check") == "check",
+            record_branches=read_input("record-branches").replace(",", " ").split(),
             trust_base=read_input("trust-base", "true", "false") == "true",
             accept_label=read_input("accept-label"),
             comment={"true": "auto", "false": "never"}.get(comment, comment),
@@ -78,6 +84,10 @@ class Inputs:
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
         parser.add_argument(flag, dest="values", action="append", nargs="?", default=[])
         return list(parser.parse_known_args(self.args)[0].values)
+
+    def records(self, ref: str | None) -> bool:
+        """Whether `record-branches` has the branch."""
+        return any(fnmatch.fnmatchcase(ref or "", f"refs/heads/{glob}") for glob in self.record_branches)
 
     def marker(self) -> str:
         key = self.comment_key or "\n".join([self.mode, self.config, self.testbed])
@@ -111,8 +121,11 @@ class Event:
         return self.name == "push" and bool(self.field("ref") == default)
 
     @property
+    def is_push_of_tag(self) -> bool:
+        return self.name == "push" and str(self.field("ref")).startswith("refs/tags/")
+
+    @property
     def pull_number(self) -> int | None:
-        # A merge queue names its pull request only in the name of its branch.
-        queued = re.search(r"/pr-(\d+)-[0-9a-f]+$", self.field("merge_group.head_ref") or "")
-        number = queued[1] if queued else self.field("pull_request.number")
+        queued = QUEUE_BRANCH.search(self.field("merge_group.head_ref") or "")
+        number = queued["number"] if queued else self.field("pull_request.number")
         return int(number) if number else None

@@ -23,5 +23,6 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          fetch-depth: 0 # The gate needs the base, and in a private repository could not fetch it.
       # Sizes and instruction counts are recorded for Debian only; gate.yml checks them there.
       - run: .ci/run --allow-missing-baseline=size --allow-missing-baseline=parsers

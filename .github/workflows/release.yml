@@ -37,8 +37,11 @@ jobs:
     needs: build
     runs-on: ubuntu-24.04
     permissions:
-      contents: write # To create the release.
+      contents: write # To create the release, and to move the major tag.
     steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v8
         with:
           path: dist
@@ -51,3 +54,8 @@ jobs:
         run: |
           sha256sum noworse* > SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes noworse* SHA256SUMS
+      # Only now, since the Action at that tag downloads the files above.
+      - name: Move the tag that workflows use
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh auth setup-git && scripts/move-major-tag "$GITHUB_REF_NAME"

@@ -56,7 +56,9 @@ std::string Printable(std::string_view text) {
     } else if (ControlsLayout(c)) {
       absl::StrAppendFormat(&out, "\\u%04x", static_cast<uint32_t>(c));
     } else {
-      if (c == '[' && out.ends_with("##")) out += '\\';
+      if (c == '[' &&
+          (out.ends_with("##") || out.ends_with("##vso") || out.ends_with("##teamcity")))
+        out += '\\';
       c < 0x80 ? out.push_back(static_cast<char>(c)) : AppendUtf8(c, out);
     }
   }

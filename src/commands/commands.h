@@ -13,6 +13,7 @@ CommandSpec DiffCommand();
 CommandSpec CheckCommand();
 CommandSpec AcceptCommand();
 CommandSpec RecordCommand();
+CommandSpec AffectedCommand();
 CommandSpec MeasureCommand();
 CommandSpec RunPairsCommand();
 CommandSpec BisectCommand();
@@ -23,9 +24,9 @@ CommandSpec ReportCommand();
 
 // In the order of --help, each with its options at their defaults.
 inline std::vector<CommandSpec> Commands() {
-  return {InitCommand(),     ShowCommand(),    DiffCommand(),     CheckCommand(),  AcceptCommand(),
-          RecordCommand(),   MeasureCommand(), RunPairsCommand(), BisectCommand(), HistoryCommand(),
-          BacktestCommand(), PruneCommand(),   ReportCommand()};
+  return {InitCommand(),    ShowCommand(),     DiffCommand(),    CheckCommand(),    AcceptCommand(),
+          RecordCommand(),  AffectedCommand(), MeasureCommand(), RunPairsCommand(), BisectCommand(),
+          HistoryCommand(), BacktestCommand(), PruneCommand(),   ReportCommand()};
 }
 
 }  // namespace noworse

@@ -19,6 +19,19 @@ FlagSpec TestbedFlag(std::string& testbed) {
   return {"--testbed", "NAME", "Keep baselines apart for this kind of machine or matrix leg",
           &testbed};
 }
+FlagSpec SourceFlag(std::vector<std::string>& globs) {
+  return {"--source", "GLOB", "Only these sources", &globs};
+}
+
+FlagSpec BaseFlag(std::string& ref) {
+  return {"--base", "REF", "The branch or commit that this change builds on", &ref};
+}
+
+FlagSpec TrustFlag(std::string& ref) {
+  return {"--trust", "REF",
+          "Judge by the rules and baselines as they are at REF; @base is the base", &ref};
+}
+
 FlagSpec JobsFlag(int& jobs) {
   return {"--jobs", "N", "Threads to use; the output is the same for any number", &jobs};
 }
@@ -59,9 +72,7 @@ absl::StatusOr<Rule> RuleOfFlags(const std::vector<std::string>& limits,
 }
 
 Flags ProjectFlags(ProjectOptions& project, std::vector<std::string>& sources) {
-  return {ConfigFlag(project.config),
-          {"--source", "NAME", "Only this source", &sources},
-          TestbedFlag(project.testbed)};
+  return {ConfigFlag(project.config), SourceFlag(sources), TestbedFlag(project.testbed)};
 }
 
 Flags InputFlags(InputOptions& input) {
@@ -82,12 +93,15 @@ Flags InputFlags(InputOptions& input) {
 Flags GateFlags(GateOptions& gate) {
   const Flags judging = {
       PartialFlag(gate.input.partial),
-      {"--base", "REF", "The branch or commit that this change builds on", &gate.project.base},
-      {"--trust", "REF", "Judge by the rules and baselines as they are at REF; @base is the base",
-       &gate.project.trust},
-      {"--waive", "RULE[:GLOB]", "Let this rule's findings pass, or only those for some names",
+      BaseFlag(gate.project.base),
+      TrustFlag(gate.project.trust),
+      {"--waive", "[SOURCE/]RULE[:GLOB]", "Let a rule's findings pass, or only some of them",
        &gate.waive},
       {"--reason", "TEXT", "Why they are waived; shown in the report", &gate.reason},
+      {"--waived", "FROM..TO",
+       "These earlier commits let a regression in; older baselines cannot fail", &gate.waived},
+      {"--accept-label", "NAME", "Advise this label of a pull request as the way to waive",
+       &gate.accept_label},
       {.name = "--allow-missing-baseline",
        .value = "SOURCE",
        .help = "Skip the limits that need a baseline where there is none",

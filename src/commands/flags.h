@@ -18,6 +18,9 @@ Flags AllOf(std::initializer_list<Flags> lists);
 
 FlagSpec ConfigFlag(std::string& path);
 FlagSpec TestbedFlag(std::string& testbed);
+FlagSpec SourceFlag(std::vector<std::string>& globs);
+FlagSpec BaseFlag(std::string& ref);
+FlagSpec TrustFlag(std::string& ref);
 FlagSpec JobsFlag(int& jobs);
 FlagSpec MetricFlag(std::vector<std::string>& globs);
 FlagSpec MatchFlag(std::vector<std::string>& globs);

@@ -8,7 +8,10 @@
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "config/load.h"
+#include "git/workspace.h"
 #include "init/duplicates.h"
+#include "init/extend.h"
+#include "init/naming.h"
 #include "init/starter_files.h"
 #include "io/files.h"
 
@@ -18,6 +21,7 @@ namespace {
 struct InitOptions {
   std::string config{kDefaultRulesFile};
   bool github = false;
+  bool add = false;
   int jobs = 1;
 };
 
@@ -29,7 +33,7 @@ bool IsTaken(const std::string& path) {
 
 absl::Status WriteWorkflow(const std::string& config_path, const Console& console) {
   ASSIGN_OR_RETURN(const Config config, LoadConfig(config_path, ReadFile));
-  const std::string root = RepositoryRootOf(config.folder);
+  const std::string root = FindRepositoryRoot(config.folder).value_or(config.folder);
   const std::string path = JoinPath(root, ".github/workflows/noworse.yml");
   if (IsTaken(path)) {
     console.Say(Cat("Kept ", path, ", which exists."));
@@ -71,70 +75,89 @@ absl::Status ExplainNothingFound(const Survey& survey, const Console& console) {
 void PrefixPaths(const std::string& prefix, std::vector<PlannedSource>& sources) {
   for (PlannedSource& source : sources) {
     for (std::string& file : source.files) file = JoinPath(prefix, file);
+    if (!source.service.empty()) source.service = JoinPath(prefix, source.service);
     for (PlannedGroup& group : source.groups) group.path = JoinPath(prefix, group.path);
   }
 }
 
-absl::Status WriteRulesFile(const std::string& path, const Console& console) {
+void SayWhatItIs(const PlannedSource& source, const Console& console) {
+  console.Say(Cat("  ", source.name, ": ", source.files.front(),
+                  source.files.size() > 1 ? ", …" : "", " (", source.summary, ")"));
+  if (source.is_harness_profile)
+    console.Say("    It is a benchmark harness's profile, so its rules only warn.");
+  for (const auto& [metric, better] : source.assumed)
+    console.Say(Cat("    It is assumed that ", NameOf(better), " is better for ", metric, "."));
+  if (source.excluded.empty()) return;
+  console.Warn(Cat(source.name, ": the rules exclude ", Counted(source.excluded.size(), "name"),
+                   " with no measurement, such as ", Quoted(*source.excluded.begin())));
+}
+
+// `existing` has no sources if there is no rules file yet.
+absl::Status WriteRulesFile(const std::string& path, const Config& existing,
+                            const Console& console) {
   constexpr size_t kMostSources = 100;
   const std::string folder = FolderOf(path);
   Survey survey = SurveyProject(folder);
-  std::vector<Duplicate> duplicates = RemoveDuplicates(survey.files);
-  std::vector<PlannedSource> sources = PlanSources(folder, survey);
+  std::string root = folder;
   // A folder such as ci/ holds the rules file, but not the project.
-  if (sources.empty() && !folder.empty()) {
-    survey = SurveyProject("");
-    duplicates = RemoveDuplicates(survey.files);
-    sources = PlanSources("", survey);
-    PrefixPaths(RelativePath(".", folder), sources);
-  }
+  if (PlanSources(folder, survey).empty() && !folder.empty()) survey = SurveyProject(root = "");
+  const std::vector<Duplicate> duplicates = RemoveDuplicates(survey.files);
+  RemoveKnown(existing, root, survey);
+  std::vector<PlannedSource> sources = PlanSources(root, survey);
+  NameSources(sources, existing.sources);
+  if (root != folder) PrefixPaths(RelativePath(".", folder), sources);
   SayWhatWasLeftOut(survey, console);
   for (const Duplicate& duplicate : duplicates) {
     console.Say(Cat("Left out ", duplicate.path, ", which holds the same measurement as ",
                     duplicate.original));
   }
-  if (sources.empty()) return ExplainNothingFound(survey, console);
+  const bool adds = !existing.sources.empty();
+  if (sources.empty() && !adds) return ExplainNothingFound(survey, console);
+  if (sources.empty()) {
+    console.Say(Cat("Found nothing that ", path, " lacks."));
+    return absl::OkStatus();
+  }
   if (sources.size() > kMostSources) {
     console.Warn(Cat("left out ", Counted(sources.size() - kMostSources, "further source")));
     sources.resize(kMostSources);
   }
-  RETURN_IF_ERROR(WriteFileAtomically(path, RulesFileFor(sources)));
-  console.Say(Cat("Wrote ", path, " with ", Counted(sources.size(), "source"), ":"));
+  const RulesText added = RulesTextFor(sources, existing);
+  ASSIGN_OR_RETURN(const std::string text,
+                   adds ? ExtendRulesFile(existing, added) : RulesFileFor(added));
+  RETURN_IF_ERROR(WriteFileAtomically(path, text));
+  console.Say(
+      Cat(adds ? "Extended " : "Wrote ", path, " with ", Counted(sources.size(), "source"), ":"));
+  const std::string flags = path == kDefaultRulesFile ? "" : Cat(" --config ", path);
+  std::string only;
   for (const PlannedSource& source : sources) {
-    console.Say(Cat("  ", source.name, ": ", source.files.front(),
-                    source.files.size() > 1 ? ", …" : "", " (", source.summary, ")"));
-    if (source.is_harness_profile)
-      console.Say("    It is a benchmark harness's profile, so its rules only warn.");
-    for (const auto& [metric, better] : source.assumed)
-      console.Say(Cat("    It is assumed that ", NameOf(better), " is better for ", metric, "."));
-    if (source.excluded.empty()) continue;
-    console.Warn(Cat(source.name, ": the rules exclude ", Counted(source.excluded.size(), "name"),
-                     " with no measurement, such as ", Quoted(*source.excluded.begin())));
+    SayWhatItIs(source, console);
+    if (adds) only += Cat(" --source ", source.name);
   }
+  console.Say("");
+  console.Say("Next:");
+  if (std::ranges::any_of(sources, &PlannedSource::is_program))
+    console.Say(
+        Cat("  noworse measure", flags, " # runs the benchmarks; do so before each of these"));
+  console.Say(
+      Cat("  noworse accept", flags, only, "  # make today's values the baseline, and commit it"));
+  console.Say(Cat("  noworse check", flags, "   # fails when something has got worse"));
   return absl::OkStatus();
 }
 
 absl::StatusOr<int> Init(const InitOptions& options, const Console& console) {
   const bool has_rules = IsTaken(options.config);
-  if (has_rules && !options.github) {
-    return Error("%s: the file exists, and init overwrites nothing; edit it, or remove it first",
-                 options.config);
+  if (has_rules && !options.github && !options.add) {
+    return Error(
+        "%s: the file exists, and init overwrites nothing; `noworse init --add` adds the sources "
+        "that it lacks",
+        options.config);
   }
-  if (!has_rules) RETURN_IF_ERROR(WriteRulesFile(options.config, console));
+  if (!has_rules || options.add) {
+    ASSIGN_OR_RETURN(const Config existing,
+                     has_rules ? LoadConfig(options.config, ReadFile) : Config());
+    RETURN_IF_ERROR(WriteRulesFile(options.config, existing, console));
+  }
   if (options.github) RETURN_IF_ERROR(WriteWorkflow(options.config, console));
-  if (!has_rules) {
-    const std::string flag =
-        options.config == kDefaultRulesFile ? "" : " --config " + options.config;
-    console.Say("");
-    console.Say("Next:");
-    ASSIGN_OR_RETURN(const Config config, LoadConfig(options.config, ReadFile));
-    if (std::ranges::any_of(config.sources, &Source::CanBeMeasured))
-      console.Say(
-          Cat("  noworse measure", flag, " # runs the benchmarks; do so before each of these"));
-    console.Say(
-        Cat("  noworse accept", flag, "  # make today's values the baseline, and commit it"));
-    console.Say(Cat("  noworse check", flag, "   # fails when something has got worse"));
-  }
   return 0;
 }
 
@@ -149,6 +172,8 @@ CommandSpec InitCommand() {
               "noworse can read, and writes a rules file with a source and fitting packs "
               "for each. It overwrites nothing.",
           .flags = {{"--github", "", "Also write a GitHub Actions workflow", &options->github},
+                    {"--add", "", "Add to an existing rules file the sources that it lacks",
+                     &options->add},
                     ConfigFlag(options->config),
                     JobsFlag(options->jobs)},
           .examples = {{"noworse init", "Write noworse.yaml"},

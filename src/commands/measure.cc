@@ -5,12 +5,13 @@
 #include "commands/measure_flags.h"
 #include "io/interrupt.h"
 #include "measure/once.h"
+#include "project/scope.h"
 
 namespace noworse {
 namespace {
 
 struct MeasureOnceOptions {
-  ProjectOptions project;
+  ProjectOptions project = {.event = EventUse::kForPaths};
   std::vector<std::string> sources;
   MeasureArguments measuring;
   InputOptions input;
@@ -22,12 +23,20 @@ absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console&
   ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
   const Config& config = project->config();
   ASSIGN_OR_RETURN(std::vector<const Source*> sources, config.Select(options.sources));
-  std::erase_if(sources, [](const Source* source) {
+  const auto has_no_command = [](const Source* source) {
     return !source->CanBeMeasured() && source->setup.empty();
-  });
-  if (sources.empty())
+  };
+  if (std::ranges::all_of(sources, has_no_command))
     return Error("%s: no source has `measure`, `run` or `setup`, so there is nothing to measure",
                  config.path);
+  const SourceScope scope = ScopeOfRecording(*project, sources);
+  for (const std::string& warning : scope.warnings) console.Warn(warning);
+  if (!scope.skipped.empty()) {
+    console.Say(NoteOnSkipped(scope));
+    sources = config.WithJoined(scope.needed);
+  }
+  std::erase_if(sources, has_no_command);
+
   const InterruptGuard guard;
   const std::unique_ptr<Tree> tree = Tree::Working(config);
   int status = 0;
@@ -57,16 +66,15 @@ absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console&
 
 CommandSpec MeasureCommand() {
   const auto options = std::make_shared<MeasureOnceOptions>();
-  const Flags own = {ConfigFlag(options->project.config),
-                     {"--source", "NAME", "Only this source", &options->sources},
-                     JobsFlag(options->input.jobs)};
+  const Flags own = {BaseFlag(options->project.base), JobsFlag(options->input.jobs)};
   return {.name = "measure",
           .summary = "Run the sources' commands once, so that their files exist",
           .description =
               "Runs each source's setup, then its run or measure. The benchmarks of a harness are "
               "timed, and counted too if Valgrind is installed. After it, check, accept and record "
               "have files to read.",
-          .flags = AllOf({own, options->measuring.WhatFlags()}),
+          .flags = AllOf({ProjectFlags(options->project, options->sources), own,
+                          options->measuring.WhatFlags()}),
           .examples = {{"noworse measure --instrument instructions",
                         "Take exact counts, for a gate with no noise"}},
           .run = Bind(options, RunMeasure)};

@@ -39,10 +39,12 @@ absl::StatusOr<Publisher> Publisher::Make(const OutputOptions& options, const Co
 }
 
 ExplainOptions Publisher::explain_options() const {
-  const bool drawn = std::ranges::any_of(outputs_, [](const Output& output) {
-    return output.format == Format::kJson || output.format == Format::kHtml;
-  });
-  return {.all = options_.all, .pictures = drawn || options_.tree};
+  const auto writes = [&](Format format) {
+    return std::ranges::count(outputs_, format, &Output::format) > 0;
+  };
+  return {.all = options_.all,
+          .pictures = writes(Format::kJson) || writes(Format::kHtml) || options_.tree,
+          .measurements = writes(Format::kGitlabMetrics)};
 }
 
 RenderOptions Publisher::OptionsFor(const Output& output) const {

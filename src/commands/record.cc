@@ -3,33 +3,44 @@
 #include "update/record.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
+#include "project/scope.h"
 
 namespace noworse {
 namespace {
 
 struct RecordOptions {
-  ProjectOptions project;
+  ProjectOptions project = {.event = EventUse::kForPaths};
   std::vector<std::string> sources;
   InputOptions input;
   bool push = false;
   std::string import;
+  std::vector<std::string> suites;
 };
 
 absl::StatusOr<Recorded> RecordAll(const RecordOptions& options, const Console& console) {
   ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
   ASSIGN_OR_RETURN(const auto sources, project->config().Select(options.sources));
   Progress progress = console.ShowProgress("reading");
-  if (options.import.empty())
-    return RecordCurrent(*project, sources, options.input, options.push, progress);
-  if (sources.size() != 1) return Error("--import fills one source; name it with --source");
-  return ImportHistory(*project, *sources[0], options.import, options.push, options.input.jobs);
+  if (!options.import.empty()) {
+    if (sources.size() != 1) return Error("--import fills one source; name it with --source");
+    ASSIGN_OR_RETURN(const Patterns suites, ParsePatterns("--suite", options.suites));
+    return ImportHistory(*project, *sources[0], options.import, suites, options.push,
+                         options.input.jobs);
+  }
+  if (!options.suites.empty()) return Error("--suite goes with --import");
+  const SourceScope scope = ScopeOfRecording(*project, sources);
+  Recorded recorded = RecordCurrent(*project, scope.needed, options.input, options.push, progress);
+  recorded.warnings.insert(recorded.warnings.end(), scope.warnings.begin(), scope.warnings.end());
+  if (!scope.skipped.empty()) recorded.lines.push_back(NoteOnSkipped(scope));
+  return recorded;
 }
 
 absl::StatusOr<int> RunRecord(const RecordOptions& options, const Console& console) {
   ASSIGN_OR_RETURN(const Recorded recorded, RecordAll(options, console));
   for (const std::string& warning : recorded.warnings) console.Warn(warning);
   for (const std::string& line : recorded.lines) console.Say(line);
-  return 0;
+  for (const std::string& error : recorded.errors) console.Warn(error);
+  return recorded.errors.empty() ? 0 : 2;
 }
 
 }  // namespace
@@ -39,7 +50,9 @@ CommandSpec RecordCommand() {
   const Flags own = {
       PushFlag(options->push),
       {"--import", "FILE", "Bring in the history in a github-action-benchmark data.js",
-       &options->import}};
+       &options->import},
+      {"--suite", "GLOB", "Import only these of the file's suites", &options->suites},
+      BaseFlag(options->project.base)};
   return {.name = "record",
           .summary = "Add the current files to the history",
           .description =

@@ -109,7 +109,14 @@ absl::StatusOr<int> MergeReports(const ReportOptions& options, const Console& co
                                     : "; some may be left from an earlier run"));
   }
   if (paths.size() > 1) TellJobsApart(jobs);
+  const bool one_folder = std::ranges::all_of(
+      jobs, [&](const SavedReport& job) { return job.report.folder == jobs[0].report.folder; });
+  if (one_folder && !jobs.empty()) merged.folder = jobs[0].report.folder;
   for (SavedReport& job : jobs) {
+    const auto from_root = [&](const std::string& file) {
+      return JoinPath(job.report.folder, file);
+    };
+    if (!one_folder) RenameFiles(job.report, from_root);
     merged.gated = merged.gated || job.report.gated;
     MergeInto(merged, std::move(job.report));
   }

@@ -34,7 +34,9 @@ absl::StatusOr<Report> RunProject(const RunOptions& options, const MeasureOption
   const auto has_command = [](const Source* source) {
     return source->CanBeMeasured() || !source->setup.empty();
   };
-  if (std::ranges::none_of(gate.sources(), has_command)) {
+  if (gate.sources().empty()) return gate.ReportOn({}, explaining);
+  if (std::ranges::none_of(gate.sources(), has_command) &&
+      std::ranges::none_of(gate.skipped(), has_command)) {
     return Error(
         "%s: no source has `measure` or a `run` command, so there is nothing to measure; add one, "
         "or use `noworse check`",

@@ -24,17 +24,19 @@ bool Config::HasRuleFor(std::string_view source) const {
 }
 
 absl::StatusOr<std::vector<const Source*>> Config::Select(
-    const std::vector<std::string>& names) const {
+    const std::vector<std::string>& globs) const {
+  ASSIGN_OR_RETURN(const Patterns patterns, ParsePatterns("--source", globs));
   std::vector<const Source*> selected;
   std::vector<std::string_view> known;
   for (const Source& source : sources) {
     known.push_back(source.name);
-    if (names.empty() || std::ranges::count(names, source.name) > 0) selected.push_back(&source);
+    if (patterns.empty() || MatchesAny(patterns, source.name)) selected.push_back(&source);
   }
-  for (const std::string& name : names) {
-    if (FindSource(name) != nullptr) continue;
-    return Error("%s has no source %s%s (it has %s)", path, Quoted(name), DidYouMean(name, known),
-                 Join(known, ", "));
+  for (const Pattern& pattern : patterns) {
+    if (std::ranges::any_of(known, [&](std::string_view name) { return pattern.Matches(name); }))
+      continue;
+    return Error("%s has no source %s%s (it has %s)", path, Quoted(pattern.text()),
+                 DidYouMean(pattern.text(), known), Join(known, ", "));
   }
   return selected;
 }

@@ -111,8 +111,9 @@ struct Rule {
 };
 
 struct Waiver {
-  Pattern rule;    // Over rule ids.
-  Patterns match;  // Empty: any name.
+  Pattern rule;     // Over rule ids.
+  Patterns source;  // Empty: any source.
+  Patterns match;   // Empty: any name.
   Patterns metric;
   Patterns group;
   std::optional<Amount> up_to;
@@ -148,6 +149,7 @@ struct Source {
   std::string name;
   Place place;
   std::vector<std::string> files;  // Globs as written: relative to the rules file.
+  std::vector<std::string> paths;  // The same, of what it is built from. Empty for everything.
   bool group_by_file = false;
   std::string format;
   JsonLayout json;
@@ -170,8 +172,9 @@ struct Source {
 };
 
 struct Config {
-  std::string path;    // Of the rules file, as given.
-  std::string folder;  // That holds it; empty for the current one.
+  std::string path;                // Of the rules file, as given.
+  std::string folder;              // That holds it; empty for the current one.
+  std::vector<std::string> files;  // The rules file, and those that it includes.
   std::vector<Source> sources;
   std::vector<Rule> rules;
   std::vector<Waiver> waivers;
@@ -179,8 +182,8 @@ struct Config {
   // Null if there is none.
   const Source* FindSource(std::string_view name) const;
   bool HasRuleFor(std::string_view source) const;
-  // The sources with these names, or all for no name. An unknown name is an error.
-  absl::StatusOr<std::vector<const Source*>> Select(const std::vector<std::string>& names) const;
+  // The sources that these patterns match, or all for none. One that matches nothing is an error.
+  absl::StatusOr<std::vector<const Source*>> Select(const std::vector<std::string>& globs) const;
   // The selected sources, then those that their rules' `where` joins.
   std::vector<const Source*> WithJoined(const std::vector<const Source*>& selected) const;
 };

@@ -115,7 +115,7 @@ class ConfigLoader {
     ASSIGN_OR_RETURN(std::string bytes, read_(path));
     ASSIGN_OR_RETURN(const YamlNode root,
                      ParseRulesFile(path, std::move(bytes), expression_budget_));
-    config_ = {.path = path, .folder = FolderOf(path)};
+    config_ = {.path = path, .folder = FolderOf(path), .files = {path}};
     Mapping top(path, root, "a rules file", vocabulary::kFileKeys);
     config_.sources = ReadSources(top);
     for (const Source& source : config_.sources) source_names_.emplace_back(source.name);
@@ -131,8 +131,8 @@ class ConfigLoader {
       top.Fail("rules", "there are no rules, so nothing could fail; add \"rules\" or \"include\"");
     }
     RETURN_IF_ERROR(top.status());
-    for (const Waiver& waiver : config_.waivers) {
-      const absl::Status named = CheckNamesARule(waiver.rule, config_.rules);
+    for (Waiver& waiver : config_.waivers) {
+      const absl::Status named = SettleWaiver(waiver);
       if (!named.ok()) return Error("%s%s", waiver.place.Prefix(), Message(named));
     }
     for (Rule& rule : config_.rules) SettleSources(rule);
@@ -256,6 +256,7 @@ class ConfigLoader {
       return {};
     }
     open_files_.push_back(path);
+    config_.files.push_back(path);
     std::vector<Rule> rules = ReadIncludedText(fields, path, *std::move(bytes), path);
     open_files_.pop_back();
     return rules;
@@ -276,6 +277,18 @@ class ConfigLoader {
     std::vector<Rule> rules = ReadRules(top, pack);
     include.Adopt(top.status());
     return rules;
+  }
+
+  // Where sources are ignored, a waiver for one of several excuses nothing.
+  absl::Status SettleWaiver(Waiver& waiver) const {
+    RETURN_IF_ERROR(CheckNamesARule(waiver.rule, config_.rules));
+    if (use_ == ConfigUse::kRulesOnly) {
+      if (config_.sources.size() < 2) waiver.source.clear();
+      return absl::OkStatus();
+    }
+    for (const Pattern& source : waiver.source)
+      RETURN_IF_ERROR(config_.Select({source.text()}).status());
+    return absl::OkStatus();
   }
 
   void SettleSources(Rule& rule) const {

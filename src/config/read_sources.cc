@@ -121,6 +121,11 @@ void ReadOrigin(Mapping& fields, Source& source) {
 
 void ReadSourceKeys(Mapping& fields, Source& source) {
   ReadOrigin(fields, source);
+  source.paths = fields.Texts("paths");
+  if (!source.paths.empty() && std::ranges::all_of(source.paths, [](const std::string& glob) {
+        return glob.starts_with('!');
+      }))
+    fields.Fail("paths", "paths: these only take files out; put '**' or a folder before them");
   source.group_by_file = fields.Choice("group_by", vocabulary::kGroupings).value_or(false);
   source.format = fields.Text("format");
   source.json = ReadJsonLayout(fields);

@@ -17,7 +17,8 @@ bool IsCalendarDay(const std::string& text) {
 }  // namespace
 
 Waiver ReadWaiver(Mapping& fields) {
-  Waiver waiver{.match = fields.PatternList("match"),
+  Waiver waiver{.source = fields.PatternList("source"),
+                .match = fields.PatternList("match"),
                 .metric = fields.PatternList("metric"),
                 .group = fields.PatternList("group"),
                 .up_to = fields.OneAmount("up_to"),

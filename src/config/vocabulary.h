@@ -15,7 +15,7 @@ inline constexpr std::string_view kBaselinesKeys[] = {"dir",          "branch", 
 inline constexpr std::string_view kSourceKeys[] = {
     "files", "group_by",   "format",       "columns",  "name_column", "group_column",
     "event", "call_paths", "decimal_mark", "metrics",  "rename",      "baselines",
-    "setup", "run",        "measure",      "together", "json"};
+    "setup", "run",        "measure",      "together", "json",        "paths"};
 inline constexpr std::string_view kJsonKeys[] = {"rows", "name",   "group", "variant",
                                                  "when", "failed", "cpu",   "metrics"};
 inline constexpr std::string_view kJsonMetricKeys[] = {"path", "unit", "better", "noisy"};
@@ -34,7 +34,7 @@ inline constexpr std::string_view kIncludeOverrideKeys[] = {
     "rule", "match", "group", "max", "min", "max_regression", "ignore_below", "slack", "severity"};
 inline constexpr std::string_view kAgainstKeys[] = {"ref", "tag"};
 inline constexpr std::string_view kWaiverKeys[] = {"rule",  "match",  "metric", "group",
-                                                   "up_to", "reason", "until"};
+                                                   "up_to", "reason", "until",  "source"};
 
 template <typename T>
 struct Word {

@@ -3,46 +3,16 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "gate/base_failures.h"
+#include "gate/locate.h"
 #include "gate/next_steps.h"
+#include "gate/waiver_flags.h"
+#include "git/event.h"
 #include "io/files.h"
 #include "weakening/weakening.h"
 
 namespace noworse {
 namespace {
-
-// The rules file's waivers, then those of the flags.
-absl::StatusOr<std::vector<Waiver>> WaiversOf(const Config& config, const GateOptions& options) {
-  if (options.waive.empty() != Trim(options.reason).empty())
-    return Error("--waive RULE[:GLOB] and --reason TEXT go together");
-  std::vector<Waiver> waivers = config.waivers;
-  std::vector<std::string_view> ids;
-  ids.reserve(config.rules.size());
-  for (const Rule& rule : config.rules) ids.push_back(rule.id);
-  for (const std::string& flag : options.waive) {
-    std::string_view names = flag;
-    const bool whole_id = std::ranges::count(ids, flag) > 0;
-    const std::string id(whole_id ? std::exchange(names, "") : ConsumeUntil(names, ':'));
-    ASSIGN_OR_RETURN(const Patterns rule, ParsePatterns("--waive", {id}));
-    if (std::ranges::none_of(ids, [&](std::string_view each) { return rule[0].Matches(each); }))
-      return Error("--waive: %s has no rule %s%s", config.path, Quoted(id), DidYouMean(id, ids));
-    Waiver& waiver = waivers.emplace_back(Waiver{.rule = rule[0], .reason = options.reason});
-    if (names.empty()) continue;
-    ASSIGN_OR_RETURN(waiver.match, ParsePatterns("--waive", {std::string(names)}));
-  }
-  return waivers;
-}
-
-// Tools name files from where they ran, which is often the rules file's folder.
-void LocateFiles(const std::string& folder, Report& report) {
-  for (Finding& finding : report.findings) {
-    if (finding.file.empty() || finding.status == Status::kInfo || !finding.locations.empty())
-      continue;
-    const std::string beside_rules = JoinPath(folder, finding.file);
-    const std::string relative =
-        RelativePath(PathExists(beside_rules) ? beside_rules : finding.file, "");
-    if (!relative.starts_with("..")) finding.file = relative;
-  }
-}
 
 bool LacksBaselineFor(const Rule& rule, const GatedSource& gated) {
   return rule.AppliesTo(gated.source->name) && rule.NeedsBaseline() &&
@@ -55,28 +25,27 @@ absl::StatusOr<Gate> Gate::Open(const GateOptions& options) {
   ASSIGN_OR_RETURN(auto project, Project::Open(options.project));
   Gate gate(options, std::move(project));
   const Config& config = gate.config();
-  ASSIGN_OR_RETURN(gate.selected_, config.Select(options.sources));
+  ASSIGN_OR_RETURN(const std::vector<const Source*> selected, config.Select(options.sources));
   const auto is_gated = [&](const Source* source) { return config.HasRuleFor(source->name); };
-  if (std::ranges::none_of(gate.selected_, is_gated)) {
+  if (std::ranges::none_of(selected, is_gated)) {
     return Error("%s: no rule applies, so nothing could fail; add `rules`, or `include` a pack",
                  config.path);
   }
-  gate.sources_ = config.WithJoined(gate.selected_);
-  std::vector<std::string> allowed = options.allow_missing_baseline;
-  std::erase(allowed, "*");
-  RETURN_IF_ERROR(config.Select(allowed).status());
-  ASSIGN_OR_RETURN(gate.waivers_, WaiversOf(config, options));
+  if (!options.allow_missing_baseline.empty()) {
+    ASSIGN_OR_RETURN(gate.may_lack_baseline_, config.Select(options.allow_missing_baseline));
+  }
+  ASSIGN_OR_RETURN(gate.waivers_, WithWaiverFlags(config, options.waive, options.reason));
+  gate.scope_ = ScopeOfChange(gate.project(), selected);
+  gate.sources_ = config.WithJoined(gate.scope_.needed);
   return gate;
 }
 
 bool Gate::IsSelected(const Source& source) const {
-  return std::ranges::count(selected_, &source) > 0;
+  return std::ranges::count(scope_.needed, &source) > 0;
 }
 
 bool Gate::MayLackBaseline(const Source& source) const {
-  const auto allows = [&](const std::string& name) { return name == "*" || name == source.name; };
-  return std::ranges::any_of(options_.allow_missing_baseline, allows) ||
-         project_->IsNewSinceBase(source);
+  return std::ranges::count(may_lack_baseline_, &source) > 0 || project_->IsNewSinceBase(source);
 }
 
 // Whether baselines are missing, but only at refs whose rules file did not have the source yet.
@@ -105,21 +74,26 @@ absl::StatusOr<GatedSource> Gate::Prepare(const Source& source) const {
   return gated;
 }
 
+absl::StatusOr<GatedSource> Gate::LoadBaselines(const Source& source) const {
+  ASSIGN_OR_RETURN(Baseline baseline, project_->LoadBaseline(source));
+  for (const std::string& range : options_.waived) {
+    if (!baseline.outdated_by.empty()) break;
+    ASSIGN_OR_RETURN(baseline.outdated_by, FindOutdating(*project_, source, baseline, range));
+  }
+  ASSIGN_OR_RETURN(GatedSource gated, Prepare(source));
+  gated.sides.baseline = std::move(baseline);
+  return gated;
+}
+
 std::vector<GatedSource> Gate::LoadStored(Progress& progress,
                                           std::vector<std::string>& errors) const {
-  const auto load = [&](const Source& source) -> absl::StatusOr<GatedSource> {
-    ASSIGN_OR_RETURN(Baseline baseline, project_->LoadBaseline(source));
-    ASSIGN_OR_RETURN(GatedSource gated, Prepare(source));
-    gated.sides.baseline = std::move(baseline);
-    return gated;
-  };
   std::vector<absl::StatusOr<std::vector<RunPtr>>> current(sources_.size());
   std::vector<absl::StatusOr<GatedSource>> stored(sources_.size());
   ParallelFor(2 * sources_.size(), options_.input.jobs, [&](size_t task) {
     const Source& source = *sources_[task / 2];
     if (task % 2 == 0)
       current[task / 2] = ReadSource(source, config().folder, options_.input, &progress);
-    if (task % 2 == 1) stored[task / 2] = load(source);
+    if (task % 2 == 1) stored[task / 2] = LoadBaselines(source);
   });
   std::vector<GatedSource> loaded;
   for (size_t i = 0; i < sources_.size(); ++i) {
@@ -146,7 +120,8 @@ absl::StatusOr<Judgement> Gate::Judge(std::span<const GatedSource> gated,
     source.only_joined = !IsSelected(*each.source);
     if (each.source->has_changed_rule) source.change = lines.Get(find_lines);
     source.may_lack_baseline =
-        MayLackBaseline(*each.source) || (!source.only_joined && LacksOnlyWhatPredatesIt(each));
+        ((each.sides.baseline.empty() || !each.against.empty()) && MayLackBaseline(*each.source)) ||
+        (!source.only_joined && LacksOnlyWhatPredatesIt(each));
     ASSIGN_OR_RETURN(source.comparison, Comparison::Make(each.sides, options_.input.jobs));
     for (const auto& [against, baseline] : each.against) {
       Sides sides = each.sides;
@@ -157,8 +132,24 @@ absl::StatusOr<Judgement> Gate::Judge(std::span<const GatedSource> gated,
     }
   }
   return Judgement(config().rules, std::move(compared), {waivers_, TodayInUtc()},
-                   {.other_sources = !options_.sources.empty() || gated.size() < sources_.size(),
+                   {.other_sources = !options_.sources.empty() || !scope_.skipped.empty() ||
+                                     gated.size() < sources_.size(),
+                    .skipped_sources = !scope_.skipped.empty(),
                     .has_testbed = !options_.project.testbed.empty()});
+}
+
+void Gate::RemarkOnScope(Report& report) const {
+  if (project_->base()) report.base = project_->base()->commit;
+  if (!project_->base() && options_.project.event == EventUse::kAlways &&
+      HasGitHubEvent(config().folder)) {
+    report.alerts.emplace_back(
+        "this checkout has no git repository, so there is no base, and the rules and baselines "
+        "that "
+        "the change loosens are not listed; install git before the checkout step");
+  }
+  for (const Source* source : scope_.skipped) report.skipped_sources.push_back(source->name);
+  if (!scope_.skipped.empty()) report.notes.push_back(NoteOnSkipped(scope_));
+  report.warnings.insert(report.warnings.end(), scope_.warnings.begin(), scope_.warnings.end());
 }
 
 void Gate::RemarkOnRules(const GatedSource& gated, Report& report) const {
@@ -168,7 +159,7 @@ void Gate::RemarkOnRules(const GatedSource& gated, Report& report) const {
     report.notes.push_back(Cat(source.name,
                                ": this source is newer than what `against` names, "
                                "so it has no baseline there and those rules were not applied"));
-  } else if (MayLackBaseline(source) && std::ranges::any_of(config().rules, lacks_baseline)) {
+  } else if (std::ranges::any_of(config().rules, lacks_baseline) && MayLackBaseline(source)) {
     const bool is_new = project_->IsNewSinceBase(source);
     (is_new ? report.notes : report.alerts)
         .push_back(Cat(source.name, is_new ? ": this new source has" : ": there is",
@@ -190,7 +181,8 @@ absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, Explai
   for (const GatedSource& each : gated) {
     if (IsSelected(*each.source)) RemarkOnRules(each, report);
   }
-  ListWeakenings(*project_, selected_, options_.input.jobs, report);
+  RemarkOnScope(report);
+  ListWeakenings(*project_, scope_.needed, options_.input.jobs, report);
   std::vector<GatedSource> unedited(gated.begin(), gated.end());
   bool is_edited = false;
   for (GatedSource& each : unedited) {
@@ -204,7 +196,8 @@ absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, Explai
     ASSIGN_OR_RETURN(const Judgement by_unedited, Judge(unedited, change));
     ListHiddenFailures(judgement.decision, by_unedited.decision, report);
   }
-  LocateFiles(config().folder, report);
+  MarkBaseFailures(*this, unedited, judgement.decision, report);
+  LocateFiles(gated, config().folder, report);
   const auto is_paired = [](const GatedSource& each) { return each.sides.paired; };
   AddNextSteps(*this, std::ranges::none_of(gated, is_paired), report);
   return report;

@@ -9,6 +9,7 @@
 #include "gate/source_files.h"
 #include "judge/explain/explain.h"
 #include "project/project.h"
+#include "project/scope.h"
 #include "sources/sources.h"
 
 // A project's gate, which `check` and `run` share: the sources to judge, their two sides, and the
@@ -16,12 +17,14 @@
 namespace noworse {
 
 struct GateOptions {
-  ProjectOptions project = {.use_event = true};
+  ProjectOptions project = {.event = EventUse::kAlways};
   InputOptions input;
   std::vector<std::string> sources;
-  std::vector<std::string> waive;  // RULE[:GLOB]
+  std::vector<std::string> waive;  // [SOURCE/]RULE[:GLOB]
   std::string reason;
-  std::vector<std::string> allow_missing_baseline;  // Sources, or "*".
+  std::vector<std::string> waived;  // FROM..TO: commits before the base that let a regression in.
+  std::string accept_label;         // What the advice offers in place of --waive.
+  std::vector<std::string> allow_missing_baseline;  // Globs over sources.
 };
 
 struct GatedSource {
@@ -37,8 +40,10 @@ class Gate {
   const GateOptions& options() const { return options_; }
   const Project& project() const { return *project_; }
   const Config& config() const { return project_->config(); }
-  // Those that --source selects, and those that their rules' `where` needs.
+  // Those that --source selects and the change can affect, and those that their rules' `where`
+  // needs.
   const std::vector<const Source*>& sources() const { return sources_; }
+  const std::vector<const Source*>& skipped() const { return scope_.skipped; }
   // Whether the source's being new, or a flag, lets it do without a baseline.
   bool MayLackBaseline(const Source& source) const;
 
@@ -61,11 +66,14 @@ class Gate {
       : options_(std::move(options)), project_(std::move(project)) {}
   bool IsSelected(const Source& source) const;
   bool LacksOnlyWhatPredatesIt(const GatedSource& gated) const;
+  absl::StatusOr<GatedSource> LoadBaselines(const Source& source) const;
+  void RemarkOnScope(Report& report) const;
   void RemarkOnRules(const GatedSource& gated, Report& report) const;
 
   GateOptions options_;
   std::unique_ptr<const Project> project_;
-  std::vector<const Source*> selected_;
+  SourceScope scope_;
+  std::vector<const Source*> may_lack_baseline_;
   std::vector<const Source*> sources_;
   std::vector<Waiver> waivers_;
 };

@@ -3,26 +3,80 @@
 #include <algorithm>
 #include <set>
 
+#include "absl/time/clock.h"
 #include "base/text.h"
+#include "git/workspace.h"
+#include "io/files.h"
 #include "io/shell.h"
+#include "model/units.h"
 
 namespace noworse {
 namespace {
 
 // The flags that waive every failure: by name where they are few, else by rule.
-std::string WaiverFlags(const Report& report) {
+std::string WaiverFlags(const Config& config, const Report& report) {
   constexpr size_t kMostNamed = 6;
   std::set<std::string> by_name;
   std::set<std::string> by_rule;
   for (const Finding& finding : report.findings) {
     if (finding.status != Status::kFail) continue;
-    if (by_name.size() <= kMostNamed) by_name.insert(Cat(finding.rule, ":", finding.name));
-    by_rule.insert(finding.rule);
+    const std::string rule =
+        config.sources.size() > 1 ? Cat(finding.source, "/", finding.rule) : finding.rule;
+    if (by_name.size() <= kMostNamed) by_name.insert(Cat(rule, ":", LiteralPattern(finding.name)));
+    by_rule.insert(rule);
   }
   std::string flags;
   for (const std::string& what : by_name.size() <= kMostNamed ? by_name : by_rule)
     flags += Cat("--waive ", ShellWord(what), " ");
   return flags;
+}
+
+std::string InYamlQuotes(std::string_view text) {
+  return Cat("'", ReplaceAll(text, "'", "''"), "'");
+}
+
+// A waiver outlives its change, so it is bounded: by the value if that is exact, else by a date.
+std::string BoundOfWaiver(const Finding* only) {
+  constexpr absl::Duration kLife = absl::Hours(30 * 24);
+  if (only != nullptr && only->current && only->samples.empty() && !only->noise &&
+      (only->unit.empty() || only->unit == kBytes || only->unit == kPercent))
+    return Cat("up_to: ", FormatExact(*only->current), only->unit == kBytes ? "B" : only->unit);
+  return Cat("until: ", absl::FormatTime("%Y-%m-%d", absl::Now() + kLife, absl::UTCTimeZone()));
+}
+
+// An item of `waivers` for each failure where they are few, else for each rule.
+std::vector<std::string> WaiversToPaste(const Report& report) {
+  constexpr ptrdiff_t kMostNamed = 4;
+  const bool by_name =
+      std::ranges::count(report.findings, Status::kFail, &Finding::status) <= kMostNamed;
+  std::set<std::string> items;
+  for (const Finding& finding : report.findings) {
+    if (finding.status != Status::kFail) continue;
+    const std::string names = by_name
+                                  ? Cat(", match: ", InYamlQuotes(LiteralPattern(finding.name)),
+                                        ", metric: ", InYamlQuotes(LiteralPattern(finding.metric)))
+                                  : "";
+    items.insert(Cat("`- {source: ", finding.source, ", rule: ", InYamlQuotes(finding.rule), names,
+                     ", ", BoundOfWaiver(by_name ? &finding : nullptr), ", reason: …}`"));
+  }
+  return {items.begin(), items.end()};
+}
+
+// The sources with a finding of this status that `accept` would clear.
+std::set<std::string> SourcesToAccept(const Config& config, const Report& report, Status status) {
+  std::set<std::pair<std::string_view, std::string_view>> objections;
+  for (const Finding& finding : report.findings) {
+    if (finding.status == status) objections.emplace(finding.source, finding.rule);
+  }
+  std::set<std::string> sources;
+  for (const auto& [source, id] : objections) {
+    for (const Rule& rule : config.rules) {
+      if (rule.id == id && rule.AppliesTo(source) && rule.NeedsBaseline() && !rule.against &&
+          config.FindSource(source)->baselines.branch.empty())
+        sources.emplace(source);
+    }
+  }
+  return sources;
 }
 
 std::string CommandToAccept(const Gate& gate, const std::set<std::string>& sources) {
@@ -36,25 +90,39 @@ std::string CommandToAccept(const Gate& gate, const std::set<std::string>& sourc
   return command;
 }
 
+// In a CI job, the author of a change has no command line to add a flag to.
+std::string WayIn(const Gate& gate, const Report& report) {
+  const std::string& label = gate.options().accept_label;
+  if (!label.empty()) return Cat("To let it in, give the pull request the label `", label, "`");
+  if (!IsInJobWorkspace(gate.config().folder))
+    return Cat("To let it in once, add `", WaiverFlags(gate.config(), report), "--reason '…'`");
+  return Cat(gate.project().trusts_a_commit() ? "To let it in, first merge a change that adds"
+                                              : "To let it in, add",
+             " to `waivers` in ", FileNameOf(gate.config().path), ": ",
+             Join(WaiversToPaste(report), " and "));
+}
+
+// A flag waives once, and a baseline in a folder stays as it is.
+void AdviseOnWaived(const Gate& gate, Report& report) {
+  std::set<std::string> sources = SourcesToAccept(gate.config(), report, Status::kWaived);
+  for (const PolicyChange& change : report.policy_changes)
+    sources.erase(change.subject.substr(0, change.subject.find(':')));
+  if (gate.options().waive.empty() || !gate.project().base() || sources.empty()) return;
+  report.next_steps.push_back(Cat("Commit the result of `", CommandToAccept(gate, sources),
+                                  "` too, or the next change fails in this one's place"));
+}
+
 }  // namespace
 
 void AddNextSteps(const Gate& gate, bool stored, Report& report) {
-  const auto failure = std::ranges::find(report.findings, Status::kFail, &Finding::status);
-  if (failure == report.findings.end()) return;
-  std::set<std::string> in_folders;
-  for (const Finding& finding : report.findings) {
-    if (finding.status == Status::kFail &&
-        gate.config().FindSource(finding.source)->baselines.branch.empty())
-      in_folders.insert(finding.source);
+  if (stored) AdviseOnWaived(gate, report);
+  if (std::ranges::count(report.findings, Status::kFail, &Finding::status) == 0) return;
+  const std::set<std::string> sources = SourcesToAccept(gate.config(), report, Status::kFail);
+  if (!sources.empty() && gate.options().project.trust.empty() && stored) {
+    report.next_steps.push_back(
+        Cat("If this is intended, make it the baseline: `", CommandToAccept(gate, sources), "`"));
   }
-  const auto rule = std::ranges::find(gate.config().rules, failure->rule, &Rule::id);
-  if (!in_folders.empty() && gate.options().project.trust.empty() && stored &&
-      rule->NeedsBaseline() && !rule->against) {
-    report.next_steps.push_back(Cat("If this is intended, make it the baseline: `",
-                                    CommandToAccept(gate, in_folders), "`"));
-  }
-  report.next_steps.push_back(
-      Cat("To let it in once, add `", WaiverFlags(report), "--reason '…'`"));
+  report.next_steps.push_back(WayIn(gate, report));
 }
 
 }  // namespace noworse

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "git/workspace.h"
 
 namespace noworse {
 namespace {
@@ -31,19 +32,22 @@ void AddTags(std::string_view listing, const std::string& glob,
 Clone::Clone(const Git& git, std::string remote)
     : git_(git),
       remote_(std::move(remote)),
-      has_remote_(IsRefName(remote_) && git.Run({"config", Cat("remote.", remote_, ".url")}).ok()) {
-}
+      has_remote_(IsRefName(remote_) && git.Run({"config", Cat("remote.", remote_, ".url")}).ok()),
+      network_(git) {}
 
 std::string Clone::TrackingRef(std::string_view branch) const {
   return Cat("refs/remotes/", remote_, "/", branch);
 }
 
 // NotFound if the remote lacks the ref.
-absl::Status Clone::Fetch(std::vector<std::string> what) const {
+absl::Status Clone::Fetch(std::vector<std::string> what, std::string_view blobs) const {
   if (!has_remote_) return absl::NotFoundError(Cat("there is no remote called ", Quoted(remote_)));
-  what.insert(what.begin(), {"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head",
+  what.insert(what.begin(), {"fetch", "--no-tags", "--no-prune", "--no-write-fetch-head",
                              "--no-auto-gc", "--no-recurse-submodules", "--refmap=", remote_});
-  ASSIGN_OR_RETURN(const Completed fetched, git_.Try(std::move(what)));
+  // A remote that is told of our commits takes it that we have their blobs.
+  ASSIGN_OR_RETURN(
+      const Completed fetched,
+      network_.Try(std::move(what), blobs, blobs.empty() ? "" : "fetch.negotiationAlgorithm=noop"));
   if (fetched.status == 0) return absl::OkStatus();
   return {Contains(fetched.err, "couldn't find remote ref") ? absl::StatusCode::kNotFound
                                                             : absl::StatusCode::kUnavailable,
@@ -62,6 +66,33 @@ absl::StatusOr<std::string> Clone::FetchBranch(const std::string& branch,
   if (absl::IsNotFound(fetched)) return "";
   RETURN_IF_ERROR(fetched);
   return git_.FindCommit(tracking);
+}
+
+absl::Status Clone::FetchBlobs(const std::vector<std::string>& ids) const {
+  const bool is_partial = is_partial_.Get([&] {
+    return has_remote_ &&
+           git_.Run({"config", "--type=bool", Cat("remote.", remote_, ".promisor")}).value_or("") ==
+               "true";
+  });
+  if (!is_partial || ids.empty()) return absl::OkStatus();
+  const Git::Lock lock(git_);
+  const absl::Status fetched = Fetch({"--filter=blob:none", "--stdin"}, Cat(Join(ids, "\n"), "\n"));
+  return fetched.ok()
+             ? fetched
+             : Error("cannot fetch the baselines into this partial clone (%s)", Message(fetched));
+}
+
+// A runner that keeps its workspace keeps the tracking refs of earlier jobs, and a stale one gives
+// an older base. A full clone that cannot fetch is taken to come from a checkout of all branches.
+absl::Status Clone::Refresh(std::string_view name) const {
+  if (!IsInJobWorkspace(git_.root()) || !has_remote_ || !IsRefName(name)) return absl::OkStatus();
+  if (!ConsumePrefix(name, TrackingRef(""))) ConsumePrefix(name, Cat(remote_, "/"));
+  if (name == "HEAD" || git_.FindCommit(TrackingRef(name)).empty()) return absl::OkStatus();
+  const Git::Lock lock(git_);
+  const absl::Status fetched = FetchBranch(std::string(name), lock).status();
+  if (fetched.ok() || git_.ShallowCommits().empty()) return absl::OkStatus();
+  return Error("%s/%s may be left from an earlier job, and fetching it failed (%s)", remote_, name,
+               Message(fetched));
 }
 
 // Nothing if neither side has the name.
@@ -91,6 +122,7 @@ absl::StatusOr<std::string> Clone::FindOrFetch(const std::string& name) const {
 }
 
 absl::StatusOr<std::string> Clone::Resolve(const std::string& revision) const {
+  RETURN_IF_ERROR(Refresh(revision.substr(0, revision.find_first_of("~^"))));
   if (std::string commit = git_.FindCommit(revision); !commit.empty()) return commit;
   const std::string name = revision.substr(0, revision.find_first_of("~^"));
   const absl::StatusOr<std::string> start = FindOrFetch(name);
@@ -168,7 +200,7 @@ std::string Clone::DefaultBranch() const {
     if (std::string_view name = known; ConsumePrefix(name, TrackingRef(""))) {
       return std::string(name);
     }
-    const std::string told = git_.Run({"ls-remote", "--symref", remote_, "HEAD"}).value_or("");
+    const std::string told = network_.Run({"ls-remote", "--symref", remote_, "HEAD"}).value_or("");
     if (std::string_view name = told; ConsumePrefix(name, "ref: refs/heads/")) {
       return std::string(ConsumeWord(name));
     }
@@ -186,7 +218,7 @@ absl::StatusOr<std::map<std::string, std::string>> Clone::Tags(const std::string
   if (local.status > 1) return Error("git show-ref failed: %s", GitComplaint(local));
   AddTags(local.out, glob, tags);
   if (!ask_remote || !has_remote_) return tags;
-  const absl::StatusOr<std::string> remote = git_.Run({"ls-remote", "--tags", remote_});
+  const absl::StatusOr<std::string> remote = network_.Run({"ls-remote", "--tags", remote_});
   if (!remote.ok()) {
     return Error("cannot list the tags of %s (%s); see that `git fetch --tags %s` works", remote_,
                  Message(remote.status()), remote_);

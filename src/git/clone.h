@@ -6,8 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/lazy.h"
 #include "base/status.h"
 #include "git/git.h"
+#include "git/network.h"
 
 // Fetches what a shallow or single-branch clone lacks.
 namespace noworse {
@@ -21,10 +23,12 @@ class Clone {
   Clone(const Git& git, std::string remote);
 
   const Git& git() const { return git_; }
+  const Network& network() const { return network_; }
   const std::string& remote() const { return remote_; }
   bool has_remote() const { return has_remote_; }
 
-  // The commit that a user's text names: an id, a branch here or on the remote, a tag, "HEAD~2".
+  // The commit that a user's text names: an id, a branch here or on the remote, a tag, "HEAD~2". In
+  // a CI job, a branch of the remote is fetched afresh.
   absl::StatusOr<std::string> Resolve(const std::string& revision) const;
   absl::StatusOr<std::string> MergeBase(const std::string& a, const std::string& b) const;
 
@@ -53,9 +57,12 @@ class Clone {
   // the remote has no such branch.
   absl::StatusOr<std::string> FetchBranch(const std::string& branch, const Git::Lock& held) const;
   std::string TrackingRef(std::string_view branch) const;
+  // In a partial clone, fetches together the blobs that git would fetch one at a time.
+  absl::Status FetchBlobs(const std::vector<std::string>& ids) const;
 
  private:
-  absl::Status Fetch(std::vector<std::string> what) const;
+  absl::Status Fetch(std::vector<std::string> what, std::string_view blobs = {}) const;
+  absl::Status Refresh(std::string_view name) const;
   absl::StatusOr<std::string> FindOrFetch(const std::string& name) const;
   absl::StatusOr<std::vector<std::string>> CutCommits(std::vector<std::string> revisions) const;
   absl::Status Deepen(const std::vector<std::string>& cut, size_t step) const;
@@ -65,6 +72,8 @@ class Clone {
   const Git& git_;
   std::string remote_;
   bool has_remote_;
+  Network network_;
+  Lazy<bool> is_partial_;
 };
 
 }  // namespace noworse

@@ -1,8 +1,7 @@
 #include "git/event.h"
 
-#include <filesystem>
-
 #include "base/text.h"
+#include "git/workspace.h"
 #include "io/input.h"
 #include "io/json.h"
 #include "io/process.h"
@@ -15,6 +14,8 @@ struct GitHubEvent {
   std::string base_id;
   std::string base_branch;  // Only for a change that is not on that branch yet.
   std::string head_id;
+  std::string queued_for;
+  bool is_tag = false;
 };
 
 absl::StatusOr<GitHubEvent> ReadGitHubEvent(const std::string& name) {
@@ -27,10 +28,16 @@ absl::StatusOr<GitHubEvent> ReadGitHubEvent(const std::string& name) {
                .head_id = std::string(json[name]["head"]["sha"].text())};
     } else if (name == "merge_group") {
       event.base_id = json[name]["base_sha"].text();
+      std::string_view target = json[name]["base_ref"].text();
+      event.queued_for = ConsumePrefix(target, "refs/heads/")
+                             ? target
+                             : json["repository"]["default_branch"].text();
     } else {
       const std::string_view trunk = json["repository"]["default_branch"].text();
       std::string_view branch = json["ref"].text();
-      if (ConsumePrefix(branch, "refs/heads/") && branch != trunk) event.base_branch = trunk;
+      event.is_tag = branch.starts_with("refs/tags/");
+      if (event.is_tag || (ConsumePrefix(branch, "refs/heads/") && branch != trunk))
+        event.base_branch = trunk;
       if (!json["forced"].is_true()) event.base_id = json["before"].text();
     }
     return absl::OkStatus();
@@ -41,34 +48,15 @@ absl::StatusOr<GitHubEvent> ReadGitHubEvent(const std::string& name) {
   return event;
 }
 
-bool IsWithin(const std::string& folder, const std::string& outer) {
-  std::error_code error;
-  return !std::filesystem::relative(folder.empty() ? "." : folder, outer, error)
-              .native()
-              .starts_with("..");
-}
-
 absl::StatusOr<BaseCommit> Fetched(const Clone& clone, const std::string& id, std::string reason) {
   ASSIGN_OR_RETURN(std::string commit, clone.Resolve(id));
   return BaseCommit{std::move(commit), std::move(reason)};
 }
 
-}  // namespace
-
-bool HasGitHubEvent(const std::string& folder) {
-  const std::string name = GetEnvironment("GITHUB_EVENT_NAME");
-  if (name != "pull_request" && name != "merge_group" && name != "push") return false;
-  // A job's tests may run noworse on repositories of their own, which the event is not about.
-  const std::string workspace = GetEnvironment("GITHUB_WORKSPACE");
-  return !GetEnvironment("GITHUB_EVENT_PATH").empty() &&
-         (workspace.empty() || IsWithin(folder, workspace));
-}
-
-absl::StatusOr<BaseCommit> BaseOfGitHubEvent(const Repository& repository) {
+absl::StatusOr<BaseCommit> BaseOf(const std::string& name, const GitHubEvent& event,
+                                  const Repository& repository) {
   ASSIGN_OR_RETURN(const std::string head, repository.Head());
   const Clone& clone = **repository.Open();
-  const std::string name = GetEnvironment("GITHUB_EVENT_NAME");
-  ASSIGN_OR_RETURN(const GitHubEvent event, ReadGitHubEvent(name));
   ASSIGN_OR_RETURN(const std::vector<std::string> parents, clone.git().Parents(head));
   // The event's own base can be older than the one that GitHub merged the pull request into.
   if (parents.size() == 2 && parents[1] == event.head_id) {
@@ -88,6 +76,23 @@ absl::StatusOr<BaseCommit> BaseOfGitHubEvent(const Repository& repository) {
   if (!event.base_id.empty()) return Fetched(clone, event.base_id, "the commit before the push");
   if (parents.empty()) return BaseCommit{.reason = "the start of the history"};
   return Fetched(clone, parents[0], "the parent of the pushed commit");
+}
+
+}  // namespace
+
+bool HasGitHubEvent(const std::string& folder) {
+  const std::string name = GetEnvironment("GITHUB_EVENT_NAME");
+  return (name == "pull_request" || name == "merge_group" || name == "push") &&
+         !GetEnvironment("GITHUB_EVENT_PATH").empty() && IsInJobWorkspace(folder);
+}
+
+absl::StatusOr<BaseCommit> BaseOfGitHubEvent(const Repository& repository) {
+  const std::string name = GetEnvironment("GITHUB_EVENT_NAME");
+  ASSIGN_OR_RETURN(const GitHubEvent event, ReadGitHubEvent(name));
+  ASSIGN_OR_RETURN(BaseCommit base, BaseOf(name, event, repository));
+  base.queued_for = event.queued_for;
+  base.of_a_tag = event.is_tag;
+  return base;
 }
 
 }  // namespace noworse

@@ -31,6 +31,14 @@ std::vector<std::string> SplitAtNul(std::string_view listing) {
   return entries;
 }
 
+// What a fetch or a push says while all goes well.
+bool IsProgress(std::string_view line) {
+  ConsumePrefix(line, "remote: ");
+  const std::string_view word = line.substr(0, line.find(' '));
+  return Contains(line, "% (") || line.ends_with(", done.") || word == "To" || word == "From" ||
+         word == "Total" || word == "Delta";
+}
+
 // One object in the output of `cat-file --batch`.
 class BlobBytes final : public ByteSource {
  public:
@@ -126,7 +134,7 @@ std::string GitComplaint(const Completed& completed) {
   for (std::string_view line : Split(completed.err, '\n')) {
     line = Trim(line);
     if (!ConsumePrefix(line, "fatal: ")) ConsumePrefix(line, "error: ");
-    if (line.empty() || line.starts_with("hint:") || line.starts_with("To ")) continue;
+    if (line.empty() || line.starts_with("hint:") || IsProgress(line)) continue;
     if (lines.size() < kMostLines) lines.push_back(line);
   }
   return lines.empty() ? absl::StrFormat("status %d", completed.status) : Join(lines, " ");
@@ -162,9 +170,10 @@ std::optional<std::string> Git::PathInRepository(const std::string& path) const 
   return inside == "." ? "" : inside;
 }
 
-absl::StatusOr<Completed> Git::Try(std::vector<std::string> arguments,
-                                   std::string_view input) const {
+absl::StatusOr<Completed> Git::Try(std::vector<std::string> arguments, std::string_view input,
+                                   std::chrono::seconds most_silence) const {
   Command command = GitCommand(root_, std::move(arguments), input);
+  command.most_silence = most_silence;
   if (!index_.empty()) command.environment.push_back(Cat("GIT_INDEX_FILE=", index_));
   return RunCommand(command);
 }

@@ -38,8 +38,8 @@ class Git {
   absl::StatusOr<std::string> Run(std::vector<std::string> arguments,
                                   std::string_view input = {}) const;
   // As Run(), but the caller judges the status.
-  absl::StatusOr<Completed> Try(std::vector<std::string> arguments,
-                                std::string_view input = {}) const;
+  absl::StatusOr<Completed> Try(std::vector<std::string> arguments, std::string_view input = {},
+                                std::chrono::seconds most_silence = {}) const;
 
   // The same repository, with a copy of its index at `path`, which commands may then change.
   absl::StatusOr<Git> WithCopyOfIndex(const std::string& path) const;

@@ -232,30 +232,6 @@ void AddBundles(const Survey& survey, std::vector<PlannedSource>& sources) {
   }
 }
 
-// What tells a source from others of its kind: its file's name, or its files' folder.
-std::string DistinguishingWord(const PlannedSource& source) {
-  const std::string& path = source.files.front();
-  if (source.format == "file-size") return Slug(FileNameOf(FolderOf(FolderOf(FolderOf(path)))));
-  const bool is_one_file = source.files.size() == 1 && !Contains(path, "*");
-  const std::string name = Lower(FileNameOf(is_one_file ? path : FolderOf(path)));
-  return Slug(name.substr(0, name.find('.')));
-}
-
-void MakeNamesDistinct(std::vector<PlannedSource>& sources) {
-  std::map<std::string, int> uses;
-  for (const PlannedSource& source : sources) ++uses[source.name];
-  std::set<std::string> taken;
-  for (PlannedSource& source : sources) {
-    std::string stem = source.name;
-    const std::string word = uses[source.name] > 1 ? DistinguishingWord(source) : "";
-    if (!word.empty()) stem = Contains(word, stem) ? word : Cat(stem, "-", word);
-    source.name = stem;
-    for (int number = 2; !taken.insert(source.name).second; ++number) {
-      source.name = absl::StrFormat("%s-%d", stem, number);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& survey) {
@@ -292,7 +268,6 @@ std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& su
                        .summary = is_go ? "a Go test binary" : "a Google Benchmark program",
                        .packs = {"benchmarks"}});
   }
-  MakeNamesDistinct(sources);
   return sources;
 }
 

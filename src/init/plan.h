@@ -20,6 +20,7 @@ struct PlannedGroup {
 // A source to write into the rules file, with what gates it.
 struct PlannedSource {
   std::string name;
+  std::string service;  // In a repository of several, the folder of the one that it measures.
   std::vector<std::string> files;    // Paths or one glob, from the surveyed folder.
   bool is_program = false;           // Its one file is for `measure`.
   std::vector<PlannedGroup> groups;  // Empty without `group_by: file`.
@@ -41,7 +42,7 @@ struct PlannedSource {
 
 // One source for each format in each folder, with the profiles of benchmark harnesses apart. Files
 // with nothing to gate are left out. A benchmark program is a source too, unless the project has
-// results of its harness, which may be that program's.
+// results of its harness, which may be that program's. Each is named after its kind alone.
 std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& survey);
 
 }  // namespace noworse

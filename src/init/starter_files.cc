@@ -65,6 +65,8 @@ jobs:
       pull-requests: write # For the comment only; the verdict needs no token.
     steps:
       - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
 )";
 
 std::string AsYamlText(std::string_view text) {
@@ -188,41 +190,50 @@ std::string RulesOnRowCounts(const PlannedSource& source) {
 
 }  // namespace
 
-std::string RulesFileFor(std::span<const PlannedSource> sources) {
-  std::string yaml(kRulesHeading);
-  std::string includes;
-  std::string rules;
+RulesText RulesTextFor(std::span<const PlannedSource> sources, const Config& existing) {
+  RulesText text;
   const auto first_timed = std::ranges::find_if(sources, &PlannedSource::is_timed);
   for (const PlannedSource& source : sources) {
-    yaml += SourceAsYaml(source);
-    if (first_timed != sources.end() && &source == &*first_timed) yaml += kTimingAdvice;
-    for (const std::string_view pack : source.packs) includes += IncludeAsYaml(source, pack);
-    if (source.packs.empty()) rules += RulesWithoutPack(source);
-    if (source.is_exact_profile) rules += RulesOnWholeCost(source);
-    if (source.has_halstead_effort) rules += RuleOnEffort(source);
-    if (source.has_functions) rules += RulesOnRowCounts(source);
+    text.sources += SourceAsYaml(source);
+    if (!source.service.empty()) {
+      text.sources += Cat("    # paths: [", AsYamlText(source.service),
+                          "] # With all that it is built from, other changes skip it.\n");
+    }
+    if (first_timed != sources.end() && &source == &*first_timed) text.sources += kTimingAdvice;
+    for (const std::string_view pack : source.packs) {
+      const auto is_for_all = [&](const Rule& rule) {
+        return rule.pack == pack && rule.source.empty();
+      };
+      if (std::ranges::none_of(existing.rules, is_for_all))
+        text.includes += IncludeAsYaml(source, pack);
+    }
+    if (source.packs.empty()) text.rules += RulesWithoutPack(source);
+    if (source.is_exact_profile) text.rules += RulesOnWholeCost(source);
+    if (source.has_halstead_effort) text.rules += RuleOnEffort(source);
+    if (source.has_functions) text.rules += RulesOnRowCounts(source);
   }
-  if (!includes.empty()) {
-    yaml += Cat(
-        "\n# Built-in rules. `overrides` changes their limits; `severity: warn` tries one out.\n",
-        "include:\n", includes);
-  }
-  if (!rules.empty()) yaml += Cat("\nrules:\n", rules);
-  return yaml;
+  return text;
 }
 
-std::string RepositoryRootOf(const std::string& folder) {
-  std::error_code error;
-  std::filesystem::path above = std::filesystem::weakly_canonical(
-      std::filesystem::absolute(JoinPath(folder, "."), error), error);
-  for (; above.has_relative_path(); above = above.parent_path()) {
-    if (PathExists(above / ".git")) return RelativePath(above, ".");
+std::string RulesFileFor(const RulesText& text) {
+  std::string yaml = Cat(kRulesHeading, text.sources);
+  if (!text.includes.empty()) {
+    yaml += Cat(
+        "\n# Built-in rules. `overrides` changes their limits; `severity: warn` tries one out.\n",
+        "include:\n", text.includes);
   }
-  return folder;
+  if (!text.rules.empty()) yaml += Cat("\nrules:\n", text.rules);
+  return yaml;
 }
 
 std::string WorkflowFor(const Config& config, const std::string& root) {
   std::string yaml(kWorkflowHeading);
+  const auto is_on_branch = [](const Source& source) { return !source.baselines.branch.empty(); };
+  if (std::ranges::any_of(config.sources, is_on_branch)) {
+    yaml = ReplaceAll(yaml, "  merge_group:\n",
+                      "  merge_group:\n  push:\n    branches: [main, master]\n");
+    yaml = ReplaceAll(yaml, "contents: read", "contents: write # To record the default branch.");
+  }
   yaml += "      # Unless they are committed, add steps here that write these files:\n";
   for (const Source& source : config.sources) {
     for (const std::string& file : source.files) {

@@ -9,10 +9,16 @@
 // The text of the files that `init` writes.
 namespace noworse {
 
-std::string RulesFileFor(std::span<const PlannedSource> sources);
+// The entries of a rules file's three lists, indented by two spaces.
+struct RulesText {
+  std::string sources;
+  std::string includes;
+  std::string rules;
+};
+// A pack that `existing` includes for every source is not included again.
+RulesText RulesTextFor(std::span<const PlannedSource> sources, const Config& existing);
 
-// The folder that holds .git, or else `folder` itself.
-std::string RepositoryRootOf(const std::string& folder);
+std::string RulesFileFor(const RulesText& text);
 
 // A GitHub Actions workflow that gates pull requests. `root` is the repository's.
 std::string WorkflowFor(const Config& config, const std::string& root);

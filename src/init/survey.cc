@@ -51,13 +51,15 @@ struct Language {
 constexpr Language kLanguages[] = {
     {"C++", " c cc cpp cxx h hh hpp ",
      "./my_benchmark --benchmark_repetitions=5 --benchmark_out=bench.json  # Google Benchmark\n"
-     "perf record -g ./my_program && perf report --stdio > profile.txt  # where the time goes\n"
+     "perf record -e cpu-clock -g ./my_program && perf report --stdio > profile.txt  # where the "
+     "time goes\n"
      "size ./my_program > size.txt  # binary size"},
     {"C#", " cs ", "dotnet run -c Release -- --filter '*' --exporters json  # BenchmarkDotNet"},
     {"Go", " go ",
      "go test -run='^$' -bench=. -benchmem -count=6 ./... > bench.txt  # Go benchmarks\n"
      "go test -coverprofile=cover.out ./...  # coverage"},
-    {"Java", " java kt scala ", "java -jar target/benchmarks.jar -rf json -rff bench.json  # JMH"},
+    {"Java", " java kt scala ",
+     "java -jar target/benchmarks.jar -foe true -rf json -rff bench.json  # JMH"},
     {"JavaScript", " js mjs cjs jsx ts tsx ",
      "node --cpu-prof --cpu-prof-name=app.cpuprofile app.js  # where the time goes\n"
      "npx eslint -f json -o eslint.json .  # lint findings"},

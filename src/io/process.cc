@@ -48,6 +48,7 @@ class Child final : public ByteSource {
   absl::Status Start(const Command& command) {
     program_ = command.arguments.at(0);
     input_ = command.input;
+    most_silence_ = command.most_silence;
     if (!command.folder.empty() && !IsFolder(command.folder)) {
       return Error("cannot run %s: there is no folder %s", program_, command.folder);
     }
@@ -71,8 +72,12 @@ class Child final : public ByteSource {
       posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
     std::vector<std::string> arguments = command.arguments;
     std::vector<std::string> variables = EnvironmentWith(command.environment);
-    const int failure = posix_spawnp(&id_, program_.c_str(), &actions, nullptr,
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    if (most_silence_.count() > 0) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    const int failure = posix_spawnp(&id_, program_.c_str(), &actions, &attributes,
                                      Pointers(arguments).data(), Pointers(variables).data());
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure == 0) return absl::OkStatus();
     id_ = 0;
@@ -85,7 +90,15 @@ class Child final : public ByteSource {
     while (out_.open() || err_.open()) {
       std::array<pollfd, 3> watched = {
           {{in_.get(), POLLOUT, 0}, {err_.get(), POLLIN, 0}, {out_.get(), POLLIN, 0}}};
-      if (poll(watched.data(), watched.size(), -1) <= 0) continue;
+      const int ready =
+          poll(watched.data(), watched.size(),
+               most_silence_.count() > 0 ? static_cast<int>(most_silence_.count()) : -1);
+      if (ready == 0) {
+        kill(-id_, SIGTERM);
+        timed_out_ = true;
+        return 0;
+      }
+      if (ready < 0) continue;
       if (watched[0].revents != 0) Feed();
       if (watched[1].revents != 0) errors_.append(into.data(), ReadSome(err_, into));
       if (watched[2].revents == 0) continue;
@@ -111,6 +124,7 @@ class Child final : public ByteSource {
   }
 
   std::string& errors() { return errors_; }
+  bool timed_out() const { return timed_out_; }
 
  private:
   void Feed() {
@@ -128,6 +142,8 @@ class Child final : public ByteSource {
 
   std::string program_;
   std::string_view input_;
+  std::chrono::milliseconds most_silence_{0};
+  bool timed_out_ = false;
   pid_t id_ = 0;
   int status_ = 0;
   Descriptor in_;
@@ -146,6 +162,7 @@ absl::StatusOr<Completed> RunCommand(const Command& command) {
   while (const size_t count = child.Pump(buffer)) completed.out.append(buffer.data(), count);
   completed.status = child.Wait();
   completed.err = std::move(child.errors());
+  completed.timed_out = child.timed_out();
   return completed;
 }
 

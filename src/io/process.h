@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,12 +18,15 @@ struct Command {
   std::vector<std::string> environment;  // "NAME=value" to set, or "NAME" to unset.
   std::string_view input;
   bool merge_output = false;  // Standard error goes to `out` too.
+  // If set, the program and its children are ended once they have written nothing for this long.
+  std::chrono::seconds most_silence{0};
 };
 
 struct Completed {
   int status = 0;  // 128 plus the number of a signal that ended it.
   std::string out;
   std::string err;
+  bool timed_out = false;
 };
 
 // An error only when the program could not be started; NotFound if it is not installed.

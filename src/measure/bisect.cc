@@ -140,7 +140,7 @@ class Bisection {
 }  // namespace
 
 absl::StatusOr<Report> Bisect(BisectRequest request, Progress& progress) {
-  request.gate.project.use_event = false;
+  request.gate.project.event = EventUse::kNever;
   ASSIGN_OR_RETURN(const Gate gate, Gate::Open(request.gate));
   ASSIGN_OR_RETURN(const Clone* clone, gate.project().repository().Open());
   ASSIGN_OR_RETURN(const std::string good, clone->Resolve(request.good));

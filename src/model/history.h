@@ -27,6 +27,9 @@ struct Baseline {
   std::string origin;           // "baselines/code.txt", "the newest record before the merge base".
   std::optional<int> distance;  // Commits from the last record to the base, where that is known.
 
+  // A later commit that let a regression in, which the last record therefore lacks. May be empty.
+  std::string outdated_by;
+
   bool empty() const { return records.empty(); }
 };
 

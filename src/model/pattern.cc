@@ -186,6 +186,24 @@ std::string ListPatterns(const Patterns& patterns) {
   return Join(texts, ", ");
 }
 
+std::string LiteralPattern(std::string_view name) {
+  const auto is_unfit = [](char c) {
+    return static_cast<unsigned char>(c) < ' ' || c == '`' || c == '\x7f';
+  };
+  if (name.find_first_of("*?[\\") == std::string_view::npos && !IsRegexText(name) &&
+      !name.empty() && std::ranges::none_of(name, is_unfit))
+    return std::string(name);
+  std::string text = "/^";
+  for (const char c : name) {
+    if (is_unfit(c)) {
+      text += absl::StrFormat("\\x%02x", c);
+    } else {
+      text += Cat(Contains("\\.+*?()|[]{}^$", {&c, 1}) ? "\\" : "", std::string_view(&c, 1));
+    }
+  }
+  return Cat(text, "$/");
+}
+
 bool MatchesAny(const Patterns& patterns, std::string_view name) {
   return std::ranges::any_of(patterns,
                              [&](const Pattern& pattern) { return pattern.Matches(name); });

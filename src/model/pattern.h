@@ -43,6 +43,9 @@ absl::StatusOr<Patterns> ParsePatterns(std::string_view flag,
 // The texts of the patterns, quoted, for a message.
 std::string ListPatterns(const Patterns& patterns);
 
+// The text of a pattern that matches this name and no other. It is one line, and has no backtick.
+std::string LiteralPattern(std::string_view name);
+
 // False for an empty list.
 bool MatchesAny(const Patterns& patterns, std::string_view name);
 

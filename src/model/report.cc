@@ -46,8 +46,23 @@ void AddOnce(std::vector<std::string>& list, std::string line) {
   if (std::ranges::find(list, line) == list.end()) list.push_back(std::move(line));
 }
 
+void RenameFiles(Report& report, const std::function<std::string(const std::string&)>& rename) {
+  const auto rename_in = [&](auto& items) {
+    for (auto& item : items) {
+      if (!item.file.empty()) item.file = rename(item.file);
+    }
+  };
+  rename_in(report.rules);
+  rename_in(report.findings);
+  for (Finding& finding : report.findings) {
+    rename_in(finding.causes);
+    rename_in(finding.locations);
+  }
+}
+
 void Conclude(Report& report) {
   std::ranges::stable_sort(report.findings, ComesFirst);
+  std::ranges::stable_sort(report.policy_changes, {}, &PolicyChange::is_wobble);
   const auto any = [&](Status status) {
     return std::ranges::find(report.findings, status, &Finding::status) != report.findings.end();
   };
@@ -60,6 +75,8 @@ void Conclude(Report& report) {
 void MergeInto(Report& report, Report part) {
   report.strict = report.strict || part.strict;
   report.omitted_findings += part.omitted_findings;
+  if (report.base.empty()) report.base = part.base;
+  MoveDistinct(part.skipped_sources, report.skipped_sources);
   MoveDistinct(part.errors, report.errors);
   MoveDistinct(part.alerts, report.alerts);
   MoveDistinct(part.warnings, report.warnings);

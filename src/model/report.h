@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -75,12 +76,13 @@ struct Finding {
   std::string name;
   std::string group;
   std::string variant;
-  std::string file;  // Where the function is defined, from the repository's root if known.
+  std::string file;  // Where the function is defined, from Report::folder.
   uint32_t line = 0;
   std::string metric;
   std::string unit;
   Better better = Better::kLower;
   bool direction_assumed = false;
+  bool fails_at_base = false;  // The rule failed on this series before the change.
   std::optional<double> baseline;
   std::optional<double> current;
   std::optional<double> change_percent;  // Has the sign of the raw change.
@@ -165,6 +167,17 @@ struct PolicyChange {
   std::string subject;  // The rule, or the series.
   std::string before;
   std::string after;
+  bool is_wobble = false;  // A noisy value that moved within its limit.
+};
+
+// The current value of a gated series.
+struct Measurement {
+  std::string source;
+  std::string testbed;
+  std::string name;  // With its group and variant.
+  std::string metric;
+  std::string unit;
+  double value = 0;
 };
 
 struct Report {
@@ -172,6 +185,9 @@ struct Report {
   bool gated = true;    // False for a plain `diff`, which has no rules to pass.
   bool strict = false;  // Inconclusive counts as a failure.
   std::string commit;   // What `bisect` found.
+  std::string base;     // The commit that the change builds on, if there is one.
+  std::string folder;   // That files are named from, as seen from the repository's root.
+  std::vector<std::string> skipped_sources;  // The change cannot affect them.
   std::vector<std::string> errors;
   std::vector<std::string> alerts;  // Said before all else: other CPU model, distant baseline.
   std::vector<std::string> warnings;
@@ -183,12 +199,16 @@ struct Report {
   std::vector<HotSpot> hot_spots;
   std::vector<PolicyChange> policy_changes;
   std::vector<std::string> next_steps;
+  std::vector<Measurement> measurements;  // Only if they were asked for.
 };
+
+// Replaces the name of each source file and rules file in the report.
+void RenameFiles(Report& report, const std::function<std::string(const std::string&)>& rename);
 
 // Adds a line to one of a report's lists, unless it is there already.
 void AddOnce(std::vector<std::string>& list, std::string line);
 
-// Puts the findings in order and sets the verdict from them and the errors.
+// Puts the findings and the policy changes in order, and sets the verdict from them and the errors.
 void Conclude(Report& report);
 
 // Adds `part` to `report`, as for the legs of a matrix. Conclude() follows the last.

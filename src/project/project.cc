@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "config/load.h"
 #include "git/event.h"
+#include "git/path_set.h"
 #include "io/files.h"
 #include "project/rules_at.h"
 
@@ -41,11 +42,18 @@ absl::StatusOr<std::unique_ptr<const Project>> Project::Open(const ProjectOption
 absl::Status Project::FindBase() {
   if (!options_.base.empty()) {
     ASSIGN_OR_RETURN(base_, ForFlag("--base", repository_.MergeBaseWith(options_.base)));
-  } else if (options_.use_event && HasGitHubEvent(FolderOf(options_.config)) &&
-             !absl::IsNotFound(repository_.Open().status())) {
-    ASSIGN_OR_RETURN(base_, ForFlag("the event's base", BaseOfGitHubEvent(repository_)));
+    return absl::OkStatus();
   }
-  return absl::OkStatus();
+  const bool has_paths = working_config_.ok() &&
+                         !std::ranges::all_of(working_config_->sources,
+                                              &std::vector<std::string>::empty, &Source::paths);
+  const bool is_needed = options_.event == EventUse::kAlways;
+  if (!(is_needed || (options_.event == EventUse::kForPaths && has_paths)) ||
+      !HasGitHubEvent(FolderOf(options_.config)) || absl::IsNotFound(repository_.Open().status()))
+    return absl::OkStatus();
+  absl::StatusOr<BaseCommit> base = ForFlag("the event's base", BaseOfGitHubEvent(repository_));
+  if (base.ok()) base_ = *base;
+  return is_needed ? base.status() : absl::OkStatus();
 }
 
 absl::Status Project::FindTrusted() {
@@ -88,7 +96,16 @@ absl::StatusOr<Config> Project::RulesAt(const std::string& commit) const {
 }
 
 bool Project::IsNewSinceBase(const Source& source) const {
-  return base_ && !trusts_a_commit() && Lacks(base_config_, source);
+  if (!base_) return false;
+  if (!trusts_a_commit() && Lacks(base_config_, source)) return true;
+  const auto before_queue = [&]() -> absl::StatusOr<Config> {
+    ASSIGN_OR_RETURN(const Clone* clone, repository_.Open());
+    ASSIGN_OR_RETURN(const BaseCommit landed,
+                     ForFlag("the queue's branch", repository_.MergeBaseWith(Cat(
+                                                       clone->remote(), "/", base_->queued_for))));
+    return RulesAt(landed.commit);
+  };
+  return !base_->queued_for.empty() && Lacks(rules_before_queue_.Get(before_queue), source);
 }
 
 bool Project::IsNewSince(const Source& source, const Against& against) const {
@@ -107,7 +124,12 @@ absl::StatusOr<std::optional<BaseCommit>> Project::Resolve(const Against& agains
   // The search starts at the base, so that a change cannot tag itself as the last release.
   ASSIGN_OR_RETURN(const BaseCommit base, base_ ? *base_ : repository_.DefaultBase());
   if (base.commit.empty()) return std::nullopt;
-  return repository_.FindTagged(base.commit, against.tag);
+  if (!base.of_a_tag || base.commit != repository_.Head().value_or(""))
+    return repository_.FindTagged(base.commit, against.tag);
+  const absl::StatusOr<std::string> parent = (*clone)->Resolve("HEAD^");
+  if (absl::IsNotFound(parent.status())) return std::nullopt;
+  RETURN_IF_ERROR(parent.status());
+  return repository_.FindTagged(*parent, against.tag);
 }
 
 absl::StatusOr<std::unique_ptr<BaselineStore>> Project::StoreOf(const Source& source,
@@ -123,14 +145,21 @@ absl::StatusOr<std::unique_ptr<BaselineStore>> Project::StoreOf(const Source& so
 }
 
 absl::StatusOr<Baseline> Project::LoadAt(const Source& source, const BaseCommit& at,
-                                         const absl::StatusOr<Config>& rules_then) const {
+                                         const absl::StatusOr<Config>& rules_then,
+                                         int most_records) const {
   if (at.commit.empty()) return Baseline{.origin = at.reason};
   const bool moved =
       rules_then.ok() && rules_then->path != options_.config && !Lacks(rules_then, source);
   ASSIGN_OR_RETURN(
       const auto store,
       moved ? StoreOf(*rules_then->FindSource(source.name), &*rules_then) : StoreOf(source));
-  return store->LoadAt(at, source.baselines.history);
+  ASSIGN_OR_RETURN(Baseline baseline, store->LoadAt(at, most_records));
+  if (baseline.distance.value_or(0) > 0 && !source.paths.empty()) {
+    const PathSet paths((*repository_.Open())->git(), config().folder, source.paths);
+    ASSIGN_OR_RETURN(baseline.distance,
+                     paths.CountCommits(baseline.records.back().commit, at.commit));
+  }
+  return baseline;
 }
 
 absl::StatusOr<Baseline> Project::LoadBaseline(const Source& source) const {
@@ -140,13 +169,17 @@ absl::StatusOr<Baseline> Project::LoadBaseline(const Source& source) const {
                              : store->Load(source.baselines.history);
   }
   ASSIGN_OR_RETURN(const BaseCommit start, base_ ? *base_ : repository_.DefaultBase());
-  return LoadAt(source, start, base_config_);
+  return LoadAt(source, start, base_config_, source.baselines.history);
 }
 
 absl::StatusOr<Baseline> Project::LoadAgainst(const Source& source, const Against& against) const {
   ASSIGN_OR_RETURN(const std::optional<BaseCommit> at, Resolve(against));
   if (!at) return Baseline{.origin = Cat("a tag like ", against.tag, ", which no ancestor has")};
-  return LoadAt(source, *at, RulesAt(at->commit));
+  return LoadAt(source, *at, RulesAt(at->commit), source.baselines.history);
+}
+
+bool Project::IsRecordedAtBase(const Source& source) const {
+  return base_ && LoadAt(source, *base_, base_config_, 1).value_or(Baseline()).distance == 0;
 }
 
 }  // namespace noworse

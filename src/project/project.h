@@ -13,12 +13,19 @@
 // that each source is judged against. Every verb takes these from here.
 namespace noworse {
 
+// Whether a verb takes its base from the GitHub event, where it is given none.
+enum class EventUse : uint8_t {
+  kNever,
+  kAlways,
+  kForPaths,  // Only to skip sources by their `paths`, so a base that cannot be had is no error.
+};
+
 struct ProjectOptions {
   std::string config{kDefaultRulesFile};
   std::string testbed;
   std::string base;
-  std::string trust;       // A ref, or "@base".
-  bool use_event = false;  // Without `base`, the base is that of the GitHub event, if there is one.
+  std::string trust;  // A ref, or "@base".
+  EventUse event = EventUse::kNever;
 };
 
 // It starts git only when it must, and may be used from several threads.
@@ -39,7 +46,8 @@ class Project {
   // the old path.
   const absl::StatusOr<Config>& base_config() const { return base_config_; }
 
-  // Whether there is a base, and the source or the whole rules file did not exist there.
+  // Whether there is a base, and the source or the whole rules file did not exist there. In a merge
+  // queue, a source that an entry ahead adds is new too.
   bool IsNewSinceBase(const Source& source) const;
   // The same for a rule's fixed point of comparison.
   bool IsNewSince(const Source& source, const Against& against) const;
@@ -50,6 +58,8 @@ class Project {
   // What the source is judged against.
   absl::StatusOr<Baseline> LoadBaseline(const Source& source) const;
   absl::StatusOr<Baseline> LoadAgainst(const Source& source, const Against& against) const;
+  // Whether it has a record on a branch, and no commit between that and the base touches its paths.
+  bool IsRecordedAtBase(const Source& source) const;
 
  private:
   explicit Project(const ProjectOptions& options);
@@ -61,7 +71,7 @@ class Project {
   absl::StatusOr<std::optional<BaseCommit>> Resolve(const Against& against) const;
   // If the rules file has moved since, `rules_then` says where the baselines were.
   absl::StatusOr<Baseline> LoadAt(const Source& source, const BaseCommit& at,
-                                  const absl::StatusOr<Config>& rules_then) const;
+                                  const absl::StatusOr<Config>& rules_then, int most_records) const;
 
   ProjectOptions options_;
   Repository repository_;
@@ -71,6 +81,7 @@ class Project {
   Config trusted_config_;
   absl::StatusOr<Config> working_config_;
   absl::StatusOr<Config> base_config_ = absl::NotFoundError("there is no base");
+  Lazy<absl::StatusOr<Config>> rules_before_queue_;
 };
 
 }  // namespace noworse

@@ -28,5 +28,7 @@ void WriteHtml(const HistoryReport& history, std::ostream& out);
 void WriteAnnotations(const Report& report, std::ostream& out);
 void WriteSarif(const Report& report, std::ostream& out);
 void WriteJunit(const Report& report, std::ostream& out);
+void WriteCodeQuality(const Report& report, std::ostream& out);
+void WriteOpenMetrics(const Report& report, std::ostream& out);
 
 }  // namespace noworse

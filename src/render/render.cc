@@ -9,8 +9,9 @@ namespace noworse {
 namespace {
 
 // In the order of Format.
-constexpr std::array<std::string_view, 7> kOutputFormatNames = {
-    "text", "json", "markdown", "html", "github", "sarif", "junit"};
+constexpr std::array<std::string_view, 9> kOutputFormatNames = {
+    "text",  "json",  "markdown",       "html",          "github",
+    "sarif", "junit", "gitlab-quality", "gitlab-metrics"};
 
 absl::Status NoSuchOutput(std::string_view verb, Format format, std::string_view choices) {
   return Error("`%s` has no %s output; use %s", verb,
@@ -44,6 +45,10 @@ void Render(const Report& report, Format format, const RenderOptions& options, s
       return WriteSarif(report, out);
     case Format::kJunit:
       return WriteJunit(report, out);
+    case Format::kGitlabQuality:
+      return WriteCodeQuality(report, out);
+    case Format::kGitlabMetrics:
+      return WriteOpenMetrics(report, out);
   }
 }
 

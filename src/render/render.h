@@ -15,7 +15,17 @@
 // Writes reports in every output format. Other stages include only this header.
 namespace noworse {
 
-enum class Format : uint8_t { kText, kJson, kMarkdown, kHtml, kGithub, kSarif, kJunit };
+enum class Format : uint8_t {
+  kText,
+  kJson,
+  kMarkdown,
+  kHtml,
+  kGithub,
+  kSarif,
+  kJunit,
+  kGitlabQuality,
+  kGitlabMetrics
+};
 
 std::span<const std::string_view> OutputFormatNames();
 std::optional<Format> ParseOutputFormat(std::string_view name);

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "io/files.h"
 #include "model/units.h"
 #include "render/wording.h"
 
@@ -119,7 +120,7 @@ std::string_view TitleOf(Section section) {
 }
 
 Sections::Sections(const Report& report, Scope scope) : scope_(scope) {
-  FindAmbiguousNames(report);
+  CountOrigins(report);
   if (scope != kEveryFinding) {
     Fold(report);
     return;
@@ -156,26 +157,27 @@ void Sections::Fold(const Report& report) {
   }
 }
 
-void Sections::FindAmbiguousNames(const Report& report) {
+void Sections::CountOrigins(const Report& report) {
   std::set<std::string_view> testbeds;
-  std::set<std::string_view> sources;
-  for (const SourceSummary& source : report.sources) testbeds.insert(source.testbed);
+  std::set<std::string_view> sources(report.skipped_sources.begin(), report.skipped_sources.end());
+  for (const SourceSummary& source : report.sources) {
+    testbeds.insert(source.testbed);
+    sources.insert(source.name);
+  }
   for (const Finding& finding : report.findings) {
     testbeds.insert(finding.testbed);
     sources.insert(finding.source);
   }
   several_testbeds_ = testbeds.size() > 1;
-  if (sources.size() < 2) return;
-  std::map<std::array<std::string_view, 4>, std::string_view> source_of;
-  for (const Finding& f : report.findings) {
-    const auto first =
-        source_of.try_emplace({f.name, f.group, f.variant, f.metric}, f.source).first;
-    if (first->second != f.source) name_in_several_sources_ = true;
-  }
+  several_sources_ = sources.size() > 1;
+}
+
+std::string Sections::SourcePrefix(const Finding& finding) const {
+  return several_sources_ ? Cat(finding.source, ": ") : "";
 }
 
 std::string Sections::Label(const Finding& finding) const {
-  return Cat(name_in_several_sources_ ? Cat(finding.source, ": ") : "",
+  return Cat(SourcePrefix(finding),
              OnTestbed(LabelOf(finding), several_testbeds_ ? finding.testbed : ""));
 }
 
@@ -247,7 +249,9 @@ std::string Headline(const Report& report) {
   }
   size_t checks = 0;
   for (const RuleSummary& rule : report.rules) checks += rule.checked;
-  if (parts.empty() && checks == 0) return "nothing was checked";
+  if (parts.empty() && checks == 0)
+    return report.skipped_sources.empty() ? "nothing was checked"
+                                          : "the change affects nothing that is gated";
   std::string headline = parts.empty() ? "nothing past its limit" : JoinedWithAnd(parts);
   if (checks > 0) headline += Cat(" in ", Counted(checks, "check"));
   if (report.strict && report.verdict == Verdict::kInconclusive) {
@@ -257,14 +261,18 @@ std::string Headline(const Report& report) {
 }
 
 Anchor AnchorOf(const Report& report, const Finding& finding) {
-  if (!finding.file.empty()) return {finding.file, finding.line};
+  if (!finding.file.empty()) return {JoinPath(report.folder, finding.file), finding.line};
   Anchor anchor;
   for (const RuleSummary& rule : report.rules) {
     if (rule.id != finding.rule || rule.file.empty()) continue;
-    anchor = {rule.file, rule.line};
+    anchor = {JoinPath(report.folder, rule.file), rule.line};
     if (rule.source == finding.source) break;
   }
   return anchor;
+}
+
+Anchor AnchorOf(const Report& report, const Location& location) {
+  return {location.file.empty() ? "" : JoinPath(report.folder, location.file), location.line};
 }
 
 }  // namespace noworse

@@ -66,8 +66,10 @@ class Sections {
     return entries_[static_cast<size_t>(section)];
   }
 
-  // The finding's name, with its testbed and source where the name alone is ambiguous.
+  // The finding's name, with its source and its testbed where the report has several.
   std::string Label(const Finding& finding) const;
+  // "SOURCE: " where the report has several.
+  std::string SourcePrefix(const Finding& finding) const;
 
   // The call path, what was folded in, the noise, the note, the advice and the remedy.
   std::vector<Detail> DetailsOf(const Entry& entry) const;
@@ -76,12 +78,12 @@ class Sections {
 
  private:
   void Fold(const Report& report);
-  void FindAmbiguousNames(const Report& report);
+  void CountOrigins(const Report& report);
 
   std::array<std::vector<Entry>, kSections.size()> entries_;
   Scope scope_;
   bool several_testbeds_ = false;
-  bool name_in_several_sources_ = false;
+  bool several_sources_ = false;
 };
 
 // "FAIL"; empty for a comparison that has no rules to pass.
@@ -92,9 +94,10 @@ std::string Headline(const Report& report);
 
 // Where to show a finding: at its function, or else at its rule. `file` is empty for neither.
 struct Anchor {
-  std::string_view file;
+  std::string file;  // From the repository's root.
   uint32_t line = 0;
 };
 Anchor AnchorOf(const Report& report, const Finding& finding);
+Anchor AnchorOf(const Report& report, const Location& location);
 
 }  // namespace noworse

@@ -94,6 +94,13 @@ Figures ValueTexts(std::optional<double> baseline, std::optional<double> current
   return figures;
 }
 
+std::string SentenceOf(const PolicyChange& change) {
+  const std::string what = Cat(change.kind, ": ", change.subject);
+  if (change.before.empty()) return change.after.empty() ? what : Cat(what, ", ", change.after);
+  if (change.after.empty()) return Cat(what, ", was ", change.before);
+  return Cat(what, ", ", change.before, " → ", change.after);
+}
+
 std::string SampleCountText(double samples) { return WithDecimals(samples, 0); }
 
 }  // namespace
@@ -247,11 +254,20 @@ std::string SamplingText(const ProfileSummary& profile) {
   return Join(parts, ", ");
 }
 
-std::string SentenceOf(const PolicyChange& change) {
-  const std::string what = Cat(change.kind, ": ", change.subject);
-  if (change.before.empty()) return change.after.empty() ? what : Cat(what, ", ", change.after);
-  if (change.after.empty()) return Cat(what, ", was ", change.before);
-  return Cat(what, ", ", change.before, " → ", change.after);
+std::vector<std::string> Loosenings(const Report& report, bool all) {
+  std::vector<std::string> lines;
+  std::vector<const PolicyChange*> wobbles;
+  for (const PolicyChange& change : report.policy_changes) {
+    change.is_wobble && !all ? wobbles.push_back(&change) : lines.push_back(SentenceOf(change));
+  }
+  if (wobbles.empty()) return lines;
+  const PolicyChange& first = *wobbles[0];
+  lines.push_back(wobbles.size() == 1
+                      ? SentenceOf(first)
+                      : Cat(Counted(wobbles.size(), "noisy value"),
+                            " worsened in the baselines, each within its limit, such as ",
+                            first.subject, ", ", first.before, " → ", first.after));
+  return lines;
 }
 
 std::string OnTestbed(std::string_view name, std::string_view testbed) {
@@ -297,6 +313,12 @@ std::string Headline(const BacktestReport& backtest) {
 
 std::string LabelOf(const SeriesHistory& series) {
   return Describe({series.name, series.group, series.variant});
+}
+
+std::string LabelOf(const BacktestReport& backtest, const RuleBacktest& rule) {
+  // The rules of one source are together.
+  const bool several = backtest.rules.front().source != backtest.rules.back().source;
+  return several ? Cat(rule.source, ": ", rule.id) : rule.id;
 }
 
 std::string Sparkline(const SeriesHistory& series, size_t width) {

@@ -54,8 +54,9 @@ std::string BaselineText(const SourceSummary& source);
 // "cycles, 12,000 → 11,800 samples". Empty when the files say neither.
 std::string SamplingText(const ProfileSummary& profile);
 
-// "rule loosened: speed, 5% → 10%".
-std::string SentenceOf(const PolicyChange& change);
+// "rule loosened: speed, 5% → 10%", for each policy change. Unless `all`, the wobbles are one line.
+std::vector<std::string> Loosenings(const Report& report, bool all);
+inline constexpr std::string_view kLooseningsTitle = "This change loosens its own gate";
 
 // "name [testbed]".
 std::string OnTestbed(std::string_view name, std::string_view testbed);
@@ -72,6 +73,8 @@ std::string Headline(const HistoryReport& history);
 std::string Headline(const BacktestReport& backtest);
 
 std::string LabelOf(const SeriesHistory& series);
+// The rule's id, after its source where the backtest has several.
+std::string LabelOf(const BacktestReport& backtest, const RuleBacktest& rule);
 
 // "▁▁▂▁▇█▇", in at most `width` characters; each then stands for the median of several points.
 std::string Sparkline(const SeriesHistory& series, size_t width);

@@ -21,8 +21,9 @@ class BaselineStore {
  public:
   virtual ~BaselineStore() = default;
 
-  // Whether the baselines are files of the project, so that a change can edit them.
-  virtual bool in_working_tree() const = 0;
+  // The files and folders of the project that hold the baselines, and that a change can edit.
+  virtual std::vector<std::string> paths() const = 0;
+  bool in_working_tree() const { return !paths().empty(); }
 
   // The current baseline, which is the last record, with its history before it. A folder gives the
   // working tree's, and a branch the one at or before HEAD.

@@ -13,7 +13,7 @@ class BranchStore final : public BaselineStore {
         branch_(branch),
         folder_(std::move(folder)) {}
 
-  bool in_working_tree() const override { return false; }
+  std::vector<std::string> paths() const override { return {}; }
 
   absl::StatusOr<Baseline> Load(int most_records) const override {
     ASSIGN_OR_RETURN(const std::string head, repository_.Head());

@@ -30,13 +30,13 @@ std::string CommitInName(const std::string& path) {
 struct Snapshot {
   std::string accepted_path;
   std::string history_folder;
-  const Git* git = nullptr;  // Null for the working tree.
+  const Clone* clone = nullptr;  // Null for the working tree.
   std::string commit;
   std::optional<StoredRecord> accepted;
   std::vector<StoredRecord> recorded;  // Oldest first.
 
   std::string Describe(const std::string& path) const {
-    return git == nullptr ? path : Cat(ShortId(commit), ":", path);
+    return clone == nullptr ? path : Cat(ShortId(commit), ":", path);
   }
 
   void Fill(const std::vector<Git::File>& files) {
@@ -69,11 +69,12 @@ struct Snapshot {
       record.accepted = is_accepted;
       return take(std::move(record));
     };
-    if (git != nullptr) {
+    if (clone != nullptr) {
       std::vector<std::string> names;
       names.reserve(files.size());
       for (const StoredRecord& file : files) names.push_back(file.blob);
-      return git->ReadBlobs(names, parse);
+      RETURN_IF_ERROR(clone->FetchBlobs(names));
+      return clone->git().ReadBlobs(names, parse);
     }
     for (size_t i = 0; i < files.size(); ++i) {
       absl::StatusOr<ByteSourcePtr> bytes = OpenBytes(files[i].path);
@@ -113,9 +114,9 @@ struct Snapshot {
     if (accepted) files.push_back(*accepted);
     std::vector<std::string> names;
     for (const StoredRecord& file : std::span(files).last(std::min(files.size(), most_files)))
-      names.push_back(git != nullptr ? file.blob
-                                     : hasher.PathInRepository(file.path).value_or(file.path));
-    if (git != nullptr || names.empty()) return Join(names, "\n");
+      names.push_back(clone != nullptr ? file.blob
+                                       : hasher.PathInRepository(file.path).value_or(file.path));
+    if (clone != nullptr || names.empty()) return Join(names, "\n");
     return hasher.Run({"hash-object", "--stdin-paths"}, Cat(Join(names, "\n"), "\n"));
   }
 };
@@ -127,7 +128,7 @@ class DirStore final : public BaselineStore {
         accepted_path_(stem + ".txt"),
         history_folder_(stem + ".history") {}
 
-  bool in_working_tree() const override { return true; }
+  std::vector<std::string> paths() const override { return {accepted_path_, history_folder_}; }
 
   absl::StatusOr<Baseline> Load(int most_records) const override {
     ASSIGN_OR_RETURN(const Snapshot snapshot, InWorkingTree());
@@ -156,8 +157,8 @@ class DirStore final : public BaselineStore {
     if (absl::IsOutOfRange(then.status())) return false;
     RETURN_IF_ERROR(then.status());
     ASSIGN_OR_RETURN(const Snapshot today, InWorkingTree());
-    ASSIGN_OR_RETURN(const std::string old_ids, then->BlobIds(*then->git, most_files));
-    ASSIGN_OR_RETURN(const std::string ids, today.BlobIds(*then->git, most_files));
+    ASSIGN_OR_RETURN(const std::string old_ids, then->BlobIds(then->clone->git(), most_files));
+    ASSIGN_OR_RETURN(const std::string ids, today.BlobIds(then->clone->git(), most_files));
     return !old_ids.empty() && old_ids != ids;
   }
 
@@ -237,7 +238,7 @@ class DirStore final : public BaselineStore {
       return absl::OutOfRangeError(Cat(
           accepted_path_, " is outside the repository, so no commit has it; move `baselines.dir`"));
     }
-    Snapshot snapshot = {*accepted, *git.PathInRepository(history_folder_), &git, commit};
+    Snapshot snapshot = {*accepted, *git.PathInRepository(history_folder_), clone, commit};
     ASSIGN_OR_RETURN(auto files, git.ListThroughLinks(commit, snapshot.history_folder));
     ASSIGN_OR_RETURN(const auto baseline, git.ListThroughLinks(commit, *accepted));
     files.insert(files.end(), baseline.begin(), baseline.end());

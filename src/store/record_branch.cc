@@ -117,6 +117,7 @@ absl::StatusOr<std::vector<Record>> RecordBranch::Read(
     const std::vector<StoredRecord>& newest_first) const {
   std::vector<std::string> blobs(newest_first.size());
   std::ranges::transform(newest_first, blobs.begin(), &StoredRecord::blob);
+  RETURN_IF_ERROR(clone_.FetchBlobs(blobs));
   RecordWindow window(static_cast<int>(blobs.size()));
   RETURN_IF_ERROR(
       clone_.git().ReadBlobs(blobs, [&](size_t index, ByteSourcePtr bytes) -> absl::StatusOr<bool> {
@@ -278,9 +279,10 @@ absl::Status RecordBranch::Publish(int jobs) {
     }
     if (local == seen) return absl::OkStatus();
     // --no-verify, since a pre-push hook may be what called noworse.
-    ASSIGN_OR_RETURN(const Completed pushed,
-                     git.Try({"push", "--quiet", "--no-verify", "--no-follow-tags",
-                              "--recurse-submodules=no", remote(), Cat(local, ":", LocalRef())}));
+    ASSIGN_OR_RETURN(
+        const Completed pushed,
+        clone_.network().Try({"push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
+                              remote(), Cat(local, ":", LocalRef())}));
     if (pushed.status == 0) {
       published_ = local;
       return absl::OkStatus();

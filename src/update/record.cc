@@ -34,43 +34,59 @@ absl::Status VetValues(const Config& config, const Source& source,
   return ResolveAlone(config.rules, comparison).MeasurementStatus();
 }
 
+struct Stored {
+  std::unique_ptr<BaselineStore> store;
+  std::string line;
+};
+
+absl::StatusOr<Stored> StoreCurrent(const Project& project, const Source& source,
+                                    const InputOptions& input, Progress& progress,
+                                    std::vector<std::string>& warnings) {
+  progress.Set(Cat("recording ", source.name));
+  ASSIGN_OR_RETURN(const auto runs, ReadSource(source, project.config().folder, input, &progress));
+  RETURN_IF_ERROR(VetValues(project.config(), source, runs));
+  for (const RunPtr& run : runs) WarnOfFlaws(*run, warnings);
+  ASSIGN_OR_RETURN(auto store, project.StoreOf(source));
+  RETURN_IF_ERROR(store->CheckWritable());
+  ASSIGN_OR_RETURN(const std::string place, store->Add(runs, input.jobs));
+  return Stored{std::move(store), Cat("Recorded ", source.name, " ", place)};
+}
+
 }  // namespace
 
-absl::StatusOr<Recorded> RecordCurrent(const Project& project,
-                                       const std::vector<const Source*>& sources,
-                                       const InputOptions& input, bool push, Progress& progress) {
+Recorded RecordCurrent(const Project& project, const std::vector<const Source*>& sources,
+                       const InputOptions& input, bool push, Progress& progress) {
   Recorded recorded;
-  std::vector<std::vector<RunPtr>> measured;
-  std::vector<std::unique_ptr<BaselineStore>> stores;
+  std::vector<Stored> all;
   for (const Source* source : sources) {
-    progress.Set(Cat("reading ", source->name));
-    auto runs = ReadSource(*source, project.config().folder, input, &progress);
-    const absl::Status status =
-        runs.ok() ? VetValues(project.config(), *source, *runs) : runs.status();
-    if (!status.ok()) return Error("%s; nothing was recorded", Message(status));
-    for (const RunPtr& run : *runs) WarnOfFlaws(*run, recorded.warnings);
-    measured.push_back(*std::move(runs));
-    ASSIGN_OR_RETURN(stores.emplace_back(), project.StoreOf(*source));
-    RETURN_IF_ERROR(stores.back()->CheckWritable());
+    absl::StatusOr<Stored> stored =
+        StoreCurrent(project, *source, input, progress, recorded.warnings);
+    if (stored.ok()) {
+      all.push_back(*std::move(stored));
+    } else {
+      recorded.errors.push_back(
+          Cat(Message(stored.status()), "; ", source->name, " was not recorded"));
+    }
   }
-  progress.Set("writing");
   // All is stored before any push, which is what may fail.
-  for (size_t i = 0; i < sources.size(); ++i) {
-    ASSIGN_OR_RETURN(const std::string place, stores[i]->Add(measured[i], input.jobs));
-    recorded.lines.push_back(Cat("Recorded ", sources[i]->name, " ", place));
-  }
-  for (size_t i = 0; i < sources.size(); ++i) {
-    ASSIGN_OR_RETURN(const std::string published, stores[i]->Publish(push, input.jobs, "on"));
-    recorded.lines[i] +=
-        Cat(published, stores[i]->in_working_tree() ? "" : NoteOnUncommitted(project));
+  for (const auto& [store, line] : all) {
+    absl::StatusOr<std::string> published = store->Publish(push, input.jobs, "on");
+    if (!published.ok()) {
+      recorded.errors.push_back(Message(published.status()));
+      push = false;
+      published = store->Publish(push, input.jobs, "on");
+    }
+    recorded.lines.push_back(Cat(line, published.value_or(""),
+                                 store->in_working_tree() ? "" : NoteOnUncommitted(project)));
   }
   return recorded;
 }
 
 absl::StatusOr<Recorded> ImportHistory(const Project& project, const Source& source,
-                                       const std::string& path, bool push, int jobs) {
+                                       const std::string& path, const Patterns& suites, bool push,
+                                       int jobs) {
   ASSIGN_OR_RETURN(Input input, Input::Open(path));
-  ASSIGN_OR_RETURN(const std::vector<Record> records, ReadGabHistory(input));
+  ASSIGN_OR_RETURN(const std::vector<Record> records, ReadGabHistory(input, suites));
   for (const Record& record : records) {
     if (IsObjectId(record.commit)) continue;
     return Error("%s: expected a commit's whole id, found %s; fix or remove that entry", path,

@@ -13,16 +13,17 @@ namespace noworse {
 struct Recorded {
   std::vector<std::string> lines;
   std::vector<std::string> warnings;
+  std::vector<std::string> errors;
 };
 
-// Records the sources' current files under HEAD. Nothing is stored unless all can be read.
-absl::StatusOr<Recorded> RecordCurrent(const Project& project,
-                                       const std::vector<const Source*>& sources,
-                                       const InputOptions& input, bool push, Progress& progress);
+// Records the sources' current files under HEAD. A source that fails does not stop the others.
+Recorded RecordCurrent(const Project& project, const std::vector<const Source*>& sources,
+                       const InputOptions& input, bool push, Progress& progress);
 
-// Brings in the history in a github-action-benchmark file.
+// Brings in the history in a github-action-benchmark file, or that of the suites that match.
 absl::StatusOr<Recorded> ImportHistory(const Project& project, const Source& source,
-                                       const std::string& path, bool push, int jobs);
+                                       const std::string& path, const Patterns& suites, bool push,
+                                       int jobs);
 
 // Ends a message about a commit's record, if the code has uncommitted changes. Builds may rewrite
 // tracked files, so those are no reason to refuse.

@@ -57,6 +57,17 @@ std::vector<std::pair<std::string_view, std::string>> SourceSettings(const Sourc
           {"together", source.together ? "true" : "false"}};
 }
 
+// Whether some change could be skipped under the paths `after`, and not under those `before`.
+bool SkipsMore(const std::vector<std::string>& before, const std::vector<std::string>& after) {
+  if (before.empty() || after.empty()) return !after.empty();
+  const auto has_own = [](const auto& globs, const auto& others, bool exclusion) {
+    return std::ranges::any_of(globs, [&](const std::string& glob) {
+      return glob.starts_with('!') == exclusion && std::ranges::count(others, glob) == 0;
+    });
+  };
+  return has_own(before, after, false) || has_own(after, before, true);
+}
+
 std::vector<Loosening> CompareSources(const Source& before, const Source& after) {
   std::vector<Loosening> found;
   const auto old = SourceSettings(before);
@@ -69,6 +80,8 @@ std::vector<Loosening> CompareSources(const Source& before, const Source& after)
     found.push_back(SettingChanged("metrics", DescribePatterns(before.metrics),
                                    DescribePatterns(after.metrics)));
   }
+  if (SkipsMore(before.paths, after.paths))
+    found.push_back(SettingChanged("paths", DescribeList(before.paths), DescribeList(after.paths)));
   // Past that distance a regression is only inconclusive.
   if (after.baselines.max_distance < before.baselines.max_distance) {
     found.push_back(SettingChanged("baselines.max_distance",
@@ -80,6 +93,7 @@ std::vector<Loosening> CompareSources(const Source& before, const Source& after)
 
 std::string DescribeWaiver(const Waiver& waiver) {
   std::string text = waiver.match.empty() ? "every name" : DescribePatterns(waiver.match);
+  if (!waiver.source.empty()) text += " in " + DescribePatterns(waiver.source);
   if (!waiver.metric.empty()) text += ", metric " + DescribePatterns(waiver.metric);
   if (!waiver.group.empty()) text += ", group " + DescribePatterns(waiver.group);
   if (waiver.up_to) text += ", up to " + waiver.up_to->text;
@@ -144,13 +158,15 @@ class PolicyComparison {
 
   bool WaivesAsMuch(const Waiver& old, const Waiver& now) const {
     const bool lasts = old.until.empty() || (!now.until.empty() && now.until <= old.until);
-    return lasts && Covers(old.rule, now.rule) && Covers(old.match, now.match) &&
-           Covers(old.metric, now.metric) && Covers(old.group, now.group) && ExcusesAsFar(old, now);
+    return lasts && Covers(old.rule, now.rule) && Covers(old.source, now.source) &&
+           Covers(old.match, now.match) && Covers(old.metric, now.metric) &&
+           Covers(old.group, now.group) && ExcusesAsFar(old, now);
   }
 
   void ReportWaiver(const Waiver& waiver) {
     const auto old = std::ranges::find_if(before_.waivers, [&](const Waiver& one) {
-      return one.rule == waiver.rule && (one.match == waiver.match || one.reason == waiver.reason);
+      return one.rule == waiver.rule && Covers(waiver.source, one.source) &&
+             (one.match == waiver.match || one.reason == waiver.reason);
     });
     const bool is_new = old == before_.waivers.end();
     Add(is_new ? "waiver added" : "waiver widened", waiver.rule.text(),

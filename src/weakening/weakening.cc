@@ -1,6 +1,7 @@
 #include "weakening/weakening.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -51,18 +52,27 @@ std::string ValueOrNone(const Selection& selection, double value) {
   return IsAbsent(value) ? "none" : FormatValue(value, selection.table->metric().unit);
 }
 
+// A noisy value that breaks no limit.
+bool IsWobble(const Check& check, Item item, const Values& values) {
+  return !IsAbsent(values.baseline) && !IsAbsent(values.current) && check.table->IsNoisy(item) &&
+         std::ranges::none_of(check.TermsOf(item).limits,
+                              [&](const Limit& limit) { return limit.IsCrossed(values); });
+}
+
 // The edits that the checks care about, by the bare values. The largest come first, with a point
 // of a share as 10%.
 std::vector<PolicyChange> ListEdits(std::vector<Check> checks) {
   std::vector<std::pair<double, PolicyChange>> edits;
-  std::set<std::string> listed;
+  std::map<std::string, size_t> listed;
   const auto add = [&](std::string_view kind, const Check& check, Item item, const Values& values) {
-    const std::string subject = SubjectOf(check, item, values);
-    if (!listed.insert(subject).second) return;
+    const auto [known, is_new] = listed.try_emplace(SubjectOf(check, item, values), edits.size());
     const double size = std::abs(values.gain() / (check.table->is_share() ? 10 : values.baseline));
-    edits.push_back({std::isnan(size) ? HUGE_VAL : size,
-                     {std::string(kind), subject, ValueOrNone(check, values.baseline),
-                      ValueOrNone(check, values.current)}});
+    if (is_new) {
+      edits.push_back({std::isnan(size) ? HUGE_VAL : size,
+                       {std::string(kind), known->first, ValueOrNone(check, values.baseline),
+                        ValueOrNone(check, values.current), true}});
+    }
+    edits[known->second].second.is_wobble &= IsWobble(check, item, values);
   };
   for (Check& check : checks) check.weigh_noise = false;
   for (const auto& [check, checked, violations] : FindViolations(checks).results) {
@@ -150,7 +160,9 @@ void ListHiddenFailures(const Decision& by_own, const Decision& by_unedited, Rep
     return SubjectOf(*outcome.check, outcome.violation->item, outcome.violation->evidence);
   };
   std::set<std::string> seen;
-  for (const PolicyChange& change : report.policy_changes) seen.insert(change.subject);
+  for (const PolicyChange& change : report.policy_changes) {
+    if (!change.is_wobble) seen.insert(change.subject);
+  }
   for (const Outcome& outcome : by_own.outcomes) {
     if (outcome.status == Status::kFail) seen.insert(subject_of(outcome));
   }

@@ -24,7 +24,8 @@ class InitTest : public ::testing::Test {
   void ExpectFailure(std::string_view name, std::string_view rule) const {
     const CliResult run = Noworse({"check"});
     EXPECT_EQ(run.status, 1) << run.out;
-    EXPECT_TRUE(Contains(run.out, Cat("✗ ", name)) && Contains(run.out, Cat("✗ ", rule)))
+    EXPECT_TRUE((Contains(run.out, Cat("✗ ", name)) || Contains(run.out, Cat(": ", name))) &&
+                Contains(run.out, Cat("✗ ", rule)))
         << run.out;
   }
 

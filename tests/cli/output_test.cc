@@ -56,6 +56,7 @@ TEST_F(OutputTest, ASavedReportRendersAsTheRunDid) {
   const std::string saved = scratch_.Path("saved.json");
   for (const std::string_view name : OutputFormatNames()) {
     const std::string format(name);
+    if (format == "gitlab-metrics") continue;  // It has values that no saved report does.
     const CliResult direct =
         RunCli({"check", "--tree", "--format", format, "--report", "json=" + saved},
                SourcePath("examples/regressed"));

@@ -14,6 +14,8 @@ jobs:
       pull-requests: write # For the comment only; the verdict needs no token.
     steps:
       - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       # Unless they are committed, add steps here that write these files:
       #   build/complexity.txt
       - uses: noworse/noworse@v0

@@ -59,8 +59,10 @@ TEST(JsonReportTest, ReadBackRendersIdentically) {
     ASSERT_EQ(ErrorOf(read), "");
     if (report.gated) Conclude(*read);
     for (const Format format : AllFormats()) {
-      // A fingerprint and a URI are made of bytes, and JSON holds no invalid ones.
-      if (format == Format::kSarif && Contains(Join(report.errors, ""), "\xff")) continue;
+      // A fingerprint, a URI and a label are made of bytes, and JSON holds no invalid ones.
+      const bool of_bytes = format == Format::kSarif || format == Format::kGitlabQuality ||
+                            format == Format::kGitlabMetrics;
+      if (of_bytes && Contains(Join(report.errors, ""), "\xff")) continue;
       EXPECT_EQ(Rendered(*read, format, {.tree = true}), Rendered(report, format, {.tree = true}));
     }
   }
@@ -89,7 +91,7 @@ TEST(JsonReportTest, SaysWhatIsWrong) {
       {whole + whole, "more of it follows the document's end"},
       {whole + '\0' + whole, "more of it follows the document's end"},
       {std::string(1'000'000, '['), "more than 10,000 levels of nesting"},
-      {whole.substr(0, whole.find("complexity") + 3), "r.json:12: the JSON is cut off;"},
+      {whole.substr(0, whole.find("complexity") + 3), "r.json:15: the JSON is cut off;"},
       {ReplaceAll(whole, R"("rules": [])", R"("findings": [])"),
        R"(the key "findings" comes twice)"},
       {R"({"benchmarks": []})", "r.json: this is not a noworse report;"},
@@ -97,7 +99,7 @@ TEST(JsonReportTest, SaysWhatIsWrong) {
       {R"({"schema": 2, "verdict": "pass"})", "has schema \"2\", and this noworse reads schema 1;"},
       {R"({"schema": 1, "verdict": "pass", "errors": []})", R"(r.json:1: "findings" is missing;)"},
       {ReplaceAll(whole, R"("status": "fail")", R"("status": "fine")"),
-       R"(r.json:12: expected a word that this version knows in "status", found "fine";)"},
+       R"(r.json:15: expected a word that this version knows in "status", found "fine";)"},
       {"{\n\"schema\": 1,\n}\n", "r.json:3: not valid JSON at"},
       {ReplaceAll(whole, R"("line": null)", R"("line": -1)"), R"(expected a count in "line")"},
       {ReplaceAll(whole, R"("line": null)", R"("line": 4294967296)"), "expected a count"},

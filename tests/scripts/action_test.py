@@ -125,8 +125,7 @@ class GateTest(ActionCase):
         self.expect(self.pull_request(timed(902, 900), args="--settle"), 1, "fail")
 
     def test_a_private_repository_needs_no_credentials_from_the_checkout(self):
-        self.github.repository = self.origin
-        self.env["GIT_ALLOW_PROTOCOL"] = "file:http"
+        self.make_private()
         self.adopt()
         self.assertEqual(len(self.records()), 1)
         self.expect(self.pull_request(GROWN), 1, "fail")
@@ -161,6 +160,25 @@ class CommentTest(ActionCase):
     def setUp(self):
         super().setUp()
         self.adopt()
+
+    def test_on_failure_waits_for_one_and_then_keeps_it_up_to_date(self):
+        lax = {"noworse.yaml": rules(limit="20%")}
+        self.expect(self.pull_request(lax, comment="on-failure"), 0, "pass")
+        self.assertEqual(self.github.comments, [])
+        self.expect(self.pull_request(GROWN, comment="on-failure"), 1, "fail")
+        self.pull_request({"sizes.csv": sizes(100)}, comment="on-failure")
+        [comment] = self.github.own_comments()
+        self.assertIn("PASS", comment)
+
+    def test_the_way_in_is_the_label_or_a_waiver_that_works(self):
+        self.pull_request(GROWN, accept_label="slower is fine")
+        self.assertIn("the label `slower is fine`", self.github.own_comments()[0])
+        self.pull_request({})
+        [comment] = self.github.own_comments()
+        self.assertNotIn("--waive", comment)
+        waived = {"noworse.yaml": f"{rules()}waivers:\n  {re.search('`(- {.*})`', comment)[1]}\n"}
+        self.expect(self.pull_request(waived), 0, "pass")
+        self.expect(self.pull_request({"sizes.csv": sizes(151)}), 1, "fail")
 
     def test_a_refusal_is_one_warning_that_names_its_cause(self):
         self.github.read_only = True
@@ -255,9 +273,11 @@ class ManualTest(ActionCase):
 
     def test_workflow_run_posts_the_report_of_a_fork(self):
         self.adopt()
+        inputs = self.inputs_of("comment.yml", "comment", temp=self.scratch)
+        result = self.expect(self.job("workflow_run", {}, "main", inputs), 0, "error")
+        self.assertIn("nothing to post", result.annotations("notice")[0])
         folder = self.pull_request(GROWN, owner="fork", comment="never").outputs["folder"]
         shutil.copytree(folder, self.scratch / "reports")
-        inputs = self.inputs_of("comment.yml", "comment", temp=self.scratch)
         run = {"head_branch": "topic", "head_repository": {"owner": {"login": "fork"}}}
         for sha, comments in (("0" * 40, 0), (self.git("rev-parse", "topic"), 1)):
             event = {"workflow_run": {**run, "head_sha": sha}}
@@ -308,6 +328,18 @@ class InstallTest(ActionCase):
         result = self.pull_request(self.files)
         self.assertEqual((result.status, len(result.steps)), (2, 1))
         self.assertIn("SHA256SUMS", result.annotations("error")[0])
+
+    def test_a_login_page_is_no_release(self):
+        self.publish(self.program)
+        self.github.private_mode = True
+        self.assertIn("Build noworse", self.expect(self.pull_request(self.files), 0, "pass").steps)
+
+    def test_other_systems_are_refused_before_any_build(self):
+        for system in ("macOS", "Windows"):
+            self.job_env["RUNNER_OS"] = system
+            result = self.pull_request(self.files)
+            self.assertEqual((result.status, len(result.steps)), (2, 1))
+            self.assertIn(f"this runner has {system}", result.annotations("error")[0])
 
     def test_without_a_release_it_is_built_once_for_each_state_of_the_sources(self):
         def builds():

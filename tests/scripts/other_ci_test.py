@@ -1,6 +1,7 @@
 #!/usr/bin/python3 -B
 """Runs the recipes of docs/other-ci.md as the page shows them."""
 
+import json
 import shutil
 import sys
 import unittest
@@ -67,6 +68,7 @@ class RecipeTest(RepoTest):
         job = yaml.safe_load(recipe(PAGE, ".gitlab-ci.yml"))[name]
         folder = self.checkout(ref)
         self.call("sh", "-ec", "\n".join(job["script"]), cwd=folder, env=variables, status=status)
+        self.assertNotIn("pushurl", (folder / ".git/config").read_text())
         artifacts = job.get("artifacts", {})
         paths = [*artifacts.get("paths", []), *artifacts.get("reports", {}).values()]
         return [(folder / path).read_text() for path in paths]
@@ -81,7 +83,14 @@ class RecipeTest(RepoTest):
             self.commit({"sizes.csv": sizes(size)})
             self.git("push", "-q", "origin", "topic")
             reports = self.gitlab_job("noworse", "topic", variables, status)
-        self.assertEqual(["parse" in text for text in reports], [True, True])
+        page, junit, quality, metrics = reports
+        self.assertIn("parse", page)
+        self.assertIn("parse", junit)
+        [issue] = json.loads(quality)
+        self.assertEqual((issue["check_name"], issue["severity"]), ("no-growth", "major"))
+        self.assertEqual(issue["location"], {"path": "noworse.yaml", "lines": {"begin": 6}})
+        self.assertIn('noworse_size{source="sizes",name="parse"} 150\n', metrics)
+        self.assertIn('noworse_size{source="sizes",name="print"} 50\n', metrics)
 
     def test_bisect_finds_the_commit_although_it_was_accepted(self):
         self.start_project("{dir: baselines}")

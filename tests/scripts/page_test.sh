@@ -9,7 +9,8 @@ skip() {
   exit 77
 }
 
-browser=${CHROMIUM:-$(command -v chromium || command -v google-chrome || true)}
+# GitHub's Ubuntu image has both, and AppArmor breaks the sandbox of its Chromium.
+browser=${CHROMIUM:-$(command -v google-chrome || command -v chromium || true)}
 [ -n "$browser" ] || skip "Chromium is not installed"
 command -v npm >/dev/null || skip "Node.js and npm are not installed"
 [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ] || skip "Node.js is older than 20"

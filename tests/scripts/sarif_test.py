@@ -62,7 +62,7 @@ def main():
     many = [{**failure, "name": f"f{i}"} for i in range(5100)]
     validator = jsonschema.Draft4Validator(json.loads(SCHEMA.read_text()))
     for saved, results in [
-        (json.loads((ROOT / "tests/golden/render/fail.json").read_text()), 6),
+        (json.loads((ROOT / "tests/golden/render/fail.json").read_text()), 5),
         (report("pass"), 0),
         (report("error", errors=["a.txt:3: cut off"]), 1),
         (report("fail", findings=[failure, odd]), 2),

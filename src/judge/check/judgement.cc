@@ -31,7 +31,7 @@ Judgement::Judgement(std::span<const Rule> rules, std::vector<ComparedSource> co
     : sources(std::move(compared)),
       resolution(Resolve(rules, sources, options)),
       violations(FindViolations(resolution.checks)) {
-  if (resolution.problems.empty() && CheckedNothing(*this)) {
+  if (resolution.problems.empty() && !options.skipped_sources && CheckedNothing(*this)) {
     const std::string why = resolution.idle.empty()
                                 ? "`where` or `ignore_below` leaves the rules no series"
                                 : Join(resolution.idle, "; ");

@@ -76,10 +76,11 @@ struct Resolution {
 };
 
 struct ResolveOptions {
-  bool other_sources = false;  // There are sources besides these, where a rule may have its use.
-  bool skip_joins = false;     // A condition on another source is taken to hold.
-  bool skip_changed = false;   // There is no change, so the rules with `changed` are left out.
-  bool has_testbed = false;    // For the advice on a missing baseline.
+  bool other_sources = false;    // There are sources besides these, where a rule may have its use.
+  bool skipped_sources = false;  // Some of those were skipped on purpose.
+  bool skip_joins = false;       // A condition on another source is taken to hold.
+  bool skip_changed = false;     // There is no change, so the rules with `changed` are left out.
+  bool has_testbed = false;      // For the advice on a missing baseline.
 };
 
 // The rules must outlive the result.

@@ -14,6 +14,7 @@ bool Names(const Waiver& waiver, const Check& check, Item item) {
   };
   const Identity identity = (*check.comparison)[item];
   return waiver.rule.Matches(check.rule->id) &&
+         fits(waiver.source, check.comparison->sides().source) &&
          (waiver.match.empty() || MatchesName(waiver.match, *check.comparison, identity.name)) &&
          fits(waiver.metric, check.table->metric().name) && fits(waiver.group, identity.group);
 }

@@ -72,7 +72,10 @@ class Comparison {
   int jobs() const { return jobs_; }
   bool has_baseline() const { return !sides_.baseline.empty(); }
   bool paired() const { return sides_.paired && has_baseline(); }
-  bool is_stale() const { return sides_.baseline.distance.value_or(0) > sides_.max_distance; }
+  bool is_stale() const {
+    return sides_.baseline.distance.value_or(0) > sides_.max_distance ||
+           !sides_.baseline.outdated_by.empty();
+  }
 
   // Each side's runs pooled. The baseline is its newest record, and is empty if there is none.
   const Run& current() const { return *current_; }

@@ -9,6 +9,8 @@
 #include "judge/explain/overview.h"
 #include "judge/explain/remarks.h"
 
+#include <cmath>
+
 namespace noworse {
 namespace {
 
@@ -87,6 +89,21 @@ void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& file
   report.omitted_findings = omitted;
 }
 
+std::vector<Measurement> MeasurementsOf(const Judgement& judgement, const std::string& testbed) {
+  std::vector<Measurement> all;
+  for (const Check& check : judgement.resolution.checks) {
+    if (check.only_membership || check.under || check.rule->changed) continue;
+    const Metric& metric = check.table->metric();
+    check.items.ForEach([&](Item item) {
+      const double value = check.table->At(item).current;
+      if (!std::isfinite(value)) return;
+      all.push_back({check.comparison->sides().source, testbed, Describe((*check.comparison)[item]),
+                     metric.name, metric.unit, value});
+    });
+  }
+  return all;
+}
+
 Report Finished(Report report, const ExplainOptions& options) {
   for (Finding& finding : report.findings) finding.testbed = options.testbed;
   for (RuleSummary& rule : report.rules) rule.testbed = options.testbed;
@@ -111,6 +128,7 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
     AddLocations(outcome, options.files, finding);
   }
   RemarkOnChecks(judgement, report);
+  if (options.measurements) report.measurements = MeasurementsOf(judgement, options.testbed);
   ChangeList list(options.all);
   OfferChanges(judgement, list);
   AddChanges(std::move(list), judgement.violations.tests, options.files, report);

@@ -13,8 +13,9 @@ namespace noworse {
 
 struct ExplainOptions {
   std::string testbed;
-  bool all = false;       // Lists every series, not only the largest changes.
-  bool pictures = false;  // Adds call trees and hot spots, which take time.
+  bool all = false;           // Lists every series, not only the largest changes.
+  bool pictures = false;      // Adds call trees and hot spots, which take time.
+  bool measurements = false;  // Adds the value of every gated series.
   SourceFiles files;
 };
 

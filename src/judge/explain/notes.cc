@@ -70,7 +70,7 @@ std::string NoteOn(const Story& story, const Values& values) {
 std::string NoteOn(const Outcome& outcome) {
   using enum Outcome::Reason;
   const Evidence& evidence = outcome.violation->evidence;
-  if (outcome.reason == kStale) return "the baseline is too many commits back to blame this change";
+  if (outcome.reason == kStale) return "the baseline is too far back to blame this change";
   if (outcome.reason == kLikelyStory || outcome.reason == kProvenStory)
     return NoteOn(*evidence.story, evidence);
   std::string note = NoteOn(evidence, outcome.check->table->metric());

@@ -26,6 +26,11 @@ void RemarkOnCpu(const Comparison& comparison, Report& report) {
 
 void RemarkOnDistance(const Comparison& comparison, Report& report) {
   const Sides& sides = comparison.sides();
+  if (!sides.baseline.outdated_by.empty()) {
+    return AddOnce(report.alerts, Cat(sides.source, ": the baseline lacks the regression that ",
+                                      ShortId(sides.baseline.outdated_by),
+                                      " let in, so regressions are inconclusive"));
+  }
   const int distance = sides.baseline.distance.value_or(0);
   if (distance <= 0 || !comparison.has_baseline()) return;
   const std::string consequence =

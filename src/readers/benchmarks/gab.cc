@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string_view>
 
 #include "io/numbers.h"
@@ -213,13 +214,26 @@ class Importer {
  public:
   explicit Importer(std::string_view path) : path_(path) {}
 
-  absl::Status ReadData(Json root) {
+  absl::Status ReadData(Json root, const Patterns& wanted) {
     ASSIGN_OR_RETURN(const JsonRange suites, root[kDataKey].DistinctMembers());
+    std::vector<std::string> names;
+    std::set<std::string_view> tools;
     for (const Json suite : suites) {
+      names.push_back(Quoted(suite.key()));
+      if (!wanted.empty() && !MatchesAny(wanted, suite.key())) continue;
       const uint32_t id = suites_.Intern(suite.key());
-      RETURN_IF_ERROR(ForEachItem(suite, [&](Json entry) { return ReadEntry(id, entry); }));
+      std::string_view tool;
+      RETURN_IF_ERROR(ForEachItem(suite, [&](Json entry) {
+        tool = entry["tool"].text();
+        return ReadEntry(id, entry);
+      }));
+      if (!tool.empty()) tools.insert(tool);
     }
-    return absl::OkStatus();
+    if (wanted.empty() ? tools.size() <= 1 : suites_.size() > 0) return absl::OkStatus();
+    return Error("%s: %s; pick the source's own with --suite, from %s", path_,
+                 wanted.empty() ? "its suites are of different tools"
+                                : Cat("no suite matches ", ListPatterns(wanted)),
+                 Join(names, ", "));
   }
 
   absl::StatusOr<std::vector<Record>> Finish() && {
@@ -331,10 +345,10 @@ absl::StatusOr<Run> ReadGabDataJs(Input& input, const ReadOptions& /*options*/) 
   return ReadJsonReports(input, gab::kDataKey, gab::ReadNewestEntries);
 }
 
-absl::StatusOr<std::vector<Record>> ReadGabHistory(Input& input) {
+absl::StatusOr<std::vector<Record>> ReadGabHistory(Input& input, const Patterns& suites) {
   gab::Importer importer(input.path());
   RETURN_IF_ERROR(
-      VisitJson(input, gab::kDataKey, [&](Json root) { return importer.ReadData(root); }));
+      VisitJson(input, gab::kDataKey, [&](Json root) { return importer.ReadData(root, suites); }));
   return std::move(importer).Finish();
 }
 

@@ -49,22 +49,23 @@ class AnnotationList {
     for (const Entry& entry : sections[section]) {
       if (!CountAndKeep()) continue;
       const Finding& finding = *entry.finding;
-      kept_.push_back(
-          {Cat(TitleOf(section), " ", finding.rule, ": ",
-               Shortened(Printable(OnTestbed(finding.name, finding.testbed)), kLongestName)),
-           Join(sections.Explanation(entry), "\n"), AnchorOf(report, finding),
-           finding.locations.empty() ? 0 : finding.locations[0].last_line});
+      kept_.push_back({Cat(TitleOf(section), " ", finding.rule, ": ",
+                           Shortened(Printable(Cat(sections.SourcePrefix(finding),
+                                                   OnTestbed(finding.name, finding.testbed))),
+                                     kLongestName)),
+                       Join(sections.Explanation(entry), "\n"), AnchorOf(report, finding),
+                       finding.locations.empty() ? 0 : finding.locations[0].last_line});
     }
   }
 
   // A finding's own annotation is on its first location, so these come after all findings.
-  void AddFurtherLocations(const Sections& sections, Section section) {
+  void AddFurtherLocations(const Report& report, const Sections& sections, Section section) {
     for (const Entry& entry : sections[section]) {
       const Finding& finding = *entry.finding;
       for (size_t i = 1; i < finding.locations.size(); ++i) {
         const Location& at = finding.locations[i];
         if (CountAndKeep())
-          kept_.push_back({finding.rule, at.message, {at.file, at.line}, at.last_line});
+          kept_.push_back({finding.rule, at.message, AnchorOf(report, at), at.last_line});
       }
     }
   }
@@ -100,20 +101,15 @@ void WriteAnnotations(const Report& report, std::ostream& out) {
   AnnotationList errors("error");
   AnnotationList warnings("warning");
   AnnotationList notices("notice");
-  std::vector<std::string> policy_changes;
-  policy_changes.reserve(report.policy_changes.size());
-  for (const PolicyChange& change : report.policy_changes) {
-    policy_changes.push_back(SentenceOf(change));
-  }
   errors.AddMessages("noworse could not judge", report.errors);
   errors.AddFindings(report, sections, Section::kFailed);
-  errors.AddFurtherLocations(sections, Section::kFailed);
+  errors.AddFurtherLocations(report, sections, Section::kFailed);
   warnings.AddMessages("noworse", report.alerts);
-  warnings.AddMessages("This change eases its own gate", policy_changes);
+  warnings.AddMessages(kLooseningsTitle, Loosenings(report, /*all=*/false));
   warnings.AddFindings(report, sections, Section::kWarned);
   (report.strict ? errors : warnings).AddFindings(report, sections, Section::kInconclusive);
   warnings.AddMessages("noworse", report.warnings);
-  warnings.AddFurtherLocations(sections, Section::kWarned);
+  warnings.AddFurtherLocations(report, sections, Section::kWarned);
   notices.AddFindings(report, sections, Section::kWaived);
   errors.Write(out);
   warnings.Write(out);

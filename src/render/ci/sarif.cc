@@ -1,6 +1,7 @@
 // SARIF 2.1.0, as GitHub code scanning accepts it.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -9,6 +10,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "base/version.h"
+#include "render/ci/results.h"
 #include "render/formats.h"
 #include "render/json/writer.h"
 #include "render/sections.h"
@@ -16,45 +18,6 @@
 
 namespace noworse::sarif {
 namespace {
-
-// GitHub keeps no more results than this.
-constexpr size_t kMostResults = 5000;
-// Errors are results too: an empty run would close every open alert.
-constexpr std::string_view kErrorRule = "noworse/could-not-judge";
-
-struct Result {
-  std::string_view rule;
-  std::string_view level;
-  std::string message;
-  Anchor anchor;
-  std::string identity;  // The same from run to run.
-  const Finding* finding = nullptr;
-};
-
-std::string_view LevelOf(Section section, bool strict) {
-  if (section == Section::kFailed || (strict && section == Section::kInconclusive)) return "error";
-  return section == Section::kWarned ? "warning" : "note";
-}
-
-std::vector<Result> ResultsOf(const Report& report) {
-  std::vector<Result> results;
-  for (const std::string& error : report.errors) {
-    if (results.size() == kMostResults) return results;
-    results.push_back({kErrorRule, "error", Join(PrintableLines(error), "\n"), {}, error});
-  }
-  const Sections sections(report, Sections::kViolations);
-  for (const Section section : kSections) {
-    for (const Entry& entry : sections[section]) {
-      if (!HoldsViolations(section) || results.size() == kMostResults) return results;
-      const Finding& f = *entry.finding;
-      results.push_back(
-          {f.rule.empty() ? "noworse" : std::string_view(f.rule), LevelOf(section, report.strict),
-           Join(sections.Explanation(entry), "\n"), AnchorOf(report, f),
-           Join(std::vector{f.source, f.testbed, f.name, f.group, f.variant, f.metric}, "\n"), &f});
-    }
-  }
-  return results;
-}
 
 std::string UriOf(std::string_view path) {
   constexpr std::string_view kUnreserved = "-._~/";
@@ -67,13 +30,6 @@ std::string UriOf(std::string_view path) {
     }
   }
   return uri;
-}
-
-// FNV-1a, which unlike the hashes of our tables must never change.
-std::string Fingerprint(std::string_view identity) {
-  uint64_t hash = 0xCBF29CE484222325;
-  for (const char c : identity) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
-  return absl::StrFormat("%016x:1", hash);
 }
 
 // SARIF reads "{0}" as a placeholder and "[text](target)" as a link.
@@ -108,12 +64,12 @@ void WriteRule(std::string_view id, const RuleText& rule, JsonWriter& json) {
   WriteMessage("help", help, json);
 }
 
-void WriteTool(const Report& report, const std::vector<Result>& results, JsonWriter& json) {
+void WriteTool(const Report& report, const std::vector<TrackedResult>& results, JsonWriter& json) {
   std::map<std::string_view, RuleText> rules;
   for (const RuleSummary& rule : report.rules) {
     if (!rule.id.empty()) rules.try_emplace(rule.id, RuleText{.limit = rule.limit});
   }
-  for (const Result& result : results) {
+  for (const TrackedResult& result : results) {
     RuleText& rule = rules[result.rule];
     if (result.finding != nullptr && rule.advice.empty()) rule.advice = result.finding->advice;
   }
@@ -126,22 +82,20 @@ void WriteTool(const Report& report, const std::vector<Result>& results, JsonWri
   });
 }
 
-void WritePlace(Anchor anchor, JsonWriter& json) {
-  // GitHub refuses a result without a place, even one from a rule given by flags.
-  if (anchor.file.empty()) anchor = {"noworse.yaml", 1};
-  const uint32_t line = std::max<uint32_t>(anchor.line, 1);
+void WritePlace(const Anchor& anchor, JsonWriter& json) {
   json.Key("artifactLocation").Object([&] { json.Key("uri").String(UriOf(anchor.file)); });
   json.Key("region").Object([&] {
-    json.Key("startLine").Number(line);
+    json.Key("startLine").Number(anchor.line);
     json.Key("startColumn").Number(1);
-    json.Key("endLine").Number(line);
+    json.Key("endLine").Number(anchor.line);
     json.Key("endColumn").Number(2);
   });
 }
 
-void WriteResult(const Result& result, JsonWriter& json) {
+void WriteResult(const TrackedResult& result, JsonWriter& json) {
+  static constexpr std::array kLevels = {"error", "warning", "note"};
   json.Key("ruleId").String(result.rule);
-  json.Key("level").String(result.level);
+  json.Key("level").String(kLevels[static_cast<size_t>(result.level)]);
   WriteMessage("message", result.message, json);
   json.Key("locations").Array([&] {
     json.Object(
@@ -149,25 +103,18 @@ void WriteResult(const Result& result, JsonWriter& json) {
   });
   // Many findings may share their rule's line, so the line's own hash would not tell them apart.
   json.Key("partialFingerprints").Object([&] {
-    json.Key("primaryLocationLineHash").String(Fingerprint(result.identity));
-  });
-  if (result.finding == nullptr || result.finding->status != Status::kWaived) return;
-  json.Key("suppressions").Array([&] {
-    json.Object([&] {
-      json.Key("kind").String("external");
-      json.Key("justification").String(Printable(result.finding->note));
-    });
+    json.Key("primaryLocationLineHash").String(Cat(result.fingerprint, ":1"));
   });
 }
 
 void WriteRun(const Report& report, JsonWriter& json) {
-  const std::vector<Result> results = ResultsOf(report);
+  const std::vector<TrackedResult> results = TrackedResultsOf(report);
   json.Key("tool").Object([&] { WriteTool(report, results, json); });
   json.Key("invocations").Array([&] {
     json.Object([&] { json.Key("executionSuccessful").Bool(report.errors.empty()); });
   });
   json.Key("results").Array([&] {
-    for (const Result& result : results) json.Object([&] { WriteResult(result, json); });
+    for (const TrackedResult& result : results) json.Object([&] { WriteResult(result, json); });
   });
 }
 

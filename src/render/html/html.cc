@@ -114,9 +114,7 @@ void WriteProfiles(const Report& report, JsonWriter& json) {
 }
 
 void WriteContext(const Report& report, JsonWriter& json) {
-  json.Key("policy_changes").List(report.policy_changes, [&](const PolicyChange& change) {
-    WriteTexts({SentenceOf(change)}, json);
-  });
+  FieldWriter{json}("policy_changes", Loosenings(report, /*all=*/false));
   json.Key("rules").List(report.rules, [&](const RuleSummary& rule) {
     json.Array([&] {
       WriteTexts({rule.id, OnTestbed(rule.source, rule.testbed), rule.limit,

@@ -52,6 +52,7 @@ void Fields(Is<Location> auto& location, const auto& field) {
 void Fields(Is<Finding> auto& finding, const auto& field) {
   field("status", finding.status, kRequired);
   field("change", finding.change, kRequired);
+  field("fails_at_base", finding.fails_at_base);
   field("rule", finding.rule, kNullIfEmpty);
   field("limit", finding.limit, kNullIfEmpty);
   field("source", finding.source, kNullIfEmpty);
@@ -142,6 +143,7 @@ void Fields(Is<PolicyChange> auto& change, const auto& field) {
   field("subject", change.subject);
   field("before", change.before, kNullIfEmpty);
   field("after", change.after, kNullIfEmpty);
+  field("wobble", change.is_wobble);
 }
 
 void Fields(Is<Report> auto& report, const auto& field) {
@@ -149,6 +151,9 @@ void Fields(Is<Report> auto& report, const auto& field) {
   field("gated", report.gated);
   field("strict", report.strict);
   field("commit", report.commit, kNullIfEmpty);
+  field("base", report.base, kNullIfEmpty);
+  field("folder", report.folder, kNullIfEmpty);
+  field("skipped_sources", report.skipped_sources);
   field("errors", report.errors, kRequired);
   field("alerts", report.alerts);
   field("warnings", report.warnings);

@@ -70,7 +70,7 @@ void WriteMarkdown(const BacktestReport& backtest, std::ostream& out) {
   for (const RuleBacktest& rule : backtest.rules) {
     const std::string commits = Prose(FalseAlarmCommits(rule, kMostCommits));
     table.rows.push_back(markdown::TableRow(
-        {Code(rule.id), Prose(rule.limit), WithThousands(rule.records),
+        {Code(LabelOf(backtest, rule)), Prose(rule.limit), WithThousands(rule.records),
          WithThousands(rule.failures),
          Cat(WithThousands(rule.false_alarms), commits.empty() ? "" : ", at ", commits),
          WithThousands(rule.inconclusive), Prose(rule.proposed_limit)}));

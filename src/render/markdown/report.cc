@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,24 +28,32 @@ std::string Title(const Report& report) {
              Headline(report));
 }
 
+// A comment is brief: what noise could explain is one line, or is left out.
+enum class Length : uint8_t { kBrief, kUsual, kAll };
+
 class ReportWriter {
  public:
-  ReportWriter(const Report& report, bool all, size_t most_bytes)
+  ReportWriter(const Report& report, Length length, size_t most_bytes)
       : report_(report),
-        all_(all),
-        sections_(report, Sections::ScopeFor(report, all)),
+        all_(length == Length::kAll),
+        brief_(length == Length::kBrief && report.gated),
+        sections_(report, Sections::ScopeFor(report, all_)),
         document_(Title(report), most_bytes) {}
 
   std::string Text() && {
     AddMessages(kVerdict, "> [!WARNING]\n", "> - ", report_.alerts, 3);
     AddMessages(kVerdict, "> [!CAUTION]\n", "> - ", report_.errors, 8);
     for (const Section section : kSections) {
-      AddFindings(section);
+      if (brief_ && section == Section::kInconclusive && !report_.strict) {
+        AddLineOnInconclusive();
+      } else if (!brief_ || section != Section::kNoise) {
+        AddFindings(section);
+      }
       if (section != Section::kFailed) continue;
       AddFailureDetails();
       AddPolicyChanges();
     }
-    document_.Add({.left_out = report_.omitted_findings});
+    if (!brief_) document_.Add({.left_out = report_.omitted_findings});
     AddRules();
     AddBaselines();
     AddMessages(kDoubts, "**Warnings**\n\n", "- ", report_.warnings, 10);
@@ -114,6 +123,23 @@ class ReportWriter {
         [&](const Entry& entry) { return FindingRow(entry, HoldsViolations(section)); });
   }
 
+  void AddLineOnInconclusive() {
+    const std::vector<Entry>& entries = sections_[Section::kInconclusive];
+    if (entries.empty()) return;
+    const Finding& largest = *std::ranges::max_element(entries, {}, [](const Entry& entry) {
+                                return std::abs(entry.finding->change_percent.value_or(0));
+                              })->finding;
+    const std::string line = Cat(
+        "❔ ",
+        entries.size() == 1 ? "Inconclusive: "
+                            : Cat(WithThousands(entries.size()), " inconclusive; the largest is "),
+        Code(sections_.Label(largest)), " ", Prose(largest.metric), " ",
+        Prose(Cat(FiguresOf(largest).change, largest.note.empty() ? "" : ": ", largest.note, ".")),
+        largest.remedy.empty() ? ""
+                               : Prose(Cat("To settle it, ", largest.remedy, ".")).insert(0, " "));
+    document_.Add({.rank = kDoubts, .rows = {line}});
+  }
+
   void AddFailureDetails() {
     constexpr size_t kMostEntries = 10;
     constexpr size_t kMostUnfolded = 3;
@@ -130,9 +156,8 @@ class ReportWriter {
 
   void AddPolicyChanges() {
     constexpr size_t kMostChanges = 100;
-    Add({.rank = kPolicy, .opening = "**⚠️ This change eases its own gate**\n\n", .aside = true},
-        report_.policy_changes, kMostChanges,
-        [](const PolicyChange& change) { return Cat("- ", Prose(SentenceOf(change))); });
+    AddMessages(kPolicy, Cat("**⚠️ ", kLooseningsTitle, "**\n\n"), "- ", Loosenings(report_, all_),
+                kMostChanges);
   }
 
   void AddRules() {
@@ -159,6 +184,7 @@ class ReportWriter {
 
   const Report& report_;
   bool all_;
+  bool brief_;
   Sections sections_;
   Document document_;
 };
@@ -169,13 +195,16 @@ class ReportWriter {
 namespace noworse {
 
 void WriteMarkdown(const Report& report, const RenderOptions& options, std::ostream& out) {
-  out << markdown::ReportWriter(report, options.all, markdown::kCommentBytes).Text();
+  out << markdown::ReportWriter(report,
+                                options.all ? markdown::Length::kAll : markdown::Length::kBrief,
+                                markdown::kCommentBytes)
+             .Text();
 }
 
 std::string GithubSummary(const Report& report) {
   // GitHub drops a step's whole summary past 1 MiB, and a step may run several gates.
   constexpr size_t kSummaryBytes = size_t{256} * 1024;
-  return markdown::ReportWriter(report, /*all=*/false, kSummaryBytes).Text();
+  return markdown::ReportWriter(report, markdown::Length::kUsual, kSummaryBytes).Text();
 }
 
 }  // namespace noworse

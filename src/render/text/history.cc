@@ -48,10 +48,11 @@ void PrintSteps(const SeriesHistory& series, Terminal& terminal) {
   }
 }
 
-Table::Row BacktestRow(const RuleBacktest& rule, bool with_records) {
+Table::Row BacktestRow(const BacktestReport& backtest, const RuleBacktest& rule,
+                       bool with_records) {
   const bool quiet = rule.false_alarms == 0;
   return {.mark = quiet ? Cell{"✓ ", Style::kGreen} : Cell{"! ", Style::kYellow},
-          .cells = {{rule.id},
+          .cells = {{LabelOf(backtest, rule)},
                     {rule.limit},
                     {with_records ? WithThousands(rule.records) : ""},
                     {WithThousands(rule.failures)},
@@ -106,12 +107,13 @@ void WriteText(const BacktestReport& backtest, const RenderOptions& options, std
   });
   Table table("llrrrrl");
   table.Measure(Table::Heading(kTitles));
-  for (const RuleBacktest& rule : backtest.rules) table.Measure(BacktestRow(rule, with_records));
+  for (const RuleBacktest& rule : backtest.rules)
+    table.Measure(BacktestRow(backtest, rule, with_records));
   table.Fit(options.width);
   terminal.Gap();
   if (!backtest.rules.empty()) table.Print(Table::Heading(kTitles), terminal);
   for (const RuleBacktest& rule : backtest.rules) {
-    table.Print(BacktestRow(rule, with_records), terminal);
+    table.Print(BacktestRow(backtest, rule, with_records), terminal);
     const size_t count = rule.false_alarm_commits.size();
     if (count == 0) continue;
     terminal.Paragraph({"    false alarms at ", Style::kDim},

@@ -174,16 +174,12 @@ void PrintVerdict(const Report& report, Terminal& terminal) {
       Headline(report), Style::kBold);
 }
 
-void PrintPolicyChanges(const Report& report, Terminal& terminal) {
+void PrintPolicyChanges(const Report& report, bool all, Terminal& terminal) {
   constexpr size_t kUsualChanges = 20;
   if (report.policy_changes.empty()) return;
   terminal.Gap();
-  terminal.Line({{"This change eases its own gate", Style::kBold}});
-  const size_t shown = terminal.Shown(report.policy_changes.size(), kUsualChanges);
-  for (const PolicyChange& change : std::span(report.policy_changes).first(shown)) {
-    terminal.Paragraph({"! ", Style::kYellow}, SentenceOf(change));
-  }
-  terminal.More(report.policy_changes.size() - shown);
+  terminal.Line({{std::string(kLooseningsTitle), Style::kBold}});
+  terminal.Messages({"! ", Style::kYellow}, Loosenings(report, all), kUsualChanges);
 }
 
 Cell MarkOf(const RuleSummary& rule, Verdict verdict) {
@@ -250,7 +246,7 @@ void Print(const Report& report, const RenderOptions& options, Terminal& termina
   if (options.tree && (options.all || report.verdict != Verdict::kError)) {
     PrintCallTrees(report, options.all, terminal);
   }
-  PrintPolicyChanges(report, terminal);
+  PrintPolicyChanges(report, options.all, terminal);
   PrintRules(report, terminal);
   terminal.Gap();
   PrintBaselines(report, terminal);

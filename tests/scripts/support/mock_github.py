@@ -6,7 +6,7 @@ import os
 import re
 import subprocess
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 TOKEN = "mock-token"
@@ -15,13 +15,16 @@ BOT = {"login": "github-actions[bot]", "type": "Bot"}
 
 class MockGitHub:
     def __init__(self):
-        self.comments = []  # All on one pull request.
+        self.comments = []
         self.pulls = {}
         self.files = {}
         self.repository = None  # A bare one, served at /o/r to those who have the token.
         self.requests = []
         self.read_only = False
         self.upsets = []  # (method, status, headers, takes effect): each answers one request.
+        self.git_upsets = []  # A status, or "hang": each answers one request of git.
+        self.private_mode = False  # An Enterprise Server that sends downloads to its login page.
+        self.closed = threading.Event()
         mock = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -30,6 +33,8 @@ class MockGitHub:
                 mock.requests.append((self.command, self.path))
                 status, body, headers = mock.respond(self, sent)
                 body = body if isinstance(body, bytes) else json.dumps(body).encode()
+                if mock.closed.is_set():
+                    return
                 self.send_response(status)
                 for name, value in {**headers, "content-length": len(body)}.items():
                     self.send_header(name, str(value))
@@ -41,25 +46,34 @@ class MockGitHub:
             def log_message(self, *_):
                 pass
 
-        self.server = HTTPServer(("127.0.0.1", 0), Handler)
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
 
     def close(self):
+        self.closed.set()
         self.server.shutdown()
         self.server.server_close()
 
-    def add_comment(self, body, user):
-        self.comments.append({"id": 2**40 + len(self.comments), "body": body, "user": user})
-        return self.comments[-1]
+    def add_comment(self, body, user, pull=7):
+        comment = {"id": 2**40 + len(self.comments), "body": body, "user": user, "pull": pull}
+        self.comments.append(comment)
+        return comment
 
-    def own_comments(self):
-        return [comment["body"] for comment in self.comments if comment["user"] == BOT]
+    def own_comments(self, pull=7):
+        return [each["body"] for each in self.comments_on(pull) if each["user"] == BOT]
+
+    def comments_on(self, pull):
+        return [comment for comment in self.comments if comment.get("pull", pull) == pull]
 
     def respond(self, request, sent):
         if request.path.startswith("/o/r/"):
             return self.serve_git(request, sent)
+        if request.path == "/login":
+            return 200, b"<!DOCTYPE html>\n<title>Sign in</title>\n", {}
         if not request.path.startswith("/api/"):
+            if self.private_mode:
+                return 302, b"", {"location": "/login"}
             found = request.path in self.files
             return (200, self.files[request.path], {}) if found else (404, b"", {})
         if request.headers["authorization"] != f"Bearer {TOKEN}":
@@ -74,8 +88,14 @@ class MockGitHub:
 
     def serve_git(self, request, sent):
         secret = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
-        if request.headers.get_all("authorization") != [f"basic {secret}"]:
-            return 401, b"", {}
+        headers = request.headers.get_all("authorization") or []
+        if headers != [f"basic {secret}"]:
+            return 400 if len(headers) > 1 else 401, b"", {}
+        if self.git_upsets:
+            upset = self.git_upsets.pop(0)
+            if upset == "hang":
+                self.closed.wait()
+            return upset, b"", {}
         url = urlsplit(request.path)
         cgi = {
             "PATH": os.environ["PATH"],
@@ -86,6 +106,7 @@ class MockGitHub:
             "QUERY_STRING": url.query,
             "REQUEST_METHOD": request.command,
             "REMOTE_USER": "job",
+            "HTTP_CONTENT_ENCODING": request.headers.get("content-encoding", ""),
             "CONTENT_TYPE": request.headers.get("content-type", ""),
         }
         answer = subprocess.check_output(["git", "http-backend"], input=sent, env=cgi)
@@ -100,13 +121,14 @@ class MockGitHub:
             return 403, {"message": "Resource not accessible by integration"}, {}
         if len(payload.get("body", "").encode()) > 65536:
             return 422, {"message": "Body is too long"}, {}
-        if route == "issues/7/comments" and request.command == "POST":
-            return 201, self.add_comment(payload["body"], BOT), {}
-        if route == "issues/7/comments":
+        if thread := re.fullmatch(r"issues/(\d+)/comments", route):
+            if request.command == "POST":
+                return 201, self.add_comment(payload["body"], BOT, int(thread[1])), {}
+            comments = self.comments_on(int(thread[1]))
             page, size = int(query.get("page", 1)), int(query.get("per_page", 30))
             link = f"<{self.url}/api/repositories/1/{route}?per_page={size}&page={page + 1}>"
-            more = {"link": f'{link}; rel="next"'} if page * size < len(self.comments) else {}
-            return 200, self.comments[(page - 1) * size : page * size], more
+            more = {"link": f'{link}; rel="next"'} if page * size < len(comments) else {}
+            return 200, comments[(page - 1) * size : page * size], more
         for comment in self.comments:
             if route == f"issues/comments/{comment['id']}" and request.command == "PATCH":
                 comment["body"] = payload["body"]

@@ -45,7 +45,7 @@ export function showReport(report, main) {
     html('h1', {}, [report.verdict === '' ? null : badge, ` ${report.headline}`]),
     callout('Errors', 'failed', report.errors),
     callout('Take care', 'warned', report.alerts),
-    callout('This change eases its own gate', 'warned', report.policy_changes),
+    callout('This change loosens its own gate', 'warned', report.policy_changes),
     report.rows.length > 0 ? findings.element : null,
     evidence,
     flame && flame.element,

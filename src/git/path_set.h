@@ -1,0 +1,37 @@
+#pragma once
+
+// Asks git what happened to the files that some globs cover.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "git/git.h"
+
+namespace noworse {
+
+// `*` stays within a folder, `**` crosses folders, and a folder stands for all below it. A glob
+// that starts with "!" takes files out. What is outside the repository is in no set.
+class PathSet {
+ public:
+  // The globs are seen from `folder`. `git` outlives this.
+  PathSet(const Git& git, const std::string& folder, std::span<const std::string> globs);
+
+  absl::StatusOr<bool> HasTrackedFile() const;
+  // One that git does not ignore either.
+  absl::StatusOr<bool> HasUntrackedFile() const;
+  // Whether a tracked file differs between two commits; with no `to`, from the working tree.
+  absl::StatusOr<bool> Differs(const std::string& from, const std::string& to = "") const;
+  // The commits after `from`, on the first-parent line of `to`, that touch the set.
+  absl::StatusOr<int> CountCommits(const std::string& from, const std::string& to) const;
+
+ private:
+  // Empty for an empty set, which git would take for all files.
+  absl::StatusOr<std::string> Ask(std::vector<std::string> arguments) const;
+
+  const Git& git_;
+  std::vector<std::string> pathspecs_;
+  bool is_empty_ = true;
+};
+
+}  // namespace noworse

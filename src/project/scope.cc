@@ -1,0 +1,152 @@
+#include "project/scope.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "git/path_set.h"
+#include "io/files.h"
+
+namespace noworse {
+namespace {
+
+// The project has a base.
+class ChangeReach {
+ public:
+  ChangeReach(const Project& project, std::vector<std::string>& warnings)
+      : project_(project),
+        config_(project.config()),
+        git_((*project.repository().Open())->git()),
+        base_(project.base()->commit),
+        warnings_(warnings) {}
+
+  bool Affects(const Source& source) {
+    const auto [known, is_new] = affected_.try_emplace(&source, true);
+    if (!is_new || source.paths.empty()) return known->second;
+    const absl::StatusOr<bool> touched = Touches(source);
+    if (!touched.ok()) {
+      warnings_.push_back(Cat(source.place.Prefix(), "source ", Quoted(source.name),
+                              " cannot be skipped: ", Message(touched.status())));
+    }
+    return known->second = touched.value_or(true);
+  }
+
+ private:
+  static absl::StatusOr<bool> IsEdited(const PathSet& tracked, const PathSet& untracked,
+                                       const std::string& base) {
+    ASSIGN_OR_RETURN(const bool differs, tracked.Differs(base));
+    return differs ? true : untracked.HasUntrackedFile();
+  }
+
+  absl::StatusOr<bool> Touches(const Source& source) const {
+    // What a build has just written is no part of the change.
+    std::vector<std::string> but_outputs = source.paths;
+    for (const Source& each : config_.sources) {
+      for (const std::string& file : each.files) but_outputs.push_back(Cat("!", file));
+    }
+    ASSIGN_OR_RETURN(bool touched, IsEdited({git_, config_.folder, source.paths},
+                                            {git_, config_.folder, but_outputs}, base_));
+    if (touched) return true;
+
+    ASSIGN_OR_RETURN(const auto store, project_.StoreOf(source));
+    std::vector<std::string> settings = store->paths();
+    settings.insert(settings.end(), config_.files.begin(), config_.files.end());
+    const PathSet gate(git_, "", settings);
+    ASSIGN_OR_RETURN(touched, IsEdited(gate, gate, base_));
+    if (touched) return true;
+
+    RETURN_IF_ERROR(CheckPathsMatch(source));
+    return PathSet(git_, config_.folder, source.files).Differs(base_);
+  }
+
+  // A misspelt path would skip the source for ever.
+  absl::Status CheckPathsMatch(const Source& source) const {
+    for (const std::string& glob : source.paths) {
+      if (glob.starts_with('!')) continue;
+      ASSIGN_OR_RETURN(const bool found,
+                       PathSet(git_, config_.folder, {&glob, 1}).HasTrackedFile());
+      if (!found) return Error("of its `paths`, %s matches no file in git", Quoted(glob));
+    }
+    return absl::OkStatus();
+  }
+
+  const Project& project_;
+  const Config& config_;
+  const Git& git_;
+  const std::string& base_;
+  std::vector<std::string>& warnings_;
+  std::map<const Source*, bool> affected_;
+};
+
+SourceScope ScopeOf(const Project& project, const std::vector<const Source*>& sources,
+                    bool to_record) {
+  const std::optional<BaseCommit>& base = project.base();
+  if (!base || base->commit.empty() || base->of_a_tag) return {sources};
+  SourceScope scope;
+  ChangeReach reach(project, scope.warnings);
+  for (const Source* source : sources) {
+    const bool is_needed =
+        std::ranges::any_of(project.config().WithJoined({source}),
+                            [&](const Source* each) { return reach.Affects(*each); }) ||
+        (to_record && !source->baselines.branch.empty() && !project.IsRecordedAtBase(*source));
+    (is_needed ? scope.needed : scope.skipped).push_back(source);
+  }
+  return scope;
+}
+
+}  // namespace
+
+SourceScope ScopeOfChange(const Project& project, const std::vector<const Source*>& sources) {
+  return ScopeOf(project, sources, false);
+}
+
+SourceScope ScopeOfRecording(const Project& project, const std::vector<const Source*>& sources) {
+  return ScopeOf(project, sources, true);
+}
+
+std::string NoteOnSkipped(const SourceScope& scope) {
+  if (scope.skipped.empty()) return "";
+  std::vector<std::string_view> names;
+  names.reserve(scope.skipped.size());
+  for (const Source* source : scope.skipped) names.push_back(source->name);
+  return Cat("skipped ", Join(names, ", "), ", since the change touches none of ",
+             names.size() == 1 ? "its" : "their", " paths");
+}
+
+bool HasFilesOfBase(const Project& project, const Source& source) {
+  if (!project.base() || project.base()->commit.empty()) return false;
+  const Git& git = (*project.repository().Open())->git();
+  const PathSet files(git, project.config().folder, source.files);
+  return files.HasTrackedFile().value_or(false) && !files.HasUntrackedFile().value_or(true) &&
+         !files.Differs(project.base()->commit).value_or(true);
+}
+
+absl::StatusOr<std::string> FindOutdating(const Project& project, const Source& source,
+                                          const Baseline& baseline, const std::string& range) {
+  const size_t dots = range.find("..");
+  if (dots == std::string::npos || !project.base())
+    return Error("--waived takes FROM..TO, and needs a base; found %s", Quoted(range));
+  if (baseline.empty()) return "";
+  ASSIGN_OR_RETURN(const Clone* clone, project.repository().Open());
+  ASSIGN_OR_RETURN(const std::string from, clone->Resolve(range.substr(0, dots)));
+  ASSIGN_OR_RETURN(const std::string to, clone->Resolve(range.substr(dots + 2)));
+  if (!source.paths.empty()) {
+    ASSIGN_OR_RETURN(
+        const bool touches,
+        PathSet(clone->git(), project.config().folder, source.paths).Differs(from, to));
+    if (!touches) return "";
+  }
+  ASSIGN_OR_RETURN(const auto store, project.StoreOf(source));
+  if (store->in_working_tree()) {
+    // One that accepted anything is taken to have accepted all that it meant to.
+    const std::vector<std::string> folder = {
+        JoinPath(project.config().folder, source.baselines.dir)};
+    ASSIGN_OR_RETURN(const bool accepted, PathSet(clone->git(), "", folder).Differs(from, to));
+    return accepted ? "" : to;
+  }
+  ASSIGN_OR_RETURN(const std::string common, clone->MergeBase(baseline.records.back().commit, to));
+  return common == to ? "" : to;
+}
+
+}  // namespace noworse
