@@ -11,8 +11,8 @@ inputs:
   mode:
     description: >-
       `check` judges files against stored baselines, `run` measures the base and the change in this
-      job, `report` publishes the saved reports that `reports` names, and `affected` only sets the
-      output `sources`.
+      job, `report` publishes the saved reports that `reports` names, `affected` only sets the
+      output `sources`, and `history` writes the page of the recorded history.
     default: check
   testbed:
     description: Keeps this job's baselines and comment apart from those of other matrix legs.

@@ -52,6 +52,8 @@ class Step:
     def run(self) -> int:
         if self.inputs.mode == "report":
             return self.publish_saved()
+        if self.inputs.mode == "history":
+            return self.write_history()
         if self.event.name == "pull_request_target":
             raise InputError("`pull_request_target` checks out the base; run on `pull_request`")
         return self.list_affected() if self.inputs.mode == "affected" else self.gate()
@@ -59,7 +61,7 @@ class Step:
     def noworse(self, *arguments: str, capture: bool = False) -> tuple[int, str]:
         measures = self.inputs.values_in_args("--retry") or self.inputs.values_in_args("--settle")
         verb = arguments[0]
-        runs_nothing = verb in ("record", "affected") or (verb == "check" and not measures)
+        runs_nothing = verb in ("record", "affected", "history") or (verb == "check" and not measures)
         done = subprocess.run(
             [os.environ["NOWORSE_BINARY"], *arguments],
             env=self.checkout.environment(with_token=runs_nothing),
@@ -109,6 +111,16 @@ class Step:
             raise InputError("Cannot tell which sources the change affects; the log says why")
         print("To build:", ", ".join(names.split()) or "nothing")
         set_output("sources", json.dumps(names.split()))
+        return 0
+
+    def write_history(self) -> int:
+        folder = Path(tempfile.mkdtemp(prefix="noworse-", dir=os.environ["RUNNER_TEMP"]))
+        paths = {"html": folder / "index.html", "json": folder / "history.json"}
+        reports = [f"--report={name}={path}" for name, path in paths.items()]
+        if self.noworse("history", *self.inputs.selection(), *reports, *self.inputs.args)[0] != 0:
+            raise InputError("noworse wrote no history; the log says why")
+        for name, value in {"folder": folder, **paths}.items():
+            set_output(name, value)
         return 0
 
     def judge(self, *arguments: str) -> tuple[int, Any]:

@@ -64,7 +64,7 @@ class Inputs:
         comment = read_input("comment", "auto", "on-failure", "always", "never", "true", "false")
         return Inputs(
             config=read_input("config") or "noworse.yaml",
-            mode=read_input("mode", "check", "run", "report", "affected"),
+            mode=read_input("mode", "check", "run", "report", "affected", "history"),
             testbed=read_input("testbed"),
             fail_on_push=read_input("on-push", "report", "check") == "check",
             record_branches=read_input("record-branches").replace(",", " ").split(),

@@ -74,6 +74,20 @@ std::string Quoted(std::string_view text) {
   return Cat("\"", Printable(shown), shown.size() < text.size() ? "…\"" : "\"");
 }
 
+std::string NaturalKey(std::string_view name) {
+  constexpr size_t kWidth = 24;
+  std::string key;
+  for (size_t at = 0; at < name.size();) {
+    size_t end = at;
+    while (end < name.size() && IsDigit(name[end])) ++end;
+    if (end > at) key.append(kWidth - std::min(kWidth, end - at), '0');
+    end = std::max(end, at + 1);
+    key += name.substr(at, end - at);
+    at = end;
+  }
+  return Cat(key, std::string_view("\0", 1), name);
+}
+
 size_t EditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);

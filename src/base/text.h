@@ -89,6 +89,9 @@ std::string WithThousands(size_t count);
 // The start of users' text in double quotes, made Printable(), for a message.
 std::string Quoted(std::string_view text);
 
+// The name with every run of digits padded, so that plain comparison puts numbers in order.
+std::string NaturalKey(std::string_view name);
+
 size_t EditDistance(std::string_view a, std::string_view b);
 
 // `; did you mean "x"?` for the nearest candidate, or nothing when none is near.

@@ -1,6 +1,7 @@
-// `noworse diff`: compares two files or folders, with no project.
+// `noworse diff`: compares files or folders, with no project.
 
-#include <array>
+#include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "commands/commands.h"
@@ -64,42 +65,72 @@ absl::StatusOr<Report> ListChanges(const ComparisonPtr& comparison, const DiffOp
   return report;
 }
 
-absl::StatusOr<Report> CompareSides(const DiffOptions& options, ExplainOptions explaining,
-                                    const Console& console) {
-  if (options.paths[0] == "-" && options.paths[1] == "-")
-    return Error("only one side can be standard input");
-  Sides sides = {.source = FileNameOf(JoinPath("", options.paths[1])),
-                 .partial = options.input.partial};
-  ASSIGN_OR_RETURN(const Config config, RulesOf(options, sides.source));
-  Source reading = {.group_by_file = options.group_by == "file"};
-  if (config.sources.size() == 1) reading.json = config.sources[0].json;
-  Progress progress = console.ShowProgress("reading");
-  std::array<absl::StatusOr<std::vector<RunPtr>>, 2> runs;
-  ParallelFor(runs.size(), options.input.jobs, [&](size_t i) {
-    runs[i] = ReadRunsAt(options.paths[i], reading, options.input, &progress);
-  });
-  Report unread;
-  for (const auto& side : runs) {
-    if (!side.ok()) AddOnce(unread.errors, Message(side.status()));
+// Each by its file's name if those differ, else by its path, and by its place if that repeats too.
+std::vector<std::string> NamesOfInputs(const std::vector<std::string>& paths) {
+  std::vector<std::string> names;
+  names.reserve(paths.size());
+  for (const std::string& path : paths) names.push_back(FileNameOf(JoinPath("", path)));
+  if (std::set(names.begin(), names.end()).size() < names.size()) names = paths;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (std::ranges::count(paths, paths[i]) > 1)
+      names[i] = absl::StrFormat("%s (%d)", paths[i], i + 1);
   }
-  if (!unread.errors.empty()) return unread;
+  return names;
+}
 
-  progress.Set("comparing");
-  sides.baseline = AsHistory(*runs[0], options.paths[0]);
-  sides.current = *runs[1];
+absl::StatusOr<Report> CompareTwo(const DiffOptions& options, const ExplainOptions& explaining,
+                                  Sides sides) {
+  ASSIGN_OR_RETURN(const Config config, RulesOf(options, sides.source));
   for (const Source& source : config.sources)
     sides.rename.insert(sides.rename.end(), source.rename.begin(), source.rename.end());
-  ASSIGN_OR_RETURN(const ComparisonPtr comparison, Comparison::Make(sides, options.input.jobs));
-  explaining.testbed = options.testbed;
-  explaining.files = UnversionedSourceFiles();
+  ASSIGN_OR_RETURN(const ComparisonPtr comparison,
+                   Comparison::Make(std::move(sides), options.input.jobs));
   if (config.rules.empty()) return ListChanges(comparison, options, explaining);
   return Explain(Judgement(config.rules, {{comparison}}, {config.waivers, TodayInUtc()}, {}),
                  explaining);
 }
 
+absl::StatusOr<Report> CompareInputs(const DiffOptions& options, ExplainOptions explaining,
+                                     const Console& console) {
+  const std::vector<std::string>& paths = options.paths;
+  if (std::ranges::count(paths, "-") > 1) return Error("only one side can be standard input");
+  ASSIGN_OR_RETURN(const Config config, RulesOf(options, ""));
+  Source reading = {.group_by_file = options.group_by == "file"};
+  if (config.sources.size() == 1) reading.json = config.sources[0].json;
+
+  Progress progress = console.ShowProgress("reading");
+  std::vector<absl::StatusOr<std::vector<RunPtr>>> runs(paths.size());
+  ParallelFor(runs.size(), options.input.jobs,
+              [&](size_t i) { runs[i] = ReadRunsAt(paths[i], reading, options.input, &progress); });
+  Report merged;
+  for (const auto& side : runs) {
+    if (!side.ok()) AddOnce(merged.errors, Message(side.status()));
+  }
+  if (!merged.errors.empty()) return merged;
+
+  progress.Set("comparing");
+  explaining.files = UnversionedSourceFiles();
+  explaining.inputs = NamesOfInputs(paths);
+  for (size_t i = 1; i < paths.size(); ++i) {
+    explaining.testbed = paths.size() > 2 ? explaining.inputs[i] : options.testbed;
+    ASSIGN_OR_RETURN(
+        Report report,
+        CompareTwo(options, explaining,
+                   {.source = FileNameOf(JoinPath("", paths[paths.size() > 2 ? 0 : 1])),
+                    .baseline = AsHistory(*runs[0], paths[0]),
+                    .current = *runs[i],
+                    .partial = options.input.partial}));
+    if (i == 1)
+      merged = std::move(report);
+    else
+      MergeInto(merged, std::move(report));
+  }
+  return merged;
+}
+
 absl::StatusOr<int> Diff(const DiffOptions& options, const Console& console) {
   ASSIGN_OR_RETURN(const Publisher publisher, Publisher::Make(options.output, console));
-  return publisher.Publish(CompareSides(options, publisher.explain_options(), console));
+  return publisher.Publish(CompareInputs(options, publisher.explain_options(), console));
 }
 
 }  // namespace
@@ -116,14 +147,16 @@ CommandSpec DiffCommand() {
        &options->group_by, std::vector<std::string_view>{"file"}},
       TestbedFlag(options->testbed)};
   return {.name = "diff",
-          .operands = {"BASE NEW", 2, 2, &options->paths},
-          .summary = "Compare two files or folders of runs, with no set-up",
+          .operands = {"BASE NEW...", 2, SIZE_MAX, &options->paths},
+          .summary = "Compare files or folders of runs, with no set-up",
           .description =
               "Each side is a file, or a folder of runs, oldest first by name. The runs of "
-              "BASE are a history to learn the noise from; those of NEW are repeats. It "
+              "BASE are a history to learn the noise from; those of NEW are repeats. Further "
+              "inputs stand side by side, each against the first. It "
               "gates only when given --max-regression or --rules.",
           .flags = AllOf({own, VerdictFlags(options->output), InputFlags(options->input)}),
-          .examples = {{"noworse diff old.json new.json", "List the largest changes"},
+          .examples = {{"noworse diff old.json new.json",
+                        "A table of the benchmarks, or else the largest changes"},
                        {"noworse diff old.txt new.txt --metric complexity --max-regression 10%",
                         "Fail a function that grew by over a tenth"},
                        {"noworse diff old.perf new.perf --max-regression 2pt --tree",

@@ -2,6 +2,7 @@
 
 #include "commands/commands.h"
 #include "commands/flags.h"
+#include "history/commits.h"
 #include "history/steps.h"
 #include "sources/folder_of_runs.h"
 
@@ -14,33 +15,57 @@ struct HistoryOptions {
   std::vector<std::string> sources;
   std::vector<std::string> metrics;
   std::vector<std::string> matches;
+  std::string commit;
   int last = 100;
   InputOptions input;
   OutputOptions output;
 };
 
-absl::StatusOr<HistoryReport> TraceAsked(const HistoryOptions& options, const Console& console) {
-  constexpr size_t kMostSeries = 40;
-  HistoryQuery query = {.most_series = options.output.all ? SIZE_MAX : kMostSeries};
-  ASSIGN_OR_RETURN(query.metrics, ParsePatterns("--metric", options.metrics));
-  ASSIGN_OR_RETURN(query.names, ParsePatterns("--match", options.matches));
-  Progress progress = console.ShowProgress("reading the history");
-  if (!options.paths.empty()) {
-    const std::string& folder = options.paths[0];
-    ASSIGN_OR_RETURN(const auto runs, ReadRunsAt(folder, {}, options.input, &progress));
-    const Source source = {.name = FileNameOf(JoinPath("", folder))};
-    const RecordedSource recorded = {&source, AsHistory(runs, folder).records};
-    return TraceHistory({&recorded, 1}, query);
-  }
+absl::StatusOr<HistoryReport> TraceFolder(const HistoryOptions& options, const HistoryQuery& query,
+                                          Progress& progress) {
+  if (!options.commit.empty())
+    return Error("--commit is for what was recorded; a folder has no commits");
+  const std::string& folder = options.paths[0];
+  ASSIGN_OR_RETURN(std::vector<RunPtr> runs, ReadRunsAt(folder, {}, options.input, &progress));
+  runs.erase(runs.begin(), runs.end() - std::min<ptrdiff_t>(std::ssize(runs), options.last));
+  const Source source = {.name = FileNameOf(JoinPath("", folder))};
+  const RecordedSource recorded = {&source, AsHistory(runs, folder).records};
+  return TraceHistory({&recorded, 1}, query);
+}
+
+absl::StatusOr<HistoryReport> TraceProject(const HistoryOptions& options, HistoryQuery query) {
   ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
   ASSIGN_OR_RETURN(const auto sources, project->config().Select(options.sources));
   ASSIGN_OR_RETURN(const auto recorded, LoadRecorded(*project, sources, options.last));
-  return TraceHistory(recorded, query);
+  std::string commit;
+  std::vector<std::string> warnings;
+  if (!options.commit.empty()) {
+    ASSIGN_OR_RETURN(const Clone* clone, project->repository().Open());
+    ASSIGN_OR_RETURN(commit, clone->Resolve(options.commit));
+    ASSIGN_OR_RETURN(query.at, FindRecordsOf(project->repository(), commit, recorded, warnings));
+  }
+  ASSIGN_OR_RETURN(HistoryReport history, TraceHistory(recorded, query));
+  history.commit = commit;
+  history.warnings.insert(history.warnings.end(), warnings.begin(), warnings.end());
+  DescribePoints(project->repository(), history);
+  return history;
+}
+
+absl::StatusOr<HistoryReport> TraceAsked(const HistoryOptions& options, bool every_series,
+                                         const Console& console) {
+  constexpr size_t kMostSeries = 40;
+  HistoryQuery query = {.small_steps = options.output.all,
+                        .most_series = every_series ? SIZE_MAX : kMostSeries};
+  ASSIGN_OR_RETURN(query.metrics, ParsePatterns("--metric", options.metrics));
+  ASSIGN_OR_RETURN(query.names, ParsePatterns("--match", options.matches));
+  Progress progress = console.ShowProgress("reading the history");
+  return options.paths.empty() ? TraceProject(options, query)
+                               : TraceFolder(options, query, progress);
 }
 
 absl::StatusOr<int> History(const HistoryOptions& options, const Console& console) {
   ASSIGN_OR_RETURN(const Publisher publisher, Publisher::Make(options.output, console));
-  ASSIGN_OR_RETURN(const HistoryReport report, TraceAsked(options, console));
+  ASSIGN_OR_RETURN(const HistoryReport report, TraceAsked(options, publisher.wants_all(), console));
   RETURN_IF_ERROR(publisher.PublishResult(report));
   return 0;
 }
@@ -49,8 +74,10 @@ absl::StatusOr<int> History(const HistoryOptions& options, const Console& consol
 
 CommandSpec HistoryCommand() {
   const auto options = std::make_shared<HistoryOptions>();
-  const Flags own = {MetricFlag(options->metrics), MatchFlag(options->matches),
-                     LastFlag(options->last)};
+  const Flags own = {MetricFlag(options->metrics),
+                     MatchFlag(options->matches),
+                     LastFlag(options->last),
+                     {"--commit", "REF", "Only what this commit moved", &options->commit}};
   return {
       .name = "history",
       .operands = {"[FOLDER]", 0, 1, &options->paths},
@@ -61,6 +88,7 @@ CommandSpec HistoryCommand() {
       .flags = AllOf({ProjectFlags(options->project, options->sources), own,
                       OutputFlags(options->output), InputFlags(options->input)}),
       .examples = {{"noworse history --match 'BM_Parse*'", "When did parsing get slower?"},
+                   {"noworse history --commit HEAD~3", "What did that commit move?"},
                    {"noworse history --report html=history.html", "A page of plots to publish"}},
       .run = Bind(options, History)};
 }

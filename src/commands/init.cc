@@ -80,6 +80,18 @@ void PrefixPaths(const std::string& prefix, std::vector<PlannedSource>& sources)
   }
 }
 
+absl::Status MarkGenerated(const std::string& config_path, std::span<const PlannedSource> sources,
+                           const Console& console) {
+  ASSIGN_OR_RETURN(const Config config, LoadConfig(config_path, ReadFile));
+  const std::string lines = AttributesFor(sources, config);
+  if (lines.empty()) return absl::OkStatus();
+  const std::string path = JoinPath(config.folder, ".gitattributes");
+  ASSIGN_OR_RETURN(const std::string old, PathExists(path) ? ReadFile(path) : std::string());
+  if (Contains(old, lines)) return absl::OkStatus();
+  console.Say(Cat("Marked the baselines of timings and profiles as generated, in ", path, "."));
+  return WriteFileAtomically(path, Cat(old, old.empty() || old.ends_with('\n') ? "" : "\n", lines));
+}
+
 void SayWhatItIs(const PlannedSource& source, const Console& console) {
   console.Say(Cat("  ", source.name, ": ", source.files.front(),
                   source.files.size() > 1 ? ", …" : "", " (", source.summary, ")"));
@@ -133,6 +145,7 @@ absl::Status WriteRulesFile(const std::string& path, const Config& existing,
     SayWhatItIs(source, console);
     if (adds) only += Cat(" --source ", source.name);
   }
+  RETURN_IF_ERROR(MarkGenerated(path, sources, console));
   console.Say("");
   console.Say("Next:");
   if (std::ranges::any_of(sources, &PlannedSource::is_program))

@@ -38,11 +38,12 @@ absl::StatusOr<Publisher> Publisher::Make(const OutputOptions& options, const Co
   return publisher;
 }
 
+bool Publisher::writes(Format format) const {
+  return std::ranges::count(outputs_, format, &Output::format) > 0;
+}
+
 ExplainOptions Publisher::explain_options() const {
-  const auto writes = [&](Format format) {
-    return std::ranges::count(outputs_, format, &Output::format) > 0;
-  };
-  return {.all = options_.all,
+  return {.all = wants_all(),
           .pictures = writes(Format::kJson) || writes(Format::kHtml) || options_.tree,
           .measurements = writes(Format::kGitlabMetrics)};
 }
@@ -56,7 +57,7 @@ RenderOptions Publisher::OptionsFor(const Output& output) const {
 }
 
 void Publisher::EchoErrors(const std::vector<std::string>& errors) const {
-  if (console_.shared_destination) return;
+  if (console_.shared_destination && outputs_.back().format != Format::kCsv) return;
   for (const std::string& error : errors) console_.Warn(error);
 }
 

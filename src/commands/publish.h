@@ -26,6 +26,8 @@ class Publisher {
   // Refuses an unknown format, before any work is done.
   static absl::StatusOr<Publisher> Make(const OutputOptions& options, const Console& console);
 
+  // A spreadsheet gets every series.
+  bool wants_all() const { return options_.all || writes(Format::kCsv); }
   // What the outputs can show.
   ExplainOptions explain_options() const;
 
@@ -56,6 +58,7 @@ class Publisher {
 
   Publisher(const OutputOptions& options, const Console& console)
       : options_(options), console_(console) {}
+  bool writes(Format format) const;
   RenderOptions OptionsFor(const Output& output) const;
 
   const OutputOptions& options_;

@@ -1,17 +1,50 @@
 // `noworse show`: prints what noworse reads in some files.
 
+#include "base/text.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "sources/folder_of_runs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace noworse {
 namespace {
 
 struct ShowOptions {
   std::vector<std::string> paths;
+  std::string sort;
+  int top = 0;
   InputOptions input;
   OutputOptions output;
 };
+
+// The worst rows by the metric, or the first rows if there is none. A `top` of 0 takes all.
+absl::StatusOr<std::vector<RowId>> ChooseRows(const Run& run, const std::string& metric,
+                                              size_t top) {
+  std::vector<RowId> rows(run.rows.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (!metric.empty()) {
+    std::erase_if(rows, [&](RowId row) { return run.FindColumn(metric, row) == nullptr; });
+    std::vector<std::string_view> metrics;
+    metrics.reserve(run.columns.size());
+    for (const Column& column : run.columns) metrics.push_back(column.metric.name);
+    if (std::ranges::count(metrics, metric) == 0)
+      return Error("--sort: %s has no metric %s (it has %s)", run.path, Quoted(metric),
+                   Join(metrics, ", "));
+    std::vector<double> badness(run.rows.size());
+    for (const RowId row : rows) {
+      const Column& column = *run.FindColumn(metric, row);
+      const double value =
+          column.metric.better == Better::kHigher ? -column.At(row) : column.At(row);
+      badness[row] = std::isnan(value) ? -HUGE_VAL : value;
+    }
+    std::ranges::stable_sort(rows, std::greater(), [&](RowId row) { return badness[row]; });
+  }
+  if (top > 0 && rows.size() > top) rows.resize(top);
+  return rows;
+}
 
 Listing ListingOf(const ShowOptions& options, const Console& console) {
   Listing listing;
@@ -26,6 +59,13 @@ Listing ListingOf(const ShowOptions& options, const Console& console) {
   }
   Progress progress = console.ShowProgress("reading");
   for (absl::StatusOr<Run>& run : ReadEach(paths, {}, "", options.input, &progress)) {
+    if (run.ok() && (!options.sort.empty() || options.top > 0)) {
+      const std::string_view usual = run->profiles.empty() ? "" : kSelf;
+      absl::StatusOr<std::vector<RowId>> rows =
+          ChooseRows(*run, options.sort.empty() ? std::string(usual) : options.sort, options.top);
+      if (rows.ok()) listing.chosen.push_back(*std::move(rows));
+      if (!rows.ok()) run = rows.status();
+    }
     if (run.ok()) {
       listing.runs.push_back(std::make_shared<const Run>(*std::move(run)));
     } else {
@@ -47,6 +87,9 @@ absl::StatusOr<int> Show(const ShowOptions& options, const Console& console) {
 
 CommandSpec ShowCommand() {
   const auto options = std::make_shared<ShowOptions>();
+  const Flags own = {
+      {"--sort", "METRIC", "List the worst rows by this metric first", &options->sort},
+      {"--top", "N", "List only this many rows of each file", &options->top}};
   return {
       .name = "show",
       .operands = {"PATH...", 1, SIZE_MAX, &options->paths},
@@ -54,9 +97,11 @@ CommandSpec ShowCommand() {
       .description =
           "Prints the series in each file, or in each file of a folder, and lists what "
           "could not be read. Formats are told by content; - is standard input.",
-      .flags = AllOf({OutputFlags(options->output), InputFlags(options->input)}),
+      .flags = AllOf({own, OutputFlags(options->output), InputFlags(options->input)}),
       .examples = {{"noworse show build/bench.json",
                     "See the names and metrics to write rules for"},
+                   {"noworse show build/complexity.txt --sort complexity --top 10",
+                    "The ten most complex functions"},
                    {"perf script | noworse show - --format json", "Every symbol's share, as JSON"}},
       .run = Bind(options, Show)};
 }

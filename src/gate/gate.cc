@@ -175,6 +175,7 @@ absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, Explai
   ASSIGN_OR_RETURN(const Judgement judgement, Judge(gated, change));
   if (project_->base()) change.base = project_->base();
   options.files = SourceFilesOf(project_->repository(), change);
+  options.files.find = std::bind_front(FindNamedFile, config().folder);
   options.testbed = options_.project.testbed;
   Report report = Explain(judgement, options);
   report.errors.insert(report.errors.begin(), errors.begin(), errors.end());

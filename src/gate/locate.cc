@@ -8,22 +8,25 @@
 namespace noworse {
 namespace {
 
-// Tools name files from where they ran: the rules file's folder, or one above what they wrote.
-std::string FindNamedFile(const std::string& file, const std::string& rules_folder,
+std::string Tidied(const std::string& file) {
+  const std::string tidied = RelativePath(file, "");
+  return tidied.starts_with("..") ? file : tidied;
+}
+
+}  // namespace
+
+std::string FindNamedFile(const std::string& rules_folder, const std::string& file,
                           const std::string& written) {
   std::vector<std::string> folders = {rules_folder, ""};
   for (std::string above = FolderOf(RelativePath(written, "")); !above.empty();
        above = FolderOf(above))
     folders.push_back(above);
   for (const std::string& folder : folders) {
-    const std::string path = RelativePath(JoinPath(folder, file), "");
+    std::string path = RelativePath(JoinPath(folder, file), "");
     if (!path.starts_with("..") && PathExists(path)) return path;
   }
-  const std::string tidied = RelativePath(file, "");
-  return tidied.starts_with("..") ? file : tidied;
+  return "";
 }
-
-}  // namespace
 
 void LocateFiles(std::span<const GatedSource> gated, const std::string& rules_folder,
                  Report& report) {
@@ -35,8 +38,8 @@ void LocateFiles(std::span<const GatedSource> gated, const std::string& rules_fo
         continue;
       const auto [known, is_new] = found.try_emplace(finding.file);
       if (is_new)
-        known->second = FindNamedFile(finding.file, rules_folder, each.sides.current[0]->path);
-      finding.file = known->second;
+        known->second = FindNamedFile(rules_folder, finding.file, each.sides.current[0]->path);
+      finding.file = known->second.empty() ? Tidied(finding.file) : known->second;
     }
   }
 

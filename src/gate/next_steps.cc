@@ -8,10 +8,20 @@
 #include "git/workspace.h"
 #include "io/files.h"
 #include "io/shell.h"
+#include "judge/compare/function_name.h"
+#include "model/symbol_name.h"
 #include "model/units.h"
 
 namespace noworse {
 namespace {
+
+// A symbol is also matched by its bare name, which will do where only decoration is lost.
+std::string PatternOfName(const Finding& finding) {
+  const std::string plain = PlainSymbol(finding.name);
+  return LiteralPattern(IsProfileMetric(finding.metric) && plain == BareFunctionName(finding.name)
+                            ? plain
+                            : finding.name);
+}
 
 // The flags that waive every failure: by name where they are few, else by rule.
 std::string WaiverFlags(const Config& config, const Report& report) {
@@ -22,7 +32,7 @@ std::string WaiverFlags(const Config& config, const Report& report) {
     if (finding.status != Status::kFail) continue;
     const std::string rule =
         config.sources.size() > 1 ? Cat(finding.source, "/", finding.rule) : finding.rule;
-    if (by_name.size() <= kMostNamed) by_name.insert(Cat(rule, ":", LiteralPattern(finding.name)));
+    if (by_name.size() <= kMostNamed) by_name.insert(Cat(rule, ":", PatternOfName(finding)));
     by_rule.insert(rule);
   }
   std::string flags;
@@ -53,7 +63,7 @@ std::vector<std::string> WaiversToPaste(const Report& report) {
   for (const Finding& finding : report.findings) {
     if (finding.status != Status::kFail) continue;
     const std::string names = by_name
-                                  ? Cat(", match: ", InYamlQuotes(LiteralPattern(finding.name)),
+                                  ? Cat(", match: ", InYamlQuotes(PatternOfName(finding)),
                                         ", metric: ", InYamlQuotes(LiteralPattern(finding.metric)))
                                   : "";
     items.insert(Cat("`- {source: ", finding.source, ", rule: ", InYamlQuotes(finding.rule), names,

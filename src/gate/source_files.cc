@@ -65,7 +65,8 @@ SourceFiles UnversionedSourceFiles() { return {.locate = UnlessOfTheSystem}; }
 
 SourceFiles SourceFilesOf(const Repository& repository, ChangeScope scope) {
   const auto tree = std::make_shared<const SourceTree>(repository, std::move(scope));
-  return {std::bind_front(&SourceTree::Locate, tree), std::bind_front(&SourceTree::Touches, tree)};
+  return {.locate = std::bind_front(&SourceTree::Locate, tree),
+          .touches = std::bind_front(&SourceTree::Touches, tree)};
 }
 
 }  // namespace noworse

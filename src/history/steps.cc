@@ -13,6 +13,8 @@
 namespace noworse {
 namespace {
 
+constexpr double kLeastStep = 0.01;
+
 // In percent, with a point of a share as ten.
 double LargestStep(const SeriesHistory& series) {
   double largest = 0;
@@ -53,11 +55,19 @@ std::vector<size_t> StepsOf(const std::vector<double>& values, const MetricTable
   scaled.reserve(values.size());
   for (const double value : values)
     scaled.push_back(least > 0 ? std::log(value) : value / std::max({most, -least, 1e-300}));
-  constexpr double kLeastStep = 0.01;
   return stats::FindSteps(scaled, kLeastStep);
 }
 
-SeriesHistory Trace(const MetricTable& table, Item item, const std::vector<Record>& records) {
+bool IsWanted(const SeriesHistory& series, const SeriesHistory::Step& step,
+              const HistoryQuery& query) {
+  constexpr double kLeastPoints = 0.5;
+  const double least = series.unit == kPercent ? kLeastPoints : kLeastStep * std::abs(step.before);
+  return (query.small_steps || std::abs(step.after - step.before) >= least) &&
+         (!query.at || series.points[step.point].label == query.at->at(series.source));
+}
+
+SeriesHistory Trace(const MetricTable& table, Item item, const std::vector<Record>& records,
+                    const HistoryQuery& query) {
   const Identity identity = table.comparison()[item];
   SeriesHistory series = {.source = table.comparison().sides().source,
                           .name = std::string(identity.name),
@@ -72,7 +82,7 @@ SeriesHistory Trace(const MetricTable& table, Item item, const std::vector<Recor
     const double value = table.MedianOver(rest.first(record.runs.size()), item);
     rest = rest.subspan(record.runs.size());
     if (!std::isfinite(value)) continue;
-    series.points.push_back({record.Label(), value});
+    series.points.push_back({record.Label(), value, false, record.commit});
     values.push_back(value);
   }
   if (values.empty()) return series;
@@ -83,7 +93,9 @@ SeriesHistory Trace(const MetricTable& table, Item item, const std::vector<Recor
     return stats::Median(std::span(values).subspan(bounds[i], bounds[i + 1] - bounds[i]));
   };
   for (size_t i = 1; i + 1 < bounds.size(); ++i) {
-    series.steps.push_back({bounds[i], median_from(i - 1), median_from(i)});
+    const SeriesHistory::Step step = {bounds[i], median_from(i - 1), median_from(i)};
+    if (!IsWanted(series, step, query)) continue;
+    series.steps.push_back(step);
     series.points[bounds[i]].step = true;
   }
   return series;
@@ -101,8 +113,9 @@ absl::Status TraceSource(const RecordedSource& recorded, const HistoryQuery& que
   ASSIGN_OR_RETURN(const auto selections, SelectSeries(comparison, query.metrics, query.names));
   for (const Selection& selection : selections) {
     selection.items.ForEach([&](Item item) {
-      if (selection.table->InCurrent(item))
-        report.series.push_back(Trace(*selection.table, item, records));
+      if (!selection.table->InCurrent(item)) return;
+      SeriesHistory series = Trace(*selection.table, item, records, query);
+      if (!query.at || !series.steps.empty()) report.series.push_back(std::move(series));
       if (report.series.size() / 4 > query.most_series) KeepLargestSteps(report, query.most_series);
     });
   }
@@ -115,14 +128,17 @@ absl::StatusOr<HistoryReport> TraceHistory(std::span<const RecordedSource> sourc
                                            const HistoryQuery& query) {
   HistoryReport report;
   absl::Status why_empty = Error("there is no history yet; add to it with `noworse record`");
+  bool traced = false;
   for (const RecordedSource& recorded : sources) {
     if (recorded.records.empty()) {
       report.warnings.push_back(Cat(recorded.source->name, ": nothing is recorded"));
-    } else if (const absl::Status status = TraceSource(recorded, query, report); !status.ok()) {
-      why_empty = status;
+    } else if (!query.at || query.at->contains(recorded.source->name)) {
+      const absl::Status status = TraceSource(recorded, query, report);
+      traced = traced || status.ok();
+      if (!status.ok()) why_empty = status;
     }
   }
-  if (report.series.empty()) return why_empty;
+  if (query.at ? !traced : report.series.empty()) return why_empty;
   KeepLargestSteps(report, query.most_series);
   return report;
 }

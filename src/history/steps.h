@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,6 +16,9 @@ namespace noworse {
 struct HistoryQuery {
   Patterns metrics;
   Patterns names;
+  bool small_steps = false;  // Also those under 1%, or half a point.
+  // If set, by source: only the steps at the record with this label, and only their series.
+  std::optional<std::map<std::string, std::string>> at;
   size_t most_series = 0;  // Those with the largest steps are kept.
 };
 

@@ -16,7 +16,7 @@ constexpr std::string_view kRulesHeading =
 # What must not get worse. Reference: https://github.com/noworse/noworse/blob/v0/docs/rules.md
 version: 1
 
-# `noworse accept` writes the baselines here. Commit them, and review them like code.
+# `noworse accept` writes the baselines here. Commit them.
 baselines: {dir: baselines}
 
 sources: # Paths are relative to this file.
@@ -224,6 +224,23 @@ std::string RulesFileFor(const RulesText& text) {
   }
   if (!text.rules.empty()) yaml += Cat("\nrules:\n", text.rules);
   return yaml;
+}
+
+std::string AttributesFor(std::span<const PlannedSource> sources, const Config& config) {
+  std::string lines;
+  for (const PlannedSource& source : sources) {
+    const std::string folder = JoinPath("", config.FindSource(source.name)->baselines.dir);
+    const bool is_profile = std::ranges::count(source.packs, "profile") > 0;
+    const bool is_plain = !folder.empty() && folder.find_first_of(" \"") == std::string::npos &&
+                          !folder.starts_with("..");
+    if (!is_plain || (!is_profile && !source.is_timed && !source.is_program)) continue;
+    for (const std::string_view ending : {".txt", ".history/*"})
+      lines += Cat(folder, "/**/", source.name, ending, " linguist-generated gitlab-generated\n");
+  }
+  if (lines.empty()) return "";
+  return Cat(
+      "# Any change rewrites these. Review the values that noworse lists as loosened instead.\n",
+      lines);
 }
 
 std::string WorkflowFor(const Config& config, const std::string& root) {

@@ -20,6 +20,10 @@ RulesText RulesTextFor(std::span<const PlannedSource> sources, const Config& exi
 
 std::string RulesFileFor(const RulesText& text);
 
+// Lines for the .gitattributes beside the rules file, which fold in a review the baselines that any
+// change rewrites. Empty if there are none.
+std::string AttributesFor(std::span<const PlannedSource> sources, const Config& config);
+
 // A GitHub Actions workflow that gates pull requests. `root` is the repository's.
 std::string WorkflowFor(const Config& config, const std::string& root);
 

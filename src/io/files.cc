@@ -21,21 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The name with every run of digits padded, so that plain comparison puts numbers in order.
-std::string NaturalKey(std::string_view name) {
-  constexpr size_t kWidth = 24;
-  std::string key;
-  for (size_t at = 0; at < name.size();) {
-    size_t end = at;
-    while (end < name.size() && IsDigit(name[end])) ++end;
-    if (end > at) key.append(kWidth - std::min(kWidth, end - at), '0');
-    end = std::max(end, at + 1);
-    key += name.substr(at, end - at);
-    at = end;
-  }
-  return Cat(key, std::string_view("\0", 1), name);
-}
-
 // Also removes repeats.
 void SortNaturally(std::vector<std::string>& paths) {
   std::map<std::string, std::string> by_key;

@@ -51,6 +51,10 @@ inline constexpr std::string_view kTotal = "total";
 inline constexpr std::string_view kSelfCost = "self_cost";
 inline constexpr std::string_view kTotalCost = "total_cost";
 
+constexpr bool IsProfileMetric(std::string_view name) {
+  return name == kSelf || name == kTotal || name == kSelfCost || name == kTotalCost;
+}
+
 // The meaning that a canonical unit implies: times and rates are noisy, and rates better higher.
 Metric MetricFor(std::string_view name, std::string_view unit, Kind kind);
 

@@ -34,6 +34,11 @@ struct HistoryPoint {
   std::string label;  // A commit, or a file's name.
   double value = 0;
   bool step = false;  // A new level starts here.
+  // Of the commit, where git has it. Only `history` fills these.
+  std::string commit;
+  std::string date;  // ISO 8601.
+  std::string subject;
+  std::string url;
 };
 
 // What a verdict on a noisy series rests on. Spreads are in percent of the baseline, or in points
@@ -69,8 +74,9 @@ struct Location {
 struct Finding {
   Status status = Status::kInfo;
   Change change = Change::kUnchanged;
-  std::string rule;   // Empty when no rule gates the series.
-  std::string limit;  // For people: "10%", "2pt", "max 25".
+  bool unsettled = false;  // It is waived, and would otherwise be inconclusive.
+  std::string rule;        // Empty when no rule gates the series.
+  std::string limit;       // For people: "10%", "2pt", "max 25".
   std::string source;
   std::string testbed;
   std::string name;
@@ -87,13 +93,17 @@ struct Finding {
   std::optional<double> current;
   std::optional<double> change_percent;  // Has the sign of the raw change.
   std::optional<Interval> interval;      // Of change_percent, at 95%.
-  std::optional<double> threshold;       // The worst value that the limit allows.
-  std::string caused_by;                 // The callee whose regression this caller inherits.
-  std::vector<Cause> causes;             // Largest first.
+  // Where series stand side by side: one standard deviation of each side's samples, in percent.
+  std::optional<double> baseline_spread;
+  std::optional<double> spread;
+  std::optional<double> threshold;  // The worst value that the limit allows.
+  std::string caused_by;            // The callee whose regression this caller inherits.
+  std::vector<Cause> causes;        // Largest first.
   std::vector<Location> locations;
   std::string renamed_from;
   std::vector<std::string> path;  // The call path that gained most, root first.
   std::string message;            // One whole sentence that stands alone: what happened.
+  std::string story;              // A sentence that it shares with the other findings of its cause.
   std::string note;    // What the figures do not show: why it is inconclusive, waived or excused.
   std::string advice;  // The rule's own `message`.
   std::string remedy;  // What would clear a failure.
@@ -167,7 +177,7 @@ struct PolicyChange {
   std::string subject;  // The rule, or the series.
   std::string before;
   std::string after;
-  bool is_wobble = false;  // A noisy value that moved within its limit.
+  bool is_wobble = false;  // A noisy value, or one of a profile, that moved within its limit.
 };
 
 // The current value of a gated series.
@@ -187,6 +197,10 @@ struct Report {
   std::string commit;   // What `bisect` found.
   std::string base;     // The commit that the change builds on, if there is one.
   std::string folder;   // That files are named from, as seen from the repository's root.
+  // If set, `findings` has every series of these inputs, to be shown side by side. With over two,
+  // a finding's testbed says which was compared with the first.
+  std::vector<std::string> inputs;
+  bool of_benchmarks = false;  // Those series are benchmarks, of which the unchanged are shown too.
   std::vector<std::string> skipped_sources;  // The change cannot affect them.
   std::vector<std::string> errors;
   std::vector<std::string> alerts;  // Said before all else: other CPU model, distant baseline.
@@ -239,6 +253,7 @@ struct SeriesHistory {
 struct HistoryReport {
   std::vector<SeriesHistory> series;  // Those with the largest steps first.
   size_t omitted_series = 0;
+  std::string commit;  // If set, only the steps at this record are listed.
   std::vector<std::string> warnings;
 };
 

@@ -22,6 +22,10 @@ void WriteMarkdown(const Report& report, const RenderOptions& options, std::ostr
 void WriteMarkdown(const HistoryReport& history, const RenderOptions& options, std::ostream& out);
 void WriteMarkdown(const BacktestReport& backtest, std::ostream& out);
 
+void WriteCsv(const Report& report, std::ostream& out);
+void WriteCsv(const Listing& listing, std::ostream& out);
+void WriteCsv(const HistoryReport& history, std::ostream& out);
+
 void WriteHtml(const Report& report, std::ostream& out);
 void WriteHtml(const HistoryReport& history, std::ostream& out);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "render/formats.h"
 
@@ -9,9 +10,9 @@ namespace noworse {
 namespace {
 
 // In the order of Format.
-constexpr std::array<std::string_view, 9> kOutputFormatNames = {
-    "text",  "json",  "markdown",       "html",          "github",
-    "sarif", "junit", "gitlab-quality", "gitlab-metrics"};
+constexpr std::array<std::string_view, 10> kOutputFormatNames = {
+    "text",  "json",  "markdown",       "html",           "github",
+    "sarif", "junit", "gitlab-quality", "gitlab-metrics", "csv"};
 
 absl::Status NoSuchOutput(std::string_view verb, Format format, std::string_view choices) {
   return Error("`%s` has no %s output; use %s", verb,
@@ -19,6 +20,13 @@ absl::Status NoSuchOutput(std::string_view verb, Format format, std::string_view
 }
 
 }  // namespace
+
+std::vector<RowId> Listing::RowsOf(size_t run) const {
+  if (!chosen.empty()) return chosen[run];
+  std::vector<RowId> rows(runs[run]->rows.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
 
 std::span<const std::string_view> OutputFormatNames() { return kOutputFormatNames; }
 
@@ -49,6 +57,8 @@ void Render(const Report& report, Format format, const RenderOptions& options, s
       return WriteCodeQuality(report, out);
     case Format::kGitlabMetrics:
       return WriteOpenMetrics(report, out);
+    case Format::kCsv:
+      return WriteCsv(report, out);
   }
 }
 
@@ -58,8 +68,10 @@ absl::Status Render(const Listing& listing, Format format, const RenderOptions& 
     WriteText(listing, options, out);
   } else if (format == Format::kJson) {
     WriteJson(listing, out);
+  } else if (format == Format::kCsv) {
+    WriteCsv(listing, out);
   } else {
-    return NoSuchOutput("show", format, "text or json");
+    return NoSuchOutput("show", format, "text, json or csv");
   }
   return absl::OkStatus();
 }
@@ -74,8 +86,10 @@ absl::Status Render(const HistoryReport& history, Format format, const RenderOpt
     WriteMarkdown(history, options, out);
   } else if (format == Format::kHtml) {
     WriteHtml(history, out);
+  } else if (format == Format::kCsv) {
+    WriteCsv(history, out);
   } else {
-    return NoSuchOutput("history", format, "text, json, markdown or html");
+    return NoSuchOutput("history", format, "text, json, csv, markdown or html");
   }
   return absl::OkStatus();
 }

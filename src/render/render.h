@@ -24,7 +24,8 @@ enum class Format : uint8_t {
   kSarif,
   kJunit,
   kGitlabQuality,
-  kGitlabMetrics
+  kGitlabMetrics,
+  kCsv
 };
 
 std::span<const std::string_view> OutputFormatNames();
@@ -51,6 +52,11 @@ absl::StatusOr<Report> ParseJsonReport(std::string_view path, const std::string&
 struct Listing {
   std::vector<RunPtr> runs;  // One a file.
   std::vector<std::string> errors;
+  // By run: the rows that were asked for, in order. Empty for all of them.
+  std::vector<std::vector<RowId>> chosen;
+
+  // The rows of a run to list.
+  std::vector<RowId> RowsOf(size_t run) const;
 };
 
 // Each gives an error, and writes nothing, for a format that it does not have.

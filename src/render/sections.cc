@@ -26,6 +26,10 @@ bool IsProfileShare(const Finding& finding) {
   return finding.unit == kPercent && (finding.metric == kSelf || finding.metric == kTotal);
 }
 
+bool IsOfEntryFrame(const Finding& finding) {
+  return IsProfileMetric(finding.metric) && IsEntryFrame(finding.name);
+}
+
 Section SectionOf(const Finding& finding, bool gated) {
   switch (finding.status) {
     case Status::kFail:
@@ -79,7 +83,8 @@ std::string AlsoText(const Entry& entry) {
   std::set<std::string_view> seen;
   std::vector<std::string> callers;
   for (const Finding* caller : entry.callers) {
-    if (seen.insert(caller->name).second) callers.push_back(BriefName(caller->name));
+    if (!IsOfEntryFrame(*caller) && seen.insert(caller->name).second)
+      callers.push_back(BriefSymbol(caller->name));
   }
   std::string text = OtherMetricsText(entry);
   if (callers.empty()) return text;
@@ -119,15 +124,46 @@ std::string_view TitleOf(Section section) {
   return kTitles[static_cast<size_t>(section)];
 }
 
-Sections::Sections(const Report& report, Scope scope) : scope_(scope) {
+Sections::Sections(const Report& report, Scope scope) : verdict_(report.verdict), scope_(scope) {
   CountOrigins(report);
   if (scope != kEveryFinding) {
     Fold(report);
+    IndexEntries();
     return;
   }
   for (const Finding& finding : report.findings) {
     entries_[static_cast<size_t>(SectionOf(finding, report.gated))].push_back({&finding});
   }
+}
+
+void Sections::IndexEntries() {
+  std::map<std::string, std::string_view> symbols;
+  for (const Section section : kSections) {
+    for (const Entry& entry : (*this)[section]) {
+      const Finding& f = *entry.finding;
+      if (HoldsViolations(section))
+        ++led_by_rule_[{f.rule, f.source, f.testbed}][static_cast<size_t>(section)];
+      if (!f.story.empty()) first_of_story_.try_emplace(f.story, &f);
+      if (!IsProfileMetric(f.metric)) continue;
+      const auto known = symbols.try_emplace(BriefSymbol(f.name), f.name).first;
+      if (known->second != f.name) shared_brief_names_.insert(known->first);
+    }
+  }
+}
+
+std::string Sections::OutcomeOf(const RuleSummary& rule) const {
+  static constexpr std::array kWords = {"failed", "warned", "inconclusive", "waived"};
+  const std::array series = {rule.failed, rule.warned, rule.inconclusive, rule.waived};
+  const auto led = led_by_rule_.find({rule.id, rule.source, rule.testbed});
+  std::vector<std::string> parts;
+  for (size_t i = 0; i < series.size(); ++i) {
+    const size_t rows = led == led_by_rule_.end() ? 0 : led->second[i];
+    if (series[i] == 0) continue;
+    parts.push_back(rows > 0 ? Cat(WithThousands(rows), " ", kWords[i]) : Cat(kWords[i], " too"));
+  }
+  if (!parts.empty()) return Join(parts, ", ");
+  if (verdict_ == Verdict::kError) return "none failed so far";
+  return rule.checked == 0 ? "nothing to check" : "passed";
 }
 
 void Sections::Fold(const Report& report) {
@@ -144,7 +180,7 @@ void Sections::Fold(const Report& report) {
         entries_[static_cast<size_t>(its_section)][index].callers.push_back(&finding);
         continue;
       }
-      if (scope_ == kViolations || violations.contains(row)) continue;
+      if (scope_ == kViolations || violations.contains(row) || IsOfEntryFrame(finding)) continue;
     }
     std::vector<Entry>& list = entries_[static_cast<size_t>(section)];
     const auto [entry, fresh] = positions.try_emplace({row, section}, list.size());
@@ -177,8 +213,11 @@ std::string Sections::SourcePrefix(const Finding& finding) const {
 }
 
 std::string Sections::Label(const Finding& finding) const {
+  const bool whole =
+      IsProfileMetric(finding.metric) &&
+      (scope_ == kEveryFinding || shared_brief_names_.contains(BriefSymbol(finding.name)));
   return Cat(SourcePrefix(finding),
-             OnTestbed(LabelOf(finding), several_testbeds_ ? finding.testbed : ""));
+             OnTestbed(LabelOf(finding, whole), several_testbeds_ ? finding.testbed : ""));
 }
 
 std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
@@ -188,7 +227,7 @@ std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
     if (!text.empty()) details.push_back({label, ReplaceAll(Trim(text), "\n", " ")});
   };
   add("was", finding.renamed_from);
-  add("cause", finding.caused_by);
+  add("cause", BriefSymbol(finding.caused_by));
   add("cause", CausesText(finding));
   add("95%", IntervalText(finding));
   constexpr size_t kMostLocations = 5;
@@ -206,7 +245,7 @@ std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
     add("note", finding.note);
     return details;
   }
-  if (finding.path.size() > 1) {
+  if (WithoutEntryFrames(finding.path).size() > 1) {
     add("path", PathText(finding.path, /*whole=*/scope_ == kEveryFinding));
   }
   add("also", AlsoText(entry));
@@ -218,11 +257,28 @@ std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
 }
 
 std::vector<std::string> Sections::Explanation(const Entry& entry) const {
-  std::vector<std::string> lines = {Printable(SentenceOf(*entry.finding))};
+  std::vector<std::string> lines;
+  if (const auto first = first_of_story_.find(entry.finding->story);
+      first != first_of_story_.end() && first->second == entry.finding)
+    lines.push_back(Printable(entry.finding->story));
+  lines.push_back(Printable(SentenceOf(*entry.finding)));
   for (const Detail& detail : DetailsOf(entry)) {
     lines.push_back(Cat(detail.label, ": ", Printable(detail.text)));
   }
   return lines;
+}
+
+std::vector<std::string> StoriesOf(const Report& report) {
+  constexpr size_t kMostStories = 5;
+  std::vector<std::string> stories;
+  std::map<std::string_view, size_t> findings;
+  for (const Finding& finding : report.findings) {
+    if (!finding.story.empty() && ++findings[finding.story] == 1) stories.push_back(finding.story);
+  }
+  std::ranges::stable_sort(stories, std::greater(),
+                           [&](const std::string& story) { return findings[story]; });
+  stories.resize(std::min(stories.size(), kMostStories));
+  return stories;
 }
 
 std::string VerdictWord(const Report& report) {
@@ -235,14 +291,18 @@ std::string Headline(const Report& report) {
   if (VerdictWord(report).empty()) return UngatedHeadline(report);
   const Sections sections(report, Sections::kViolations);
   std::vector<std::string> parts;
-  const auto add = [&](Section section, std::string_view singular, std::string_view plural) {
-    const size_t count = sections[section].size();
-    if (count > 0) parts.push_back(Counted(count, singular, plural));
+  const auto add = [&](size_t count, std::string_view what) {
+    if (count > 0) parts.push_back(Counted(count, what));
   };
-  add(Section::kFailed, "failure", "failures");
-  add(Section::kWarned, "warning", "warnings");
-  add(Section::kInconclusive, "unsettled change", "unsettled changes");
-  add(Section::kWaived, "waived regression", "waived regressions");
+  const std::vector<Entry>& waived = sections[Section::kWaived];
+  const size_t unsettled = std::ranges::count_if(waived, [](const Entry& entry) {
+    return entry.finding->unsettled && std::ranges::all_of(entry.also, &Finding::unsettled);
+  });
+  add(sections[Section::kFailed].size(), "failure");
+  add(sections[Section::kWarned].size(), "warning");
+  add(sections[Section::kInconclusive].size(), "unsettled change");
+  add(waived.size() - unsettled, "waived regression");
+  add(unsettled, "waived unsettled change");
   if (report.verdict == Verdict::kError) {
     return Cat("could not judge", parts.empty() ? "" : " everything; so far ",
                JoinedWithAnd(parts));

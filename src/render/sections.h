@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -73,18 +75,30 @@ class Sections {
 
   // The call path, what was folded in, the noise, the note, the advice and the remedy.
   std::vector<Detail> DetailsOf(const Entry& entry) const;
-  // The finding's sentence and then its details, as Printable() lines.
+  // "1 failed, 2 waived", or "passed", which no rule has when the verdict is an error. It counts
+  // the entries that the rule leads, so that the rules add up to the headline.
+  std::string OutcomeOf(const RuleSummary& rule) const;
+  // The story, if the finding is the first to have it, then its sentence and its details, as
+  // Printable() lines.
   std::vector<std::string> Explanation(const Entry& entry) const;
 
  private:
   void Fold(const Report& report);
   void CountOrigins(const Report& report);
+  void IndexEntries();
 
   std::array<std::vector<Entry>, kSections.size()> entries_;
+  std::map<std::array<std::string_view, 3>, std::array<size_t, 4>> led_by_rule_;  // By section.
+  std::map<std::string_view, const Finding*> first_of_story_;
+  std::set<std::string, std::less<>> shared_brief_names_;  // That several symbols have.
+  Verdict verdict_;
   Scope scope_;
   bool several_testbeds_ = false;
   bool several_sources_ = false;
 };
+
+// The report's stories, each once, those with the most findings first.
+std::vector<std::string> StoriesOf(const Report& report);
 
 // "FAIL"; empty for a comparison that has no rules to pass.
 std::string VerdictWord(const Report& report);

@@ -15,6 +15,9 @@ namespace noworse {
 namespace {
 
 constexpr int kMostDecimals = 12;
+// Smaller changes than these would round to 0.
+constexpr double kLeastPoints = 0.005;
+constexpr double kLeastPercent = 0.05;
 
 // JSON holds only finite numbers, and a saved report must read the same as the original.
 std::optional<double> IfFinite(std::optional<double> value) {
@@ -58,12 +61,14 @@ std::string ChangeText(double baseline, double current, std::optional<double> th
   if (baseline == current) return "0";
   const double delta = current - baseline;
   const double percent = 100 * delta / std::abs(baseline);
+  if (unit == kPercent && std::abs(delta) < kLeastPoints)
+    return !threshold ? "~" : delta > 0 ? "up by under 0.01pt" : "down by under 0.01pt";
   std::optional<double> allowed;
   std::optional<double> allowed_percent;
   if (threshold) allowed = *threshold - baseline;
   if (threshold && baseline != 0) allowed_percent = 100 * *allowed / std::abs(baseline);
   std::string relative =
-      std::isfinite(percent)
+      std::isfinite(percent) && std::abs(percent) >= kLeastPercent
           ? Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, allowed_percent), "%")
           : "";
   const bool limit_is_relative = !limit.empty() && IsDigit(limit[0]) && Contains(limit, "%");
@@ -82,6 +87,7 @@ Figures ValueTexts(std::optional<double> baseline, std::optional<double> current
   if (baseline) figures.baseline = FormatValue(*baseline, unit);
   if (!current) return figures;
   figures.current = FormatValue(*current, unit);
+  if (unit == kPercent && !threshold) return figures;
   for (const std::optional<double> other : {baseline, threshold}) {
     if (!other || *other == *current || FormatValue(*other, unit) != figures.current) continue;
     // Enough decimals to keep the four digits that FormatValue() would have shown.
@@ -123,12 +129,17 @@ Figures FiguresOf(double baseline, double current, std::string_view unit) {
   return FiguresOf({.unit = std::string(unit), .baseline = baseline, .current = current});
 }
 
-std::string LabelOf(const Finding& finding) {
+std::string LabelOf(const Finding& finding, bool whole) {
+  const bool is_symbol = IsProfileMetric(finding.metric);
+  const bool is_place_of_cause = !is_symbol && !finding.causes.empty() &&
+                                 finding.causes[0].name != finding.name &&
+                                 finding.causes[0].file == finding.file && finding.group.empty();
   std::string place = finding.group;
-  if (!finding.file.empty() && finding.file.ends_with(finding.group)) {
+  if (!finding.file.empty() && finding.file.ends_with(finding.group) && !is_place_of_cause) {
     place = finding.line == 0 ? finding.file : Cat(finding.file, ":", std::to_string(finding.line));
   }
-  return Describe({finding.name, place, finding.variant});
+  return Describe(
+      {is_symbol && !whole ? BriefSymbol(finding.name) : finding.name, place, finding.variant});
 }
 
 std::string SentenceOf(const Finding& finding) {
@@ -139,33 +150,17 @@ std::string SentenceOf(const Finding& finding) {
              figures.current, figures.change.empty() ? "" : Cat(" (", figures.change, ")"));
 }
 
-std::string BriefName(std::string_view name) {
-  constexpr size_t kLongestWhole = 40;
-  if (name.size() <= kLongestWhole) return std::string(name);
-  std::string brief;
-  size_t depth = 0;
-  for (const char c : name) {
-    // "<T as Trait>::f" starts with no name that the brackets belong to.
-    const bool opens = c == '<' && (depth > 0 || (!brief.empty() && brief.back() != ':'));
-    if (depth == 0) brief += c;
-    if (opens) ++depth;
-    if (c != '>' || depth == 0) continue;
-    if (--depth == 0) brief += "…>";
-  }
-  // A name with unbalanced brackets, as in operator<, stays whole.
-  return depth == 0 ? brief : std::string(name);
-}
-
 std::string PathText(std::span<const std::string> path, bool whole) {
   constexpr std::string_view kCalls = " › ";
   constexpr size_t kMostFrames = 5;
   if (whole) return Join(path, kCalls);
+  path = WithoutEntryFrames(path);
   std::vector<std::string> frames;
   if (path.size() > kMostFrames) {
     frames.emplace_back("…");
     path = path.last(kMostFrames - 1);
   }
-  for (const std::string& name : path) frames.push_back(BriefName(name));
+  for (const std::string& name : path) frames.push_back(BriefSymbol(name));
   return Join(frames, kCalls);
 }
 
@@ -189,20 +184,24 @@ std::string NoiseText(const Finding& finding) {
   return text;
 }
 
+std::string PercentText(double percent) {
+  if (std::abs(percent) < kLeastPercent) return "0.0%";
+  return Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, {}), "%");
+}
+
 std::string IntervalText(const Finding& finding) {
   if (!finding.interval) return "";
-  const auto end = [](double percent) {
-    return Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, {}), "%");
-  };
-  return Cat(end(finding.interval->low), " to ", end(finding.interval->high));
+  return Cat(PercentText(finding.interval->low), " to ", PercentText(finding.interval->high));
 }
 
 std::string CausesText(const Finding& finding) {
   constexpr size_t kMostCauses = 3;
-  if (finding.causes.size() == 1 && finding.causes[0].name == finding.name) return "";
+  if (finding.causes.size() == 1 &&
+      PlainSymbol(finding.causes[0].name) == PlainSymbol(finding.name))
+    return "";
   std::vector<std::string> causes;
   for (const Cause& cause : finding.causes) {
-    std::string& text = causes.emplace_back(BriefName(cause.name));
+    std::string& text = causes.emplace_back(BriefSymbol(cause.name));
     if (cause.file.empty() || cause.line == 0) continue;
     text += absl::StrFormat(" (%s:%d%s)", cause.file, cause.line, cause.changed ? ", changed" : "");
   }
@@ -216,18 +215,14 @@ std::string LocationText(const Location& location) {
   return Cat(place, place.empty() ? "" : ": ", location.message);
 }
 
-std::string OutcomeText(const RuleSummary& rule, Verdict verdict) {
-  std::vector<std::string> parts;
-  const auto add = [&](size_t count, std::string_view what) {
-    if (count > 0) parts.push_back(Cat(WithThousands(count), " ", what));
-  };
-  add(rule.failed, "failed");
-  add(rule.warned, "warned");
-  add(rule.inconclusive, "inconclusive");
-  add(rule.waived, "waived");
-  if (!parts.empty()) return Join(parts, ", ");
-  if (verdict == Verdict::kError) return "none failed so far";
-  return rule.checked == 0 ? "nothing to check" : "passed";
+std::string LimitMeaning(std::string_view limit) {
+  std::vector<std::string_view> parts;
+  if (Contains(limit, " and ")) parts.emplace_back("a regression must exceed both amounts");
+  if (Contains(limit, "pt")) parts.emplace_back("pt is a point of the whole, as from 20% to 21%");
+  if (Contains(limit, "%") && IsDigit(limit[0]))
+    parts.emplace_back("% is of the baseline's own value");
+  if (Contains(limit, "ratchet")) parts.emplace_back("a baseline past the bound takes its place");
+  return Join(parts, "; ");
 }
 
 std::string BaselineText(const SourceSummary& source) {
@@ -241,6 +236,20 @@ std::string BaselineText(const SourceSummary& source) {
   }
   if (source.baseline_runs > 1) parts.push_back(Counted(source.baseline_runs, "run"));
   return Join(parts, ", ");
+}
+
+std::vector<TreeFrame> WithoutEntryFrames(const std::vector<TreeFrame>& tree) {
+  std::vector<TreeFrame> kept;
+  uint32_t dropped = 0;  // Of the frames above this one.
+  for (const TreeFrame& frame : tree) {
+    dropped = std::min(dropped, frame.depth);
+    if (frame.depth == dropped && IsEntryFrame(frame.name)) {
+      ++dropped;
+    } else {
+      kept.emplace_back(frame).depth -= dropped;
+    }
+  }
+  return kept.empty() ? tree : kept;
 }
 
 std::string SamplingText(const ProfileSummary& profile) {
@@ -262,11 +271,12 @@ std::vector<std::string> Loosenings(const Report& report, bool all) {
   }
   if (wobbles.empty()) return lines;
   const PolicyChange& first = *wobbles[0];
-  lines.push_back(wobbles.size() == 1
-                      ? SentenceOf(first)
-                      : Cat(Counted(wobbles.size(), "noisy value"),
-                            " worsened in the baselines, each within its limit, such as ",
-                            first.subject, ", ", first.before, " → ", first.after));
+  lines.push_back(
+      wobbles.size() == 1
+          ? SentenceOf(first)
+          : Cat(Counted(wobbles.size(), "noisy value or share", "noisy values and shares"),
+                " worsened in the baselines, each within its limit, such as ", first.subject, ", ",
+                first.before, " → ", first.after));
   return lines;
 }
 
@@ -287,6 +297,11 @@ std::string ListText(std::span<const std::string> items, size_t most) {
 }
 
 std::string Headline(const HistoryReport& history) {
+  if (!history.commit.empty()) {
+    const size_t moved = history.series.size() + history.omitted_series;
+    return Cat(ShortCommit(history.commit), " moved ",
+               moved == 0 ? "nothing" : Counted(moved, "series", "series"));
+  }
   if (history.series.empty()) return "No history";
   size_t steps = 0;
   size_t records = 0;
@@ -346,6 +361,12 @@ std::string Sparkline(const SeriesHistory& series, size_t width) {
     line += kBars[std::isfinite(height) ? std::lround(height * (kBars.size() - 1)) : 0];
   }
   return line;
+}
+
+std::string TitleOf(const SeriesHistory& series, const SeriesHistory::Step& step) {
+  if (step.point >= series.points.size() || series.points[step.point].date.empty()) return "";
+  const HistoryPoint& point = series.points[step.point];
+  return Cat(point.date.substr(0, point.date.find('T')), " ", point.subject);
 }
 
 std::string CommitOf(const SeriesHistory& series, const SeriesHistory::Step& step) {

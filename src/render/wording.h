@@ -6,12 +6,14 @@
 #include <string_view>
 
 #include "model/report.h"
+#include "model/symbol_name.h"
 
 // The phrases that the formats for people share. Users' text in them is not yet escaped.
 namespace noworse {
 
-// A change in figures. Different values never read the same, nor does a value just past its limit
-// read as the limit. A side that does not exist is empty.
+// A change in figures. Where a rule objects, different values never read the same, nor does a value
+// just past its limit read as the limit. A change too small to write is "~", or else an amount. A
+// side that does not exist is empty.
 struct Figures {
   std::string baseline;
   std::string current;
@@ -20,14 +22,11 @@ struct Figures {
 Figures FiguresOf(const Finding& finding);
 Figures FiguresOf(double baseline, double current, std::string_view unit);
 
-// "parse(int) (src/a.c:10)".
-std::string LabelOf(const Finding& finding);
+// "parse(int) (src/a.c:10)". A symbol is in its brief form, unless `whole`.
+std::string LabelOf(const Finding& finding, bool whole = false);
 
 // The finding's message, or its figures if it has none.
 std::string SentenceOf(const Finding& finding);
-
-// A shorter form of a long name, without template arguments: "std::map<…>::find".
-std::string BriefName(std::string_view name);
 
 // "… › serve › parse › lex": the innermost frames by their brief names, unless `whole`.
 std::string PathText(std::span<const std::string> path, bool whole);
@@ -36,6 +35,8 @@ std::string PathText(std::span<const std::string> path, bool whole);
 // it is unknown.
 std::string NoiseText(const Finding& finding);
 
+// "+1.8%", with one decimal below 100.
+std::string PercentText(double percent);
 // "+1.8% to +2.3%", or nothing.
 std::string IntervalText(const Finding& finding);
 
@@ -45,12 +46,14 @@ std::string CausesText(const Finding& finding);
 // "src/a.c:12-14: not covered".
 std::string LocationText(const Location& location);
 
-// "1 failed, 2 waived", or "passed", which no rule has when the verdict is an error.
-std::string OutcomeText(const RuleSummary& rule, Verdict verdict);
+// What a limit's notation means, as a clause.
+std::string LimitMeaning(std::string_view limit);
 
 // "commit 1a2b3c4d5e, baselines/cpu.txt, 2 commits back".
 std::string BaselineText(const SourceSummary& source);
 
+// The tree without the entry frames at its top, whose callees take their place.
+std::vector<TreeFrame> WithoutEntryFrames(const std::vector<TreeFrame>& tree);
 // "cycles, 12,000 → 11,800 samples". Empty when the files say neither.
 std::string SamplingText(const ProfileSummary& profile);
 
@@ -79,6 +82,8 @@ std::string LabelOf(const BacktestReport& backtest, const RuleBacktest& rule);
 // "▁▁▂▁▇█▇", in at most `width` characters; each then stands for the median of several points.
 std::string Sparkline(const SeriesHistory& series, size_t width);
 
+// "2027-03-01 Validate UTF-8", of the first commit after the step. Empty if git does not have it.
+std::string TitleOf(const SeriesHistory& series, const SeriesHistory::Step& step);
 // The first commit after the step.
 std::string CommitOf(const SeriesHistory& series, const SeriesHistory::Step& step);
 Change ChangeOf(const SeriesHistory& series, const SeriesHistory::Step& step);

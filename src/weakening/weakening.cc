@@ -52,9 +52,10 @@ std::string ValueOrNone(const Selection& selection, double value) {
   return IsAbsent(value) ? "none" : FormatValue(value, selection.table->metric().unit);
 }
 
-// A noisy value that breaks no limit.
+// A noisy value, or one of a profile, that breaks no limit.
 bool IsWobble(const Check& check, Item item, const Values& values) {
-  return !IsAbsent(values.baseline) && !IsAbsent(values.current) && check.table->IsNoisy(item) &&
+  return !IsAbsent(values.baseline) && !IsAbsent(values.current) &&
+         (check.table->IsNoisy(item) || check.table->is_profile()) &&
          std::ranges::none_of(check.TermsOf(item).limits,
                               [&](const Limit& limit) { return limit.IsCrossed(values); });
 }

@@ -66,7 +66,7 @@ TEST(CommandLineTest, RefusesWhatItDoesNotKnow) {
       {"check --max-regression=5%", R"(`check` has no flag "--max-regression")"},
       {"check -x", R"(`check` has no flag "-x")"},
       {"check rules.yaml", R"(`check` takes no path, but was given "rules.yaml")"},
-      {"diff one", "`diff` takes BASE NEW, but was given 1 path"},
+      {"diff one", "`diff` takes BASE NEW..., but was given 1 path"},
       {"check --format jsno", R"(--format: unknown value "jsno"; did you mean "json"?)"},
       {"check --jobs 0", R"(--jobs: expected a whole number from 1 up, found "0")"},
       {"check --base a --base b", "--base is given more than once"},

@@ -57,5 +57,28 @@ TEST_F(HistoryTest, WithoutRecordsEachSaysWhatToDo) {
   }
 }
 
+TEST(HistoryOfCommitsTest, SaysWhatACommitMovedAndLeavesOutSmallSteps) {
+  const Project project("sources: {m: m.csv}\n");
+  project.Shell("git init -qb main; git remote add web git@example.invalid:o/r.git");
+  for (const std::string_view sizes : {"a,1000\nb,1000", "a,1001\nb,2000", "", "a,1500\nb,2000"}) {
+    project.Shell("git commit -q --allow-empty -m 'a subject'");
+    if (sizes.empty()) continue;
+    project.Write("m.csv", Cat("name,size\n", sizes, "\n"));
+    project.Do("record");
+  }
+  EXPECT_TRUE(project.Run("history").out.starts_with("2 steps"));
+  EXPECT_TRUE(project.Run("history --all").out.starts_with("3 steps"));
+  const std::string moved = project.Run("history --commit HEAD~2").out;
+  EXPECT_TRUE(Contains(moved, "moved 1 series") && Contains(moved, "+100%") &&
+              Contains(moved, "a subject"))
+      << moved;
+  const std::string unrecorded = project.Run("history --commit HEAD~1").out;
+  EXPECT_TRUE(Contains(unrecorded, "+49.9%") && Contains(unrecorded, "has no record"))
+      << unrecorded;
+  EXPECT_EQ(project.Run("history --commit HEAD~3").status, 2);
+  EXPECT_TRUE(
+      Contains(project.Run("history --format json").out, "https://example.invalid/o/r/commit/"));
+}
+
 }  // namespace
 }  // namespace noworse::testing

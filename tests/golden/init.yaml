@@ -2,7 +2,7 @@
 # What must not get worse. Reference: https://github.com/noworse/noworse/blob/v0/docs/rules.md
 version: 1
 
-# `noworse accept` writes the baselines here. Commit them, and review them like code.
+# `noworse accept` writes the baselines here. Commit them.
 baselines: {dir: baselines}
 
 sources: # Paths are relative to this file.

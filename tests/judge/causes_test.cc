@@ -36,10 +36,9 @@ std::string CountsOf(const std::vector<Spending>& functions, double tolerance = 
 
 Report Blame(const std::string& baseline, const std::string& current, uint32_t touched = 0) {
   const SourceFiles files = {
-      [](std::string_view file) { return std::string(file == "libc.c" ? "" : file); },
-      [=](const std::string&, uint32_t first, uint32_t last) {
-        return first <= touched && touched <= last;
-      }};
+      .locate = [](std::string_view file) { return std::string(file == "libc.c" ? "" : file); },
+      .touches = [=](const std::string&, uint32_t first,
+                     uint32_t last) { return first <= touched && touched <= last; }};
   return Explain(Judged("max_regression: 0.1%", Compare(baseline, current)).judgement,
                  {.files = files});
 }

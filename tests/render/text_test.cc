@@ -159,9 +159,15 @@ TEST(FiguresTest, UseReadableUnits) {
 
 TEST(FiguresTest, DifferentValuesNeverReadTheSame) {
   EXPECT_THAT(Texts(FiguresOf(1048576, 1048577, "bytes")),
-              ElementsAre("1,048,576 B", "1,048,577 B", "+0.0001%"));
-  EXPECT_THAT(Texts(FiguresOf(1.001, 1.002, "%")), ElementsAre("1.001%", "1.002%", "+0.001pt"));
-  for (const std::string_view unit : {"", "ns", "%", "bytes", "ops/s"}) {
+              ElementsAre("1,048,576 B", "1,048,577 B", "+1 B"));
+  EXPECT_THAT(Texts(FiguresOf(1.001, 1.002, "%")), ElementsAre("1.00%", "1.00%", "~"));
+  const Finding failed = {.status = Status::kFail,
+                          .unit = "%",
+                          .baseline = 1.001,
+                          .current = 1.002,
+                          .threshold = 1.001};
+  EXPECT_THAT(Texts(FiguresOf(failed)), ElementsAre("1.001%", "1.002%", "up by under 0.01pt"));
+  for (const std::string_view unit : {"", "ns", "bytes", "ops/s"}) {
     for (const double value : {1e-300, 1e-7, 0.3, 12.0, 4.82e6, 1e15, 1e300}) {
       const Figures figures = FiguresOf(value, std::nextafter(value, INFINITY), unit);
       EXPECT_NE(figures.baseline, figures.current);
@@ -221,7 +227,7 @@ TEST(ListingTest, WrapsColumnsThatDoNotFit) {
 
 TEST(ListingTest, RefusesFormatsThatItLacks) {
   EXPECT_EQ(Rendered(SampleListing(), Format::kSarif),
-            "`show` has no sarif output; use text or json");
+            "`show` has no sarif output; use text, json or csv");
   EXPECT_EQ(Rendered(SampleBacktest(), Format::kHtml),
             "`backtest` has no html output; use text, json or markdown");
 }

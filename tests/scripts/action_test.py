@@ -271,6 +271,14 @@ class ManualTest(ActionCase):
             shutil.rmtree(saved / name)
             self.expect(self.pull_request({}, **inputs), 2, "error")
 
+    def test_the_history_is_a_page_to_publish(self):
+        self.adopt()
+        self.push(GROWN)
+        result = self.job("workflow_run", {}, "main", self.inputs_of("history.yml", "history"))
+        self.assertEqual(result.status, 0, result.log)
+        page = Path(result.outputs["folder"], "index.html").read_text()
+        self.assertIn(self.git("log", "-1", "--format=%s"), page)
+
     def test_workflow_run_posts_the_report_of_a_fork(self):
         self.adopt()
         inputs = self.inputs_of("comment.yml", "comment", temp=self.scratch)

@@ -182,6 +182,15 @@ class InitTest(RepoTest):
         self.call("noworse", "init")
         self.assertEqual(self.call("noworse", "affected").split(), ["billing-bench", "orders-bench"])
 
+    def test_baselines_that_any_change_rewrites_are_marked_as_generated(self):
+        self.write("bench.txt")
+        self.commit({".gitattributes": "*.png binary", "complexity.txt": "1\t1\t9\t1\t5\ta.c(3): f\n"})
+        self.call("noworse", "init")
+        paths = ["baselines/bench.txt", "baselines/arm/bench.txt", "baselines/code.txt"]
+        marks = self.git("check-attr", "linguist-generated", *paths).splitlines()
+        self.assertEqual([line.split()[-1] for line in marks], ["set", "set", "unspecified"])
+        self.assertIn("binary: set", self.git("check-attr", "binary", "a.png"))
+
     def test_adding_keeps_what_the_file_has(self):
         self.write("orders/bench.txt")
         self.write("search/bench.txt")

@@ -17,6 +17,9 @@ struct SourceFiles {
   std::function<std::string(std::string_view file)> locate = [](std::string_view file) {
     return std::string(file);
   };
+  // The same for a file that a tool names in its output `written`; empty if it cannot be found.
+  std::function<std::string(const std::string& file, const std::string& written)> find =
+      [](const std::string&, const std::string&) { return std::string(); };
   // Whether the change touched one of the lines, both ends included, of a file so named.
   std::function<bool(const std::string& file, uint32_t first, uint32_t last)> touches =
       [](const std::string&, uint32_t, uint32_t) { return false; };

@@ -8,6 +8,8 @@
 #include "judge/explain/locations.h"
 #include "judge/explain/overview.h"
 #include "judge/explain/remarks.h"
+#include "judge/explain/scatter.h"
+#include "judge/explain/stories.h"
 
 #include <cmath>
 
@@ -85,6 +87,7 @@ void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& file
   for (const ChangeList::Entry& entry : entries) {
     report.findings.push_back(FindingOf(entry, tests.AlphaFor(*entry.selection)));
     AddCauses(*entry.selection->table, entry.item, files, report.findings.back());
+    if (!report.inputs.empty()) AddScatter(*entry.selection, entry.item, report.findings.back());
   }
   report.omitted_findings = omitted;
 }
@@ -102,6 +105,19 @@ std::vector<Measurement> MeasurementsOf(const Judgement& judgement, const std::s
     });
   }
   return all;
+}
+
+bool IsOfBenchmarks(const Selection& selection) {
+  const Metric& metric = selection.table->metric();
+  return metric.kind == Kind::kBenchmark || (metric.noisy && metric.kind != Kind::kProfile);
+}
+
+// Nobody reads a table of more rows than this, so then the largest changes stand for it.
+bool IsForSideBySide(std::span<const Selection> selections, const ExplainOptions& options) {
+  constexpr size_t kMostRows = 5000;
+  return !options.inputs.empty() && !selections.empty() &&
+         (options.all || selections[0].items.size() <= kMostRows) &&
+         (options.inputs.size() > 2 || std::ranges::any_of(selections, IsOfBenchmarks));
 }
 
 Report Finished(Report report, const ExplainOptions& options) {
@@ -127,6 +143,7 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
       AddCauses(*outcome.check->table, outcome.violation->item, options.files, finding);
     AddLocations(outcome, options.files, finding);
   }
+  TellStories(judgement, options.files, report.findings);
   RemarkOnChecks(judgement, report);
   if (options.measurements) report.measurements = MeasurementsOf(judgement, options.testbed);
   ChangeList list(options.all);
@@ -146,13 +163,17 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
 Report ExplainChanges(const Comparison& comparison, std::span<const Selection> selections,
                       const ExplainOptions& options) {
   Report report = {.gated = false};
-  ChangeList list(options.all);
+  if (IsForSideBySide(selections, options)) {
+    report.inputs = options.inputs;
+    report.of_benchmarks = std::ranges::any_of(selections, IsOfBenchmarks);
+  }
+  ChangeList list(options.all || !report.inputs.empty());
   for (const Selection& selection : selections) {
     // With nothing gated, a series that cannot be compared lets nothing pass, so it only warns.
     const Faults faults = FindFaults(*selection.table, selection.items);
     for (const std::string& fault : faults.errors) AddOnce(report.warnings, fault);
     for (const std::string& fault : faults.warnings) AddOnce(report.warnings, fault);
-    selection.ForEachChange(options.all,
+    selection.ForEachChange(list.wants_all(),
                             [&](const SeriesChange& change) { list.Offer(selection, "", change); });
   }
   AddChanges(std::move(list), CountTests(selections), options.files, report);

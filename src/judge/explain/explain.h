@@ -13,9 +13,10 @@ namespace noworse {
 
 struct ExplainOptions {
   std::string testbed;
-  bool all = false;           // Lists every series, not only the largest changes.
-  bool pictures = false;      // Adds call trees and hot spots, which take time.
-  bool measurements = false;  // Adds the value of every gated series.
+  bool all = false;                 // Lists every series, not only the largest changes.
+  bool pictures = false;            // Adds call trees and hot spots, which take time.
+  bool measurements = false;        // Adds the value of every gated series.
+  std::vector<std::string> inputs;  // Of a `diff`, whose series may stand side by side.
   SourceFiles files;
 };
 

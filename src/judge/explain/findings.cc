@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "judge/explain/notes.h"
+#include "model/symbol_name.h"
 #include "model/units.h"
 
 namespace noworse {
@@ -93,7 +94,8 @@ void NoteMissingSymbol(const MetricTable& table, Item item, Finding& finding) {
 
 // "complexity of f rose from 20 to 23 (+15%)", with no full stop.
 std::string WhatHappened(const Finding& finding, const MetricTable& table) {
-  const std::string thing = Describe({finding.name, finding.group, finding.variant});
+  const std::string thing = Describe({table.is_profile() ? BriefSymbol(finding.name) : finding.name,
+                                      finding.group, finding.variant});
   const auto shown = [&](double value) { return FormatValue(value, finding.unit); };
   if (!finding.current) return Cat(thing, " was removed");
   if (!finding.baseline && table.comparison().has_baseline())
@@ -101,10 +103,14 @@ std::string WhatHappened(const Finding& finding, const MetricTable& table) {
   const std::string subject = Cat(finding.metric, table.is_share() ? " share of " : " of ", thing);
   if (!finding.baseline || finding.change_percent == 0)
     return Cat(subject, " is ", shown(*finding.current));
-  const std::string change =
-      table.is_share()         ? absl::StrFormat(" (%+.2fpt)", *finding.current - *finding.baseline)
-      : finding.change_percent ? absl::StrFormat(" (%+.1f%%)", *finding.change_percent)
-                               : "";
+  const double points = *finding.current - *finding.baseline;
+  const double percent = finding.change_percent.value_or(0);
+  std::string change;
+  if (table.is_share() && std::abs(points) >= 0.005) change = absl::StrFormat(" (%+.2fpt)", points);
+  if (!table.is_share() && std::abs(percent) >= 0.05)
+    change = absl::StrFormat(" (%+.1f%%)", percent);
+  if (table.is_share() && change.empty())
+    return Cat(subject, " is still about ", shown(*finding.current));
   const bool look_alike = shown(*finding.baseline) == shown(*finding.current);
   return Cat(subject, *finding.current > *finding.baseline ? " rose from " : " fell from ",
              look_alike ? FormatExact(*finding.baseline) : shown(*finding.baseline), " to ",
@@ -193,12 +199,29 @@ void DescribePastLimit(const Outcome& outcome, Finding& finding) {
                          : WhatWouldSettle(table, violation.evidence, finding);
 }
 
+// Whether two recordings of one program differ by this much anyway. Even exact counts vary with the
+// environment, and a timing whose noise is unknown with the machine.
+bool IsTooSmallToTell(const MetricTable& table, Item item, const Evidence& evidence) {
+  constexpr double kLeastPartOfProfile = 1e-4;
+  constexpr double kLeastPartOfCount = 5e-4;
+  constexpr double kLeastRatioOfTiming = 1.25;
+  if (table.is_profile()) {
+    const double whole =
+        table.WholeIn(table.comparison().current_runs().back(), table.comparison()[item].group);
+    return std::abs(evidence.gain()) < kLeastPartOfProfile * whole;
+  }
+  const auto [low, high] = std::minmax(evidence.baseline, evidence.current);
+  if (evidence.basis == Basis::kNoiseUnknown) return low > 0 && high < kLeastRatioOfTiming * low;
+  return table.metric().kind == Kind::kBenchmark && high - low < kLeastPartOfCount * std::abs(high);
+}
+
 // Makes a change that is not significant merely "changed". Returns whether that was for noise.
 bool Qualify(const Selection& selection, const SeriesChange& change, double alpha,
              Finding& finding) {
   const MetricTable& table = *selection.table;
   const std::optional<Evidence> evidence = selection.TestChange(change.item, change.values);
-  const bool significant = evidence && evidence->least_alpha() <= alpha;
+  const bool significant = evidence && evidence->least_alpha() <= alpha &&
+                           !IsTooSmallToTell(table, change.item, *evidence);
   if (evidence) finding.noise = NoiseOf(*evidence, table, alpha, significant && !evidence->story);
   if (significant && !evidence->story) return false;
   finding.change = Change::kChanged;
@@ -228,7 +251,9 @@ Finding FindingOf(const Outcome& outcome, double alpha) {
     finding.message = Cat(WhatHappened(finding, *check.table), ".");
     finding.remedy = added ? "accept it, or take it out" : "restore it, or accept its removal";
   }
-  if (outcome.status == Status::kWaived) finding.note = finding.remedy = "";
+  finding.unsettled = outcome.status == Status::kWaived && outcome.found == Status::kInconclusive;
+  if (outcome.status == Status::kWaived) finding.remedy = "";
+  if (outcome.status == Status::kWaived && !finding.unsettled) finding.note = "";
   AddNote(finding, NoteOn(outcome.waiver));
   return finding;
 }

@@ -1,6 +1,7 @@
 #include "judge/explain/notes.h"
 
 #include "base/text.h"
+#include "model/symbol_name.h"
 #include "model/units.h"
 
 namespace noworse {
@@ -50,21 +51,22 @@ std::string NoteOn(const Story& story, const Values& values) {
   const std::string_view only = story.proven ? "only " : "perhaps only ";
   const std::string_view proof = story.proven ? "" : ", but the counts do not show that";
   const bool rose = values.gain() > 0;
+  const std::string other = BriefSymbol(story.other);
   switch (story.type) {
     case Story::Type::kFromCallee:
-      return Cat("the cost ", only, "moved here from its callee ", story.other,
+      return Cat("the cost ", only, "moved here from its callee ", other,
                  ", which looks inlined now", proof);
     case Story::Type::kFromCaller:
-      return Cat("the cost ", only, "moved here from its caller ", story.other,
+      return Cat("the cost ", only, "moved here from its caller ", other,
                  ", in which it looks no longer inlined", proof);
     case Story::Type::kWrapper:
-      return Cat("it is ", only, "a new caller of ", story.other, proof);
+      return Cat("it is ", only, "a new caller of ", other, proof);
     case Story::Type::kDisplaced:
       break;
   }
   return Cat(rose ? "its share rose " : "its share fell ", only, "because ",
-             story.other.empty() ? "other code" : story.other,
-             rose ? " got cheaper" : " got dearer", story.other.empty() ? "" : proof);
+             other.empty() ? "other code" : other, rose ? " got cheaper" : " got dearer",
+             other.empty() ? "" : proof);
 }
 
 std::string NoteOn(const Outcome& outcome) {

@@ -51,7 +51,10 @@ class AnnotationList {
       const Finding& finding = *entry.finding;
       kept_.push_back({Cat(TitleOf(section), " ", finding.rule, ": ",
                            Shortened(Printable(Cat(sections.SourcePrefix(finding),
-                                                   OnTestbed(finding.name, finding.testbed))),
+                                                   OnTestbed(IsProfileMetric(finding.metric)
+                                                                 ? BriefSymbol(finding.name)
+                                                                 : finding.name,
+                                                             finding.testbed))),
                                      kLongestName)),
                        Join(sections.Explanation(entry), "\n"), AnchorOf(report, finding),
                        finding.locations.empty() ? 0 : finding.locations[0].last_line});

@@ -26,6 +26,10 @@ void Fields(Is<HistoryPoint> auto& point, const auto& field) {
   field("label", point.label);
   field("value", point.value, kRequired);
   field("step", point.step);
+  field("commit", point.commit, kNullIfEmpty);
+  field("date", point.date, kNullIfEmpty);
+  field("subject", point.subject, kNullIfEmpty);
+  field("url", point.url, kNullIfEmpty);
 }
 
 void Fields(Is<Noise> auto& noise, const auto& field) {
@@ -53,6 +57,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("status", finding.status, kRequired);
   field("change", finding.change, kRequired);
   field("fails_at_base", finding.fails_at_base);
+  field("unsettled", finding.unsettled);
   field("rule", finding.rule, kNullIfEmpty);
   field("limit", finding.limit, kNullIfEmpty);
   field("source", finding.source, kNullIfEmpty);
@@ -70,6 +75,8 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("value", finding.current);
   field("change_percent", finding.change_percent);
   field("interval", finding.interval);
+  field("baseline_spread", finding.baseline_spread);
+  field("spread", finding.spread);
   field("threshold", finding.threshold);
   field("caused_by", finding.caused_by, kNullIfEmpty);
   field("causes", finding.causes);
@@ -77,6 +84,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("renamed_from", finding.renamed_from, kNullIfEmpty);
   field("path", finding.path, kNullIfEmpty);
   field("message", finding.message);
+  field("story", finding.story, kNullIfEmpty);
   field("note", finding.note, kNullIfEmpty);
   field("advice", finding.advice, kNullIfEmpty);
   field("remedy", finding.remedy, kNullIfEmpty);
@@ -153,6 +161,8 @@ void Fields(Is<Report> auto& report, const auto& field) {
   field("commit", report.commit, kNullIfEmpty);
   field("base", report.base, kNullIfEmpty);
   field("folder", report.folder, kNullIfEmpty);
+  field("inputs", report.inputs);
+  field("of_benchmarks", report.of_benchmarks);
   field("skipped_sources", report.skipped_sources);
   field("errors", report.errors, kRequired);
   field("alerts", report.alerts);
@@ -186,6 +196,7 @@ void Fields(Is<SeriesHistory> auto& series, const auto& field) {
 }
 
 void Fields(Is<HistoryReport> auto& history, const auto& field) {
+  field("commit", history.commit, kNullIfEmpty);
   field("warnings", history.warnings);
   field("series", history.series);
   field("omitted_series", history.omitted_series);

@@ -49,8 +49,8 @@ void ListOneSeries(const Run& run, RowId row, const Column& column, JsonWriter& 
   ListCountOrNull(run.rows.line(row), json.Key("line"));
 }
 
-void ListSeries(const Run& run, JsonWriter& json) {
-  for (RowId row = 0; row < run.rows.size(); ++row) {
+void ListSeries(const Run& run, const std::vector<RowId>& rows, JsonWriter& json) {
+  for (const RowId row : rows) {
     for (const Column& column : run.columns) {
       if (column.Has(row)) json.Object([&] { ListOneSeries(run, row, column, json); });
     }
@@ -116,7 +116,10 @@ void WriteJson(const Listing& listing, std::ostream& out) {
     over_runs("flaws", ListFlaws);
     over_runs("files", ListFile);
     over_runs("profiles", ListProfiles);
-    over_runs("series", ListSeries);
+    json.Key("series").Array([&] {
+      for (size_t run = 0; run < listing.runs.size(); ++run)
+        ListSeries(*listing.runs[run], listing.RowsOf(run), json);
+    });
   });
 }
 

@@ -31,9 +31,10 @@ std::string NewestStepsCell(const SeriesHistory& series) {
     lines.push_back(Counted(series.steps.size() - shown, "earlier step"));
   }
   for (const SeriesHistory::Step& step : std::span(series.steps).last(shown)) {
-    lines.push_back(Prose(Cat(NameOf(ChangeOf(series, step)), " ",
-                              FiguresOf(step.before, step.after, series.unit).change, " at ",
-                              CommitOf(series, step))));
+    lines.push_back(Cat(Prose(Cat(NameOf(ChangeOf(series, step)), " ",
+                                  FiguresOf(step.before, step.after, series.unit).change, " at ",
+                                  CommitOf(series, step))),
+                        TitleOf(series, step).empty() ? "" : " ", Code(TitleOf(series, step))));
   }
   return Join(lines, "<br>");
 }

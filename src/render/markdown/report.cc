@@ -11,6 +11,7 @@
 #include "render/formats.h"
 #include "render/markdown/document.h"
 #include "render/sections.h"
+#include "render/side_by_side.h"
 #include "render/wording.h"
 
 namespace noworse::markdown {
@@ -43,7 +44,11 @@ class ReportWriter {
   std::string Text() && {
     AddMessages(kVerdict, "> [!WARNING]\n", "> - ", report_.alerts, 3);
     AddMessages(kVerdict, "> [!CAUTION]\n", "> - ", report_.errors, 8);
+    AddMessages(kVerdict, "", StoriesOf(report_).size() > 1 ? "- " : "", StoriesOf(report_),
+                SIZE_MAX);
+    if (!report_.inputs.empty()) AddSideBySide();
     for (const Section section : kSections) {
+      if (!report_.inputs.empty()) break;
       if (brief_ && section == Section::kInconclusive && !report_.strict) {
         AddLineOnInconclusive();
       } else if (!brief_ || section != Section::kNoise) {
@@ -80,7 +85,7 @@ class ReportWriter {
   std::vector<std::string> DetailLines(const Entry& entry) const {
     std::vector<std::string> lines;
     for (const Detail& detail : sections_.DetailsOf(entry)) {
-      const bool names = detail.label == "path" || detail.label == "was";
+      const bool names = detail.label == "path" || detail.label == "cause" || detail.label == "was";
       lines.push_back(Cat(detail.label, ": ", names ? Code(detail.text) : Prose(detail.text)));
     }
     return lines;
@@ -123,6 +128,28 @@ class ReportWriter {
         [&](const Entry& entry) { return FindingRow(entry, HoldsViolations(section)); });
   }
 
+  void AddSideBySide() {
+    const SideBySide tables = SideBySideOf(report_, all_);
+    for (const SideBySide::Table& table : tables.tables) {
+      Block block{.rank = kFailures, .opening = "|", .left_out = table.left_out};
+      for (const std::string& title : table.titles)
+        block.opening += TableRow({Prose(title)}).substr(1);
+      block.opening += "\n|";
+      for (const char side : table.alignment) block.opening += side == 'l' ? ":--|" : "--:|";
+      block.opening += "\n";
+      for (const std::vector<SideBySide::Cell>& cells : table.rows) {
+        std::string& row = block.rows.emplace_back(TableRow({Code(cells[0].text)}));
+        for (const auto& [text, change] : std::span(cells).subspan(1))
+          row +=
+              TableRow({change <= Change::kImproved ? Cat("**", Prose(text), "**") : Prose(text)})
+                  .substr(1);
+      }
+      document_.Add(std::move(block));
+    }
+    if (!tables.legend.empty())
+      document_.Add({.rank = kContext, .rows = {Prose(tables.legend)}, .aside = true});
+  }
+
   void AddLineOnInconclusive() {
     const std::vector<Entry>& entries = sections_[Section::kInconclusive];
     if (entries.empty()) return;
@@ -162,6 +189,7 @@ class ReportWriter {
 
   void AddRules() {
     constexpr size_t kMostRules = 100;
+    const Sections violations(report_, Sections::kViolations);
     Add({.rank = kContext,
          .opening = "| Rule | source | limit | checked | |\n|:--|:--|:--|--:|:--|\n",
          .summary = Cat("Rules (", WithThousands(report_.rules.size()), ")"),
@@ -169,7 +197,7 @@ class ReportWriter {
         report_.rules, kMostRules, [&](const RuleSummary& rule) {
           return TableRow({Code(rule.id), Code(OnTestbed(rule.source, rule.testbed)),
                            Prose(rule.limit), WithThousands(rule.checked),
-                           OutcomeText(rule, report_.verdict)});
+                           violations.OutcomeOf(rule)});
         });
   }
 

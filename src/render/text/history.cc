@@ -44,7 +44,8 @@ void PrintSteps(const SeriesHistory& series, Terminal& terminal) {
     terminal.Line({{Cat("    ", NameOf(change), " ", figures.change), style},
                    {" at ", Style::kDim},
                    {CommitOf(series, step)},
-                   {Cat("  ", figures.baseline, " → ", figures.current), Style::kDim}});
+                   {Cat("  ", figures.baseline, " → ", figures.current), Style::kDim},
+                   {Cat("  ", TitleOf(series, step))}});
   }
 }
 

@@ -144,9 +144,12 @@ void PrintAssumedDirections(const Run& run, Terminal& terminal) {
   }
 }
 
-void PrintRun(const Run& run, Terminal& terminal) {
+void PrintRun(const Listing& listing, size_t index, Terminal& terminal) {
+  const Run& run = *listing.runs[index];
   const std::vector<Heading> headings = HeadingsOf(run);
-  const std::vector<RowId> rows = RowsToShow(run, terminal.Shown(run.rows.size(), kUsualRows));
+  const std::vector<RowId> rows = listing.chosen.empty()
+                                      ? RowsToShow(run, terminal.Shown(run.rows.size(), kUsualRows))
+                                      : listing.chosen[index];
   terminal.Gap();
   terminal.Line({{run.path, Style::kBold}, {Cat("  ", ContentsText(run, headings.size()))}});
   for (std::span<const Heading> rest = headings; !rest.empty();) {
@@ -154,7 +157,7 @@ void PrintRun(const Run& run, Terminal& terminal) {
     PrintColumns(run, rest.first(count), rows, terminal);
     rest = rest.subspan(count);
   }
-  terminal.More(run.rows.size() - rows.size());
+  if (listing.chosen.empty()) terminal.More(run.rows.size() - rows.size());
   terminal.Gap();
   PrintAssumedDirections(run, terminal);
   PrintFlaws(run, terminal);
@@ -168,7 +171,8 @@ namespace noworse {
 
 void WriteText(const Listing& listing, const RenderOptions& options, std::ostream& out) {
   Terminal terminal(out, options);
-  for (const RunPtr& run : listing.runs) text_listing::PrintRun(*run, terminal);
+  for (size_t run = 0; run < listing.runs.size(); ++run)
+    text_listing::PrintRun(listing, run, terminal);
   terminal.Gap();
   terminal.Messages({"error: ", Style::kRed}, listing.errors, listing.errors.size());
 }

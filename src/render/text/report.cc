@@ -11,6 +11,7 @@
 #include "model/units.h"
 #include "render/formats.h"
 #include "render/sections.h"
+#include "render/side_by_side.h"
 #include "render/text/table.h"
 #include "render/text/terminal.h"
 #include "render/text/tree.h"
@@ -49,7 +50,6 @@ class FindingsTable {
  public:
   FindingsTable(const Report& report, bool all, Terminal& terminal)
       : report_(report),
-        all_(all),
         sections_(report, Sections::ScopeFor(report, all)),
         terminal_(terminal),
         table_(Measured()) {
@@ -104,7 +104,6 @@ class FindingsTable {
     const Look look = LookOf(section, report_);
     Figures figures = FiguresOf(finding);
     std::string label = sections_.Label(finding);
-    if (!all_ && !HoldsViolations(section) && finding.unit == kPercent) label = BriefName(label);
     Table::Row row{.mark = {std::string(look.mark), look.style},
                    .cells = {{std::move(label)},
                              {finding.metric},
@@ -158,13 +157,33 @@ class FindingsTable {
   }
 
   const Report& report_;
-  bool all_;
   const Sections sections_;
   Terminal& terminal_;
   bool narrow_ = false;  // The limit and the rule go under a row, not in it.
   Table table_;
   std::set<std::string> advice_given_;
 };
+
+void PrintSideBySide(const Report& report, bool all, Terminal& terminal) {
+  const SideBySide tables = SideBySideOf(report, all);
+  for (const SideBySide::Table& each : tables.tables) {
+    std::vector<Table::Row> rows = {
+        Table::Heading(std::vector<std::string_view>(each.titles.begin(), each.titles.end()))};
+    for (const std::vector<SideBySide::Cell>& cells : each.rows) {
+      Table::Row& row = rows.emplace_back();
+      for (const auto& [text, change] : cells) {
+        row.cells.push_back({text, change == Change::kRegressed  ? Style::kRed
+                                   : change == Change::kImproved ? Style::kGreen
+                                                                 : Style::kPlain});
+      }
+    }
+    terminal.Gap();
+    Table::PrintAll(each.alignment, rows, terminal);
+    terminal.More(each.left_out);
+  }
+  terminal.Gap();
+  if (!tables.legend.empty()) terminal.Paragraph({}, tables.legend, Style::kDim);
+}
 
 void PrintVerdict(const Report& report, Terminal& terminal) {
   static constexpr std::array kStyles = {Style::kRed, Style::kRed, Style::kYellow, Style::kGreen};
@@ -205,8 +224,9 @@ void PrintRules(const Report& report, Terminal& terminal) {
   std::vector<Table::Row> rows = {Table::Heading(kTitles)};
   constexpr size_t kWidthForAllCounts = 100;
   const bool narrow = terminal.width() > 0 && terminal.width() < kWidthForAllCounts;
+  const Sections sections(report, Sections::kViolations);
   for (const RuleSummary* rule : rules) {
-    std::string outcome = OutcomeText(*rule, report.verdict);
+    std::string outcome = sections.OutcomeOf(*rule);
     if (narrow) outcome = outcome.substr(0, outcome.find(", "));
     const Cell mark = MarkOf(*rule, report.verdict);
     rows.push_back({.mark = mark,
@@ -241,7 +261,15 @@ void Print(const Report& report, const RenderOptions& options, Terminal& termina
   terminal.Gap();
   terminal.Messages({"alert: ", Style::kYellow}, report.alerts, kUsualMessages);
   terminal.Messages({"error: ", Style::kRed}, report.errors, 2 * kUsualMessages);
-  FindingsTable(report, options.all, terminal).Print();
+  for (const std::string& story : StoriesOf(report)) {
+    terminal.Gap();
+    terminal.Paragraph({}, Printable(story));
+  }
+  if (report.inputs.empty()) {
+    FindingsTable(report, options.all, terminal).Print();
+  } else {
+    PrintSideBySide(report, options.all, terminal);
+  }
   // After an error, the baseline and the current profile may not even count the same event.
   if (options.tree && (options.all || report.verdict != Verdict::kError)) {
     PrintCallTrees(report, options.all, terminal);
@@ -249,7 +277,7 @@ void Print(const Report& report, const RenderOptions& options, Terminal& termina
   PrintPolicyChanges(report, options.all, terminal);
   PrintRules(report, terminal);
   terminal.Gap();
-  PrintBaselines(report, terminal);
+  if (report.inputs.empty()) PrintBaselines(report, terminal);
   terminal.Messages({"warning   ", Style::kYellow}, report.warnings, kUsualMessages);
   terminal.Messages({"note      ", Style::kDim}, report.notes, kUsualMessages);
   terminal.Messages({"next      ", Style::kBold}, report.next_steps, kUsualMessages);

@@ -91,7 +91,7 @@ void PrintFrame(const TreeFrame& frame, const std::string& guide, bool gain_ente
   terminal.Line({{shares},
                  {points, change > 0 ? Style::kRed : Style::kGreen},
                  {guide, Style::kDim},
-                 {Shortened(Printable(BriefName(frame.name)), room),
+                 {Shortened(Printable(BriefSymbol(frame.name)), room),
                   gain_enters ? Style::kBold : Style::kPlain},
                  {mark, Style::kRed}});
 }
@@ -132,7 +132,8 @@ size_t PrintNodes(std::span<const Node> nodes, std::span<const size_t> outermost
 }
 
 void PrintTree(const ProfileSummary& profile, bool all, Terminal& terminal) {
-  std::vector<Node> nodes = NodesOf(profile.tree);
+  const std::vector<TreeFrame> frames = all ? profile.tree : WithoutEntryFrames(profile.tree);
+  std::vector<Node> nodes = NodesOf(frames);
   const std::vector<size_t> outermost = Choose(nodes, all ? 0 : LeastChangeToShow(nodes));
   if (outermost.empty()) {
     terminal.Line({{"  no call path changed", Style::kDim}});

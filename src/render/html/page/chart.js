@@ -95,23 +95,27 @@ function explainSpots(picture, spots) {
       ring.setAttribute(name, String(value));
     }
     const box = picture.getBoundingClientRect();
-    showTooltip({x: box.x + x, y: box.y + y}, title, text);
+    showTooltip({x: box.x + x, y: box.y + y}, title, text, picture);
   };
   const hide = () => {
     ring.setAttribute('r', '0');
-    hideTooltip();
+    hideTooltip(picture);
   };
-  picture.addEventListener('pointermove', (event) => {
+  /** @param {PointerEvent} event */
+  const showNearest = (event) => {
     const box = picture.getBoundingClientRect();
     const distances = spots.map(({x, y}) => Math.hypot(box.x + x - event.x, box.y + y - event.y));
     show(distances.indexOf(smallest(distances)));
-  });
+  };
+  picture.addEventListener('pointermove', showNearest);
+  picture.addEventListener('pointerup', showNearest);
   picture.addEventListener('keydown', (event) => {
     if (event.key === 'ArrowRight') show(current + 1);
     if (event.key === 'ArrowLeft') show(current - 1);
     if (event.key === 'Escape') hide();
   });
-  picture.addEventListener('pointerleave', hide);
+  // A finger leaves as soon as it has tapped.
+  picture.addEventListener('pointerleave', (event) => event.pointerType === 'touch' || hide());
   picture.addEventListener('blur', hide);
 }
 

@@ -45,12 +45,28 @@ export function button(children, action, attributes = {}) {
   return node;
 }
 
+// After Back, a browser would give controls their old values, and tell the page nothing.
+const NOT_RESTORED = {autocomplete: 'off'};
+
+/**
+ * @param {string} label
+ * @param {string[]} options
+ * @param {(index: number) => void} action
+ */
+export function chooser(label, options, action) {
+  const select = html('select', {'aria-label': label, ...NOT_RESTORED},
+    options.map((text) => html('option', {}, [text])));
+  select.addEventListener('change', () => action(select.selectedIndex));
+  return select;
+}
+
 /**
  * @param {string} label
  * @param {(query: string) => void} action Is given the query in lower case.
  */
 export function searchBox(label, action) {
-  const input = html('input', {type: 'search', placeholder: label, 'aria-label': label});
+  const input =
+    html('input', {type: 'search', placeholder: label, 'aria-label': label, ...NOT_RESTORED});
   input.addEventListener('input', () => action(input.value.trim().toLowerCase()));
   return input;
 }

@@ -8,11 +8,11 @@ import {countText} from './numbers.js';
  * @param {number} rank Worst first.
  */
 export function unpackRow(packed, rank) {
-  const [status, folded, label, metric, baselineText, valueText, changeText, limit, rule, baseline,
-    value, change, evidence] = packed;
+  const [status, folded, label, metric, baselineText, valueText, changeText, noise, limit, rule,
+    baseline, value, change, evidence] = packed;
   const searched = `${label}\n${metric}\n${rule}`.toLowerCase();
   return {rank, status, shelf: folded ? FOLDED : status, label, metric, baselineText,
-    valueText, changeText, limit, rule, baseline, value, change, evidence, searched};
+    valueText, changeText, noise, limit, rule, baseline, value, change, evidence, searched};
 }
 
 /** @typedef {ReturnType<typeof unpackRow>} Row */
@@ -27,12 +27,13 @@ export function unpackRow(packed, rank) {
 
 /** @type {Column[]} */
 const COLUMNS = [
-  {title: 'status', text: (row) => row.status, key: (row) => row.rank},
+  {title: 'status', text: (row) => row.shelf, key: (row) => row.rank},
   {title: 'name', text: (row) => row.label, key: (row) => row.searched},
   {title: 'metric', text: (row) => row.metric, key: (row) => row.metric},
   {title: 'baseline', text: (row) => row.baselineText, key: (row) => row.baseline, numeric: true},
   {title: 'new', text: (row) => row.valueText, key: (row) => row.value, numeric: true},
   {title: 'change', text: (row) => row.changeText, key: (row) => row.change, numeric: true},
+  {title: 'noise', text: (row) => row.noise, key: (row) => parseFloat(row.noise.slice(1)) || null},
   {title: 'limit', text: (row) => row.limit, key: (row) => row.limit || null},
   {title: 'rule', text: (row) => row.rule, key: (row) => row.rule || null},
 ];
@@ -78,6 +79,8 @@ export class FindingsTable {
   #hidden = new Set([FOLDED]);
   /** @type {Set<string>} */
   #chosen = new Set();
+  /** @type {Map<string, HTMLButtonElement>} By shelf. */
+  #chips = new Map();
   #head = html('tr');
   #body = html('tbody');
   #box = html('div', {class: 'card scroller'});
@@ -86,7 +89,7 @@ export class FindingsTable {
   /**
    * @param {Row[]} rows
    * @param {number} omitted
-   * @param {(row: Row) => void} onSelect
+   * @param {(row: Row | null, pointed: boolean) => void} onSelect
    */
   constructor(rows, omitted, onSelect) {
     this.#rows = rows;
@@ -104,18 +107,14 @@ export class FindingsTable {
     this.#body.addEventListener('keydown', (event) => this.#move(event));
     const search = searchBox('Filter by name, metric or rule', (query) => {
       this.#query = query;
-      this.#refresh();
+      this.refresh();
     });
+    this.#makeChips();
     const more = omitted > 0 ? `; --all adds ${countText(omitted)} more` : '';
-    this.element = section('findings', 'Findings', [...this.#chips(), search], [
+    this.element = section('findings', 'Findings', [...this.#chips.values(), search], [
       this.#box,
       html('p', {class: 'hint'}, [this.#count, more]),
     ]);
-    this.#refresh();
-  }
-
-  selectFirst() {
-    this.#body.querySelector('tr')?.click();
   }
 
   /** @param {Column} column */
@@ -127,34 +126,44 @@ export class FindingsTable {
       for (const other of this.#head.children) other.removeAttribute('aria-sort');
       cell.setAttribute('aria-sort', descending ? 'descending' : 'ascending');
       this.#rows = sortedRows(this.#rows, column, descending ? -1 : 1);
-      this.#refresh();
+      this.refresh();
     }));
     return cell;
   }
 
-  #chips() {
-    /** @type {Map<string, number>} */
-    const counts = new Map();
-    for (const {shelf} of this.#rows) counts.set(shelf, (counts.get(shelf) ?? 0) + 1);
-    const shelves = [...counts].sort(([a], [b]) => +this.#hidden.has(a) - +this.#hidden.has(b));
-    return shelves.map(([shelf, count]) => {
-      const chip = button([`${shelf} ${countText(count)}`], () => {
-        if (!this.#hidden.delete(shelf)) this.#hidden.add(shelf);
+  #makeChips() {
+    const shelves = [...new Set(this.#rows.map((row) => row.shelf))];
+    for (const shelf of shelves.sort((a, b) => +this.#hidden.has(a) - +this.#hidden.has(b))) {
+      this.#chips.set(shelf, button([], () => {
+        if (this.#isOpen(shelf)) this.#hidden.add(shelf);
+        else this.#hidden.delete(shelf);
         this.#chosen.add(shelf);
-        chip.ariaPressed = String(!this.#hidden.has(shelf));
-        this.#refresh();
-      }, {class: `chip ${toneOf(shelf)}`, 'aria-pressed': String(!this.#hidden.has(shelf))});
-      return chip;
-    });
+        this.refresh();
+      }, {class: `chip ${toneOf(shelf)}`}));
+    }
   }
 
-  #refresh() {
+  /**
+   * Whoever asks for a name means all but the shelves that they closed themselves.
+   * @param {string} shelf
+   */
+  #isOpen(shelf) {
+    return !this.#hidden.has(shelf) || (this.#query !== '' && !this.#chosen.has(shelf));
+  }
+
+  /** Fills the table, and chooses its first row if the chosen one is not in it. */
+  refresh() {
     const words = this.#query.split(/\s+/);
-    // Whoever asks for a name means all but the shelves that they closed themselves.
-    const open = (/** @type {Row} */ {shelf}) =>
-      !this.#hidden.has(shelf) || (this.#query !== '' && !this.#chosen.has(shelf));
-    this.#matching = this.#rows.filter((row) =>
-      open(row) && words.every((word) => row.searched.includes(word)));
+    const named = this.#rows.filter((row) => words.every((word) => row.searched.includes(word)));
+    for (const [shelf, chip] of this.#chips) {
+      chip.textContent = `${shelf} ${countText(named.filter((row) => row.shelf === shelf).length)}`;
+      chip.ariaPressed = String(this.#isOpen(shelf));
+    }
+    this.#matching = named.filter((row) => this.#isOpen(row.shelf));
+    if (this.#selected === null || !this.#matching.includes(this.#selected)) {
+      this.#selected = this.#matching.at(0) ?? null;
+      this.#onSelect(this.#selected, false);
+    }
     this.#body.replaceChildren();
     this.#box.scrollTop = 0;
     this.#extend();
@@ -167,9 +176,9 @@ export class FindingsTable {
     const start = this.#body.rows.length;
     for (const row of this.#matching.slice(start, start + ROWS_AT_A_TIME)) {
       const cells = this.#columns.map(({title, text}) => html('td', {class: title}, [text(row)]));
-      const line = html('tr', {class: toneOf(row.status), tabindex: -1}, cells);
+      const line = html('tr', {class: toneOf(row.shelf), tabindex: -1}, cells);
       if (row === this.#selected) line.ariaCurrent = 'true';
-      line.addEventListener('click', () => this.#select(row, line));
+      line.addEventListener('click', (event) => this.#select(row, line, event.isTrusted));
       this.#body.append(line);
     }
   }
@@ -177,8 +186,9 @@ export class FindingsTable {
   /**
    * @param {Row} row
    * @param {HTMLTableRowElement} line
+   * @param {boolean} pointed Whether a pointer chose it, and not a key.
    */
-  #select(row, line) {
+  #select(row, line, pointed) {
     for (const other of this.#body.querySelectorAll('[aria-current], [tabindex="0"]')) {
       other.removeAttribute('aria-current');
       other.setAttribute('tabindex', '-1');
@@ -186,7 +196,7 @@ export class FindingsTable {
     line.ariaCurrent = 'true';
     line.tabIndex = 0;
     this.#selected = row;
-    this.#onSelect(row);
+    this.#onSelect(row, pointed);
   }
 
   /** @param {KeyboardEvent} event */

@@ -6,6 +6,7 @@
 /**
  * @typedef {object} Frame
  * @property {string} name
+ * @property {string} label The name as people write it.
  * @property {number} baseline
  * @property {number} value
  * @property {number} depth
@@ -21,12 +22,13 @@
  */
 export function framesOf(tree) {
   /** @type {Frame[]} */
-  const frames = [{name: 'all', baseline: 100, value: 100, depth: 0, parent: null, children: []}];
+  const frames =
+    [{name: 'all', label: 'all', baseline: 100, value: 100, depth: 0, parent: null, children: []}];
   const callers = [frames[0]];
-  for (const {name, depth, baseline, value} of tree) {
+  for (const {name, label, depth, baseline, value} of tree) {
     callers.length = Math.min(callers.length, depth + 1);
     const parent = callers[callers.length - 1];
-    const frame = {name, baseline, value, depth: callers.length, parent, children: []};
+    const frame = {name, label, baseline, value, depth: callers.length, parent, children: []};
     parent.children.push(frame);
     callers.push(frame);
     frames.push(frame);
@@ -48,10 +50,12 @@ export function stackOf(frame) {
  * Spreads `zoomed` over the whole width, and leaves out what would be too thin to see.
  * @param {Frame} zoomed
  * @param {'baseline' | 'value'} side
- * @param {Set<Frame>} kept Placed however thin.
+ * @param {Set<Frame>} lit Placed however thin, with their callers.
  */
-export function placeFrames(zoomed, side, kept) {
+export function placeFrames(zoomed, side, lit) {
   const thinnest = 0.001;
+  const kept = new Set(lit);
+  for (const {parent} of kept) if (parent !== null) kept.add(parent);
   /** @type {Placed[]} */
   const placed = stackOf(zoomed).reverse().map((frame) => ({frame, left: 0, width: 1}));
   for (let next = placed.length - 1; next < placed.length; next++) {
@@ -69,19 +73,22 @@ export function placeFrames(zoomed, side, kept) {
 }
 
 /**
- * The frame at the end of `path`: the one with most of that path above it, and then the most gain.
+ * The frame at the end of `path`: the one with most of that path above it, and then the largest
+ * change in the direction `sign`.
  * @param {Frame[]} frames
  * @param {string[]} path
+ * @param {number} sign
  */
-export function frameAt(frames, path) {
+export function frameAt(frames, path, sign) {
   const inward = path.toReversed();
   const candidates = frames.slice(1).filter(({name}) => name === inward[0]).map((frame) => {
     const stack = stackOf(frame);
     const agreeing = stack.findIndex(({name, parent}, i) => parent === null || name !== inward[i]);
     return {frame, agreeing, exact: agreeing === stack.length - 1};
   });
-  candidates.sort((a, b) => b.agreeing - a.agreeing || +b.exact - +a.exact ||
-    (b.frame.value - b.frame.baseline) - (a.frame.value - a.frame.baseline));
+  candidates.sort((a, b) => b.agreeing - a.agreeing ||
+    (path.length > 1 ? +b.exact - +a.exact : 0) ||
+    sign * ((b.frame.value - b.frame.baseline) - (a.frame.value - a.frame.baseline)));
   return candidates.at(0)?.frame;
 }
 

@@ -9,6 +9,7 @@ document.addEventListener('DOMContentLoaded', () => {
   /** @type {ReportData | HistoryData} */
   const data = JSON.parse(document.getElementById('data')?.textContent ?? '');
   const main = html('main');
+  document.addEventListener('touchmove', () => document.getElementById('tooltip')?.remove());
   document.body.prepend(main);
   if (data.kind === 'history') {
     showHistory(data, main);

@@ -35,6 +35,7 @@ export function shareText(share) {
 
 /** @param {number} points */
 export function pointsText(points) {
+  if (Math.abs(points) < 0.005) return 'no change';
   return `${points > 0 ? '+' : ''}${points.toFixed(2)}pt`;
 }
 

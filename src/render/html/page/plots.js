@@ -14,7 +14,7 @@ import {present, valueText} from './numbers.js';
  * @param {string} unit
  */
 export function samplesPlot(sides, threshold, unit) {
-  const [height, left, top, bottom] = [170, 62, 20, 148];
+  const [height, left, top, bottom] = [190, 62, 20, 168];
   const values = present([threshold, ...sides.flatMap((side) => [side.centre, ...side.samples])]);
   return chart('The samples of both sides against the limit', height, (width) => {
     const x = linearAxis(values, unit, left, width - 24, 70);
@@ -25,6 +25,7 @@ export function samplesPlot(sides, threshold, unit) {
       shapes.push(caption(name, 0, middle + 4, 'start'));
       if (centre !== null) {
         shapes.push(rule('centre', x.at(centre), middle - 24, x.at(centre), middle + 24));
+        shapes.push(caption('median', x.at(centre) + 4, middle + 30, 'start'));
       }
       samples.forEach((sample, i) => {
         // The golden ratio spreads the dots evenly, and the same way each time.
@@ -49,6 +50,11 @@ function shortLabel(label) {
   return label.length > 18 ? `…${label.slice(-17)}` : label;
 }
 
+/** @param {Point} point */
+function endLabel({date, label}) {
+  return date?.slice(0, 10) ?? shortLabel(label);
+}
+
 /**
  * The points over time with their steps marked, and after them the value being judged, if any.
  * @param {Point[]} history
@@ -58,6 +64,7 @@ function shortLabel(label) {
  */
 export function historyPlot(history, unit, value = null, threshold = null) {
   const [height, top, bottom] = [170, 20, 148];
+  /** @type {Point[]} */
   const points = value === null ? history : [...history, {label: 'new', value, step: false}];
   const values = present([threshold, ...points.map((point) => point.value)]);
   if (values.length === 0) return null;
@@ -83,11 +90,12 @@ export function historyPlot(history, unit, value = null, threshold = null) {
       const r = judged ? 5 : Math.min(3, Math.max(1, pitch / 2));
       shapes.push(svg('circle', {class: `dot ${judged ? 'new' : 'baseline'}`, cx, cy, r}));
       const text = valueText(point.value, unit) + (point.step ? ', a new level' : '');
-      spots.push({x: cx, y: cy, title: point.label, text});
+      const title = [point.label, point.date?.slice(0, 10), point.subject].filter(Boolean).join(' ');
+      spots.push({x: cx, y: cy, title, text});
     });
     shapes.push(svg('path', {class: 'trend', d: line}));
-    shapes.push(caption(shortLabel(points[0].label), left, bottom + 15, 'start'));
-    shapes.push(caption(shortLabel(points[points.length - 1].label), width, bottom + 15, 'end'));
+    shapes.push(caption(endLabel(points[0]), left, bottom + 15, 'start'));
+    shapes.push(caption(endLabel(points[points.length - 1]), width, bottom + 15, 'end'));
     if (threshold !== null) {
       shapes.push(rule('limit', left, y.at(threshold), width, y.at(threshold)));
       shapes.push(caption('limit', left + 4, y.at(threshold) - 5, 'start', 'strong'));

@@ -1,8 +1,10 @@
-import {callout, html, section} from './dom.js';
+import {callout, html, section, withCode} from './dom.js';
 import {evidenceOf} from './evidence.js';
+import {filesSection} from './files.js';
 import {FindingsTable, unpackRow} from './findings.js';
 import {FlameGraph} from './flame.js';
 import {hotSpotsSection} from './hot_spots.js';
+import {intervalsSection} from './intervals.js';
 
 /** @import {ReportData} from './types.js' */
 
@@ -37,24 +39,32 @@ export function showReport(report, main) {
   const badge = html('span', {class: `verdict ${report.verdict.toLowerCase()}`}, [report.verdict]);
   const flame = report.profiles.length > 0 ? new FlameGraph(report.profiles) : null;
   const evidence = html('section', {id: 'evidence', class: 'card padded', 'aria-live': 'polite'});
-  const findings = new FindingsTable(report.rows.map(unpackRow), report.omitted, (row) => {
-    evidence.replaceChildren(...evidenceOf(row));
-    flame?.blame(row.evidence);
+  const rows = report.rows.map(unpackRow);
+  const findings = new FindingsTable(rows, report.omitted, (row, pointed) => {
+    evidence.replaceChildren(...(row === null ? [] : evidenceOf(row)));
+    const lit = flame?.blame(row);
+    // On a phone, what a tap changes is below the screen.
+    if (!pointed || !matchMedia('(width < 720px)').matches) return;
+    evidence.scrollIntoView({block: lit ? 'start' : 'nearest'});
+    flame?.reveal();
   });
   main.append(...[
     html('h1', {}, [report.verdict === '' ? null : badge, ` ${report.headline}`]),
+    ...report.stories.map((story) => html('p', {class: 'story'}, withCode(story))),
     callout('Errors', 'failed', report.errors),
     callout('Take care', 'warned', report.alerts),
     callout('This change loosens its own gate', 'warned', report.policy_changes),
+    callout('Next', 'other', report.next_steps),
     report.rows.length > 0 ? findings.element : null,
     evidence,
     flame && flame.element,
+    intervalsSection(rows),
+    filesSection(report.files),
     hotSpotsSection(report.hot_spots),
     callout('Warnings', 'warned', report.warnings),
     callout('Notes', 'other', report.notes),
-    callout('Next', 'other', report.next_steps),
     plainTable('Rules', ['id', 'source', 'limit', 'checked', 'outcome'], report.rules),
     plainTable('Sources', ['source', 'format', 'series', 'compared with'], report.sources),
   ].filter((part) => part !== null));
-  findings.selectFirst();
+  findings.refresh();
 }

@@ -1,13 +1,18 @@
 import {html} from './dom.js';
 
+/** @type {Element | undefined} */
+let tooltipOwner;
+
 /**
  * Shows figures beside a point of the window.
  * @param {{x: number, y: number}} at
  * @param {string} title
  * @param {string} text
+ * @param {Element} owner
  */
-export function showTooltip(at, title, text) {
-  hideTooltip();
+export function showTooltip(at, title, text, owner) {
+  document.getElementById('tooltip')?.remove();
+  tooltipOwner = owner;
   const tip = html('div', {id: 'tooltip', role: 'tooltip'}, [
     html('code', {}, [title]),
     html('div', {}, [text]),
@@ -20,6 +25,10 @@ export function showTooltip(at, title, text) {
   tip.style.top = `${fitsBelow ? at.y + gap : at.y - gap - tip.offsetHeight}px`;
 }
 
-export function hideTooltip() {
-  document.getElementById('tooltip')?.remove();
+/**
+ * Leaves one that another picture has shown since.
+ * @param {Element} owner
+ */
+export function hideTooltip(owner) {
+  if (owner === tooltipOwner) document.getElementById('tooltip')?.remove();
 }

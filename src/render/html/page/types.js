@@ -1,6 +1,14 @@
-// The data that html_data.cc writes into the page.
+// The data that ../data.h writes into the page.
 
-/** @typedef {{label: string, value: number | null, step: boolean}} Point */
+/**
+ * @typedef {object} Point
+ * @property {string} label
+ * @property {number | null} value
+ * @property {boolean} step
+ * @property {string | null} [date]
+ * @property {string | null} [subject]
+ * @property {string | null} [url]
+ */
 
 /**
  * @typedef {object} Evidence
@@ -13,6 +21,7 @@
  * @property {string[]} path
  * @property {string} unit
  * @property {number | null} threshold
+ * @property {[low: number, high: number] | null} range Of the change, in percent.
  * @property {(number | null)[]} baseline_samples
  * @property {(number | null)[]} samples
  * @property {Point[]} history
@@ -21,8 +30,8 @@
 /**
  * @typedef {[
  *   section: string, folded: boolean, label: string, metric: string, baselineText: string,
- *   valueText: string, changeText: string, limit: string, rule: string, baseline: number | null,
- *   value: number | null, change: number | null, evidence?: Evidence]} PackedRow
+ *   valueText: string, changeText: string, noise: string, limit: string, rule: string,
+ *   baseline: number | null, value: number | null, change: number | null, evidence?: Evidence]} PackedRow
  */
 
 /**
@@ -31,7 +40,7 @@
  * @property {string} testbed
  * @property {string} group
  * @property {string} sampling
- * @property {{name: string, depth: number, baseline: number, value: number}[]} tree Depth first.
+ * @property {{name: string, label: string, depth: number, baseline: number, value: number}[]} tree
  */
 
 /**
@@ -48,6 +57,8 @@
  * @property {'report'} kind
  * @property {string} verdict Empty when nothing is gated.
  * @property {string} headline
+ * @property {string[]} stories
+ * @property {{file: string, lines: string[]}[]} files
  * @property {string[]} errors
  * @property {string[]} alerts
  * @property {string[]} warnings
@@ -63,13 +74,23 @@
  */
 
 /**
+ * @typedef {object} Step
+ * @property {number} point
+ * @property {string} change
+ * @property {string} amount
+ * @property {string} commit
+ * @property {string} values
+ * @property {string} title The commit's date and subject.
+ */
+
+/**
  * @typedef {object} Series
  * @property {string} label
  * @property {string} source
  * @property {string} metric
  * @property {string} unit
  * @property {Point[]} points
- * @property {{point: number, change: string, text: string}[]} steps
+ * @property {Step[]} steps
  */
 
 /**

@@ -1,0 +1,227 @@
+#include "judge/explain/stories.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "absl/strings/str_format.h"
+#include "base/text.h"
+#include "judge/compare/function_name.h"
+#include "judge/explain/suspects.h"
+#include "model/symbol_name.h"
+#include "model/units.h"
+
+namespace noworse {
+namespace {
+
+// The findings of one benchmark, its time first.
+using BenchmarkFindings = std::vector<Finding*>;
+
+std::vector<BenchmarkFindings> WorstBenchmarks(const Judgement& judgement,
+                                               std::span<Finding> findings) {
+  constexpr size_t kMostBenchmarks = 30;
+  std::map<std::pair<std::string_view, Identity>, BenchmarkFindings> by_row;
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const Outcome& outcome = judgement.decision.outcomes[i];
+    Finding& f = findings[i];
+    if (outcome.check->table->metric().kind == Kind::kBenchmark && !outcome.check->parts &&
+        IsClearRegression(outcome, f) && f.change_percent)
+      by_row[{f.source, {f.name, f.group, f.variant}}].push_back(&f);
+  }
+  std::vector<BenchmarkFindings> all;
+  for (auto& [row, metrics] : by_row) {
+    std::ranges::stable_sort(metrics, {}, [](const Finding* f) {
+      return std::tuple(f->metric != kTime, f->unit != kNanoseconds, std::string_view(f->metric));
+    });
+    all.push_back(std::move(metrics));
+  }
+  std::ranges::stable_sort(all, std::greater(), [](const BenchmarkFindings& each) {
+    return std::abs(*each[0]->change_percent);
+  });
+  all.resize(std::min(all.size(), kMostBenchmarks));
+  return all;
+}
+
+// The last word of a name, in lower case and without underscores: "countdistinct".
+std::string LastWordOf(std::string_view name) {
+  std::string word = Lower(name.substr(name.find_last_of(":./") + 1));
+  std::erase(word, '_');
+  return word;
+}
+
+// A benchmark's own function, and the one that it is named after.
+std::vector<std::string> FunctionsOf(std::string_view benchmark) {
+  std::vector<std::string> words = {
+      LastWordOf(benchmark.substr(0, benchmark.find_first_of("/<[( ")))};
+  for (const std::string_view prefix : {"benchmark", "bench", "bm", "test"}) {
+    if (!words[0].starts_with(prefix)) continue;
+    words.push_back(words[0].substr(prefix.size()));
+    break;
+  }
+  std::erase(words, "");
+  // Go's reader leaves this off a benchmark's name.
+  if (!words.empty()) words.push_back(Cat("benchmark", words[0]));
+  return words;
+}
+
+bool IsOfMemory(std::string_view what) {
+  return Contains(what, "alloc") || Contains(what, "inuse");
+}
+
+// Whether a profile's rise is one in what the benchmark runs. A share that rose where the benchmark
+// does not go, or a heap profile beside a time, is no link.
+bool Links(const Finding& benchmark, const Outcome& rise) {
+  constexpr double kLeastPartOfRise = 0.1;
+  const Check& check = *rise.check;
+  const Item symbol = rise.violation->item;
+  const std::string_view group = (*check.comparison)[symbol].group;
+  const Profile* profile = check.comparison->sides().current[0]->FindProfile(group);
+  if (profile == nullptr ||
+      IsOfMemory(profile->event) != (benchmark.unit == kBytes || IsOfMemory(benchmark.metric)))
+    return false;
+  const std::vector<std::string> functions = FunctionsOf(benchmark.name);
+  const auto is_its = [functions](std::string_view name) {
+    return std::ranges::count(functions, LastWordOf(BareFunctionName(name))) > 0;
+  };
+  const std::string_view file = group.substr(group.rfind('/') + 1);
+  if (is_its(file.substr(0, file.find('.'))) || is_its((*check.comparison)[symbol].name))
+    return true;
+  if (profile->tree.empty()) return false;
+  const MetricTable& whole = *check.comparison->FindTable(check.table->metric().name);
+  const Selection under = Selection::Of(check.comparison, whole, is_its);
+  return under.table->At(symbol).gain() >= kLeastPartOfRise * std::abs(whole.At(symbol).gain());
+}
+
+std::string InCode(std::string_view name) { return Cat("`", BriefName(name), "`"); }
+
+std::string Rounded(double percent) {
+  return absl::StrFormat("%.*f%%", percent < 9.95 && percent != std::round(percent) ? 1 : 0,
+                         percent);
+}
+
+// "`BM_A` is 55% slower, and 2 more benchmarks got worse".
+std::string WhatGotWorse(std::span<const BenchmarkFindings* const> benchmarks) {
+  const Finding& f = *benchmarks[0]->front();
+  const double percent = std::abs(*f.change_percent);
+  const std::string amount = percent < 0.05 ? "slightly" : Rounded(percent);
+  const std::string first =
+      Cat(InCode(Describe({f.name, "", f.variant})),
+          f.unit == kNanoseconds
+              ? Cat(" is ", amount, " slower")
+              : Cat(" has ", amount, *f.change_percent > 0 ? " more " : " less ", f.metric));
+  if (benchmarks.size() == 1) return first;
+  return Cat(first, ", and ", Counted(benchmarks.size() - 1, "more benchmark"), " got worse");
+}
+
+// "`f` at `a.cc:16`, which this change touched".
+std::string WhoItIs(const Cause& cause) {
+  const std::string place =
+      cause.line > 0 ? Cat(cause.file, ":", std::to_string(cause.line)) : cause.file;
+  return Cat(InCode(PlainSymbol(cause.name)), place.empty() ? "" : Cat(" at `", place, "`"),
+             cause.changed ? ", which this change touched" : "");
+}
+
+std::string WhatItDid(const Suspect& suspect) {
+  const std::string complexity = suspect.complexity
+                                     ? Cat("from ", FormatValue(suspect.complexity->baseline, ""),
+                                           " to ", FormatValue(suspect.complexity->current, ""))
+                                     : "";
+  if (suspect.in_profile == nullptr)
+    return complexity.empty() ? "" : Cat(", and whose complexity went ", complexity);
+  const Values& values = suspect.in_profile->violation->evidence;
+  const MetricTable& table = *suspect.in_profile->check->table;
+  const bool reads_alike = Rounded(values.baseline) == Rounded(values.current);
+  const auto shown = [&](double value) {
+    return table.is_share() && !reads_alike ? Rounded(value)
+                                            : FormatValue(value, table.metric().unit);
+  };
+  return Cat(suspect.cause.changed ? "," : "", " went from ", shown(values.baseline), " to ",
+             shown(values.current), table.is_share() ? " of the profile" : " in the profile",
+             complexity.empty() ? "" : Cat(", and its complexity ", complexity));
+}
+
+// Empty if it would only repeat one finding.
+std::string StoryOf(const Suspect& suspect, std::span<const BenchmarkFindings* const> benchmarks) {
+  const std::string rest = Cat(WhoItIs(suspect.cause), WhatItDid(suspect), ".");
+  if (!benchmarks.empty())
+    return Cat(WhatGotWorse(benchmarks), ", because ", suspect.in_profile ? "" : "of ", rest);
+  return suspect.in_profile != nullptr && (suspect.complexity || suspect.cause.changed) ? rest : "";
+}
+
+void Blame(const Cause& cause, Finding& finding) {
+  if (finding.causes.empty()) finding.causes = {cause};
+  if (finding.file.empty() || finding.causes[0].name == cause.name) {
+    if (!cause.file.empty())
+      std::tie(finding.file, finding.line) = std::tie(cause.file, cause.line);
+  }
+}
+
+// The suspects behind a benchmark, the largest first. Its own counts outrank any profile.
+std::vector<const Suspect*> SuspectsBehind(const BenchmarkFindings& benchmark,
+                                           std::span<const Suspect> suspects) {
+  std::vector<const Suspect*> found;
+  for (const Finding* finding : benchmark) {
+    if (finding->causes.empty()) continue;
+    if (const Suspect* counted = FindSuspect(suspects, finding->causes[0]))
+      found.push_back(counted);
+    return found;
+  }
+  for (const Suspect& suspect : suspects) {
+    if (suspect.in_profile != nullptr && Links(*benchmark[0], *suspect.in_profile))
+      found.push_back(&suspect);
+  }
+  return found;
+}
+
+void SayChangedTogether(std::span<const BenchmarkFindings* const> benchmarks,
+                        std::span<const Suspect> suspects) {
+  const auto other =
+      std::ranges::find_if(suspects, [](const Suspect& each) { return !each.outcomes.empty(); });
+  if (benchmarks.empty() || other == suspects.end()) return;
+  const std::string story =
+      Cat(WhatGotWorse(benchmarks), ". That changed together with ",
+          InCode(PlainSymbol(other->cause.name)), ", but no call path links them.");
+  for (const BenchmarkFindings* benchmark : benchmarks) {
+    for (Finding* finding : *benchmark) finding->story = story;
+  }
+}
+
+}  // namespace
+
+void TellStories(const Judgement& judgement, const SourceFiles& files,
+                 std::span<Finding> findings) {
+  const std::vector<BenchmarkFindings> benchmarks = WorstBenchmarks(judgement, findings);
+  std::vector<Cause> counted;
+  for (const BenchmarkFindings& benchmark : benchmarks) {
+    const auto first =
+        std::ranges::find_if(benchmark, [](const Finding* f) { return !f->causes.empty(); });
+    if (first != benchmark.end()) counted.push_back((*first)->causes[0]);
+  }
+  const std::vector<Suspect> suspects = FindSuspects(judgement, findings, counted, files);
+
+  std::map<const Suspect*, std::vector<const BenchmarkFindings*>> by_cause;
+  for (const BenchmarkFindings& benchmark : benchmarks) {
+    const std::vector<const Suspect*> behind = SuspectsBehind(benchmark, suspects);
+    const bool is_counted =
+        std::ranges::any_of(benchmark, [](const Finding* f) { return !f->causes.empty(); });
+    if (behind.empty() && is_counted) continue;
+    by_cause[behind.empty() ? nullptr : behind[0]].push_back(&benchmark);
+    for (Finding* finding : is_counted ? BenchmarkFindings() : benchmark) {
+      for (const Suspect* suspect : behind) finding->causes.push_back(suspect->cause);
+      if (!behind.empty()) Blame(behind[0]->cause, *finding);
+    }
+  }
+  SayChangedTogether(by_cause[nullptr], suspects);
+  for (const Suspect& suspect : suspects) {
+    const std::string story = StoryOf(suspect, by_cause[&suspect]);
+    for (const BenchmarkFindings* benchmark : by_cause[&suspect]) {
+      for (Finding* finding : *benchmark) finding->story = story;
+    }
+    for (const size_t index : suspect.outcomes) {
+      findings[index].story = story;
+      if (!suspect.cause.file.empty()) Blame(suspect.cause, findings[index]);
+    }
+  }
+}
+
+}  // namespace noworse
