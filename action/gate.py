@@ -79,8 +79,8 @@ class Step:
             flags.append("--base=HEAD")
         elif self.is_recorded_push and not event.is_push_to_default_branch:
             before = event.field("before") or ""
-            if before.strip("0"):
-                flags.append(f"--base={'HEAD^' if event.field('forced') else before}")
+            if before.strip("0") and not event.field("forced"):
+                flags.append(f"--base={before}")
         return flags
 
     def trust_flags(self) -> list[str]:

@@ -16,13 +16,14 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Command:
     arguments: Sequence[str | Path]
-    status: int = 0  # The one expected.
+    statuses: tuple[int, ...] = (0,)  # Those expected.
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0
 
     def memory(self) -> str:
         """The kernel counts a child's peak from its parent's size, which hides a smaller one."""
@@ -41,12 +42,12 @@ def run_once(command: Command) -> Cost:
         _, raw_status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(raw_status)
-        if child.returncode != command.status:
+        if child.returncode not in command.statuses:
             errors.seek(0)
             said = errors.read(400).decode(errors="replace").strip()
             words = shlex.join(map(str, command.arguments))
             raise CommandError(f"{words} exited with status {child.returncode}: {said}")
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime)
 
 
 def measure_in_turns(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:

@@ -27,6 +27,7 @@ absl::StatusOr<BacktestReport> ReplayAll(const BacktestOptions& options, const C
     RETURN_IF_ERROR(LoadAccepted(*project, each));
     if (each.records.size() < 2 && each.accepted.empty())
       all.warnings.push_back(Cat(each.source->name, ": fewer than two records"));
+    std::ranges::copy(each.warnings, std::back_inserter(all.warnings));
     progress.Set(Cat("replaying ", each.source->name));
     ASSIGN_OR_RETURN(BacktestReport part, Backtest(config.rules, each, recorded, options.jobs));
     std::ranges::move(part.rules, std::back_inserter(all.rules));

@@ -62,8 +62,10 @@ std::vector<std::string> WaiversToPaste(const Report& report) {
   std::set<std::string> items;
   for (const Finding& finding : report.findings) {
     if (finding.status != Status::kFail) continue;
+    const std::string group =
+        finding.group.empty() ? "" : Cat(", group: ", InYamlQuotes(LiteralPattern(finding.group)));
     const std::string names = by_name
-                                  ? Cat(", match: ", InYamlQuotes(PatternOfName(finding)),
+                                  ? Cat(", match: ", InYamlQuotes(PatternOfName(finding)), group,
                                         ", metric: ", InYamlQuotes(LiteralPattern(finding.metric)))
                                   : "";
     items.insert(Cat("`- {source: ", finding.source, ", rule: ", InYamlQuotes(finding.rule), names,

@@ -75,7 +75,9 @@ absl::StatusOr<BaseCommit> BaseOf(const std::string& name, const GitHubEvent& ev
   }
   if (!event.base_id.empty()) return Fetched(clone, event.base_id, "the commit before the push");
   if (parents.empty()) return BaseCommit{.reason = "the start of the history"};
-  return Fetched(clone, parents[0], "the parent of the pushed commit");
+  ASSIGN_OR_RETURN(BaseCommit base, Fetched(clone, parents[0], "the parent of the pushed commit"));
+  base.may_be_late = true;
+  return base;
 }
 
 }  // namespace

@@ -1,11 +1,6 @@
 #include "git/git.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -320,14 +315,5 @@ absl::Status Git::ReadBlobs(const std::vector<std::string>& names, const BlobTak
   }
   return absl::OkStatus();
 }
-
-// Where the system has no such lock, git's own still keep the repository whole.
-Git::Lock::Lock(const Git& git)
-    : descriptor_(open(git.common_folder_.c_str(), O_RDONLY | O_CLOEXEC)) {
-  while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
-  }
-}
-
-Git::Lock::~Lock() { close(descriptor_); }
 
 }  // namespace noworse

@@ -9,6 +9,7 @@
 #include "base/commit_id.h"
 #include "base/status.h"
 #include "io/bytes.h"
+#include "io/files.h"
 #include "io/process.h"
 
 // Runs the `git` program: commits, files and refs of the local repository.
@@ -80,17 +81,9 @@ class Git {
   using BlobTaker = std::function<absl::StatusOr<bool>(size_t index, ByteSourcePtr bytes)>;
   absl::Status ReadBlobs(const std::vector<std::string>& names, const BlobTaker& take) const;
 
-  // Makes other threads and other noworse processes wait to change this repository's refs. The
-  // system lets go of it when a process is killed.
-  class Lock {
-   public:
-    explicit Lock(const Git& git);
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-    ~Lock();
-
-   private:
-    int descriptor_;
+  // Makes other threads and other noworse processes wait to change this repository's refs.
+  struct Lock : FolderLock {
+    explicit Lock(const Git& git) : FolderLock(git.common_folder_) {}
   };
 
  private:

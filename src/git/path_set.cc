@@ -4,30 +4,45 @@
 #include "base/text.h"
 #include "io/files.h"
 
+#include <set>
+
 namespace noworse {
 
 PathSet::PathSet(const Git& git, const std::string& folder, std::span<const std::string> globs)
     : git_(git) {
+  bool follows_exclusion = true;
   for (std::string_view glob : globs) {
     const bool excludes = ConsumePrefix(glob, "!");
-    const std::optional<std::string> path = git.PathInRepository(JoinPath(folder, glob));
-    if (!path) continue;
-    is_empty_ = is_empty_ && excludes;
-    const std::string_view magic = excludes ? ":(glob,exclude)" : ":(glob)";
-    pathspecs_.push_back(Cat(magic, path->empty() ? "**" : *path));
-    if (!path->empty()) pathspecs_.push_back(Cat(magic, *path, "/**"));
+    const std::string written = JoinPath(folder, glob);
+    std::vector<std::string> pathspecs;
+    for (const std::string& spelling : std::set{written, AbsolutePath(written)}) {
+      const std::optional<std::string> path = git.PathInRepository(spelling);
+      if (!path) continue;
+      const std::string_view magic = excludes ? ":(glob,exclude)" : ":(glob)";
+      if (!path->empty()) pathspecs.push_back(Cat(magic, *path));
+      pathspecs.push_back(Cat(magic, JoinPath(*path, "**")));
+    }
+    if (pathspecs.empty()) continue;
+    if (!excludes && follows_exclusion) terms_.emplace_back();
+    for (std::vector<std::string>& term : std::span(terms_).last(excludes ? terms_.size() : 1))
+      term.insert(term.end(), pathspecs.begin(), pathspecs.end());
+    follows_exclusion = excludes;
   }
 }
 
-absl::StatusOr<std::string> PathSet::Ask(std::vector<std::string> arguments) const {
-  if (is_empty_) return "";
-  const std::string verb = arguments[0];
-  arguments.insert(arguments.begin(), "--no-literal-pathspecs");
-  arguments.emplace_back("--");
-  arguments.insert(arguments.end(), pathspecs_.begin(), pathspecs_.end());
-  ASSIGN_OR_RETURN(Completed completed, git_.Try(std::move(arguments)));
-  if (completed.status != 0) return Error("git %s failed: %s", verb, GitComplaint(completed));
-  return std::move(completed.out);
+absl::StatusOr<std::string> PathSet::Ask(const std::vector<std::string>& question) const {
+  std::string answers;
+  for (const std::vector<std::string>& term : terms_) {
+    std::vector<std::string> arguments = {"--no-literal-pathspecs"};
+    arguments.insert(arguments.end(), question.begin(), question.end());
+    arguments.emplace_back("--");
+    arguments.insert(arguments.end(), term.begin(), term.end());
+    ASSIGN_OR_RETURN(const Completed completed, git_.Try(std::move(arguments)));
+    if (completed.status != 0)
+      return Error("git %s failed: %s", question[0], GitComplaint(completed));
+    answers += completed.out;
+  }
+  return answers;
 }
 
 absl::StatusOr<bool> PathSet::HasTrackedFile() const {
@@ -45,14 +60,15 @@ absl::StatusOr<bool> PathSet::Differs(const std::string& from, const std::string
   std::vector<std::string> arguments = {"diff", "--name-only", "--no-renames",
                                         "--ignore-submodules=untracked", from};
   if (!to.empty()) arguments.push_back(to);
-  ASSIGN_OR_RETURN(const std::string files, Ask(std::move(arguments)));
+  ASSIGN_OR_RETURN(const std::string files, Ask(arguments));
   return !files.empty();
 }
 
 absl::StatusOr<int> PathSet::CountCommits(const std::string& from, const std::string& to) const {
   ASSIGN_OR_RETURN(const std::string commits,
                    Ask({"rev-list", "--first-parent", Cat(from, "..", to)}));
-  return static_cast<int>(Words(commits).size());
+  const std::vector<std::string_view> ids = Words(commits);
+  return static_cast<int>(std::set(ids.begin(), ids.end()).size());
 }
 
 }  // namespace noworse

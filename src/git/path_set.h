@@ -11,7 +11,8 @@
 namespace noworse {
 
 // `*` stays within a folder, `**` crosses folders, and a folder stands for all below it. A glob
-// that starts with "!" takes files out. What is outside the repository is in no set.
+// that starts with "!" takes files out of the globs before it. A path that leads through a link
+// stands for its target too. What is outside the repository is in no set.
 class PathSet {
  public:
   // The globs are seen from `folder`. `git` outlives this.
@@ -26,12 +27,13 @@ class PathSet {
   absl::StatusOr<int> CountCommits(const std::string& from, const std::string& to) const;
 
  private:
-  // Empty for an empty set, which git would take for all files.
-  absl::StatusOr<std::string> Ask(std::vector<std::string> arguments) const;
+  // The answers for each of the terms, one after the other.
+  absl::StatusOr<std::string> Ask(const std::vector<std::string>& question) const;
 
   const Git& git_;
-  std::vector<std::string> pathspecs_;
-  bool is_empty_ = true;
+  // The set is their union. Git applies an exclusion to all of a command's pathspecs, so those that
+  // come after one need a command of their own.
+  std::vector<std::vector<std::string>> terms_;
 };
 
 }  // namespace noworse

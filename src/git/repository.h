@@ -13,11 +13,12 @@
 namespace noworse {
 
 struct BaseCommit {
-  std::string commit;      // Empty when the change is the repository's first commit.
-  std::string reason;      // For people: "the merge base with main".
-  bool is_guess = false;   // It is HEAD only because no branch is known to be the default one.
-  std::string queued_for;  // In a merge queue: the branch that the entries will land on.
-  bool of_a_tag = false;   // A tag was pushed, so there may be no change at all.
+  std::string commit;        // Empty when the change is the repository's first commit.
+  std::string reason;        // For people: "the merge base with main".
+  bool is_guess = false;     // It is HEAD only because no branch is known to be the default one.
+  std::string queued_for;    // In a merge queue: the branch that the entries will land on.
+  bool of_a_tag = false;     // A tag was pushed, so there may be no change at all.
+  bool may_be_late = false;  // The event does not say where a push began, so it may be earlier.
 };
 
 // It starts git only when it is first asked something, and may be used from several threads.

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "config/amount.h"
 #include "judge/check/decide.h"
@@ -14,15 +15,6 @@ namespace noworse {
 namespace {
 
 constexpr size_t kRecordsToPersistIn = 3;
-
-// The rule, the item and the metric.
-using SeriesKey = std::tuple<const Rule*, std::string, std::string>;
-
-SeriesKey KeyOf(const Check& check, Item item) {
-  const Identity identity = (*check.comparison)[item];
-  return {check.rule, Cat(identity.name, "\n", identity.group, "\n", identity.variant),
-          check.table->metric().name};
-}
 
 // A limit that only warns is replayed as if it could fail. With `tightest`, so is every change that
 // stands clear of the noise.
@@ -43,6 +35,13 @@ struct Allowance {
   double amount = 0;
   std::set<std::string> units;
   bool falls = false;
+
+  void Add(const Allowance& other) {
+    percent = std::max(percent, other.percent);
+    amount = std::max(amount, other.amount);
+    units.insert(other.units.begin(), other.units.end());
+    falls = falls || other.falls;
+  }
 };
 
 // Rounded up to two significant digits, in the form of `like`. A change from zero, or to it, is
@@ -63,171 +62,186 @@ std::string LimitText(const Allowance& allowance, const Amount& like) {
   return read.ok() && read->value >= size ? text : exact;
 }
 
+// How one rule did on one record.
+struct RuleResult {
+  bool failed = false;
+  bool persisted = false;
+  bool inconclusive = false;
+  Allowance allowance;
+};
+
+struct RecordResult {
+  std::map<const Rule*, RuleResult> rules;
+  std::string problem;
+};
+
+// Judges one record. Those of a history do not depend on one another.
 class Replay {
  public:
   Replay(std::span<const Rule> rules, const RecordedSource& subject,
-         std::span<const RecordedSource> all, int jobs)
-      : subject_(subject), all_(all), jobs_(jobs) {
-    for (const Rule& rule : rules) {
-      if (!rule.AppliesTo(subject.source->name)) continue;
-      if (!rule.against) {
-        rules_.push_back(rule);
-      } else {
-        report_.warnings.push_back(
-            Cat("rule ", Quoted(rule.id), " is not replayed, since it has an `against`"));
-      }
-    }
-  }
+         std::span<const RecordedSource> all, size_t record)
+      : rules_(rules), subject_(subject), all_(all), record_(record) {}
 
-  absl::StatusOr<BacktestReport> Finish() && {
-    for (size_t record = subject_.accepted.contains(0) ? 0 : 1; record < subject_.records.size();
-         ++record)
-      RETURN_IF_ERROR(JudgeRecord(record));
-    for (auto& [rule, tally] : tallies_) {
-      if (!rule->limits.max_regression.empty())
-        tally.proposed_limit = LimitText(allowances_[rule], rule->limits.max_regression[0]);
-      report_.rules.push_back(std::move(tally));
+  absl::StatusOr<RecordResult> Finish() && {
+    ASSIGN_OR_RETURN(const Resolution resolution, ResolveAt(record_));
+    if (!resolution.problems.empty()) result_.problem = resolution.problems[0].text;
+    for (const Resolution::Application& application : resolution.applications)
+      result_.rules[application.rule];
+    for (const bool tightest : {false, true}) {
+      const std::vector<Check> checks = AsFailures(resolution.checks, tightest);
+      const Violations violations = FindViolations(checks);
+      for (const Outcome& outcome : Decide(violations, {}).outcomes)
+        RETURN_IF_ERROR(tightest ? NoteNoise(outcome) : Tally(outcome));
     }
-    return std::move(report_);
+    return std::move(result_);
   }
 
  private:
-  // The rules on `record`, against the baseline that record `end` had.
-  absl::StatusOr<Resolution> ResolveAt(size_t record, size_t end) const {
+  // The rules on `record`, against the baseline that the judged record had.
+  absl::StatusOr<Resolution> ResolveAt(size_t record) const {
     const std::vector<Record>& records = subject_.records;
-    const size_t kept = std::min<size_t>(end, subject_.source->baselines.history);
-    Baseline baseline = {.records = {records.begin() + (end - kept), records.begin() + end}};
-    if (const auto accepted = subject_.accepted.find(end); accepted != subject_.accepted.end())
+    const size_t kept = std::min<size_t>(record_, subject_.source->baselines.history);
+    Baseline baseline = {
+        .records = {records.begin() + (record_ - kept), records.begin() + record_}};
+    if (const auto accepted = subject_.accepted.find(record_); accepted != subject_.accepted.end())
       baseline.records.push_back(accepted->second);
     std::vector<ComparedSource> sources(1);
     ASSIGN_OR_RETURN(sources[0].comparison,
-                     Comparison::Make({subject_.source->name, baseline, records[record].runs,
-                                       subject_.source->rename},
-                                      jobs_));
+                     Comparison::Make({subject_.source->name, std::move(baseline),
+                                       records[record].runs, subject_.source->rename},
+                                      1));
     for (const RecordedSource& other : all_) {
-      if (other.source == subject_.source || other.records.empty()) continue;
+      if (other.source == subject_.source || other.records.empty() || !Joins(*other.source))
+        continue;
       const auto same = std::ranges::find(other.records, records[record].Label(), &Record::Label);
       const Record& joined = same != other.records.end() ? *same : other.records.back();
       ASSIGN_OR_RETURN(const ComparisonPtr comparison,
-                       Comparison::Make({other.source->name, {}, joined.runs}, jobs_));
+                       Comparison::Make({other.source->name, {}, joined.runs}, 1));
       sources.push_back({.comparison = comparison, .only_joined = true});
     }
     return Resolve(rules_, sources, {.other_sources = true, .skip_changed = true});
   }
 
-  // What the few records after `record` show against its baseline.
-  absl::Status LookAhead(size_t record) {
-    const size_t end = std::min(subject_.records.size(), record + 1 + kRecordsToPersistIn);
-    for (size_t later = record + 1 + later_.size(); later < end; ++later) {
-      ASSIGN_OR_RETURN(const Resolution resolution, ResolveAt(later, record));
-      const std::vector<Check> checks = AsFailures(resolution.checks, true);
-      std::map<SeriesKey, double>& values = later_.emplace_back();
-      for (const CheckResult& result : FindViolations(checks).results) {
-        for (const Violation& violation : result.violations)
-          values[KeyOf(*result.check, violation.item)] = violation.evidence.current;
-      }
+  bool Joins(const Source& other) const {
+    return std::ranges::any_of(rules_, [&](const Rule& rule) {
+      return std::ranges::count(rule.where, other.name, &Condition::source) > 0;
+    });
+  }
+
+  // Whether a later record keeps at least half of the failure's change.
+  static bool Keeps(const Resolution& later, const Outcome& failure) {
+    const Check& failed = *failure.check;
+    const Values& values = failure.violation->evidence;
+    for (const Check& check : later.checks) {
+      if (check.rule != failed.rule || check.only_membership ||
+          check.table->metric().name != failed.table->metric().name)
+        continue;
+      const Item item =
+          check.comparison->current().rows.Find((*failed.comparison)[failure.violation->item]);
+      if (item == kNoRow || !check.table->InCurrent(item)) continue;
+      return values.gain() == 0 ||
+             !((check.table->At(item).current - values.baseline) / values.gain() < 0.5);
     }
-    return absl::OkStatus();
+    return false;
   }
 
   // An exact change is real however soon it is reverted. With no later record, a noisy one is taken
   // to have lasted.
-  absl::StatusOr<bool> IsReal(const Outcome& failure, size_t record) {
+  absl::StatusOr<bool> IsReal(const Outcome& failure) {
     if (!failure.check->table->IsNoisy(failure.violation->item)) return true;
-    RETURN_IF_ERROR(LookAhead(record));
-    const Values& values = failure.violation->evidence;
-    const auto kept = std::ranges::count_if(later_, [&](const auto& later) {
-      const auto found = later.find(KeyOf(*failure.check, failure.violation->item));
-      return found != later.end() &&
-             (values.gain() == 0 || !((found->second - values.baseline) / values.gain() < 0.5));
-    });
+    const size_t end = std::min(subject_.records.size(), record_ + 1 + kRecordsToPersistIn);
+    for (size_t later = record_ + 1 + later_.size(); later < end; ++later) {
+      ASSIGN_OR_RETURN(later_.emplace_back(), ResolveAt(later));
+    }
+    const auto kept = std::ranges::count_if(
+        later_, [&](const Resolution& later) { return Keeps(later, failure); });
     return later_.empty() || 2 * static_cast<size_t>(kept) > later_.size();
   }
 
-  absl::Status JudgeRecord(size_t record) {
-    later_.clear();
-    ASSIGN_OR_RETURN(const Resolution resolution, ResolveAt(record, record));
-    constexpr size_t kMostWarnings = 10;
-    if (!resolution.problems.empty() && report_.warnings.size() < kMostWarnings) {
-      report_.warnings.push_back(
-          Cat(subject_.records[record].Label(),
-              " could not be judged in full: ", resolution.problems[0].text));
-    }
-    RETURN_IF_ERROR(Tally(resolution, record));
-    const std::vector<Check> checks = AsFailures(resolution.checks, true);
-    const Violations violations = FindViolations(checks);
-    for (const Outcome& outcome : Decide(violations, {}).outcomes)
-      RETURN_IF_ERROR(NoteNoise(outcome, record));
-    return absl::OkStatus();
-  }
-
-  absl::Status Tally(const Resolution& resolution, size_t record) {
-    struct Result {
-      bool failed = false;
-      bool persisted = false;
-      bool inconclusive = false;
-    };
-    std::map<const Rule*, Result> results;
-    const std::vector<Check> checks = AsFailures(resolution.checks, false);
-    const Violations violations = FindViolations(checks);
-    for (const Outcome& outcome : Decide(violations, {}).outcomes) {
-      Result& result = results[outcome.check->rule];
-      if (outcome.status == Status::kInconclusive) result.inconclusive = true;
-      if (outcome.status != Status::kFail || result.persisted) continue;
-      result.failed = true;
-      ASSIGN_OR_RETURN(result.persisted, IsReal(outcome, record));
-    }
-    for (const auto& [rule, source, may_be_empty] : resolution.applications) {
-      const auto [failed, persisted, inconclusive] = results[rule];
-      RuleBacktest& tally =
-          tallies_.try_emplace(rule, RuleBacktest{rule->id, source, LimitsText(*rule)})
-              .first->second;
-      ++tally.records;
-      if (failed) ++tally.failures;
-      if (inconclusive && !failed) ++tally.inconclusive;
-      if (!failed || persisted) continue;
-      ++tally.false_alarms;
-      tally.false_alarm_commits.push_back(subject_.records[record].Label());
-    }
+  absl::Status Tally(const Outcome& outcome) {
+    RuleResult& result = result_.rules[outcome.check->rule];
+    if (outcome.status == Status::kInconclusive) result.inconclusive = true;
+    if (outcome.status != Status::kFail || result.persisted) return absl::OkStatus();
+    result.failed = true;
+    ASSIGN_OR_RETURN(result.persisted, IsReal(outcome));
     return absl::OkStatus();
   }
 
   // A limit must be above every change that came and went, and is of no use below the spread.
-  absl::Status NoteNoise(const Outcome& outcome, size_t record) {
-    const Rule* rule = outcome.check->rule;
+  absl::Status NoteNoise(const Outcome& outcome) {
     const Evidence& evidence = outcome.violation->evidence;
     const Limit* limit = outcome.violation->limit;
     if (limit == nullptr || limit->type != Limit::Type::kRegression) return absl::OkStatus();
-    const Metric& metric = outcome.check->table->metric();
     const bool may_fail = outcome.reason == Outcome::Reason::kSignificant || evidence.story;
-    ASSIGN_OR_RETURN(const bool real, may_fail ? IsReal(outcome, record) : true);
+    ASSIGN_OR_RETURN(const bool real, may_fail ? IsReal(outcome) : true);
     const double spread = evidence.noise ? evidence.noise->spread.value_or(0) : 0;
     const double unit = outcome.check->table->is_share() ? 1 : std::abs(evidence.baseline) / 100;
     const double amount = std::min(std::abs(evidence.gain()), real ? spread * unit : HUGE_VAL);
     if (amount == 0 || (real && evidence.baseline == 0)) return absl::OkStatus();
-    Allowance& allowance = allowances_[rule];
-    allowance.amount = std::max(allowance.amount, amount);
-    allowance.percent = std::max(allowance.percent, 100 * amount / std::abs(evidence.baseline));
-    allowance.units.insert(metric.unit);
-    allowance.falls = allowance.falls || !limit->rising;
+    result_.rules[outcome.check->rule].allowance.Add({100 * amount / std::abs(evidence.baseline),
+                                                      amount,
+                                                      {outcome.check->table->metric().unit},
+                                                      !limit->rising});
     return absl::OkStatus();
   }
 
+  std::span<const Rule> rules_;
   const RecordedSource& subject_;
   std::span<const RecordedSource> all_;
-  int jobs_;
-  std::vector<Rule> rules_;
-  std::map<const Rule*, RuleBacktest> tallies_;
-  std::map<const Rule*, Allowance> allowances_;
-  std::vector<std::map<SeriesKey, double>> later_;
-  BacktestReport report_;
+  size_t record_;
+  std::vector<Resolution> later_;
+  RecordResult result_;
 };
+
+void Count(const RuleResult& result, const Record& record, RuleBacktest& tally) {
+  ++tally.records;
+  if (result.failed) ++tally.failures;
+  if (result.inconclusive && !result.failed) ++tally.inconclusive;
+  if (!result.failed || result.persisted) return;
+  ++tally.false_alarms;
+  tally.false_alarm_commits.push_back(record.Label());
+}
 
 }  // namespace
 
 absl::StatusOr<BacktestReport> Backtest(std::span<const Rule> rules, const RecordedSource& subject,
                                         std::span<const RecordedSource> all, int jobs) {
-  return Replay(rules, subject, all, jobs).Finish();
+  constexpr size_t kMostWarnings = 10;
+  BacktestReport report;
+  std::vector<Rule> replayed;
+  for (const Rule& rule : rules) {
+    if (!rule.AppliesTo(subject.source->name)) continue;
+    if (!rule.against) replayed.push_back(rule);
+    if (rule.against)
+      report.warnings.push_back(
+          Cat("rule ", Quoted(rule.id), " is not replayed, since it has an `against`"));
+  }
+  std::vector<absl::StatusOr<RecordResult>> results(subject.records.size(), RecordResult());
+  ParallelFor(results.size(), jobs, [&](size_t record) {
+    if (record > 0 || subject.accepted.contains(0))
+      results[record] = Replay(replayed, subject, all, record).Finish();
+  });
+
+  std::map<const Rule*, std::pair<RuleBacktest, Allowance>> tallies;
+  for (size_t record = 0; record < results.size(); ++record) {
+    RETURN_IF_ERROR(results[record].status());
+    if (!results[record]->problem.empty() && report.warnings.size() < kMostWarnings) {
+      report.warnings.push_back(Cat(subject.records[record].Label(),
+                                    " could not be judged in full: ", results[record]->problem));
+    }
+    for (const auto& [rule, result] : results[record]->rules) {
+      Count(result, subject.records[record], tallies[rule].first);
+      tallies[rule].second.Add(result.allowance);
+    }
+  }
+  for (auto& [rule, found] : tallies) {
+    RuleBacktest& tally = report.rules.emplace_back(std::move(found.first));
+    std::tie(tally.id, tally.source, tally.limit) =
+        std::tuple(rule->id, subject.source->name, LimitsText(*rule));
+    if (!rule->limits.max_regression.empty())
+      tally.proposed_limit = LimitText(found.second, rule->limits.max_regression[0]);
+  }
+  return report;
 }
 
 }  // namespace noworse

@@ -35,7 +35,7 @@ absl::StatusOr<std::map<std::string, std::string>> FindRecordsOf(
   const std::vector<std::string_view> words = Words(listing);
   const std::set<std::string_view> later(words.begin(), words.end());
   std::map<std::string, std::string> labels;
-  for (const auto& [source, records, accepted] : sources) {
+  for (const auto& [source, records, accepted, unread] : sources) {
     const auto first = std::ranges::find_if(records, [&](const Record& record) {
       return record.commit == commit || later.contains(record.commit);
     });

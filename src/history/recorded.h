@@ -13,6 +13,7 @@ struct RecordedSource {
   std::vector<Record> records;  // Oldest first.
   // By record, if it was loaded: the accepted file that was its baseline, if there was one.
   std::map<size_t, Record> accepted;
+  std::vector<std::string> warnings;
 };
 
 inline absl::StatusOr<std::vector<RecordedSource>> LoadRecorded(
@@ -21,7 +22,7 @@ inline absl::StatusOr<std::vector<RecordedSource>> LoadRecorded(
   for (const Source* source : sources) {
     ASSIGN_OR_RETURN(const auto store, project.StoreOf(*source));
     ASSIGN_OR_RETURN(Baseline history, store->LoadHistory(most_records));
-    recorded.push_back({source, std::move(history.records)});
+    recorded.push_back({source, std::move(history.records), {}, std::move(history.warnings)});
   }
   return recorded;
 }

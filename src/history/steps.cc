@@ -101,6 +101,29 @@ SeriesHistory Trace(const MetricTable& table, Item item, const std::vector<Recor
   return series;
 }
 
+// A drift has no step, and nor has a jump in the newest record, which nothing confirms yet.
+void WarnOfMoveWithoutStep(const SeriesHistory& series, bool newest_only, HistoryReport& report) {
+  constexpr size_t kMostWarnings = 10;
+  constexpr size_t kReferencePoints = 3;
+  constexpr double kLeastRatio = 1.5;
+  const size_t start = series.steps.empty() ? 0 : series.steps.back().point;
+  if (series.unit == kPercent || series.points.size() < start + 2) return;
+  const auto earlier = std::span(series.points).subspan(start, series.points.size() - start - 1);
+  const size_t count = std::min(earlier.size(), kReferencePoints);
+  std::vector<double> values;
+  for (const HistoryPoint& point : newest_only ? earlier.last(count) : earlier.first(count))
+    values.push_back(point.value);
+  const double before = stats::Median(values);
+  const double now = series.points.back().value;
+  const auto [low, high] = std::minmax(before, now);
+  if (low <= 0 || high < kLeastRatio * low || report.warnings.size() >= kMostWarnings) return;
+  report.warnings.push_back(Cat(series.source, ": ", series.metric, " of ",
+                                Describe({series.name, series.group, series.variant}),
+                                " went from ", FormatValue(before, series.unit), " to ",
+                                FormatValue(now, series.unit),
+                                " with no step: it drifted, or only the newest record shows it"));
+}
+
 absl::Status TraceSource(const RecordedSource& recorded, const HistoryQuery& query,
                          HistoryReport& report) {
   const std::vector<Record>& records = recorded.records;
@@ -115,6 +138,9 @@ absl::Status TraceSource(const RecordedSource& recorded, const HistoryQuery& que
     selection.items.ForEach([&](Item item) {
       if (!selection.table->InCurrent(item)) return;
       SeriesHistory series = Trace(*selection.table, item, records, query);
+      if (selection.table->IsNoisy(item) &&
+          (!query.at || query.at->at(series.source) == records.back().Label()))
+        WarnOfMoveWithoutStep(series, query.at.has_value(), report);
       if (!query.at || !series.steps.empty()) report.series.push_back(std::move(series));
       if (report.series.size() / 4 > query.most_series) KeepLargestSteps(report, query.most_series);
     });
@@ -130,6 +156,7 @@ absl::StatusOr<HistoryReport> TraceHistory(std::span<const RecordedSource> sourc
   absl::Status why_empty = Error("there is no history yet; add to it with `noworse record`");
   bool traced = false;
   for (const RecordedSource& recorded : sources) {
+    std::ranges::copy(recorded.warnings, std::back_inserter(report.warnings));
     if (recorded.records.empty()) {
       report.warnings.push_back(Cat(recorded.source->name, ": nothing is recorded"));
     } else if (!query.at || query.at->contains(recorded.source->name)) {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -182,6 +183,14 @@ std::vector<std::string> FindFiles(const std::string& folder, const std::string&
   SortNaturally(found);
   return found;
 }
+
+FolderLock::FolderLock(const std::string& folder)
+    : descriptor_(open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+  while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+  }
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
 
 absl::StatusOr<TempFolder> TempFolder::Create() {
   std::error_code error;

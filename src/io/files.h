@@ -40,6 +40,19 @@ absl::StatusOr<std::vector<std::string>> ListFiles(const std::string& folder);
 // `[a-z]` stay within a folder, and `**` crosses folders. A folder's name gives the files in it.
 std::vector<std::string> FindFiles(const std::string& folder, const std::string& pattern);
 
+// Makes other threads and processes wait for a folder. The system lets go of it when a process is
+// killed. Where it has no such lock, nobody waits.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::string& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_;
+};
+
 // A new private folder, removed with all in it when the object goes.
 class TempFolder {
  public:

@@ -29,6 +29,7 @@ struct Baseline {
 
   // A later commit that let a regression in, which the last record therefore lacks. May be empty.
   std::string outdated_by;
+  std::vector<std::string> warnings;
 
   bool empty() const { return records.empty(); }
 };

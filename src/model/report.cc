@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace noworse {
 namespace {
@@ -22,6 +24,23 @@ bool ComesFirst(const Finding& a, const Finding& b) {
   return std::tie(a.status, b.severity, a.source, a.testbed, a.name, a.group, a.variant, a.metric,
                   a.rule) < std::tie(b.status, a.severity, b.source, b.testbed, b.name, b.group,
                                      b.variant, b.metric, b.rule);
+}
+
+// A finding is large, so each is moved only once, along the cycles of the order.
+void Sort(std::vector<Finding>& findings) {
+  std::vector<size_t> order(findings.size());
+  std::iota(order.begin(), order.end(), size_t{0});
+  std::ranges::stable_sort(order, ComesFirst,
+                           [&](size_t index) -> const Finding& { return findings[index]; });
+  for (size_t first = 0; first < order.size(); ++first) {
+    if (order[first] == first) continue;
+    Finding displaced = std::move(findings[first]);
+    size_t hole = first;
+    for (; order[hole] != first; hole = std::exchange(order[hole], hole))
+      findings[hole] = std::move(findings[order[hole]]);
+    findings[hole] = std::move(displaced);
+    order[hole] = hole;
+  }
 }
 
 }  // namespace
@@ -61,7 +80,7 @@ void RenameFiles(Report& report, const std::function<std::string(const std::stri
 }
 
 void Conclude(Report& report) {
-  std::ranges::stable_sort(report.findings, ComesFirst);
+  Sort(report.findings);
   std::ranges::stable_sort(report.policy_changes, {}, &PolicyChange::is_wobble);
   const auto any = [&](Status status) {
     return std::ranges::find(report.findings, status, &Finding::status) != report.findings.end();

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace noworse {
+namespace {
+
+std::string_view GroupOf(const Profile& profile) { return profile.group; }
+
+std::pair<RowId, std::string_view> SeriesOf(const Breakdown& breakdown) {
+  return {breakdown.row, breakdown.metric};
+}
+
+}  // namespace
 
 const Column* Run::FindColumn(std::string_view metric, RowId row) const {
   for (const Column& column : columns) {
@@ -12,8 +21,13 @@ const Column* Run::FindColumn(std::string_view metric, RowId row) const {
 }
 
 const Profile* Run::FindProfile(std::string_view group) const {
-  const auto found = std::ranges::find(profiles, group, &Profile::group);
-  return found == profiles.end() ? nullptr : &*found;
+  const auto found = std::ranges::lower_bound(profiles, group, {}, GroupOf);
+  return found == profiles.end() || found->group != group ? nullptr : &*found;
+}
+
+void Run::SortForLookUp() {
+  std::ranges::stable_sort(profiles, {}, GroupOf);
+  std::ranges::stable_sort(breakdowns, {}, SeriesOf);
 }
 
 bool Run::HasKind(Kind kind) const {
@@ -28,9 +42,9 @@ bool Run::HasUnreadableValue() const {
 }
 
 const Breakdown* Run::FindBreakdown(RowId row, std::string_view metric) const {
-  const auto found = std::ranges::find_if(
-      breakdowns, [&](const Breakdown& each) { return each.row == row && each.metric == metric; });
-  return found == breakdowns.end() ? nullptr : &*found;
+  const std::pair series(row, metric);
+  const auto found = std::ranges::lower_bound(breakdowns, series, {}, SeriesOf);
+  return found == breakdowns.end() || SeriesOf(*found) != series ? nullptr : &*found;
 }
 
 size_t Run::CountSeries() const {

@@ -79,8 +79,10 @@ struct Run {
 
   // The column called `metric` in which `row` has a value, or null.
   const Column* FindColumn(std::string_view metric, RowId row) const;
+  // The next two need SortForLookUp(), which whoever makes a run calls last.
   const Profile* FindProfile(std::string_view group) const;
   const Breakdown* FindBreakdown(RowId row, std::string_view metric) const;
+  void SortForLookUp();
   bool HasKind(Kind kind) const;
   size_t CountSeries() const;
   bool HasUnreadableValue() const;

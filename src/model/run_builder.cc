@@ -206,6 +206,7 @@ absl::StatusOr<Run> RunBuilder::Finish() && {
   }
   NumberNamesakes();
   DropEmptyColumns();
+  run_.SortForLookUp();
   return std::move(run_);
 }
 

@@ -11,14 +11,14 @@
 namespace noworse {
 namespace {
 
-// The project has a base.
+// What the commits and edits since `base` can affect.
 class ChangeReach {
  public:
-  ChangeReach(const Project& project, std::vector<std::string>& warnings)
+  ChangeReach(const Project& project, const std::string& base, std::vector<std::string>& warnings)
       : project_(project),
         config_(project.config()),
         git_((*project.repository().Open())->git()),
-        base_(project.base()->commit),
+        base_(base),
         warnings_(warnings) {}
 
   bool Affects(const Source& source) {
@@ -62,11 +62,13 @@ class ChangeReach {
 
   // A misspelt path would skip the source for ever.
   absl::Status CheckPathsMatch(const Source& source) const {
-    for (const std::string& glob : source.paths) {
-      if (glob.starts_with('!')) continue;
-      ASSIGN_OR_RETURN(const bool found,
-                       PathSet(git_, config_.folder, {&glob, 1}).HasTrackedFile());
-      if (!found) return Error("of its `paths`, %s matches no file in git", Quoted(glob));
+    for (auto glob = source.paths.begin(); glob != source.paths.end(); ++glob) {
+      if (glob->starts_with('!')) continue;
+      std::vector<std::string> globs = {*glob};
+      std::copy_if(glob, source.paths.end(), std::back_inserter(globs),
+                   [](const std::string& later) { return later.starts_with('!'); });
+      ASSIGN_OR_RETURN(const bool found, PathSet(git_, config_.folder, globs).HasTrackedFile());
+      if (!found) return Error("of its `paths`, %s matches no file in git", Quoted(*glob));
     }
     return absl::OkStatus();
   }
@@ -79,12 +81,26 @@ class ChangeReach {
   std::map<const Source*, bool> affected_;
 };
 
+// Where what would land begins; empty if that is unknown. An entry of a merge queue lands with
+// those ahead of it.
+std::string StartOfChange(const Project& project) {
+  const std::optional<BaseCommit>& base = project.base();
+  if (!base || base->commit.empty() || base->of_a_tag || base->may_be_late) return "";
+  if (base->queued_for.empty()) return base->commit;
+  const Clone& clone = **project.repository().Open();
+  const absl::StatusOr<std::string> target =
+      clone.Resolve(Cat(clone.remote(), "/", base->queued_for));
+  return target.ok() ? clone.MergeBase(base->commit, *target).value_or("") : "";
+}
+
 SourceScope ScopeOf(const Project& project, const std::vector<const Source*>& sources,
                     bool to_record) {
-  const std::optional<BaseCommit>& base = project.base();
-  if (!base || base->commit.empty() || base->of_a_tag) return {sources};
+  if (std::ranges::all_of(sources, [](const Source* each) { return each->paths.empty(); }))
+    return {sources};
+  const std::string start = StartOfChange(project);
+  if (start.empty()) return {sources};
   SourceScope scope;
-  ChangeReach reach(project, scope.warnings);
+  ChangeReach reach(project, start, scope.warnings);
   for (const Source* source : sources) {
     const bool is_needed =
         std::ranges::any_of(project.config().WithJoined({source}),

@@ -1,11 +1,13 @@
 #include "render/sections.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "io/files.h"
@@ -45,7 +47,9 @@ Section SectionOf(const Finding& finding, bool gated) {
   }
   if (finding.change == Change::kImproved) return Section::kImproved;
   // A change in a metric with a direction that is neither worse nor better is within the noise.
-  if (finding.change == Change::kChanged && finding.better != Better::kNone) return Section::kNoise;
+  if (finding.change == Change::kChanged && finding.better != Better::kNone)
+    return !gated && SamplesDiffer(finding) ? Section::kInconclusive : Section::kNoise;
+  if (finding.change == Change::kUnchanged && !gated) return Section::kNoise;
   if (finding.change != Change::kRegressed) return Section::kOther;
   if (!gated) return Section::kWorse;
   // A finding that has a limit exceeded it, but was excused.
@@ -112,10 +116,18 @@ std::string UngatedHeadline(const Report& report) {
   }
   const bool cut = report.omitted_findings > 0;
   if (!parts.empty()) return Cat(cut ? "At least " : "", JoinedWithAnd(parts), scope);
-  return Cat("Nothing clearly worse or better", cut ? " among the largest changes" : "", scope);
+  const size_t in_doubt = sections[Section::kInconclusive].size();
+  return Cat("Nothing clearly worse or better", cut ? " among the largest changes" : "", scope,
+             in_doubt > 0 ? Cat("; ", WithThousands(in_doubt), " in doubt") : "");
 }
 
 }  // namespace
+
+bool SamplesDiffer(const Finding& finding) {
+  return std::abs(finding.change_percent.value_or(0)) >= 1 &&
+         (finding.interval ? finding.interval->low > 0 || finding.interval->high < 0
+                           : !finding.samples.empty() && !IsProfileMetric(finding.metric));
+}
 
 std::string_view TitleOf(Section section) {
   static constexpr std::array kTitles = {"Failed",       "Warned", "Inconclusive",
@@ -167,29 +179,45 @@ std::string Sections::OutcomeOf(const RuleSummary& rule) const {
 }
 
 void Sections::Fold(const Report& report) {
-  std::map<std::pair<RowKey, Section>, size_t> positions;
-  std::map<RowKey, std::pair<Section, size_t>> violations;  // Each row's worst entry.
+  // Each row's worst entry that is a violation, and its entry in each section.
+  struct Row {
+    Section worst = Section::kNoise;
+    std::array<uint32_t, kSections.size()> ordinals = {};  // From 1.
+  };
+  const auto hash = [](const Finding* f) { return absl::HashOf(RowKeyOf(*f)); };
+  const auto equal = [](const Finding* a, const Finding* b) {
+    return RowKeyOf(*a) == RowKeyOf(*b);
+  };
+  absl::flat_hash_map<const Finding*, Row, decltype(hash), decltype(equal)> rows;
+  rows.reserve(report.findings.size());
+  const auto worst_entry_of = [&](const Finding& f, const std::string& name) -> Entry* {
+    const Finding key = {.source = f.source, .testbed = f.testbed, .name = name, .group = f.group};
+    const auto found = rows.find(&key);
+    if (found == rows.end() || !HoldsViolations(found->second.worst)) return nullptr;
+    const auto worst = static_cast<size_t>(found->second.worst);
+    return &entries_[worst][found->second.ordinals[worst] - 1];
+  };
   for (const Finding& finding : report.findings) {
     const Section section = SectionOf(finding, report.gated);
-    const RowKey row = RowKeyOf(finding);
-    if (!HoldsViolations(section)) {
-      const auto callee =
-          violations.find({finding.source, finding.testbed, finding.group, finding.caused_by, ""});
-      if (!finding.caused_by.empty() && callee != violations.end()) {
-        const auto [its_section, index] = callee->second;
-        entries_[static_cast<size_t>(its_section)][index].callers.push_back(&finding);
-        continue;
-      }
-      if (scope_ == kViolations || violations.contains(row) || IsOfEntryFrame(finding)) continue;
-    }
-    std::vector<Entry>& list = entries_[static_cast<size_t>(section)];
-    const auto [entry, fresh] = positions.try_emplace({row, section}, list.size());
-    if (!fresh) {
-      AddToEntry(finding, list[entry->second]);
+    const bool violates = finding.status != Status::kInfo;
+    if (Entry* callee = violates || finding.caused_by.empty()
+                            ? nullptr
+                            : worst_entry_of(finding, finding.caused_by)) {
+      callee->callers.push_back(&finding);
       continue;
     }
-    if (HoldsViolations(section)) violations.try_emplace(row, section, list.size());
+    if (!violates && (scope_ == kViolations || IsOfEntryFrame(finding))) continue;
+    Row& row = rows[&finding];
+    if (!violates && HoldsViolations(row.worst)) continue;
+    std::vector<Entry>& list = entries_[static_cast<size_t>(section)];
+    uint32_t& ordinal = row.ordinals[static_cast<size_t>(section)];
+    if (ordinal > 0) {
+      AddToEntry(finding, list[ordinal - 1]);
+      continue;
+    }
+    if (violates) row.worst = std::min(row.worst, section);
     list.push_back({&finding});
+    ordinal = static_cast<uint32_t>(list.size());
   }
 }
 

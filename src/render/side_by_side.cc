@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "model/rows.h"
 #include "model/units.h"
+#include "render/sections.h"
 #include "render/wording.h"
 
 namespace noworse {
@@ -114,11 +115,7 @@ class TableMaker {
   void AddChange(const Finding& finding, std::vector<SideBySide::Cell>& cells) {
     const std::string change = FiguresOf(finding).change;
     const bool in_noise = finding.change == Change::kChanged && finding.better != Better::kNone;
-    const bool samples_differ =
-        std::abs(finding.change_percent.value_or(0)) >= 1 &&
-        (finding.interval ? finding.interval->low > 0 || finding.interval->high < 0
-                          : !finding.samples.empty() && !IsProfileMetric(finding.metric));
-    if (finding.change == Change::kUnchanged || (in_noise && !samples_differ)) {
+    if (finding.change == Change::kUnchanged || (in_noise && !SamplesDiffer(finding))) {
       has_tilde_ = true;
       cells.insert(cells.end(), {{"~"}, {""}});
       return;

@@ -1,6 +1,7 @@
 #include "sources/assemble.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "model/combine.h"
@@ -18,14 +19,15 @@ class Shards {
     RowId row = kNoRow;
   };
 
-  void Add(Run& file) { files_.push_back(&file); }
+  void Add(Run& file) {
+    files_.push_back(&file);
+    for (const Profile& profile : file.profiles) groups_.insert(profile.group);
+  }
 
   Overlap OverlapWith(const Run& file) {
     Overlap overlap;
-    for (const Run* other : files_) {
-      for (const Profile& profile : file.profiles)
-        overlap.measured |= other->FindProfile(profile.group) != nullptr;
-    }
+    for (const Profile& profile : file.profiles)
+      overlap.measured |= groups_.contains(profile.group);
     if (!overlap.measured) IndexFiles();
     for (RowId row = 0; row < file.rows.size() && !overlap.measured; ++row) {
       const RowId known = rows_.Find(file.rows[row]);
@@ -78,6 +80,7 @@ class Shards {
   }
 
   std::vector<Run*> files_;
+  std::set<std::string_view> groups_;  // Of their profiles.
   size_t indexed_ = 0;
   Rows rows_;
   std::vector<uint32_t> last_owner_;  // By row.

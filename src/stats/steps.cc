@@ -1,7 +1,10 @@
 #include "stats/steps.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "stats/quantile.h"
 #include "stats/significance.h"
@@ -110,6 +113,33 @@ Split WeighSplit(const Moments& moments, std::span<const size_t, 3> bounds, size
               signal.PValue() * places * places / (before + after) <= kStepAlpha};
 }
 
+// Drops the weakest split that is no step, until only steps are left.
+std::vector<size_t> WithoutWeakSplits(const Moments& moments, const std::vector<size_t>& bounds,
+                                      double least_step) {
+  const size_t size = bounds.back();
+  std::map<size_t, double> gains;  // By bound.
+  std::set<std::pair<double, size_t>> weak;
+  for (const size_t bound : bounds) gains[bound] = 0;
+  const auto weigh = [&](std::map<size_t, double>::iterator at) {
+    if (at->first == 0 || at->first == size) return;
+    weak.erase({at->second, at->first});
+    const std::array around = {std::prev(at)->first, at->first, std::next(at)->first};
+    const Split split = WeighSplit(moments, around, size, least_step);
+    at->second = split.gain;
+    if (!split.is_step) weak.emplace(split.gain, at->first);
+  };
+  for (auto at = gains.begin(); at != gains.end(); ++at) weigh(at);
+  while (!weak.empty()) {
+    const auto next = gains.erase(gains.find(weak.extract(weak.begin()).value().second));
+    weigh(std::prev(next));
+    weigh(next);
+  }
+  std::vector<size_t> kept;
+  kept.reserve(gains.size());
+  for (const auto& [bound, gain] : gains) kept.push_back(bound);
+  return kept;
+}
+
 }  // namespace
 
 std::vector<size_t> FindSteps(std::span<const double> values, double least_step) {
@@ -117,21 +147,7 @@ std::vector<size_t> FindSteps(std::span<const double> values, double least_step)
   const std::vector<double> calm = WithoutSpikes(values);
   const Moments moments(calm);
   std::vector<size_t> bounds = CandidateBounds(moments, values.size());
-  // Drops the weakest split that is no step, until only steps are left.
-  while (true) {
-    size_t weakest = 0;
-    double least_gain = 0;
-    for (size_t i = 1; i + 1 < bounds.size(); ++i) {
-      const Split split = WeighSplit(moments, std::span(bounds).subspan(i - 1).first<3>(),
-                                     values.size(), least_step);
-      if (!split.is_step && (weakest == 0 || split.gain < least_gain)) {
-        weakest = i;
-        least_gain = split.gain;
-      }
-    }
-    if (weakest == 0) break;
-    bounds.erase(bounds.begin() + static_cast<ptrdiff_t>(weakest));
-  }
+  bounds = WithoutWeakSplits(moments, bounds, least_step);
   std::vector<size_t> steps(bounds.begin() + 1, bounds.end() - 1);
   if (!steps.empty() && values.back() != calm.back()) {
     const size_t begin = bounds[bounds.size() - 3];

@@ -1,6 +1,7 @@
 #include "stats/timings.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -27,9 +28,23 @@ constexpr double kWildRepetitions = 0.25;
 
 double Square(double value) { return value * value; }
 
+// This runs twice for each past run of each series, so the usual few values are sorted in place.
 double MedianOf(std::span<const double> values) {
-  std::vector<double> copy(values.begin(), values.end());
-  return Median(copy);
+  if (values.size() > kRecentRuns) {
+    std::vector<double> copy(values.begin(), values.end());
+    return Median(copy);
+  }
+  std::array<double, kRecentRuns> sorted{};
+  for (size_t count = 0; count < values.size(); ++count) {
+    double carried = values[count];
+    for (size_t i = 0; i < count; ++i) {
+      const double larger = std::max(sorted[i], carried);
+      sorted[i] = std::min(sorted[i], carried);
+      carried = larger;
+    }
+    sorted[count] = carried;
+  }
+  return std::lerp(sorted[(values.size() - 1) / 2], sorted[values.size() / 2], 0.5);
 }
 
 // A spike is a run that was slower than those before it and those after it. A step is none.

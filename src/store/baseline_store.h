@@ -16,7 +16,8 @@
 namespace noworse {
 
 // A load gives at most `most_records`, oldest first. Where there are none, the baseline is empty
-// and its origin says where they were looked for. A damaged file gives DataLoss.
+// and its origin says where they were looked for. A damaged baseline gives DataLoss, and one of a
+// later format Unimplemented. An older record that cannot be read is left out, with a warning.
 class BaselineStore {
  public:
   virtual ~BaselineStore() = default;

@@ -32,9 +32,10 @@ class BranchStore final : public BaselineStore {
     newest_first.reserve(found.size());
     for (const Clone::Ancestor& ancestor : found)
       newest_first.push_back(stored.at(ancestor.commit));
-    ASSIGN_OR_RETURN(baseline.records, branch_.Read(newest_first));
-    baseline.distance = found[0].distance;
-    return baseline;
+    ASSIGN_OR_RETURN(Baseline read, branch_.Read(newest_first));
+    read.origin = baseline.origin;
+    read.distance = found[0].distance;
+    return read;
   }
 
   absl::Status CheckWritable() const override {

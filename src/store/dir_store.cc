@@ -54,20 +54,27 @@ struct Snapshot {
     });
   }
 
-  // Gives `take` the files' records until it returns false.
+  // Adds the files' records until the window is full. A run that was accepted is there already.
   absl::Status Read(const std::vector<StoredRecord>& files, bool is_accepted,
-                    const std::function<bool(Record)>& take) const {
+                    std::vector<RunPtr>& accepted_runs, RecordWindow& window) const {
     const auto parse = [&](size_t index, ByteSourcePtr bytes) -> absl::StatusOr<bool> {
       const StoredRecord& file = files[index];
-      ASSIGN_OR_RETURN(Record record, ReadStored(Describe(file.path), std::move(bytes),
-                                                 is_accepted ? "run `noworse accept` to replace it"
-                                                             : "delete the file"));
-      record.commit = is_accepted ? commit : file.commit;
-      record.label = is_accepted
-                         ? FileNameOf(file.path)
-                         : absl::StrFormat("record %d", RecordNumber(file.path).value_or(0));
-      record.accepted = is_accepted;
-      return take(std::move(record));
+      absl::StatusOr<Record> record =
+          ReadStored(Describe(file.path), std::move(bytes),
+                     is_accepted ? "run `noworse accept` to replace it" : "delete the file");
+      if (!record.ok()) {
+        RETURN_IF_ERROR(window.PassOver(record.status()));
+        return true;
+      }
+      record->commit = is_accepted ? commit : file.commit;
+      record->label = is_accepted
+                          ? FileNameOf(file.path)
+                          : absl::StrFormat("record %d", RecordNumber(file.path).value_or(0));
+      record->accepted = is_accepted;
+      DropRunsIn(accepted_runs, record->runs);
+      if (is_accepted) accepted_runs = record->runs;
+      if (!record->runs.empty()) window.AddOlder(*std::move(record));
+      return !window.full();
     };
     if (clone != nullptr) {
       std::vector<std::string> names;
@@ -88,24 +95,14 @@ struct Snapshot {
   absl::StatusOr<Baseline> Load(int most_records) const {
     RecordWindow window(most_records);
     std::vector<RunPtr> accepted_runs;
-    if (accepted) {
-      RETURN_IF_ERROR(Read({*accepted}, true, [&](Record record) {
-        accepted_runs = record.runs;
-        window.AddOlder(std::move(record));
-        return true;
-      }));
-    }
-    if (!window.full()) {
-      RETURN_IF_ERROR(Read({recorded.rbegin(), recorded.rend()}, false, [&](Record record) {
-        DropRunsIn(accepted_runs, record.runs);
-        if (!record.runs.empty()) window.AddOlder(std::move(record));
-        return !window.full();
-      }));
-    }
-    return Baseline{.records = std::move(window).OldestFirst(),
-                    .origin = accepted || recorded.empty()
-                                  ? Describe(accepted_path)
-                                  : Cat("the newest record in ", Describe(history_folder))};
+    if (accepted) RETURN_IF_ERROR(Read({*accepted}, true, accepted_runs, window));
+    if (!window.full())
+      RETURN_IF_ERROR(Read({recorded.rbegin(), recorded.rend()}, false, accepted_runs, window));
+    Baseline baseline = std::move(window).Finish();
+    baseline.origin = accepted || recorded.empty()
+                          ? Describe(accepted_path)
+                          : Cat("the newest record in ", Describe(history_folder));
+    return baseline;
   }
 
   // Git's ids of the baseline and the newest records, `most_files` in all.

@@ -113,28 +113,31 @@ absl::StatusOr<RecordsByCommit> RecordBranch::List(const std::string& folder) {
   return records;
 }
 
-absl::StatusOr<std::vector<Record>> RecordBranch::Read(
-    const std::vector<StoredRecord>& newest_first) const {
+absl::StatusOr<Baseline> RecordBranch::Read(const std::vector<StoredRecord>& newest_first) const {
   std::vector<std::string> blobs(newest_first.size());
   std::ranges::transform(newest_first, blobs.begin(), &StoredRecord::blob);
   RETURN_IF_ERROR(clone_.FetchBlobs(blobs));
   RecordWindow window(static_cast<int>(blobs.size()));
-  RETURN_IF_ERROR(
-      clone_.git().ReadBlobs(blobs, [&](size_t index, ByteSourcePtr bytes) -> absl::StatusOr<bool> {
-        ASSIGN_OR_RETURN(Record record,
-                         ReadStored(Cat(name_, ":", newest_first[index].path), std::move(bytes),
-                                    "run `noworse accept` at that commit to replace it"));
-        record.commit = newest_first[index].commit;
-        window.AddOlder(std::move(record));
-        return !window.full();
-      }));
-  return std::move(window).OldestFirst();
+  const auto add = [&](size_t index, ByteSourcePtr bytes) -> absl::StatusOr<bool> {
+    absl::StatusOr<Record> record =
+        ReadStored(Cat(name_, ":", newest_first[index].path), std::move(bytes),
+                   "run `noworse accept` at that commit to replace it");
+    if (!record.ok()) {
+      RETURN_IF_ERROR(window.PassOver(record.status()));
+      return true;
+    }
+    record->commit = newest_first[index].commit;
+    window.AddOlder(*std::move(record));
+    return !window.full();
+  };
+  RETURN_IF_ERROR(clone_.git().ReadBlobs(blobs, add));
+  return std::move(window).Finish();
 }
 
 absl::StatusOr<Record> RecordBranch::ReadBlob(const std::string& path,
                                               const std::string& blob) const {
-  ASSIGN_OR_RETURN(std::vector<Record> records, Read({{.path = path, .blob = blob}}));
-  return std::move(records[0]);
+  ASSIGN_OR_RETURN(Baseline read, Read({{.path = path, .blob = blob}}));
+  return std::move(read.records[0]);
 }
 
 // The commit to build on; nothing for a new branch. Refuses a branch that is in use for code.

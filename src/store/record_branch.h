@@ -31,8 +31,8 @@ class RecordBranch {
   absl::Status FetchOnce();
   // The records in a folder of the local branch and the remote's. It calls FetchOnce().
   absl::StatusOr<RecordsByCommit> List(const std::string& folder);
-  // Oldest first, and as many as a RecordWindow takes.
-  absl::StatusOr<std::vector<Record>> Read(const std::vector<StoredRecord>& newest_first) const;
+  // As many as a RecordWindow takes.
+  absl::StatusOr<Baseline> Read(const std::vector<StoredRecord>& newest_first) const;
 
   // One commit. An accepted record replaces its commit's; any other adds its runs.
   absl::Status Add(const std::string& folder, const std::vector<Record>& records,

@@ -71,9 +71,7 @@ absl::StatusOr<Record> ReadStored(std::string path, ByteSourcePtr bytes, std::st
   ASSIGN_OR_RETURN(Input input, Input::FromSource(std::move(path), std::move(bytes)));
   absl::StatusOr<Record> record = ReadRecord(input);
   if (!absl::IsDataLoss(record.status())) return record;
-  const std::string cause = Message(record.status());
-  return absl::DataLossError(
-      Cat(cause, cause.ends_with("upgrade noworse") ? ", or " : "; ", remedy));
+  return absl::DataLossError(Cat(Message(record.status()), "; ", remedy));
 }
 
 void DropRunsIn(const std::vector<RunPtr>& others, std::vector<RunPtr>& runs) {
@@ -101,9 +99,16 @@ bool RecordWindow::full() const {
   return !records_.empty() && (room_ <= 0 || bytes_ > kMostBytes);
 }
 
-std::vector<Record> RecordWindow::OldestFirst() && {
+absl::Status RecordWindow::PassOver(const absl::Status& unread) {
+  if (records_.empty() || !(absl::IsDataLoss(unread) || absl::IsUnimplemented(unread)))
+    return unread;
+  warnings_.push_back(Cat("left out of the history: ", Message(unread)));
+  return absl::OkStatus();
+}
+
+Baseline RecordWindow::Finish() && {
   std::ranges::reverse(records_);
-  return std::move(records_);
+  return {.records = std::move(records_), .warnings = std::move(warnings_)};
 }
 
 }  // namespace noworse

@@ -48,11 +48,14 @@ class RecordWindow {
   explicit RecordWindow(int most_records) : room_(most_records) {}
 
   void AddOlder(Record record);
+  // Only the newest record is the baseline, so an older one that cannot be read is no error.
+  absl::Status PassOver(const absl::Status& unread);
   bool full() const;
-  std::vector<Record> OldestFirst() &&;
+  Baseline Finish() &&;
 
  private:
   std::vector<Record> records_;
+  std::vector<std::string> warnings_;
   int room_;
   size_t bytes_ = 0;
 };

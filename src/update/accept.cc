@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "io/files.h"
 #include "judge/check/resolve.h"
 #include "judge/compare/faults.h"
 #include "update/record.h"
@@ -127,6 +128,8 @@ class Acceptor {
 absl::StatusOr<std::vector<std::string>> Accept(const Project& project,
                                                 const std::vector<const Source*>& sources,
                                                 const AcceptRequest& request, Progress& progress) {
+  // A baseline is read, merged and written, so another `accept` between those would be lost.
+  const FolderLock lock(project.config().folder);
   const Acceptor acceptor(project, request);
   std::vector<Plan> plans;
   for (const Source* source : sources) {
@@ -140,8 +143,14 @@ absl::StatusOr<std::vector<std::string>> Accept(const Project& project,
   progress.Set("writing");
   std::vector<std::string> lines;
   for (const Plan& plan : plans) {
-    ASSIGN_OR_RETURN(const std::string done, acceptor.Write(plan));
-    lines.push_back(Cat(plan.source->name, ": ", done));
+    const absl::StatusOr<std::string> done = acceptor.Write(plan);
+    if (!done.ok()) {
+      return Error("%s\n`accept` stopped at source %s. %s", Message(done.status()),
+                   Quoted(plan.source->name),
+                   lines.empty() ? "No other baseline was changed."
+                                 : Cat("Before that:\n", Join(lines, "\n")));
+    }
+    lines.push_back(Cat(plan.source->name, ": ", *done));
     for (const std::string& note : plan.merged.notes) lines.push_back(Cat("  ", note));
   }
   return lines;

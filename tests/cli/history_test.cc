@@ -40,6 +40,17 @@ TEST_F(HistoryTest, NamesTheCommitOfAStep) {
   EXPECT_EQ(Outcome(project_.Gate()), "fail: Work");
 }
 
+TEST_F(HistoryTest, WarnsOfADrift) {
+  RecordTimes({100, 110, 121, 133, 146, 161, 177, 195});
+  EXPECT_HAS(project_.Run("history").out, "went from 110 ns to 195 ns with no step");
+}
+
+TEST_F(HistoryTest, WarnsOfAJumpInTheNewestRecord) {
+  RecordTimes({100, 101, 99, 100, 500});
+  EXPECT_HAS(project_.Run("history --commit HEAD").out, "went from 100 ns to 500 ns with no step");
+  EXPECT_EQ(project_.Run("history --commit HEAD~").out.find("no step:"), std::string::npos);
+}
+
 TEST_F(HistoryTest, BacktestCountsFailuresThatDidNotPersist) {
   const std::vector<std::string> commits =
       RecordTimes({100, 101, 99, 100, 100.5, 100, 118, 100, 99.5, 100, 150, 151, 150, 149});

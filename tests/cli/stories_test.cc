@@ -91,6 +91,21 @@ TEST_F(StoryTest, AnEditElsewhereInTheFileIsNoTouch) {
   EXPECT_THAT(linked.story, Not(HasSubstr("touched")));
 }
 
+TEST_F(StoryTest, AnEditDoesNotChooseBetweenNamesakes) {
+  const auto measure = [&](bool worse) {
+    Measure(worse, "Parse");
+    project_.Write("code.txt", absl::StrFormat("2\t2\t9\t2\t3\tsrc/lex.c(2): Lex\n"
+                                               "2\t2\t9\t2\t%d\tsrc/other.c(2): Lex\n",
+                                               worse ? 4 : 3));
+  };
+  measure(false);
+  project_.Do("accept");
+  measure(true);
+  const Finding linked = Named(project_.Gate(), "Parse/small");
+  ASSERT_EQ(linked.causes.size(), 1);
+  EXPECT_EQ(linked.causes[0].file, "");
+}
+
 TEST_F(StoryTest, TheRulesAddUpToTheHeadline) {
   Regress("Parse");
   const std::string text = project_.Run("check").out;

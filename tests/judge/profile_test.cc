@@ -79,8 +79,8 @@ TEST(InliningTest, ACostFromElsewhereDidNotMove) {
 
 TEST(TreeDiffTest, LaysBothTreesOverOneAnother) {
   std::vector<std::string> lines;
-  for (const TreeFrame& frame :
-       DiffTrees(*Compare("main;a 75\nmain;gone 25\n", "main;a 40\nmain;a;b 60\n"), "", {}))
+  const ComparisonPtr comparison = Compare("main;a 75\nmain;gone 25\n", "main;a 40\nmain;a;b 60\n");
+  for (const TreeFrame& frame : TreeDiff(*comparison).Of("", {}))
     lines.push_back(
         absl::StrFormat("%d %s %g %g", frame.depth, frame.name, frame.baseline, frame.current));
   EXPECT_THAT(lines,

@@ -346,5 +346,46 @@ class ReviewTest(StoreCase):
         self.check(status=0)
 
 
+class NothingLostTest(RepoTest):
+    def write(self, name, rows, size):
+        (self.dev / name).write_text("name,size\n" + "".join(f"f{i},{size}\n" for i in range(rows)))
+
+    def start(self, baselines="{dir: baselines}", source="sizes.csv"):
+        self.write("sizes.csv", 3000, 5)
+        self.commit({"noworse.yaml": rules(baselines, source)})
+
+    def test_accepts_at_once_are_all_kept(self):
+        self.start()
+        self.call("noworse", "accept")
+        self.write("sizes.csv", 3000, 4)
+        self.call("sh", "-ec", "for i in 0 1 2 3 4 5; do noworse accept --match f$i & done; wait")
+        self.write("sizes.csv", 3000, 5)
+        self.assertIn("6 failures", self.call("noworse", "check", status=1))
+
+    def test_a_write_that_fails_says_what_was_written_before_it(self):
+        self.write("small.csv", 1, 5)
+        self.start(source="small.csv\n  large: sizes.csv")
+        output = self.call("sh", "-c", "trap '' XFSZ; ulimit -f 8; noworse accept", status=2)
+        self.assertRegex(output, r'(?s)stopped at source "large".*sizes: accepted 1 series')
+
+    def test_only_the_newest_record_must_be_whole(self):
+        self.start()
+        for _ in range(3):
+            self.call("noworse", "record")
+        oldest, _, newest = sorted((self.dev / "baselines/sizes.history").iterdir())
+        oldest.write_text(oldest.read_text()[:40])
+        for verb in ("check", "history", "backtest"):
+            self.assertIn(f"left out of the history: baselines/sizes.history/{oldest.name}", self.call("noworse", verb))
+        newest.write_text(newest.read_text()[:40])
+        self.call("noworse", "check", status=2)
+
+    def test_a_baseline_of_a_later_format_is_not_replaced(self):
+        self.start()
+        self.commit({"baselines/sizes.txt": "noworse baseline 99\n"})
+        for flags in ([], ["--force"]):
+            self.assertIn("upgrade noworse", self.call("noworse", "accept", *flags, status=2))
+        self.assertEqual(self.git("status", "--porcelain"), "")
+
+
 if __name__ == "__main__":
     main()

@@ -67,6 +67,21 @@ class PathsTest(MonorepoCase):
         self.git("mv", "shop/a.c", "elsewhere.c")
         self.assertEqual(self.affected_by("README"), ["shop-api"])
 
+    def test_the_last_glob_that_matches_decides(self):
+        self.start(SOURCES.replace("'!shop/docs'", "'!shop/docs', shop/docs/a.md") + RULE)
+        self.assertEqual(self.affected_by("shop/docs/a.md"), ["shop-api"])
+        self.assertEqual(self.affected_by("shop/docs/b.md"), [])
+
+    def test_a_glob_that_is_wholly_taken_out_skips_nothing(self):
+        self.start(SOURCES.replace("'web/**'", "[web/src, '!web']") + RULE)
+        self.assertEqual(self.failing("--base=main", status=0), [])
+        self.assertIn("matches no file", self.check("--base=main")["warnings"][0])
+
+    def test_a_path_through_a_link_stands_for_its_target(self):
+        (self.dev / "site").symlink_to("web/src")
+        self.start(SOURCES.replace("'web/**'", "site") + RULE)
+        self.assertEqual(self.affected_by("web/src/a.js"), ["shop-web"])
+
     def test_a_skipped_source_is_named_and_not_required(self):
         self.start()
         self.commit({"web/src/a.js": "2"})

@@ -138,6 +138,32 @@ class EventTest(ActionCase):
             self.expect(self.queued(entry, **LABEL), 1, "fail")
         self.assertEqual(len(self.records()), 1)
 
+    def adopt_with_paths(self):
+        self.adopt(rules(source="{files: sizes.csv, paths: sizes.csv}"))
+
+    def test_an_entry_answers_for_the_sources_that_those_ahead_touch(self):
+        self.adopt_with_paths()
+        self.pull_request(GROWN, number=1)
+        self.pull_request({"README": "more"}, number=2)
+        self.expect(self.queued(self.enqueue(1, 2)[1]), 1, "fail")
+
+    def test_a_forced_push_is_not_judged_by_its_last_commit_alone(self):
+        self.adopt_with_paths()
+        self.commit(GROWN)
+        self.commit({"README": "more"})
+        self.git("push", "-q", "origin", "main")
+        event = {"ref": "refs/heads/main", "before": "1" * 40, "forced": True}
+        self.expect(self.job("push", event, "main", {"on_push": "check"}), 1, "fail")
+
+    def test_an_offered_waiver_spares_a_namesake_in_another_file(self):
+        def functions(complexity):
+            return f"{complexity}\t{complexity}\t9\t2\t3\ta.c(2): gc\n2\t2\t9\t6\t3\tb.c(6): gc\n"
+
+        config = rules(source="code.txt").replace("metric: size", "metric: complexity")
+        self.expect(self.push({"noworse.yaml": config, "code.txt": functions(2)}), 0, "pass")
+        result = self.pull_request({"code.txt": functions(4)})
+        self.assertIn("match: 'gc', group: 'a.c', metric:", result.log)
+
     def test_a_tag_fails_only_on_what_has_not_landed(self):
         self.adopt()
         self.commit(GROWN)

@@ -70,12 +70,16 @@ std::optional<Violation> WorstViolation(const Check& check, Item item, const Val
 }
 
 void AddBlame(const Check& check, const CallPaths& paths, std::vector<Violation>& violations) {
+  // When every frame of a deep stack rises, their whole paths would take the square of its depth.
+  constexpr size_t kFramesInAll = 100'000;
+  constexpr size_t kFewestFrames = 16;
+  const size_t most_frames = std::max(kFewestFrames, kFramesInAll / (violations.size() + 1));
   std::vector<Rise> rises;
   std::vector<Violation*> risen;
   for (Violation& violation : violations) {
     const std::optional<Story>& story = violation.evidence.story;
     if (story && story->proven) continue;
-    violation.path = paths.SymbolsOf(check.shares->Blame(violation.item, paths));
+    violation.path = paths.SymbolsOf(check.shares->Blame(violation.item, paths), most_frames);
     const std::optional<Rise> rise = violation.AsRise(check);
     if (!rise || rise->limit.type != Limit::Type::kRegression || !check.weigh_noise) continue;
     rises.push_back(*rise);

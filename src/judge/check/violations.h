@@ -20,7 +20,8 @@ struct Violation {
   Severity severity = Severity::kFail;
   const NamedLimit* limit = nullptr;  // Null for what was added or removed.
   Evidence evidence;
-  std::vector<Item> path;  // In a profile, the call path that gained most, root first.
+  std::vector<Item>
+      path;  // In a profile, the call path that gained most: see CallPaths::SymbolsOf().
 
   // Unset for all but a value that rose past a limit that rests on its baseline. It is in
   // counts where those are exact.

@@ -60,9 +60,13 @@ bool LooksCutOff(const Run& run, const Run& other) {
 absl::StatusOr<RunPtr> NewestValues(std::span<const Record> records, const Run& current) {
   if (records.empty()) return std::make_shared<const Run>();
   ASSIGN_OR_RETURN(RunPtr newest, Pool(records.back().runs));
+  std::array<std::optional<bool>, 2> lacks;  // By whether it looks cut off.
   for (size_t i = records.size() - 1; i > 0 && !records[i].accepted; --i) {
     const bool cut_off = LooksCutOff(*newest, *records[i - 1].runs.back());
-    if (!LacksSome(*newest, current, cut_off)) continue;
+    std::optional<bool>& known = lacks[cut_off ? 1 : 0];
+    if (!known) known = LacksSome(*newest, current, cut_off);
+    if (!*known) continue;
+    lacks = {};
     ASSIGN_OR_RETURN(const RunPtr earlier, Pool(records[i - 1].runs));
     const auto fills_gap = [&](RowId row, const Column* column) {
       return column != nullptr && IsMissingFrom(*newest, *earlier, row, *column, cut_off) &&

@@ -241,7 +241,8 @@ Finding FindingOf(const Outcome& outcome, double alpha) {
   finding.noise = NoiseOf(violation.evidence, *check.table, alpha,
                           outcome.reason == Outcome::Reason::kSignificant);
   if (outcome.status < Status::kWaived) finding.advice = check.rule->message;
-  for (const Item item : violation.path) finding.path.emplace_back(comparison[item].name);
+  for (const Item item : violation.path)
+    finding.path.emplace_back(item == kNoId ? "…" : comparison[item].name);
   if (outcome.caused_by() != kNoId) finding.caused_by = comparison[outcome.caused_by()].name;
   if (violation.limit != nullptr) {
     DescribePastLimit(outcome, finding);

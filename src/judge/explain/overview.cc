@@ -58,6 +58,7 @@ void RemarkOnFiles(const Comparison& comparison, Report& report) {
   for (const Run* run : {&comparison.current(), &comparison.baseline()}) {
     for (const std::string& warning : run->warnings) AddOnce(report.warnings, warning);
   }
+  for (const std::string& warning : sides.baseline.warnings) AddOnce(report.warnings, warning);
   if (sides.current.size() > 1 && !sides.paired) {
     AddOnce(report.notes,
             absl::StrFormat(
@@ -83,11 +84,13 @@ std::vector<ProfileSummary> SummarizeProfiles(const Comparison& comparison,
   for (const Outcome& outcome : outcomes) {
     const Violation& violation = *outcome.violation;
     if (outcome.check->comparison.get() == &comparison && outcome.found <= Status::kWarn &&
-        !violation.path.empty())
+        !violation.path.empty() && violation.path[0] != kNoId)
       blamed[comparison[violation.item].group].push_back(violation.path);
   }
   constexpr size_t kMostBlamedPaths = 200;
   const Runs baseline = comparison.baseline_runs();
+  std::optional<TreeDiff> trees;
+  if (with_trees) trees.emplace(comparison);
   std::vector<ProfileSummary> summaries;
   const Runs current = comparison.current_runs();
   for (const auto& [group, workload] : current.back().workloads) {
@@ -95,7 +98,7 @@ std::vector<ProfileSummary> SummarizeProfiles(const Comparison& comparison,
     if (blamed[group].size() > kMostBlamedPaths) blamed[group].clear();
     summaries.push_back({std::string(group), workload.profile->event,
                          old != nullptr ? old->samples : 0, workload.profile->samples});
-    if (with_trees) summaries.back().tree = DiffTrees(comparison, group, blamed[group]);
+    if (trees) summaries.back().tree = trees->Of(group, blamed[group]);
   }
   return summaries;
 }

@@ -95,6 +95,7 @@ bool Links(const Finding& benchmark, const Outcome& rise) {
 std::string InCode(std::string_view name) { return Cat("`", BriefName(name), "`"); }
 
 std::string Rounded(double percent) {
+  if (percent >= 1000 && percent < 1e15) return Cat(WithThousands(std::llround(percent)), "%");
   return absl::StrFormat("%.*f%%", percent < 9.95 && percent != std::round(percent) ? 1 : 0,
                          percent);
 }
@@ -175,12 +176,14 @@ std::vector<const Suspect*> SuspectsBehind(const BenchmarkFindings& benchmark,
 
 void SayChangedTogether(std::span<const BenchmarkFindings* const> benchmarks,
                         std::span<const Suspect> suspects) {
-  const auto other =
-      std::ranges::find_if(suspects, [](const Suspect& each) { return !each.outcomes.empty(); });
-  if (benchmarks.empty() || other == suspects.end()) return;
-  const std::string story =
-      Cat(WhatGotWorse(benchmarks), ". That changed together with ",
-          InCode(PlainSymbol(other->cause.name)), ", but no call path links them.");
+  constexpr size_t kMostNamed = 4;
+  std::vector<std::string> names;
+  for (const Suspect& suspect : suspects) {
+    if (!suspect.outcomes.empty()) AddOnce(names, InCode(PlainSymbol(suspect.cause.name)));
+  }
+  if (benchmarks.empty() || names.empty() || names.size() > kMostNamed) return;
+  const std::string story = Cat(WhatGotWorse(benchmarks), ". That changed together with ",
+                                Join(names, ", "), ", but no call path links them.");
   for (const BenchmarkFindings* benchmark : benchmarks) {
     for (Finding* finding : *benchmark) finding->story = story;
   }

@@ -98,14 +98,13 @@ std::vector<std::vector<Definition>> FindNamesakes(const Judgement& judgement,
   return found;
 }
 
-// Of several, it is the only one in the cause's file, or else the only one that was edited.
+// Of several, it is the only one in the cause's file. That one was edited proves nothing.
 Definition Choose(std::vector<Definition> namesakes, const Cause& cause) {
   std::erase_if(namesakes, [&](const Definition& at) {
     const std::string_view file = at.code->current().rows.file(at.item);
     return !cause.file.empty() && !file.empty() && !cause.file.ends_with(file) &&
            !file.ends_with(cause.file);
   });
-  if (namesakes.size() > 1) std::erase_if(namesakes, std::not_fn(IsEditedInTable));
   return namesakes.size() == 1 ? namesakes[0] : Definition();
 }
 

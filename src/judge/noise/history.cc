@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "judge/noise/scale.h"
 #include "stats/quantile.h"
 #include "stats/timings.h"
@@ -17,16 +18,25 @@ double BestSample(std::span<const double> sorted, bool rising) {
   return sorted[rising ? skipped : sorted.size() - 1 - skipped];
 }
 
-// What the baseline's runs say of one series, in one direction.
+// The baseline's runs that have a series, oldest first.
+struct PastRuns {
+  RelativeScale scale;
+  std::vector<const AlignedRun*> runs;
+  std::vector<std::span<const double>> samples;
+};
+
+// What they say of it, in one direction.
 struct Past {
   RelativeScale scale;
-  std::vector<const AlignedRun*> runs;  // Those that have it, oldest first.
-  std::vector<double> best;             // By run, on the scale.
   std::optional<double> spread;
-  size_t recent = 0;  // How many of the newest runs say what it usually is.
-  size_t newest = 0;  // How many are of the newest record.
-
-  std::vector<double> RecentBest() const { return {best.end() - recent, best.end()}; }
+  size_t recent = 0;        // How many of the newest runs say what it usually is. 0 if none has it.
+  size_t first_recent = 0;  // Among the baseline's runs.
+  double median = 0;        // Of the recent runs' values.
+  double newest = 0;        // The same of the newest record's.
+  // Of the recent runs' best samples, on the scale: the worst, and what the current best is held
+  // to.
+  double worst = 0;
+  double usual = 0;
 };
 
 class HistoryModel final : public NoiseModel {
@@ -37,14 +47,13 @@ class HistoryModel final : public NoiseModel {
     Values values = table_.At(item);
     if (comparison_.baseline_run_count() < 2 || IsAbsent(values.baseline)) return values;
     const Past past = PastOf(item, IsLowerBetter());
-    if (!past.runs.empty()) values.baseline = MedianOfLast(past.recent, past, item);
+    if (past.recent > 0) values.baseline = past.median;
     return values;
   }
 
   Runs Window(Item item) const override {
-    const Past past = PastOf(item, IsLowerBetter());
-    return comparison_.baseline_runs().subspan(
-        past.runs.empty() ? 0 : past.runs[past.runs.size() - past.recent]->index);
+    if (comparison_.baseline_run_count() < 2) return comparison_.baseline_runs();
+    return comparison_.baseline_runs().subspan(PastOf(item, IsLowerBetter()).first_recent);
   }
 
   size_t most_tests() const override { return stats::kMostTimingTests; }
@@ -56,9 +65,9 @@ class HistoryModel final : public NoiseModel {
     if (!has_history && !limit.IsCrossed(evidence)) return std::nullopt;
     const Past past = PastOf(item, limit.rising);
     Values newest = evidence;
-    if (!past.runs.empty()) {
-      evidence.baseline = MedianOfLast(past.recent, past, item);
-      newest.baseline = MedianOfLast(past.newest, past, item);
+    if (past.recent > 0) {
+      evidence.baseline = past.median;
+      newest.baseline = past.newest;
     }
     // The base commit's own record always counts, so a change passes only if it passes both.
     if (!limit.IsCrossed(evidence) && !limit.IsCrossed(newest)) return std::nullopt;
@@ -68,7 +77,7 @@ class HistoryModel final : public NoiseModel {
     if (!limit.RestsOn(evidence.baseline)) {
       AddDoubt(evidence, !limit.IsCrossed({kAbsent, BestCurrent(item, limit.rising)}),
                Doubt::kBestWithinLimit, BestCurrent(item, limit.rising));
-    } else if (past.runs.empty()) {
+    } else if (past.recent == 0) {
       evidence.doubt = Doubt::kNoRunOnThisCpu;
     } else {
       Screen(item, limit, past, limit.Threshold(other.baseline), evidence);
@@ -90,21 +99,32 @@ class HistoryModel final : public NoiseModel {
     const std::string& model = comparison_.current().cpu_model;
     return model.empty() || run.run->cpu_model.empty() || run.run->cpu_model == model;
   }
-  bool IsAllOfOtherCpus() const {
-    return std::ranges::none_of(comparison_.baseline_runs(),
-                                [&](const AlignedRun& run) { return IsOfThisCpu(run); });
+  bool IsAllOfOtherCpus() const { return !IsOfThisCpu(*ComparableRuns().front()); }
+
+  // The runs of this CPU model; those of others, only if there are none.
+  const std::vector<const AlignedRun*>& ComparableRuns() const {
+    return comparable_.Get([&] {
+      std::vector<const AlignedRun*> own;
+      std::vector<const AlignedRun*> others;
+      for (const AlignedRun& run : comparison_.baseline_runs())
+        (IsOfThisCpu(run) ? own : others).push_back(&run);
+      return own.empty() ? others : own;
+    });
   }
 
-  // The runs of this CPU model that have the series; those of others, only if there are none.
-  Past RunsOf(Item item, bool rising) const {
-    Past past = {{rising}};
-    const bool any_cpu = IsAllOfOtherCpus();
+  PastRuns RunsOf(Item item, bool rising) const {
+    PastRuns past = {{rising}};
+    past.runs.reserve(ComparableRuns().size());
+    past.samples.reserve(ComparableRuns().size());
     double least = HUGE_VAL;
     double largest = 1e-300;
-    for (const AlignedRun& run : comparison_.baseline_runs()) {
-      if ((!any_cpu && !IsOfThisCpu(run)) || !std::isfinite(table_.ValueIn(run, item))) continue;
-      const std::span<const double> samples = table_.SamplesIn(run, item);
-      past.runs.push_back(&run);
+    for (const AlignedRun* run : ComparableRuns()) {
+      const std::span<const double> samples = table_.SamplesIn(*run, item);
+      if (samples.empty() ||
+          !std::isfinite(samples.size() == 1 ? samples[0] : table_.ValueIn(*run, item)))
+        continue;
+      past.runs.push_back(run);
+      past.samples.push_back(samples);
       least = std::min(least, samples.front());
       largest = std::max({largest, -samples.front(), samples.back()});
     }
@@ -113,12 +133,11 @@ class HistoryModel final : public NoiseModel {
   }
 
   // The mean over the past runs that have repetitions.
-  std::optional<double> VarianceOf(Item item, const Past& past) const {
+  static std::optional<double> VarianceOf(const PastRuns& past) {
     double sum = 0;
     double count = 0;
     std::vector<double> scaled;
-    for (const AlignedRun* run : past.runs) {
-      const std::span<const double> samples = table_.SamplesIn(*run, item);
+    for (const std::span<const double> samples : past.samples) {
       if (samples.size() < 2) continue;
       scaled.resize(samples.size());
       std::ranges::transform(samples, scaled.begin(), past.scale);
@@ -134,7 +153,7 @@ class HistoryModel final : public NoiseModel {
       std::vector<double> shares;
       for (Item item = 0; item < comparison_.size(); ++item) {
         if (!table_.IsNoisyInBaseline(item)) continue;
-        if (const std::optional<double> own = VarianceOf(item, RunsOf(item, IsLowerBetter())))
+        if (const std::optional<double> own = VarianceOf(RunsOf(item, IsLowerBetter())))
           shares.push_back(stats::ShareOfSuiteVariance(*own));
       }
       std::ranges::sort(shares);  // The sum must not depend on the order of rows.
@@ -144,28 +163,53 @@ class HistoryModel final : public NoiseModel {
     });
   }
 
+  // With a history, every series is asked for several times, so all are worked out at once.
   Past PastOf(Item item, bool rising) const {
-    Past past = RunsOf(item, rising);
-    if (past.runs.empty()) return past;
-    for (const AlignedRun* run : past.runs) {
-      past.best.push_back(past.scale(BestSample(table_.SamplesIn(*run, item), rising)));
-      past.recent += run >= comparison_.since_accepted().data() ? 1 : 0;
-      past.newest += run->record == past.runs.back()->record ? 1 : 0;
-    }
-    std::optional<stats::Repetitions> repetitions;
-    if (const std::optional<double> own = VarianceOf(item, past))
-      repetitions = {*own, table_.IsNoisyInBaseline(item) ? SuiteVariance() : *own};
-    past.spread = stats::TimingSpread(past.best, repetitions);
-    past.recent = std::max(std::min(past.recent, stats::kRecentRuns), past.newest);
-    past.recent = stats::RunsSinceStep(past.RecentBest(), past.newest, past.spread.value_or(0));
-    return past;
+    if (comparison_.baseline_run_count() < 2 || rising != IsLowerBetter() || !table_.metric().noisy)
+      return Summarize(item, rising);
+    return pasts_.Get([&] {
+      constexpr size_t kItemsPerTask = 256;
+      std::vector<Past> all(comparison_.size());
+      ParallelFor(all.size() / kItemsPerTask + 1, comparison_.jobs(), [&](size_t task) {
+        for (size_t each = task * kItemsPerTask;
+             each < std::min(all.size(), (task + 1) * kItemsPerTask); ++each)
+          all[each] = Summarize(static_cast<Item>(each), rising);
+      });
+      return all;
+    })[item];
   }
 
-  double MedianOfLast(size_t count, const Past& past, Item item) const {
-    std::vector<double> values;
-    for (const AlignedRun* run : std::span(past.runs).last(count))
-      values.push_back(table_.ValueIn(*run, item));
-    return stats::Median(values);
+  Past Summarize(Item item, bool rising) const {
+    const PastRuns runs = RunsOf(item, rising);
+    Past past = {runs.scale};
+    if (runs.runs.empty()) return past;
+    std::vector<double> best(runs.runs.size());
+    const AlignedRun* accepted = comparison_.since_accepted().data();
+    size_t newest = 0;
+    for (size_t i = 0; i < best.size(); ++i) {
+      best[i] = past.scale(BestSample(runs.samples[i], rising));
+      past.recent += runs.runs[i] >= accepted ? 1 : 0;
+      newest += runs.runs[i]->record == runs.runs.back()->record ? 1 : 0;
+    }
+    std::optional<stats::Repetitions> repetitions;
+    if (const std::optional<double> own = VarianceOf(runs))
+      repetitions = {*own, table_.IsNoisyInBaseline(item) ? SuiteVariance() : *own};
+    past.spread = stats::TimingSpread(best, repetitions);
+    past.recent = std::max(std::min(past.recent, stats::kRecentRuns), newest);
+    past.recent =
+        stats::RunsSinceStep(std::span(best).last(past.recent), newest, past.spread.value_or(0));
+    past.first_recent = runs.runs[best.size() - past.recent]->index;
+
+    // The best of several runs is compared with what the best of as many past runs would be.
+    const std::span<double> recent = std::span(best).last(past.recent);
+    const auto current_runs = static_cast<double>(CurrentRuns(item, rising).size());
+    past.worst = std::ranges::max(recent);
+    past.usual = stats::Quantile(recent, std::max(0.25, 1 / (current_runs + 1)));
+    for (size_t i = 0; i < recent.size(); ++i)
+      recent[i] = table_.ValueIn(*runs.runs[best.size() - recent.size() + i], item);
+    past.newest = stats::Median(recent.last(newest));
+    past.median = stats::Median(recent);
+    return past;
   }
 
   // The best sample of each current run, the best run first.
@@ -190,8 +234,7 @@ class HistoryModel final : public NoiseModel {
               Evidence& evidence) const {
     const size_t runs = CurrentRuns(item, limit.rising).size();
     const double best = BestCurrent(item, limit.rising);
-    std::vector<double> recent = past.RecentBest();
-    const double worst = past.scale.ValueAt(std::ranges::max(recent));
+    const double worst = past.scale.ValueAt(past.worst);
     evidence.noise = Noise{.baseline_runs = past.recent, .current_runs = runs};
     AddDoubt(evidence, IsAllOfOtherCpus(), Doubt::kOtherCpu, 0);
     const bool reached = !limit.IsCrossed({worst, best});
@@ -202,9 +245,7 @@ class HistoryModel final : public NoiseModel {
       evidence.basis = Basis::kNoiseUnknown;
       return;
     }
-    // The best of several runs is compared with what the best of as many past runs would be.
-    const double usual =
-        stats::Quantile(recent, std::max(0.25, 1 / (static_cast<double>(runs) + 1)));
+    const double usual = past.usual;
     evidence.noise->spread = 100 * *past.spread;
     evidence.p_value = stats::TimingPValue((past.scale(best) - usual) / *past.spread, runs);
     if (best_passes) return;  // Then it is not the size of the change that leaves the doubt.
@@ -217,6 +258,8 @@ class HistoryModel final : public NoiseModel {
   }
 
   Lazy<double> suite_variance_;
+  Lazy<std::vector<const AlignedRun*>> comparable_;
+  Lazy<std::vector<Past>> pasts_;
 };
 
 }  // namespace

@@ -93,9 +93,11 @@ double CallPaths::MeanFraction(Runs runs, Path path) const {
   return count > 0 ? sum / count : 0;
 }
 
-std::vector<Item> CallPaths::SymbolsOf(Path path) const {
+std::vector<Item> CallPaths::SymbolsOf(Path path, size_t most) const {
   std::vector<Item> symbols;
-  for (; path != kNoPath; path = frames_[path].caller) symbols.push_back(frames_[path].symbol);
+  for (; path != kNoPath && symbols.size() < most; path = frames_[path].caller)
+    symbols.push_back(frames_[path].symbol);
+  if (path != kNoPath) symbols.push_back(kNoId);
   std::ranges::reverse(symbols);
   return symbols;
 }

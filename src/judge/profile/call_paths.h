@@ -28,8 +28,8 @@ class CallPaths {
   double FractionIn(const AlignedRun& run, Path path) const;
   // The mean of FractionIn() over the runs that have one, or 0.
   double MeanFraction(Runs runs, Path path) const;
-  // Root first.
-  std::vector<Item> SymbolsOf(Path path) const;
+  // Root first. Of a path with more than `most` frames, kNoId stands for the outer ones.
+  std::vector<Item> SymbolsOf(Path path, size_t most = SIZE_MAX) const;
 
   // The path to the symbol that gained most over `window`, once current shares are divided by
   // `ratio`. Where none gained, it is the heaviest.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace noworse {
 namespace {
@@ -78,11 +79,20 @@ void ResolveChains(std::map<Item, Inheritance>& all) {
     const auto found = all.find(symbol);
     return found == all.end() ? kNoId : found->second.cause;
   };
-  for (auto& [symbol, inheritance] : all) {
-    Item cause = inheritance.cause;
-    for (size_t hops = 0; cause != symbol && cause_of(cause) != kNoId && hops < all.size(); ++hops)
-      cause = cause_of(cause);
-    inheritance.cause = cause_of(cause) == kNoId ? cause : kNoId;
+  std::set<Item> visited;
+  for (const auto& [symbol, inheritance] : all) {
+    std::vector<Item> chain;
+    Item end = symbol;
+    for (; cause_of(end) != kNoId && visited.insert(end).second; end = cause_of(end))
+      chain.push_back(end);
+    if (const auto again = std::ranges::find(chain, end); again != chain.end()) {
+      end = *std::min_element(again, chain.end());
+      all[end].cause = kNoId;
+    }
+    if (cause_of(end) != kNoId) end = cause_of(end);
+    for (const Item each : chain) {
+      if (each != end) all[each].cause = end;
+    }
   }
 }
 

@@ -44,44 +44,43 @@ void MapTree(const CallTree& tree, const std::vector<Item>& items, const Visit& 
 
 }  // namespace
 
-std::vector<TreeFrame> DiffTrees(const Comparison& comparison, std::string_view group,
-                                 std::span<const std::vector<Item>> blamed) {
-  struct Side {
-    const Profile* profile;
-    std::vector<Item> items;
-    double TreeFrame::* share;
-  };
-  std::vector<Side> sides;
+TreeDiff::TreeDiff(const Comparison& comparison) : comparison_(comparison) {
   const auto add_side = [&](Runs runs, double TreeFrame::* share) {
-    const Profile* profile = runs.empty() ? nullptr : runs.back().WorkloadOf(group).profile;
-    if (profile != nullptr) sides.push_back({profile, runs.back().Items(), share});
+    if (!runs.empty()) sides_.push_back({&runs.back(), runs.back().Items(), share});
   };
   add_side(comparison.baseline_runs(), &TreeFrame::baseline);
   add_side(comparison.current_runs(), &TreeFrame::current);
+}
 
+std::vector<TreeFrame> TreeDiff::Of(std::string_view group,
+                                    std::span<const std::vector<Item>> blamed) const {
   CallTreeBuilder merged;
   for (const std::vector<Item>& path : blamed) {
     NodeId node = kRootNode;
     for (const Item item : path) node = merged.Child(node, item);
   }
-  for (const Side& side : sides) {
-    const double cut = CutOf(*side.profile);
-    MapTree(side.profile->tree, side.items, [&](NodeId parent, Item item, double weight) {
+  for (const Side& side : sides_) {
+    const Profile* profile = side.run->WorkloadOf(group).profile;
+    if (profile == nullptr) continue;
+    const double cut = CutOf(*profile);
+    MapTree(profile->tree, side.items, [&](NodeId parent, Item item, double weight) {
       return weight > cut ? merged.Child(parent, item) : kNoNode;
     });
   }
   std::vector<TreeFrame> frames(merged.size());
-  for (const Side& side : sides) {
-    MapTree(side.profile->tree, side.items, [&](NodeId parent, Item item, double weight) {
+  for (const Side& side : sides_) {
+    const Profile* profile = side.run->WorkloadOf(group).profile;
+    if (profile == nullptr) continue;
+    MapTree(profile->tree, side.items, [&](NodeId parent, Item item, double weight) {
       const NodeId node = merged.FindChild(parent, item);
-      if (node != kNoNode) frames[node].*side.share = 100 * weight / side.profile->whole;
+      if (node != kNoNode) frames[node].*side.share = 100 * weight / profile->whole;
       return node;
     });
   }
 
   ChildIndex children(merged.tree());
   for (NodeId node = 1; node < frames.size(); ++node)
-    frames[node].name = comparison[merged.tree().symbol[node]].name;
+    frames[node].name = comparison_[merged.tree().symbol[node]].name;
   for (NodeId node = 0; node < frames.size(); ++node) {
     std::ranges::sort(children.Mutable(node), [&](NodeId a, NodeId b) {
       return std::tie(frames[b].current, frames[b].baseline, frames[a].name) <

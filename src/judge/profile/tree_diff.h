@@ -9,9 +9,25 @@
 // The differential call tree, which flame graphs and `--tree` draw.
 namespace noworse {
 
-// The newest call tree of the group on each side laid over one another, cut down to the largest
-// frames and those on `blamed` paths.
-std::vector<TreeFrame> DiffTrees(const Comparison& comparison, std::string_view group,
-                                 std::span<const std::vector<Item>> blamed);
+class TreeDiff {
+ public:
+  // The comparison outlives this.
+  explicit TreeDiff(const Comparison& comparison);
+
+  // The newest call tree of the group on each side laid over one another, cut down to the largest
+  // frames and those on `blamed` paths.
+  std::vector<TreeFrame> Of(std::string_view group,
+                            std::span<const std::vector<Item>> blamed) const;
+
+ private:
+  struct Side {
+    const AlignedRun* run;
+    std::vector<Item> items;
+    double TreeFrame::* share;
+  };
+
+  const Comparison& comparison_;
+  std::vector<Side> sides_;
+};
 
 }  // namespace noworse

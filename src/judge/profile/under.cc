@@ -8,13 +8,13 @@
 namespace noworse {
 namespace {
 
-// Adds each symbol's share, in percent, of what the callers reach in one profile.
+// Adds each symbol's share, in percent, of what the callers reach in one profile. `open` counts the
+// frames of each symbol between a caller and the walk, and is all zeros before and after.
 void AddSharesUnder(const Profile& profile, const std::vector<bool>& is_caller, bool self,
-                    std::vector<double>& shares) {
+                    std::vector<uint32_t>& open, std::vector<double>& shares) {
   const bool by_entry = !profile.complete_stacks && !profile.callees.empty();
   const CallTree& tree = by_entry ? profile.callees : profile.tree;
   const std::vector<double> own = self ? SelfWeights(tree) : std::vector<double>();
-  std::vector<uint32_t> open(shares.size());  // Frames of each symbol between a caller and here.
   size_t open_callers = 0;
   const auto enter = [&](NodeId node) {
     const RowId symbol = tree.symbol[node];
@@ -44,8 +44,9 @@ Column ColumnUnder(const Run& run, const Column& whole, const Callers& callers) 
   const bool self = whole.metric.name == kSelf || whole.metric.name == kSelfCost;
   const std::vector<bool> is_caller = MarkCallers(run, callers);
   Column under = {.metric = whole.metric, .values = std::vector<double>(run.rows.size(), kAbsent)};
+  std::vector<uint32_t> open(run.rows.size());
   for (const Profile& profile : run.profiles)
-    AddSharesUnder(profile, is_caller, self, under.values);
+    AddSharesUnder(profile, is_caller, self, open, under.values);
   for (RowId row = 0; row < under.values.size(); ++row) {
     const Column* shares = under.Has(row) ? run.FindColumn(self ? kSelf : kTotal, row) : nullptr;
     if (shares == nullptr) continue;

@@ -40,7 +40,8 @@ void WriteCodeQuality(const Report& report, std::ostream& out) {
   JsonWriter json(out);
   json.List(TrackedResultsOf(report), [&](const TrackedResult& result) {
     json.Object([&] {
-      json.Key("description").String(ReplaceAll(result.message, "\n", "; "));
+      json.Key("description")
+          .String(ReplaceAll(ReplaceAll(result.message, ".\n", ". "), "\n", "; "));
       json.Key("check_name").String(result.rule);
       json.Key("fingerprint").String(result.fingerprint);
       json.Key("severity").String(kSeverities[static_cast<size_t>(result.level)]);

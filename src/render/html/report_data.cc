@@ -166,7 +166,8 @@ void AddLinesByFile(const Finding& finding,
     if (finding.locations.empty()) return;
   } else if (!finding.causes.empty()) {
     for (const Cause& part : finding.causes)
-      AddOnce(files[part.file.empty() ? part.name : part.file], Cat("adds to ", finding.rule));
+      AddOnce(files[part.file.empty() ? part.name : part.file],
+              Cat("is a cause in ", finding.rule));
   } else if (const std::string& file = is_coverage ? finding.name : finding.group;
              file.find_first_of("./") != std::string::npos) {
     const Figures figures = FiguresOf(finding);

@@ -282,11 +282,12 @@ class RecordReader {
         ConsumePrefix(rest, kBaselineMagic) ? ParseUnsigned(rest) : std::nullopt;
     if (version.value_or(0) == 0) return lines_.Expected("\"noworse baseline\" and a version");
     if (*version > kBaselineVersion) {
-      return lines_.Damaged(
+      const absl::Status later = lines_.Damaged(
           lines_.number(),
-          absl::StrFormat("the baseline has format %d, and this release reads up to %d; "
-                          "upgrade noworse",
-                          *version, kBaselineVersion));
+          absl::StrFormat(
+              "the baseline has format %d, and this release reads up to %d; upgrade noworse",
+              *version, kBaselineVersion));
+      return absl::UnimplementedError(later.message());
     }
     lines_.Advance();
     return absl::OkStatus();
@@ -320,6 +321,7 @@ class RecordReader {
     for (std::string_view rest; lines_.IsDirective("@profile", rest);) {
       RETURN_IF_ERROR(profiles_.Read(run_.profiles.emplace_back()));
     }
+    run_.SortForLookUp();
     return absl::OkStatus();
   }
 

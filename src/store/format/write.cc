@@ -165,14 +165,10 @@ class RunWriter {
                   [&](std::span<const RowId> rows, std::string& out) { AppendRows(rows, out); });
     WriteBreakdowns();
     if (!run_.occurrences.empty()) WriteMessages();
-    std::vector<const Profile*> profiles;
-    profiles.reserve(run_.profiles.size());
-    for (const Profile& profile : run_.profiles) profiles.push_back(&profile);
-    std::ranges::stable_sort(profiles, {}, &Profile::group);
-    if (profiles.empty()) return;
+    if (run_.profiles.empty()) return;
     rank_.resize(order_.size());
     for (uint32_t i = 0; i < order_.size(); ++i) rank_[order_[i]] = i;
-    for (const Profile* profile : profiles) WriteProfile(*profile);
+    for (const Profile& profile : run_.profiles) WriteProfile(profile);
   }
 
  private:
