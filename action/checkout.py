@@ -40,7 +40,9 @@ class Checkout:
         if not with_token or not self._token:
             return self._environment
         # GitHub refuses a request with the checkout's header and ours.
-        header = self._call(["config", "--get-urlmatch", "http.extraheader", url], self._environment)
+        header = self._call(
+            ["config", "--get-urlmatch", "http.extraheader", url], self._environment
+        )
         if "authorization" in header.stdout.lower():
             return self._environment
         secret = base64.b64encode(f"x-access-token:{self._token}".encode()).decode()

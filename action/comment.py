@@ -43,8 +43,6 @@ def keep_comment(inputs: Inputs, event: Event, github: GitHub, markdown: str, cr
     try:
         number = pull_to_comment_on(event, github)
         if number is not None:
-            github.put_comment(
-                number, inputs.marker(), markdown, create
-            )
+            github.put_comment(number, inputs.marker(), markdown, create)
     except ApiError as error:
         annotate("warning", f"Cannot comment ({error}). {advice_on_refusal(error, event)}")

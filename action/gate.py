@@ -61,7 +61,9 @@ class Step:
     def noworse(self, *arguments: str, capture: bool = False) -> tuple[int, str]:
         measures = self.inputs.values_in_args("--retry") or self.inputs.values_in_args("--settle")
         verb = arguments[0]
-        runs_nothing = verb in ("record", "affected", "history") or (verb == "check" and not measures)
+        runs_nothing = verb in ("record", "affected", "history") or (
+            verb == "check" and not measures
+        )
         done = subprocess.run(
             [os.environ["NOWORSE_BINARY"], *arguments],
             env=self.checkout.environment(with_token=runs_nothing),

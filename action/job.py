@@ -87,7 +87,9 @@ class Inputs:
 
     def records(self, ref: str | None) -> bool:
         """Whether `record-branches` has the branch."""
-        return any(fnmatch.fnmatchcase(ref or "", f"refs/heads/{glob}") for glob in self.record_branches)
+        return any(
+            fnmatch.fnmatchcase(ref or "", f"refs/heads/{glob}") for glob in self.record_branches
+        )
 
     def marker(self) -> str:
         key = self.comment_key or "\n".join([self.mode, self.config, self.testbed])

@@ -63,8 +63,10 @@ Listing ListingOf(const ShowOptions& options, const Console& console) {
       const std::string_view usual = run->profiles.empty() ? "" : kSelf;
       absl::StatusOr<std::vector<RowId>> rows =
           ChooseRows(*run, options.sort.empty() ? std::string(usual) : options.sort, options.top);
-      if (rows.ok()) listing.chosen.push_back(*std::move(rows));
-      if (!rows.ok()) run = rows.status();
+      if (rows.ok())
+        listing.chosen.push_back(*std::move(rows));
+      else
+        run = rows.status();
     }
     if (run.ok()) {
       listing.runs.push_back(std::make_shared<const Run>(*std::move(run)));

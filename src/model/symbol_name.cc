@@ -39,7 +39,8 @@ std::string Elided(std::string_view name, char open, char close) {
                               !name.substr(at + 1).starts_with(close);
     if (depth == 0) brief += name[at];
     if (name[at] == open && (depth > 0 || follows_name)) ++depth;
-    if (name[at] == close && depth > 0 && --depth == 0) brief.append("…").push_back(close);
+    if (name[at] != close || depth == 0) continue;
+    if (--depth == 0) brief.append("…").push_back(close);
   }
   return depth == 0 ? brief : std::string(name);
 }

@@ -130,9 +130,9 @@ class TableMaker {
     std::vector<double> logs(report_.inputs.size());
     size_t count = 0;
     for (const SeriesRow* row : rows) {
-      std::vector<double> values;
+      std::vector<double> values(logs.size());
       for (size_t input = 0; input < logs.size(); ++input)
-        values.push_back(row->ValueIn(input).value_or(0));
+        values[input] = row->ValueIn(input).value_or(0);
       if (!std::ranges::all_of(values, [](double value) { return value > 0; })) continue;
       for (size_t input = 0; input < logs.size(); ++input) logs[input] += std::log(values[input]);
       ++count;

@@ -375,7 +375,10 @@ class NothingLostTest(RepoTest):
         oldest, _, newest = sorted((self.dev / "baselines/sizes.history").iterdir())
         oldest.write_text(oldest.read_text()[:40])
         for verb in ("check", "history", "backtest"):
-            self.assertIn(f"left out of the history: baselines/sizes.history/{oldest.name}", self.call("noworse", verb))
+            self.assertIn(
+                f"left out of the history: baselines/sizes.history/{oldest.name}",
+                self.call("noworse", verb),
+            )
         newest.write_text(newest.read_text()[:40])
         self.call("noworse", "check", status=2)
 

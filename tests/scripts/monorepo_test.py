@@ -151,7 +151,9 @@ class TeamsTest(MonorepoCase):
         output = self.call("noworse", "record", "--push", status=2)
         self.assertIn("shop-api was not recorded", output)
         head = self.git("rev-parse", "HEAD")
-        self.assertEqual([path.split("@")[0] for path in self.records() if head in path], ["shop-web"])
+        self.assertEqual(
+            [path.split("@")[0] for path in self.records() if head in path], ["shop-web"]
+        )
 
     def test_a_rule_that_the_base_fails_is_said_to(self):
         self.start(SOURCES + "rules: [{id: small, metric: size, max: 60}]\n")
@@ -195,11 +197,15 @@ class InitTest(RepoTest):
         for path in ("services/orders/build/bench.txt", "services/billing/bench.txt"):
             self.write(path)
         self.call("noworse", "init")
-        self.assertEqual(self.call("noworse", "affected").split(), ["billing-bench", "orders-bench"])
+        self.assertEqual(
+            self.call("noworse", "affected").split(), ["billing-bench", "orders-bench"]
+        )
 
     def test_baselines_that_any_change_rewrites_are_marked_as_generated(self):
         self.write("bench.txt")
-        self.commit({".gitattributes": "*.png binary", "complexity.txt": "1\t1\t9\t1\t5\ta.c(3): f\n"})
+        self.commit(
+            {".gitattributes": "*.png binary", "complexity.txt": "1\t1\t9\t1\t5\ta.c(3): f\n"}
+        )
         self.call("noworse", "init")
         paths = ["baselines/bench.txt", "baselines/arm/bench.txt", "baselines/code.txt"]
         marks = self.git("check-attr", "linguist-generated", *paths).splitlines()

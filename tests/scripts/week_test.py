@@ -127,7 +127,9 @@ class Week:
             self.expect(self.pull_request(files, number=number, base="release/1"), 0, "pass")
             self.assertEqual(self.github.own_comments(number), [])
         self.expect(self.push_tag("v1.0", "release/1"), 0, "pass")
-        self.fails(self.pull_request({"orders/more.src": "200"}, number=17, base="release/1"), "orders")
+        self.fails(
+            self.pull_request({"orders/more.src": "200"}, number=17, base="release/1"), "orders"
+        )
         self.fails(self.pull_request({"orders/backport.src": "300"}, number=18), "orders")
 
 

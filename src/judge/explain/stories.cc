@@ -105,7 +105,7 @@ std::string WhatGotWorse(std::span<const BenchmarkFindings* const> benchmarks) {
   const Finding& f = *benchmarks[0]->front();
   const double percent = std::abs(*f.change_percent);
   const std::string amount = percent < 0.05 ? "slightly" : Rounded(percent);
-  const std::string first =
+  std::string first =
       Cat(InCode(Describe({f.name, "", f.variant})),
           f.unit == kNanoseconds
               ? Cat(" is ", amount, " slower")

@@ -358,7 +358,7 @@ class Output {
     ASSIGN_OR_RETURN(const bool of_libtest, libtest_.Read(line));
     if (of_libtest) return absl::OkStatus();
     if (line.starts_with("error: bench failed") && !libtest_.has_failures()) {
-      return lines_.Fail("the benchmarks stopped early, at %s; mend that first", Quoted(line));
+      return lines_.Fail("the benchmarks stopped early, at %s; fix that first", Quoted(line));
     }
     if (const std::optional<std::string_view> target = TargetIn(line)) target_ = *target;
     criterion_.NoteOtherLine(line);

@@ -72,7 +72,7 @@ TEST(CriterionTest, RefusesARunThatStoppedEarly) {
        R"(t:14: the file is cut off before the time of "last"; check that the benchmarks ran to )"
        "the end"},
       {sample + "error: bench failed\n",
-       R"(t:14: the benchmarks stopped early, at "error: bench failed"; mend that first)"},
+       R"(t:14: the benchmarks stopped early, at "error: bench failed"; fix that first)"},
   });
 }
 

@@ -95,9 +95,9 @@ TEST(GoTest, ReportsFailuresAndSkips) {
 TEST(GoTest, RefusesARunThatStoppedEarly) {
   const std::string start = "goos: linux\nBenchmarkA-2 1 2 ns/op\n";
   ExpectAll({
-      {start + "panic: boom\n", R"(t:3: the benchmarks stopped at "panic: boom"; mend that first)"},
+      {start + "panic: boom\n", R"(t:3: the benchmarks stopped at "panic: boom"; fix that first)"},
       {start + "PASS\nok  \ta\t1s\nFAIL\tb [build failed]\n",
-       R"(t:5: the package "b" stopped before all its benchmarks had run; mend it first)"},
+       R"(t:5: the package "b" stopped before all its benchmarks had run; fix it first)"},
       {start + "BenchmarkB-2 \t 100\t 12\n",
        R"(t:3: expected a count and pairs of a number and a unit after "BenchmarkB-2", found )"
        R"("100 12"; the result is cut off or garbled)"},

@@ -234,7 +234,7 @@ class Parser {
       ran_to_its_end_ = word == "PASS" || has_failures_;
     } else if (word == "FAIL" && !ran_to_its_end_) {
       const LinePlace place = {at_.path, panic_ ? panic_->line : at_.line};
-      return place.Fail("the package %s stopped before all its benchmarks had run%s; mend it first",
+      return place.Fail("the package %s stopped before all its benchmarks had run%s; fix it first",
                         Quoted(ConsumeWord(rest)),
                         panic_ ? Cat(", at ", Quoted(panic_->text)) : "");
     }
@@ -330,7 +330,7 @@ class Parser {
 
   absl::Status CheckEnd() {
     if (panic_) {
-      return LinePlace{at_.path, panic_->line}.Fail("the benchmarks stopped at %s; mend that first",
+      return LinePlace{at_.path, panic_->line}.Fail("the benchmarks stopped at %s; fix that first",
                                                     Quoted(panic_->text));
     }
     RETURN_IF_ERROR(CheckNothingIsAwaited());
