@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from checkout import Checkout
+from labels import has_label, labelled_entries_ahead
+
 from comment import calls_for_comment, keep_comment
 from github_api import GitHub
 from job import Event, InputError, Inputs, annotate, set_output
-from labels import has_label, labelled_entries_ahead
 
 REPORT_SUFFIXES = {
     "json": "json",
@@ -74,7 +75,7 @@ class Step:
         return done.returncode if done.returncode in (0, 1) else COULD_NOT_JUDGE, done.stdout
 
     def project_flags(self) -> list[str]:
-        """noworse takes the base from the event, but knows of no recorded branch beside the default."""
+        """noworse takes the base from the event, but knows only the default branch as recorded."""
         flags = self.inputs.selection()
         event = self.event
         if event.is_push_of_tag and self.inputs.records(event.field("base_ref")):

@@ -27,7 +27,8 @@ const Profile* Run::FindProfile(std::string_view group) const {
 
 void Run::SortForLookUp() {
   std::ranges::stable_sort(profiles, {}, GroupOf);
-  std::ranges::stable_sort(breakdowns, {}, SeriesOf);
+  if (!std::ranges::is_sorted(breakdowns, {}, SeriesOf))
+    std::ranges::stable_sort(breakdowns, {}, SeriesOf);
 }
 
 bool Run::HasKind(Kind kind) const {

@@ -8,6 +8,11 @@
 namespace noworse {
 namespace {
 
+int NestingOf(char c) {
+  if (c == '<' || c == '(' || c == '{') return 1;
+  return c == '>' || c == ')' || c == '}' ? -1 : 0;
+}
+
 // Only a template's symbol has a return type: "void ns::Sort<int>(int*)".
 std::string_view WithoutReturnType(std::string_view name) {
   const size_t end = std::min(name.find("operator"), name.size());
@@ -16,8 +21,7 @@ std::string_view WithoutReturnType(std::string_view name) {
   for (size_t at = 0; at < end; ++at) {
     const char c = name[at];
     if (depth == 0 && c == '(' && at > 0 && name[at - 1] == '>') return name.substr(start);
-    if (c == '<' || c == '(' || c == '{') ++depth;
-    if (c == '>' || c == ')' || c == '}') --depth;
+    depth += NestingOf(c);
     if (depth != 0 || c != ' ') continue;
     if (name.substr(0, at).ends_with(" to") || name.substr(0, at).ends_with(" for")) return name;
     start = at + 1;

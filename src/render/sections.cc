@@ -32,6 +32,18 @@ bool IsOfEntryFrame(const Finding& finding) {
   return IsProfileMetric(finding.metric) && IsEntryFrame(finding.name);
 }
 
+Section SectionOfChange(const Finding& finding, bool gated) {
+  if (finding.change == Change::kImproved) return Section::kImproved;
+  // A change in a metric with a direction that is neither worse nor better is within the noise.
+  if (finding.change == Change::kChanged && finding.better != Better::kNone)
+    return !gated && SamplesDiffer(finding) ? Section::kInconclusive : Section::kNoise;
+  if (finding.change == Change::kUnchanged && !gated) return Section::kNoise;
+  if (finding.change != Change::kRegressed) return Section::kOther;
+  if (!gated) return Section::kWorse;
+  // A finding that has a limit exceeded it, but was excused.
+  return finding.limit.empty() ? Section::kWithinLimit : Section::kOther;
+}
+
 Section SectionOf(const Finding& finding, bool gated) {
   switch (finding.status) {
     case Status::kFail:
@@ -45,15 +57,7 @@ Section SectionOf(const Finding& finding, bool gated) {
     case Status::kInfo:
       break;
   }
-  if (finding.change == Change::kImproved) return Section::kImproved;
-  // A change in a metric with a direction that is neither worse nor better is within the noise.
-  if (finding.change == Change::kChanged && finding.better != Better::kNone)
-    return !gated && SamplesDiffer(finding) ? Section::kInconclusive : Section::kNoise;
-  if (finding.change == Change::kUnchanged && !gated) return Section::kNoise;
-  if (finding.change != Change::kRegressed) return Section::kOther;
-  if (!gated) return Section::kWorse;
-  // A finding that has a limit exceeded it, but was excused.
-  return finding.limit.empty() ? Section::kWithinLimit : Section::kOther;
+  return SectionOfChange(finding, gated);
 }
 
 // Time or complexity leads a row's entry. Without those, its worst metric does.

@@ -60,17 +60,11 @@ std::string ChangeText(double baseline, double current, std::optional<double> th
                        std::string_view unit, std::string_view limit) {
   if (baseline == current) return "0";
   const double delta = current - baseline;
-  const double percent = 100 * delta / std::abs(baseline);
   if (unit == kPercent && std::abs(delta) < kLeastPoints)
     return !threshold ? "~" : delta > 0 ? "up by under 0.01pt" : "down by under 0.01pt";
   std::optional<double> allowed;
-  std::optional<double> allowed_percent;
   if (threshold) allowed = *threshold - baseline;
-  if (threshold && baseline != 0) allowed_percent = 100 * *allowed / std::abs(baseline);
-  std::string relative =
-      std::isfinite(percent) && std::abs(percent) >= kLeastPercent
-          ? Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, allowed_percent), "%")
-          : "";
+  std::string relative = RelativeText(baseline, delta, allowed);
   const bool limit_is_relative = !limit.empty() && IsDigit(limit[0]) && Contains(limit, "%");
   if (unit == kPercent) {
     const std::string points = Cat(SignedAmount(delta, 2, allowed), "pt");
@@ -108,6 +102,14 @@ std::string SentenceOf(const PolicyChange& change) {
 }
 
 std::string SampleCountText(double samples) { return WithDecimals(samples, 0); }
+
+// Empty if the change is too small to show, or has no percentage.
+std::string RelativeText(double baseline, double delta, std::optional<double> allowed) {
+  const double percent = 100 * delta / std::abs(baseline);
+  if (!std::isfinite(percent) || std::abs(percent) < kLeastPercent) return "";
+  if (allowed) allowed = 100 * *allowed / std::abs(baseline);
+  return Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, allowed), "%");
+}
 
 }  // namespace
 

@@ -191,7 +191,8 @@ test('history draws each series with its steps', () => {
 });
 
 const example = fileURLToPath(new URL('../../examples/regressed/', import.meta.url));
-const examplePage = () => noworse('check', '--config', `${example}noworse.yaml`, '--format', 'html');
+const examplePage = () =>
+  noworse('check', '--config', `${example}noworse.yaml`, '--format', 'html');
 const PHONE = {viewport: {width: 360, height: 740}, hasTouch: true, isMobile: true};
 const LIT_PATH = ['all', 'main', 'serve', 'read_request', 'copy_bytes'];
 
@@ -290,7 +291,8 @@ test('a phone can tap points, sees the lit path, and has large controls', () =>
     assert.match(await page.locator('#tooltip').textContent(), /new sample/);
     await page.locator('#findings td.name', {hasText: 'copy_bytes'}).tap();
     assert.ok(await isOnScreen(frame(page, 'copy_bytes')));
-    for (const control of await page.locator(':is(input, select, button:not(.frame)):visible').all()) {
+    const controls = page.locator(':is(input, select, button:not(.frame)):visible');
+    for (const control of await controls.all()) {
       assert.ok((await control.boundingBox()).height >= 44);
     }
   }, PHONE));
@@ -307,7 +309,8 @@ test('intervals are plotted against zero and the limit', () =>
 test('coverage and findings are listed by file', () => {
   const at = (file, line, message) => ({file, line, message});
   const findings = [
-    {status: 'fail', change: 'regressed', name: 'E501', group: 'a.py', file: 'a.py', metric: 'findings',
+    {status: 'fail', change: 'regressed', name: 'E501', group: 'a.py', file: 'a.py',
+      metric: 'findings',
       baseline: 0, value: 1, locations: [at('a.py', 3, 'too long')]},
     {status: 'fail', change: 'added', name: 'total', metric: 'coverage', unit: '%', value: 50,
       locations: [at('a.py', 9, 'not covered'), at('b.py', 2, 'not covered')]},
@@ -324,7 +327,8 @@ test('coverage and findings are listed by file', () => {
 test('on two real perf reports, the flame graph agrees in sign with each finding', async () => {
   for (const sides of [['before', 'after'], ['after', 'before']]) {
     const files = sides.map((side) => `${example}${side}/profile.txt`);
-    await visit(noworse('diff', ...files, '--metric', 'total', '--format', 'html'), async (page) => {
+    const report = noworse('diff', ...files, '--metric', 'total', '--format', 'html');
+    await visit(report, async (page) => {
       await page.locator('#findings input').fill('total');
       let compared = 0;
       for (const row of await page.locator('#findings tbody tr').all()) {
@@ -360,6 +364,7 @@ test('history names and links its commits, and Show more keeps the focus', () =>
     await page.locator('.dot').first().tap({force: true});
     assert.match(await page.locator('#tooltip').textContent(), /Make it <100>/);
     await page.getByRole('button', {name: 'Show more'}).press('Enter');
-    assert.equal(await page.locator('article').nth(24).evaluate((card) => card.matches(':focus')), true);
+    const reached = page.locator('article').nth(24);
+    assert.equal(await reached.evaluate((card) => card.matches(':focus')), true);
   }, PHONE);
 });

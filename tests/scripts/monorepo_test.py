@@ -1,5 +1,5 @@
 #!/usr/bin/python3 -B
-"""What keeps the teams of one repository apart: `paths`, waivers by source, and the base's faults."""
+"""What keeps a repository's teams apart: `paths`, waivers by source, and the base's faults."""
 
 import json
 
@@ -216,9 +216,11 @@ class InitTest(RepoTest):
         self.write("orders/bench.txt")
         self.write("search/bench.txt")
         for text in (
-            "sources:\n    mine: orders/bench.txt # Ours.\n\n# Packs.\ninclude:\n- {pack: benchmarks, source: mine}",
+            "sources:\n    mine: orders/bench.txt # Ours.\n\n"
+            "# Packs.\ninclude:\n- {pack: benchmarks, source: mine}",
             "sources: {mine: orders/bench.txt}\r\n# Packs.\r\ninclude: [{pack: benchmarks}]\r\n",
-            "# Packs.\nrules: [{source: mine, max_regression: 1%}]\nsources:\n  mine:\n    files: orders/*.txt\n",
+            "# Packs.\nrules: [{source: mine, max_regression: 1%}]\n"
+            "sources:\n  mine:\n    files: orders/*.txt\n",
         ):
             (self.dev / "noworse.yaml").write_bytes(text.encode())
             self.call("noworse", "init", "--add")

@@ -92,6 +92,14 @@ void NoteMissingSymbol(const MetricTable& table, Item item, Finding& finding) {
             *finding.current > 0 ? "now below the report's limit" : "gone from the profile");
 }
 
+std::string PointsInBrackets(double points) {
+  return std::abs(points) >= 0.005 ? absl::StrFormat(" (%+.2fpt)", points) : "";
+}
+
+std::string PercentInBrackets(double percent) {
+  return std::abs(percent) >= 0.05 ? absl::StrFormat(" (%+.1f%%)", percent) : "";
+}
+
 // "complexity of f rose from 20 to 23 (+15%)", with no full stop.
 std::string WhatHappened(const Finding& finding, const MetricTable& table) {
   const std::string thing = Describe({table.is_profile() ? BriefSymbol(finding.name) : finding.name,
@@ -103,12 +111,9 @@ std::string WhatHappened(const Finding& finding, const MetricTable& table) {
   const std::string subject = Cat(finding.metric, table.is_share() ? " share of " : " of ", thing);
   if (!finding.baseline || finding.change_percent == 0)
     return Cat(subject, " is ", shown(*finding.current));
-  const double points = *finding.current - *finding.baseline;
-  const double percent = finding.change_percent.value_or(0);
-  std::string change;
-  if (table.is_share() && std::abs(points) >= 0.005) change = absl::StrFormat(" (%+.2fpt)", points);
-  if (!table.is_share() && std::abs(percent) >= 0.05)
-    change = absl::StrFormat(" (%+.1f%%)", percent);
+  const std::string change = table.is_share()
+                                 ? PointsInBrackets(*finding.current - *finding.baseline)
+                                 : PercentInBrackets(finding.change_percent.value_or(0));
   if (table.is_share() && change.empty())
     return Cat(subject, " is still about ", shown(*finding.current));
   const bool look_alike = shown(*finding.baseline) == shown(*finding.current);

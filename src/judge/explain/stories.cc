@@ -174,6 +174,12 @@ std::vector<const Suspect*> SuspectsBehind(const BenchmarkFindings& benchmark,
   return found;
 }
 
+void Tell(const std::string& story, std::span<const BenchmarkFindings* const> benchmarks) {
+  for (const BenchmarkFindings* benchmark : benchmarks) {
+    for (Finding* finding : *benchmark) finding->story = story;
+  }
+}
+
 void SayChangedTogether(std::span<const BenchmarkFindings* const> benchmarks,
                         std::span<const Suspect> suspects) {
   constexpr size_t kMostNamed = 4;
@@ -184,9 +190,7 @@ void SayChangedTogether(std::span<const BenchmarkFindings* const> benchmarks,
   if (benchmarks.empty() || names.empty() || names.size() > kMostNamed) return;
   const std::string story = Cat(WhatGotWorse(benchmarks), ". That changed together with ",
                                 Join(names, ", "), ", but no call path links them.");
-  for (const BenchmarkFindings* benchmark : benchmarks) {
-    for (Finding* finding : *benchmark) finding->story = story;
-  }
+  Tell(story, benchmarks);
 }
 
 }  // namespace
@@ -217,9 +221,7 @@ void TellStories(const Judgement& judgement, const SourceFiles& files,
   SayChangedTogether(by_cause[nullptr], suspects);
   for (const Suspect& suspect : suspects) {
     const std::string story = StoryOf(suspect, by_cause[&suspect]);
-    for (const BenchmarkFindings* benchmark : by_cause[&suspect]) {
-      for (Finding* finding : *benchmark) finding->story = story;
-    }
+    Tell(story, by_cause[&suspect]);
     for (const size_t index : suspect.outcomes) {
       findings[index].story = story;
       if (!suspect.cause.file.empty()) Blame(suspect.cause, findings[index]);

@@ -43,9 +43,9 @@ export function intervalsSection(rows) {
     });
     return {shapes, spots};
   });
-  const hint = 'A line is the 95% interval of a change; against stored timings, two deviations of ' +
-    'their noise, of which a failure takes several. One that crosses 0 may be no change. A dash ' +
-    'marks a limit that was passed.';
+  const hint = 'A line is the 95% interval of a change; against stored timings, two ' +
+    'deviations of their noise, of which a failure takes several. One that crosses 0 may be no ' +
+    'change. A dash marks a limit that was passed.';
   const more = ranged.length > shown.length ? ` These are the first ${MOST_INTERVALS}.` : '';
   return section('intervals', 'Changes and their intervals', [], [
     html('div', {class: 'card padded'}, [plot]),

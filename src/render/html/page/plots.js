@@ -90,7 +90,8 @@ export function historyPlot(history, unit, value = null, threshold = null) {
       const r = judged ? 5 : Math.min(3, Math.max(1, pitch / 2));
       shapes.push(svg('circle', {class: `dot ${judged ? 'new' : 'baseline'}`, cx, cy, r}));
       const text = valueText(point.value, unit) + (point.step ? ', a new level' : '');
-      const title = [point.label, point.date?.slice(0, 10), point.subject].filter(Boolean).join(' ');
+      const title =
+        [point.label, point.date?.slice(0, 10), point.subject].filter(Boolean).join(' ');
       spots.push({x: cx, y: cy, title, text});
     });
     shapes.push(svg('path', {class: 'trend', d: line}));

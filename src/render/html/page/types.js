@@ -31,7 +31,8 @@
  * @typedef {[
  *   section: string, folded: boolean, label: string, metric: string, baselineText: string,
  *   valueText: string, changeText: string, noise: string, limit: string, rule: string,
- *   baseline: number | null, value: number | null, change: number | null, evidence?: Evidence]} PackedRow
+ *   baseline: number | null, value: number | null, change: number | null,
+ *   evidence?: Evidence]} PackedRow
  */
 
 /**
