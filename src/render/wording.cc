@@ -54,6 +54,14 @@ std::string SignedAmount(double amount, int least_decimals, std::optional<double
   return Cat(plus, WithDecimals(amount, decimals));
 }
 
+// Empty if the change is too small to show, or has no percentage.
+std::string RelativeText(double baseline, double delta, std::optional<double> allowed) {
+  const double percent = 100 * delta / std::abs(baseline);
+  if (!std::isfinite(percent) || std::abs(percent) < kLeastPercent) return "";
+  if (allowed) allowed = 100 * *allowed / std::abs(baseline);
+  return Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, allowed), "%");
+}
+
 // The change in the limit's terms: points for a share, an amount if the limit is one, and otherwise
 // a percentage.
 std::string ChangeText(double baseline, double current, std::optional<double> threshold,
@@ -102,14 +110,6 @@ std::string SentenceOf(const PolicyChange& change) {
 }
 
 std::string SampleCountText(double samples) { return WithDecimals(samples, 0); }
-
-// Empty if the change is too small to show, or has no percentage.
-std::string RelativeText(double baseline, double delta, std::optional<double> allowed) {
-  const double percent = 100 * delta / std::abs(baseline);
-  if (!std::isfinite(percent) || std::abs(percent) < kLeastPercent) return "";
-  if (allowed) allowed = 100 * *allowed / std::abs(baseline);
-  return Cat(SignedAmount(percent, std::abs(percent) < 100 ? 1 : 0, allowed), "%");
-}
 
 }  // namespace
 
