@@ -1,6 +1,7 @@
 #include "measure/pairs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "measure/benchmark_pairs.h"
@@ -54,12 +55,20 @@ absl::StatusOr<std::optional<absl::Status>> SetUpBoth(const Source& source, cons
   return status.ok() ? std::nullopt : std::optional(status);
 }
 
+std::string WithoutFolders(std::string text, std::span<const std::string> folders) {
+  for (const std::string& folder : folders) text = ReplaceAll(text, Cat(folder, "/"), "");
+  return text;
+}
+
 class PairedRun {
  public:
   PairedRun(const Gate& gate, Tree& base, Tree& current, const MeasureOptions& options)
       : gate_(gate), base_(base), current_(current), options_(options) {}
 
   absl::StatusOr<Measured> Finish(Progress& progress) && {
+    for (const Tree* tree : {&base_, &current_}) {
+      if (!tree->commit().empty()) measured_.remarks.checkouts.push_back(tree->folder());
+    }
     for (const Source* source : gate_.sources()) {
       ASSIGN_OR_RETURN(measured_.sources.emplace_back(), gate_.Prepare(*source));
       if (source->CanBeMeasured()) {
@@ -84,7 +93,8 @@ class PairedRun {
   absl::Status AllowLoss(const Source& source, const absl::Status& why) {
     if (why.ok()) return why;
     const std::string cause =
-        Cat("the base, ", ShortId(base_.commit()), ", could not be measured: ", Message(why));
+        Cat("the base, ", ShortId(base_.commit()),
+            ", could not be measured: ", WithoutFolders(Message(why), measured_.remarks.checkouts));
     if (!gate_.MayLackBaseline(source)) {
       return Error(
           "%s\n%sIf this change fixes that, pass --allow-missing-baseline=%s", cause,
@@ -183,7 +193,11 @@ absl::StatusOr<Measured> MeasureInPairs(const Gate& gate, Tree& base, Tree& curr
 }
 
 void AddRemarks(const Remarks& remarks, Report& report) {
-  for (const std::string& warning : remarks.warnings) AddOnce(report.warnings, warning);
+  std::ranges::copy(remarks.warnings, std::back_inserter(report.warnings));
+  for (std::vector<std::string>* messages : {&report.warnings, &report.errors}) {
+    for (std::string& message : std::exchange(*messages, {}))
+      AddOnce(*messages, WithoutFolders(std::move(message), remarks.checkouts));
+  }
   for (const std::string& note : remarks.notes) AddOnce(report.notes, note);
 }
 

@@ -30,7 +30,7 @@ Baseline BaselineAt(const Tree& base);
 absl::StatusOr<Measured> MeasureInPairs(const Gate& gate, Tree& base, Tree& current,
                                         const MeasureOptions& options, Progress& progress);
 
-// Adds what measuring had to say.
+// Adds what measuring had to say, and names the files of its checkouts as the rules file does.
 void AddRemarks(const Remarks& remarks, Report& report);
 
 }  // namespace noworse

@@ -75,6 +75,7 @@ absl::StatusOr<Remarks> Settle(const Gate& gate, MeasureOptions options, Progres
   for (size_t i = 0; i < subjects.size(); ++i)
     WarnOfUnmeasured(*doubted[i], *subjects[i].subject, remarks);
   remarks.warnings.insert(remarks.warnings.end(), unmeasurable.begin(), unmeasurable.end());
+  remarks.checkouts = {base->folder()};
   return remarks;
 }
 

@@ -28,6 +28,7 @@ struct Doubts {
 struct Remarks {
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
+  std::vector<std::string> checkouts;  // Folders that the reader of a report will not find.
 };
 
 // Time running out is an error only in Start().

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/hash/hash.h"
 #include "base/text.h"
 #include "model/combine.h"
 
@@ -87,9 +89,26 @@ class Shards {
   std::vector<Owner> owners_;
 };
 
-absl::StatusOr<Shards*> FindRoom(std::vector<Shards>& runs, const Run& file,
+// Files with the same series have the same hash.
+size_t HashOfSeries(const Run& file) {
+  size_t hash = 0;
+  for (const Profile& profile : file.profiles) hash = absl::HashOf(hash, profile.group);
+  if (!file.profiles.empty()) return hash;
+  for (const Column& column : file.columns) {
+    const size_t metric = absl::HashOf(column.metric.name, column.metric.kind, column.metric.noisy);
+    for (RowId row = 0; row < file.rows.size(); ++row) {
+      const auto [name, group, variant] = file.rows[row];
+      if (column.Has(row)) hash += absl::HashOf(metric, name, group, variant);
+    }
+  }
+  return hash;
+}
+
+// Looks from the run at `first` on, and moves that past the runs that have no room.
+absl::StatusOr<Shards*> FindRoom(std::vector<Shards>& runs, size_t& first, const Run& file,
                                  RepeatedTables repeated) {
-  for (Shards& run : runs) {
+  for (; first < runs.size(); ++first) {
+    Shards& run = runs[first];
     const Shards::Overlap overlap = run.OverlapWith(file);
     if (overlap.measured) continue;
     if (overlap.code_rows == 0) return &run;
@@ -106,8 +125,11 @@ absl::StatusOr<Shards*> FindRoom(std::vector<Shards>& runs, const Run& file,
 
 absl::StatusOr<std::vector<RunPtr>> AssembleRuns(std::vector<Run> files, RepeatedTables repeated) {
   std::vector<Shards> shards;
+  // A run that has no room for a file has none for a later one with the same series.
+  absl::flat_hash_map<size_t, size_t> first_with_room;
   for (Run& file : files) {
-    ASSIGN_OR_RETURN(Shards * room, FindRoom(shards, file, repeated));
+    size_t& first = first_with_room[shards.empty() ? 0 : HashOfSeries(file)];
+    ASSIGN_OR_RETURN(Shards * room, FindRoom(shards, first, file, repeated));
     room->Add(file);
   }
   std::vector<RunPtr> runs;

@@ -21,7 +21,7 @@ struct Bet {
 constexpr Bet kBets[] = {{0.5, 0.6}, {30, 0.25}, {2000, 0.15}};
 
 // A disturbed pair counts as if it were 2.5 robust deviations out. Fewer pairs than this cannot
-// tell which one that is.
+// tell which one that is, and what happens to over a quarter of the pairs is no disturbance.
 void ClipOutliers(std::vector<double>& values) {
   constexpr size_t kLeastToClip = 8;
   constexpr double kReach = 2.5 * 1.4826;  // In median absolute deviations.
@@ -30,7 +30,8 @@ void ClipOutliers(std::vector<double>& values) {
   std::vector<double> distances;
   distances.reserve(values.size());
   for (const double value : values) distances.push_back(std::abs(value - median));
-  const double reach = kReach * std::max(Median(distances), kLeastDeviation);
+  const double reach =
+      std::max(kReach * std::max(Median(distances), kLeastDeviation), Quantile(distances, 0.75));
   for (double& value : values) value = std::clamp(value, median - reach, median + reach);
 }
 
@@ -46,6 +47,8 @@ PairedMean::PairedMean(std::span<const double> differences)
 }
 
 double PairedMean::deviation() const { return std::sqrt(squares_ / std::max(1.0, count_ - 1)); }
+
+double PairedMean::standard_error() const { return deviation() / std::sqrt(count_); }
 
 // One over a mixture of the e-values of Student's t (Lai 1976), by Ville's inequality.
 double PairedMean::PValue(double value) const {

@@ -15,6 +15,7 @@ class PairedMean {
   double mean() const { return mean_; }
   // One standard deviation of a difference.
   double deviation() const;
+  double standard_error() const;
 
   // The probability, over all looks together, that the mean gets this far from `value` by chance.
   double PValue(double value) const;

@@ -132,6 +132,18 @@ TEST_F(PairedRunTest, ABaseThatDoesNotBuildIsAMissingBaseline) {
   EXPECT_EQ(Outcome(RunWith(PrintsTime("100"), " --allow-missing-baseline")), "pass");
 }
 
+TEST_F(PairedRunTest, NoMessageNamesTheFolderOfTheBase) {
+  const std::string namesakes = "printf 'name,size\\na,1\\na,2\\n' > out.txt\n";
+  project_.Write("bench.sh", namesakes);
+  project_.Shell("git commit -qam namesakes");
+  const Report report = RunWith("printf 'name,size\\na,1\\n' > out.txt\n");
+  ASSERT_EQ(report.warnings.size(), 1U);
+  EXPECT_TRUE(report.warnings[0].starts_with("out.txt: 1 row repeats")) << report.warnings[0];
+
+  project_.Shell("echo ': > out.txt' > bench.sh; git commit -qam empty");
+  EXPECT_HAS(Outcome(RunWith(namesakes)), "could not be measured: out.txt:1: ");
+}
+
 TEST_F(PairedRunTest, AnInterruptEndsTheCommand) {
   EXPECT_HAS(Outcome(RunWith(Cat("kill -INT ", std::to_string(getpid()), "; sleep 600\n"))),
              "interrupted");

@@ -75,5 +75,19 @@ TEST(PairModelTest, DriftThatBothSidesShareCancels) {
   EXPECT_LT(*test(1.05)->p_value, 0.001);
 }
 
+TEST(PairModelTest, AMeanOnTheLimitProvesNothing) {
+  Sides sides = SidesOf({GoTimes({100})}, {GoTimes({105.5})});
+  sides.paired = true;
+  for (int pair = 1; pair < 101; ++pair) {
+    sides.baseline.records[0].runs.push_back(RunFrom(GoTimes({100})));
+    sides.current.push_back(RunFrom(GoTimes({pair % 2 == 0 ? 105.5 : 104.5})));
+  }
+  const ComparisonPtr comparison = Compare(sides);
+  const auto on_the_limit = EvidenceOn(comparison, "time", "A", {.percent = 5});
+  EXPECT_GT(on_the_limit->current, 105);
+  EXPECT_EQ(*on_the_limit->p_value, 1);
+  EXPECT_LT(*EvidenceOn(comparison, "time", "A", {.percent = 4.8})->p_value, 0.001);
+}
+
 }  // namespace
 }  // namespace noworse::testing

@@ -49,6 +49,12 @@ TEST(PairedMeanTest, ATenfoldChangeTakesFourPairsInALargeSuite) {
   EXPECT_EQ(Rejections(100, 2, std::log(10), Normal, 0.05), 0);
 }
 
+TEST(PairedMeanTest, ASlowdownOfTwoPairsInFiveIsNoOutlier) {
+  std::vector<double> differences(20, 0.0);
+  std::fill_n(differences.begin(), 8, 0.5);
+  EXPECT_NEAR(PairedMean(differences).mean(), 0.2, 1e-12);
+}
+
 TEST(PairedMeanTest, TheRadiusIsWhereThePValueMeetsAlpha) {
   const PairedMean mean(std::vector{0.01, 0.03, 0.02, 0.04, 0.0, 0.02});
   EXPECT_NEAR(mean.mean(), 0.02, 1e-12);

@@ -14,6 +14,9 @@ namespace {
 // Two builds also differ in ways that no number of pairs averages out, so pairs use only a fifth of
 // the alpha that they are given.
 constexpr double kCaution = 5;
+// A mean that is past its limit by fewer standard errors than this, a one-sided 5%, is on the
+// limit.
+constexpr double kPastLimit = 1.645;
 // Code placement does not make anything this many times slower.
 constexpr double kMostByPlacement = 2;
 
@@ -53,8 +56,8 @@ class PairModel final : public NoiseModel {
     return std::isfinite(interval.high - interval.low) ? std::optional(interval) : std::nullopt;
   }
 
-  // A series passes once it is clearly within its limit, and fails if it is past the limit and has
-  // clearly moved.
+  // A series passes once it is clearly within its limit, and fails if it has clearly moved and is
+  // probably past the limit.
   std::optional<Evidence> Test(Item item, const Limit& limit,
                                const CallPaths* /*paths*/) const override {
     Evidence evidence = {Estimate(item)};
@@ -71,13 +74,15 @@ class PairModel final : public NoiseModel {
 
     const double unmoved = relative ? 0 : allowed;
     evidence.basis = Basis::kPairs;
-    evidence.p_value = crossed ? std::min(1.0, kCaution * mean.PValue(unmoved)) : 1;
+    const double past = allowed + (is_steady ? 0 : kPastLimit * mean.standard_error());
+    const bool is_past = crossed && (is_steady || mean.mean() > past);
+    evidence.p_value = is_past ? std::min(1.0, kCaution * mean.PValue(unmoved)) : 1;
     evidence.p_past_limit = mean.PValue(allowed);
     evidence.noise =
         Noise{.baseline_runs = relative ? pairs->count : 0, .current_runs = pairs->count};
     if (pairs->count > 1) evidence.noise->spread = 100 * mean.deviation();
     evidence.sure_from = [=](double alpha) {
-      return pairs->ValueAt(std::max(allowed, unmoved + pairs->mean.Radius(alpha / kCaution)));
+      return pairs->ValueAt(std::max(past, unmoved + pairs->mean.Radius(alpha / kCaution)));
     };
     if (relative && crossed && DidSameWork(item) &&
         evidence.current < kMostByPlacement * evidence.baseline)
