@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <iostream>
+#include <tuple>
 #include <vector>
 
 #include "cli/cli.h"
@@ -36,6 +38,8 @@ bool OutputsShareDestination() {
 
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
+  // A write past `ulimit -f` then fails as on a full disk. Children would inherit SIG_IGN.
+  std::ignore = std::signal(SIGXFSZ, [](int) {});
   const noworse::Console console = {.out = std::cout,
                                     .err = std::cerr,
                                     .colour = WantsColour(),

@@ -20,13 +20,13 @@ absl::StatusOr<int> Prune(const PruneOptions& options, const Console& console) {
   ASSIGN_OR_RETURN(const auto sources, project->config().Select(options.sources));
   for (const Source* source : sources) {
     ASSIGN_OR_RETURN(const auto store, project->StoreOf(*source));
-    if (options.sources.empty()) {
-      ASSIGN_OR_RETURN(const Baseline newest, store->LoadHistory(1));
-      if (newest.empty() || newest.records.back().runs[0]->profiles.empty()) {
-        console.Say(Cat("Kept all records of ", source->name,
-                        ", which has no profiles; --source prunes it all the same"));
-        continue;
-      }
+    // If the newest record is damaged, the old ones may be all that is left.
+    ASSIGN_OR_RETURN(const Baseline newest, store->LoadHistory(1));
+    if (options.sources.empty() &&
+        (newest.empty() || newest.records.back().runs[0]->profiles.empty())) {
+      console.Say(Cat("Kept all records of ", source->name,
+                      ", which has no profiles; --source prunes it all the same"));
+      continue;
     }
     ASSIGN_OR_RETURN(const size_t count, store->Prune(options.keep));
     ASSIGN_OR_RETURN(const std::string published,

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "io/files.h"
+#include "judge/check/judgement.h"
 #include "judge/check/resolve.h"
 #include "judge/compare/faults.h"
 #include "update/record.h"
@@ -104,13 +105,33 @@ class Acceptor {
     return resolution.applications.empty() ? same_subject : absl::OkStatus();
   }
 
+  // An `accept` that is meant for one source must not let another's regression in unseen.
+  std::vector<std::string> NoteFailures(const ComparisonPtr& comparison) const {
+    if (!comparison->has_baseline()) return {};
+    const Judgement judgement(project_.config().rules,
+                              {{.comparison = comparison, .may_lack_baseline = true}}, {}, kAlone);
+    const std::vector<Outcome>& outcomes = judgement.decision.outcomes;
+    const auto fails = [](const Outcome& outcome) {
+      return outcome.status == Status::kFail &&
+             outcome.violation->type == Violation::Type::kPastLimit;
+    };
+    const auto first = std::ranges::find_if(outcomes, fails);
+    if (first == outcomes.end()) return {};
+    const Check& check = *first->check;
+    return {Cat("this takes ", Counted(std::ranges::count_if(outcomes, fails), "value"),
+                " past a limit, such as ",
+                Quoted(Describe((*check.comparison)[first->violation->item])), " under rule ",
+                check.rule->id)};
+  }
+
   // With --force, only the files themselves are vetted, and not how they compare.
   absl::StatusOr<Merged> VetAndMerge(const Sides& sides) const {
     Sides vetted = sides;
     if (request_.force) vetted.baseline = {};
     ASSIGN_OR_RETURN(ComparisonPtr comparison, Comparison::Make(vetted, jobs_));
     RETURN_IF_ERROR(Vet(comparison));
-    if (scope_.is_everything()) return Merged{sides.current, sides.current[0]->CountSeries()};
+    if (scope_.is_everything())
+      return Merged{sides.current, sides.current[0]->CountSeries(), NoteFailures(comparison)};
     if (request_.force) {
       ASSIGN_OR_RETURN(comparison, Comparison::Make(sides, jobs_));
     }

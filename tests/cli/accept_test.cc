@@ -35,6 +35,27 @@ TEST_F(AcceptTest, MakesAFailurePass) {
   EXPECT_EQ(Outcome(project_.Gate()), "pass");
 }
 
+TEST_F(AcceptTest, SaysWhatFailuresItLetsIn) {
+  Measure("a,11 b,12 c,9 d,10");
+  const std::string said = project_.Run("accept").out;
+  EXPECT_HAS(said, R"(takes 2 values past a limit, such as "a")");
+  EXPECT_FALSE(Contains(project_.Run("accept").out, "past a limit"));
+
+  project_.Write("noworse.yaml",
+                 "sources: {code: code.csv}\n"
+                 "rules: [{id: all, metric: complexity, aggregate: sum, max_regression: 0}]\n");
+  Measure("a,11 b,12 c,9 d,11");
+  EXPECT_HAS(project_.Run("accept").out, R"x(such as "sum(*)" under rule all)x");
+}
+
+TEST_F(AcceptTest, SparesALaterFormatWhateverFollowsItsNumber) {
+  for (const std::string_view later : {"noworse baseline 2.1\n", "noworse baseline 3 zstd\n"}) {
+    project_.Write("baselines/code.txt", later);
+    EXPECT_HAS(project_.Run("accept").err, "upgrade noworse");
+    EXPECT_EQ(Stored(), later);
+  }
+}
+
 TEST_F(AcceptTest, MatchTakesOnlyThoseNames) {
   Measure("a,11 b,11 c,10 d,10");
   project_.Do("accept --match a");

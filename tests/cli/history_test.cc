@@ -40,6 +40,13 @@ TEST_F(HistoryTest, NamesTheCommitOfAStep) {
   EXPECT_EQ(Outcome(project_.Gate()), "fail: Work");
 }
 
+TEST_F(HistoryTest, PruneRemovesNothingWhenTheNewestRecordIsDamaged) {
+  RecordTimes({100, 101, 99});
+  project_.Shell("truncate -s 40 $(ls baselines/bench.history/* | tail -n 1)");
+  EXPECT_EQ(project_.Run("prune --source bench --keep 1").status, 2);
+  EXPECT_EQ(project_.Shell("ls baselines/bench.history | wc -l"), "3\n");
+}
+
 TEST_F(HistoryTest, WarnsOfADrift) {
   RecordTimes({100, 110, 121, 133, 146, 161, 177, 195});
   EXPECT_HAS(project_.Run("history").out, "went from 110 ns to 195 ns with no step");

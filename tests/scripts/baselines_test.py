@@ -365,7 +365,7 @@ class NothingLostTest(RepoTest):
     def test_a_write_that_fails_says_what_was_written_before_it(self):
         self.write("small.csv", 1, 5)
         self.start(source="small.csv\n  large: sizes.csv")
-        output = self.call("sh", "-c", "trap '' XFSZ; ulimit -f 8; noworse accept", status=2)
+        output = self.call("sh", "-c", "ulimit -f 8; noworse accept", status=2)
         self.assertRegex(output, r'(?s)stopped at source "large".*sizes: accepted 1 series')
 
     def test_only_the_newest_record_must_be_whole(self):

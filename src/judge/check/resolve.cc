@@ -412,8 +412,7 @@ Resolution Resolve(std::span<const Rule> rules, std::span<const ComparedSource> 
 
 Resolution ResolveAlone(std::span<const Rule> rules, const ComparisonPtr& comparison) {
   const ComparedSource source = {.comparison = comparison, .may_lack_baseline = true};
-  return Resolve(rules, {&source, 1},
-                 {.other_sources = true, .skip_joins = true, .skip_changed = true});
+  return Resolve(rules, {&source, 1}, kAlone);
 }
 
 }  // namespace noworse

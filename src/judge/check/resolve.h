@@ -87,7 +87,11 @@ struct ResolveOptions {
 Resolution Resolve(std::span<const Rule> rules, std::span<const ComparedSource> sources,
                    const ResolveOptions& options);
 
-// For a verb that looks at one source by itself. A missing baseline is no problem.
+// For a verb that looks at one source by itself.
+inline constexpr ResolveOptions kAlone = {
+    .other_sources = true, .skip_joins = true, .skip_changed = true};
+
+// Resolves with kAlone. A missing baseline is no problem.
 Resolution ResolveAlone(std::span<const Rule> rules, const ComparisonPtr& comparison);
 
 }  // namespace noworse

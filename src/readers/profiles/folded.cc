@@ -48,7 +48,7 @@ bool HasCallerAndCallee(std::string_view frames) {
   const size_t last = frames.rfind(';');
   if (last == std::string_view::npos || last == 0) return false;
   const std::string_view leaf = frames.substr(last + 1);
-  return !leaf.empty() && frames[frames.find(';') + 1] != ' ' &&
+  return !leaf.empty() && leaf[0] != ' ' && frames[frames.find(';') + 1] != ' ' &&
          leaf.find_first_not_of("0123456789.,+- ") != std::string_view::npos;
 }
 

@@ -278,17 +278,18 @@ class RecordReader {
   absl::Status ReadVersion() {
     lines_.Advance();
     std::string_view rest = lines_.line();
-    const std::optional<uint64_t> version =
-        ConsumePrefix(rest, kBaselineMagic) ? ParseUnsigned(rest) : std::nullopt;
-    if (version.value_or(0) == 0) return lines_.Expected("\"noworse baseline\" and a version");
-    if (*version > kBaselineVersion) {
+    if (!ConsumePrefix(rest, kBaselineMagic)) rest = "";
+    if (const std::string_view version = rest.substr(0, rest.find(' '));
+        ParseNumber(version).value_or(0) > kBaselineVersion) {
       const absl::Status later = lines_.Damaged(
           lines_.number(),
           absl::StrFormat(
-              "the baseline has format %d, and this release reads up to %d; upgrade noworse",
-              *version, kBaselineVersion));
+              "the baseline has format %s, and this release reads up to %d; upgrade noworse",
+              version, kBaselineVersion));
       return absl::UnimplementedError(later.message());
     }
+    if (ParseUnsigned(rest).value_or(0) == 0)
+      return lines_.Expected("\"noworse baseline\" and a version");
     lines_.Advance();
     return absl::OkStatus();
   }

@@ -217,6 +217,7 @@ TEST(TableTest, ClaimsNoProseLogOrCode) {
            "{\n  \"width\": 80,\n  \"height\": 24\n}\n",
            "version: 1\nsources:\n  code: a.txt\nrules:\n  - id: simple\n    max: 25\n",
            "error: 404\n",
+           "set a=1;2;  row 3\nset b=x;y;  row 4\nset c=z;z;  row 5\n",
            "9 store (*Tree).Visit tree.go:30:1\n8 main main cmd/main.go:53:1\n",
        }) {
     EXPECT_THAT(RowsOf(text), StartsWith("t:1: not a known format")) << text;

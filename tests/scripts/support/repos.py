@@ -34,6 +34,15 @@ def recipe(page, path):
 class RepoTest(unittest.TestCase):
     """Has an empty bare repository, `origin`, and a clone of it, `dev`."""
 
+    def without_noworse(self, folder):
+        """A folder with the same programs, but for an installed noworse."""
+        if not Path(folder, "noworse").exists():
+            return folder
+        links = tempfile.mkdtemp(dir=self.scratch)
+        for name in set(os.listdir(folder)) - {"noworse"}:
+            Path(links, name).symlink_to(Path(folder, name))
+        return links
+
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
@@ -43,7 +52,7 @@ class RepoTest(unittest.TestCase):
         (self.bin / "noworse").symlink_to(BINARY)
         (self.bin / "python3").symlink_to(sys.executable)  # A version manager's shim is slow.
         (self.scratch / ".gitconfig").write_text("[core]\nfsync=none\n[maintenance]\nauto=false\n")
-        others = [each for each in os.get_exec_path() if not Path(each, "noworse").exists()]
+        others = [self.without_noworse(folder) for folder in os.get_exec_path()]
         self.env = {
             "PATH": os.pathsep.join([str(self.bin), *others]),
             "HOME": str(self.scratch),
