@@ -12,6 +12,8 @@ from .release import ROOT
 from .replay import Outcome
 
 JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", type(None): "null"}
+# Only a wrong result had these. docs/compatibility.md gives the reasons, under "Upgrading".
+CORRECTED = (".results[].suppressions",)
 
 
 def command_line(binary: Path) -> Iterator[str]:
@@ -96,7 +98,7 @@ def compare(old: Path, new: Path, outcomes: Iterable[Outcome]) -> int:
                 fields.add(seen["json"], outcome.arguments[0])
     before.update(old_fields.promises())
     after.update(new_fields.promises())
-    lost = sorted(before - after)
+    lost = sorted(each for each in before - after if not any(part in each for part in CORRECTED))
     for promise in lost:
         print(f"lost: {promise}")
     kinds = Counter(promise.split()[0] for promise in before)
