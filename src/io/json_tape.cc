@@ -31,7 +31,7 @@ struct ReadOnlyStream {
   // be skipped.
   [[gnu::always_inline]] Ch* PutBegin() {
     Ch* const start = at;
-    if (start[-1] != '"') return start;
+    if (start == text || start[-1] != '"') return start;
     uint32_t stops = 0;
     for (; stops == 0; at += stops == 0 ? scan::kBlock : std::countr_zero(stops)) {
       stops = scan::Equal(at, '"') | scan::Equal(at, '\\') | scan::Equal(at, '\n') |

@@ -106,6 +106,8 @@ TEST(JsonTest, ParsesOneDocumentOfAnyShapeAndNothingAfterIt) {
     return status.ok() ? found : Message(status);
   };
   EXPECT_EQ(items(" [1, \"a\", false]\n"), "1afalse");
+  // Under ASan, this shows that nothing before the text's first byte is read.
+  EXPECT_THAT(items("9"), HasSubstr("f:1: expected an array, found"));
   EXPECT_EQ(items("\n{}"), "f:2: expected an array, found an object");
   EXPECT_EQ(items("[1]\n[2]"),
             "f:2: not valid JSON at \"[2]\": more of it follows the document's end");
