@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from checkout import Checkout
-from labels import has_label, labelled_entries_ahead
-
 from comment import calls_for_comment, keep_comment
 from github_api import GitHub
 from job import Event, InputError, Inputs, annotate, set_output
+from labels import has_label, labelled_entries_ahead
 
 REPORT_SUFFIXES = {
     "json": "json",

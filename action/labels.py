@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from checkout import Checkout
-
 from github_api import ApiError, GitHub
 from job import QUEUE_BRANCH, Event, annotate
 
