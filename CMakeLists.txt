@@ -20,9 +20,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# Without this, Make compiles no stage until all those that it uses are built, and cores stand idle.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Caching.cmake)
 include(cmake/Stages.cmake)
 
 add_subdirectory(src)

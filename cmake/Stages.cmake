@@ -8,6 +8,7 @@ function(noworse_stage folder)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(noworse_${name} STATIC ${sources})
   target_link_libraries(noworse_${name} PUBLIC ${STAGE_USES})
+  target_precompile_headers(noworse_${name} REUSE_FROM common_headers)
 
   set(include_root ${PROJECT_BINARY_DIR}/stages/${name}/src)
   cmake_path(GET folder PARENT_PATH parent)

@@ -3,10 +3,14 @@ find_package(GTest REQUIRED)
 # Tests are quick to run and slow to compile, so they are never optimised.
 add_compile_options(-O0)
 
+noworse_precompile(test_headers HEADERS ${NOWORSE_COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>
+                   USES dep::absl GTest::gmock Threads::Threads)
+
 add_library(test_support STATIC support/encodings.cc support/files.cc)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PRIVATE NOWORSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC noworse_io GTest::gmock GTest::gtest_main)
+target_precompile_headers(test_support REUSE_FROM test_headers)
 
 set(own_cache XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
@@ -16,6 +20,7 @@ function(noworse_suite folder)
   set(name ${folder}_test)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ${ARGN} test_support)
+  target_precompile_headers(${name} REUSE_FROM test_headers)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES LABELS unit ENVIRONMENT ${own_cache})
 endfunction()
@@ -44,3 +49,5 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${script} ${PROJECT_BINARY_DIR}/noworse)
   set_tests_properties(${name} PROPERTIES LABELS script SKIP_RETURN_CODE 77 ENVIRONMENT ${own_cache})
 endforeach()
+# The longest tests start first, so that no core is left waiting for one at the end.
+set_tests_properties(week_test action_test runners_test page_test PROPERTIES COST 30)

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "support/cli.h"
 #include "support/files.h"
+#include "support/project.h"
 
 namespace noworse::testing {
 namespace {

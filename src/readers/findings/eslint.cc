@@ -1,5 +1,6 @@
 // ESLint's -f json.
 
+#include "base/text.h"
 #include "io/json.h"
 #include "model/findings.h"
 #include "readers/findings/formats.h"

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "base/utf8.h"
 #include "model/units.h"
 #include "render/formats.h"
 #include "render/sections.h"
