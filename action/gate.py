@@ -137,8 +137,12 @@ class Step:
         report = json.loads(paths["json"].read_text(encoding="utf-8"))
         for name, value in {"verdict": report["verdict"], "folder": folder, **paths}.items():
             set_output(name, value)
-        for note in notes_of_new_sources(report):
-            annotate("notice", note)
+        for name in new_sources(report):
+            annotate(
+                "notice",
+                f"{name}: this new source has no baseline yet, so the rules that need one were not"
+                " applied",
+            )
         if self.inputs.comment != "never":
             markdown = paths["markdown"].read_text(encoding="utf-8")
             create = calls_for_comment(self.inputs, report, failed=status != 0)
@@ -187,14 +191,14 @@ class Step:
         return status
 
 
-def notes_of_new_sources(report: Any) -> list[str]:
-    return [note for note in report["notes"] if "no baseline" in note]
+def new_sources(report: Any) -> list[str]:
+    return [source["name"] for source in report["sources"] if source["new"]]
 
 
 def moves_the_baseline(report: Any) -> bool:
     """Whether the entries behind this one in a merge queue need its record."""
     waives = any(finding["status"] == "waived" for finding in report["findings"])
-    return waives or bool(notes_of_new_sources(report))
+    return waives or bool(new_sources(report))
 
 
 def main() -> int:

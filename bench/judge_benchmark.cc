@@ -22,9 +22,10 @@ struct JudgeJob {
 };
 
 absl::StatusOr<Sides> ReadPair(const JudgeJob& job, int64_t& bytes) {
-  Sides source = {.source = "input", .baseline = {.records = {Record()}}};
+  Sides source = {.source = "input", .baseline = Baseline{.records = {Record()}}};
   inputs::Recipe recipe = job.recipe;
-  for (std::vector<RunPtr>* side : {&source.baseline.records[0].runs, &source.current}) {
+  for (std::vector<RunPtr>* side :
+       {&std::get<Baseline>(source.baseline).records[0].runs, &source.current}) {
     inputs::Generated file = inputs::Generate(job.format, recipe);
     if (job.shuffled && recipe.regressed) std::ranges::shuffle(file.items, std::mt19937(1));
     ASSIGN_OR_RETURN(Input input, Input::FromString("input", file.Text()));

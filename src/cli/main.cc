@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "cli/cli.h"
-#include "io/process.h"
+#include "io/shell.h"
 
 namespace {
 

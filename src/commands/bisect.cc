@@ -1,6 +1,6 @@
 // `noworse bisect`: finds the first commit that fails.
 
-#include "measure/bisect.h"
+#include "experiment/bisect.h"
 
 #include "commands/commands.h"
 #include "commands/measure_flags.h"

@@ -2,9 +2,9 @@
 
 #include "commands/commands.h"
 #include "commands/measure_flags.h"
+#include "experiment/retry.h"
+#include "experiment/settle.h"
 #include "io/interrupt.h"
-#include "measure/retry.h"
-#include "measure/settle.h"
 
 namespace noworse {
 namespace {
@@ -17,14 +17,12 @@ struct CheckOptions {
   OutputOptions output;
 };
 
-absl::StatusOr<Remarks> MeasureAgain(const CheckOptions& options, const Gate& gate,
-                                     Progress& progress, std::vector<GatedSource>& sources) {
+absl::Status MeasureAgain(const CheckOptions& options, const Gate& gate, Progress& progress,
+                          GateInput& input) {
   ASSIGN_OR_RETURN(const MeasureOptions measuring, options.measuring.Parse());
   const InterruptGuard guard;
-  if (options.settle) return Settle(gate, measuring, progress, sources);
-  Remarks remarks;
-  RETURN_IF_ERROR(Retry(gate, options.retry, measuring, progress, sources, remarks.warnings));
-  return remarks;
+  return options.settle ? Settle(gate, measuring, progress, input)
+                        : Retry(gate, options.retry, measuring, progress, input);
 }
 
 absl::StatusOr<Report> CheckSources(const CheckOptions& options, const ExplainOptions& explaining,
@@ -33,16 +31,14 @@ absl::StatusOr<Report> CheckSources(const CheckOptions& options, const ExplainOp
     return Error("--settle and --retry do one job; give one");
   ASSIGN_OR_RETURN(const Gate gate, Gate::Open(options.gate));
   Progress progress = console.ShowProgress("reading");
-  std::vector<std::string> errors;
-  std::vector<GatedSource> sources = gate.LoadStored(progress, errors);
+  GateInput input = gate.LoadStored(progress);
   progress.Set("comparing");
-  absl::StatusOr<Remarks> remarks = Remarks();
-  if ((options.settle || options.retry > 0) && errors.empty())
-    remarks = MeasureAgain(options, gate, progress, sources);
-  if (!remarks.ok()) errors.push_back(Message(remarks.status()));
-  ASSIGN_OR_RETURN(Report report, gate.ReportOn(sources, explaining, errors));
-  if (remarks.ok()) AddRemarks(*remarks, report);
-  return report;
+  if ((options.settle || options.retry > 0) && input.remarks.errors.empty()) {
+    const absl::Status measured = MeasureAgain(options, gate, progress, input);
+    if (!measured.ok()) input.remarks.errors.push_back(Message(measured));
+  }
+  ASSIGN_OR_RETURN(Ruling ruling, gate.RuleOn(input, explaining));
+  return std::move(ruling.report);
 }
 
 absl::StatusOr<int> RunCheck(const CheckOptions& options, const Console& console) {

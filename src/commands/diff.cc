@@ -48,15 +48,14 @@ absl::StatusOr<Report> ListChanges(const ComparisonPtr& comparison, const DiffOp
                                    const ExplainOptions& explaining) {
   ASSIGN_OR_RETURN(const Patterns metrics, ParsePatterns("--metric", options.metrics));
   ASSIGN_OR_RETURN(const Patterns names, ParsePatterns("--match", options.matches));
-  absl::Status status = CheckMeasured(metrics, *comparison);
-  status.Update(CheckProfiles(*comparison));
-  status.Update(CheckSameSubject(*comparison));
-  const auto selections = status.ok() ? SelectSeries(comparison, metrics, names) : status;
-  Report report =
-      ExplainChanges(*comparison, selections.value_or(std::vector<Selection>()), explaining);
-  if (!selections.ok()) {
-    report.errors.push_back(Cat(absl::IsNotFound(selections.status()) ? "it selects nothing: " : "",
-                                Message(selections.status())));
+  Found<std::vector<Selection>> series = {.why_none = WhyUnmeasured(metrics, *comparison)};
+  absl::Status status = CheckProfiles(*comparison);
+  status.Update(CheckSameProgram(*comparison));
+  if (status.ok() && !series.is_none()) series = SelectSeries(comparison, metrics, names);
+  Report report = ExplainChanges(*comparison, series.value, explaining);
+  if (series.is_none() || !status.ok()) {
+    report.errors.push_back(series.is_none() ? Cat("it selects nothing: ", series.why_none)
+                                             : Message(status));
     return report;
   }
   const bool is_profile = !comparison->sides().current[0]->profiles.empty();

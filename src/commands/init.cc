@@ -8,7 +8,7 @@
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "config/load.h"
-#include "git/workspace.h"
+#include "git/surroundings.h"
 #include "init/duplicates.h"
 #include "init/extend.h"
 #include "init/naming.h"

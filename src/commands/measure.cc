@@ -4,8 +4,8 @@
 #include "commands/commands.h"
 #include "commands/measure_flags.h"
 #include "io/interrupt.h"
-#include "measure/once.h"
 #include "project/scope.h"
+#include "sources/make.h"
 
 namespace noworse {
 namespace {
@@ -38,13 +38,13 @@ absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console&
   std::erase_if(sources, has_no_command);
 
   const InterruptGuard guard;
-  const std::unique_ptr<Tree> tree = Tree::Working(config);
+  const std::unique_ptr<Workspace> workspace = Workspace::Working(config);
   int status = 0;
   for (const Source* source : sources) {
     std::vector<std::string> warnings;
     const absl::StatusOr<std::vector<RunPtr>> runs = [&] {
       const Progress progress = console.ShowProgress(Cat("measuring ", source->name));
-      return MeasureOnce(*source, config.rules, *tree, options.input, measuring, warnings);
+      return MakeSource(*source, *workspace, {config.rules, options.input, measuring}, warnings);
     }();
     if (absl::IsCancelled(runs.status())) return runs.status();
     for (const std::string& warning : warnings) console.Warn(warning);

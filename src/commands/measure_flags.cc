@@ -19,10 +19,8 @@ absl::Status ParseDuration(std::string_view flag, const std::string& text, Secon
   return absl::OkStatus();
 }
 
-std::vector<std::string_view> TextsOf(const auto& words) {
-  std::vector<std::string_view> texts;
-  for (const auto& word : words) texts.push_back(word.text);
-  return texts;
+std::vector<std::string_view> TextsOf(std::span<const std::string_view> words) {
+  return {words.begin(), words.end()};
 }
 
 }  // namespace
@@ -48,15 +46,10 @@ Flags MeasureArguments::PairFlags() {
 }
 
 absl::StatusOr<MeasureOptions> MeasureArguments::Parse() const {
-  MeasureOptions options = {.harness = vocabulary::MeaningOf(vocabulary::kHarnesses, harness),
-                            .in_turns = in_turns,
-                            .use_cache = !no_cache};
+  MeasureOptions options = {
+      .harness = harness, .instruments = instruments, .in_turns = in_turns, .use_cache = !no_cache};
   RETURN_IF_ERROR(ParseDuration("--budget", budget, options.budget));
   RETURN_IF_ERROR(ParseDuration("--setup-timeout", setup_timeout, options.setup_timeout));
-  for (const std::string& name : instruments) {
-    if (const auto instrument = vocabulary::MeaningOf(vocabulary::kInstruments, name))
-      options.instruments.push_back(*instrument);
-  }
   ASSIGN_OR_RETURN(options.match, ParsePatterns("--match", matches));
   return options;
 }

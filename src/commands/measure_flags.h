@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "commands/flags.h"
-#include "measure/options.h"
+#include "sources/options.h"
 
 // The flags of the verbs that run a project's commands.
 namespace noworse {

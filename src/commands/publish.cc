@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "base/text.h"
-#include "io/process.h"
+#include "io/shell.h"
 
 namespace noworse {
 namespace {

@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "commands/commands.h"
 #include "commands/measure_flags.h"
+#include "experiment/against_base.h"
+#include "experiment/programs.h"
 #include "io/interrupt.h"
-#include "measure/pairs.h"
-#include "measure/programs.h"
 
 namespace noworse {
 namespace {
@@ -19,7 +19,7 @@ struct RunOptions {
   OutputOptions output;
 };
 
-bool IsUnchangedSince(const Gate& gate, const Tree& base) {
+bool IsUnchangedSince(const Gate& gate, const Workspace& base) {
   const Repository& repository = gate.project().repository();
   const auto edited = (*repository.Open())->git().UncommittedFiles();
   return repository.Head().value_or("") == base.commit() && edited.ok() && edited->empty();
@@ -34,23 +34,26 @@ absl::StatusOr<Report> RunProject(const RunOptions& options, const MeasureOption
   const auto has_command = [](const Source* source) {
     return source->CanBeMeasured() || !source->setup.empty();
   };
-  if (gate.sources().empty()) return gate.ReportOn({}, explaining);
-  if (std::ranges::none_of(gate.sources(), has_command) &&
+  if (!gate.sources().empty() && std::ranges::none_of(gate.sources(), has_command) &&
       std::ranges::none_of(gate.skipped(), has_command)) {
     return Error(
         "%s: no source has `measure` or a `run` command, so there is nothing to measure; add one, "
         "or use `noworse check`",
         gate.config().path);
   }
-  ASSIGN_OR_RETURN(const std::unique_ptr<Tree> base, TreeOfBase(gate, measuring, "run"));
-  ASSIGN_OR_RETURN(const Measured measured,
-                   MeasureInPairs(gate, *base, *Tree::Working(gate.config()), measuring, progress));
-  ASSIGN_OR_RETURN(Report report, gate.ReportOn(measured.sources, explaining));
-  AddRemarks(measured.remarks, report);
-  if (IsUnchangedSince(gate, *base))
-    report.notes.emplace_back(
-        "the base is HEAD and no tracked file is edited, so both sides are the same code");
-  return report;
+  GateInput input;
+  if (!gate.sources().empty()) {
+    ASSIGN_OR_RETURN(const std::unique_ptr<Workspace> base,
+                     WorkspaceOfBase(gate, measuring, "run"));
+    ASSIGN_OR_RETURN(
+        input,
+        MeasureAgainstBase({gate, *base, *Workspace::Working(gate.config()), measuring}, progress));
+    if (IsUnchangedSince(gate, *base))
+      input.remarks.notes.emplace_back(
+          "the base is HEAD and no tracked file is edited, so both sides are the same code");
+  }
+  ASSIGN_OR_RETURN(Ruling ruling, gate.RuleOn(input, explaining));
+  return std::move(ruling.report);
 }
 
 absl::StatusOr<Report> RunPrograms(const RunOptions& options, MeasureOptions measuring,
@@ -76,8 +79,8 @@ absl::StatusOr<Report> RunPrograms(const RunOptions& options, MeasureOptions mea
   const Judgement judgement({&rule, 1}, {{compared.comparison}}, {}, {});
   Report report = Explain(judgement, explaining);
   if (!gates && !judgement.has_errors()) {
-    ASSIGN_OR_RETURN(const std::vector<Selection> selections,
-                     SelectSeries(compared.comparison, shown, {}));
+    const auto [selections, why_none] = SelectSeries(compared.comparison, shown, {});
+    if (!why_none.empty()) return Error("%s", why_none);
     report = ExplainChanges(*compared.comparison, selections, explaining);
     report.next_steps.emplace_back("To gate on this, add --max-regression 2%.");
   }

@@ -132,14 +132,11 @@ struct StoreSettings {
   bool per_testbed = true;
 };
 
-enum class HarnessKind : uint8_t { kGoogleBenchmark, kGo, kCommand };
-enum class Instrument : uint8_t { kTiming, kCounting };
-
 // A program that noworse measures itself.
 struct MeasureSettings {
-  std::string command;                  // Empty if the source has none.
-  std::optional<HarnessKind> harness;   // Unset: told from the executable.
-  std::vector<Instrument> instruments;  // Empty: the default.
+  std::string command;                   // Empty if the source has none.
+  std::string harness;                   // Empty: told from the executable.
+  std::vector<std::string> instruments;  // Empty: the default.
 };
 
 // Where `noworse measure` writes, beside the rules file.

@@ -75,6 +75,11 @@ class Mapping {
     const std::optional<size_t> chosen = ChoiceAmong(key, texts);
     return chosen ? std::optional<T>(words[*chosen].meaning) : std::nullopt;
   }
+  // One of the words, or nothing if the key is missing.
+  std::string Choice(std::string_view key, std::span<const std::string_view> words) {
+    const std::optional<size_t> chosen = ChoiceAmong(key, words);
+    return chosen ? std::string(words[*chosen]) : "";
+  }
 
  private:
   void CheckKey(const YamlNode& entry, std::string_view what,

@@ -77,9 +77,9 @@ std::vector<std::pair<std::string, std::string>> ReadRenames(Mapping& fields) {
   return renames;
 }
 
-absl::StatusOr<Instrument> ParseInstrument(std::string_view text) {
-  if (const auto known = vocabulary::MeaningOf(vocabulary::kInstruments, text)) return *known;
-  return Error("expected time or instructions, found %s", Quoted(text));
+absl::StatusOr<std::string> ParseInstrument(std::string_view text) {
+  if (std::ranges::count(vocabulary::kInstruments, text) > 0) return std::string(text);
+  return Error("expected %s, found %s", Join(vocabulary::kInstruments, " or "), Quoted(text));
 }
 
 // "measure: COMMAND" is short for "measure: {command: COMMAND}".
@@ -90,7 +90,7 @@ void ReadMeasure(Mapping& parent, const YamlNode& node, Source& source) {
   }
   Mapping fields(parent.file(), node, "\"measure\"", vocabulary::kMeasureKeys);
   source.measure = {fields.Text("command"), fields.Choice("harness", vocabulary::kHarnesses),
-                    fields.Parsed<Instrument>("instruments", ParseInstrument)};
+                    fields.Parsed<std::string>("instruments", ParseInstrument)};
   source.together = fields.Choice("together", vocabulary::kBooleans).value_or(source.together);
   if (!fields.Has("command")) fields.Fail("command", "\"measure\" needs a \"command\"");
   parent.Adopt(fields.status());

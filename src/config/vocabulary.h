@@ -36,6 +36,10 @@ inline constexpr std::string_view kAgainstKeys[] = {"ref", "tag"};
 inline constexpr std::string_view kWaiverKeys[] = {"rule",  "match",  "metric", "group",
                                                    "up_to", "reason", "until",  "source"};
 
+// A test holds these to the tables in src/harness and src/instrument.
+inline constexpr std::string_view kHarnesses[] = {"gbench", "go", "command"};
+inline constexpr std::string_view kInstruments[] = {"time", "instructions"};
+
 template <typename T>
 struct Word {
   std::string_view text;
@@ -47,11 +51,6 @@ inline constexpr Word<bool> kGroupings[] = {{"file", true}};
 inline constexpr Word<bool> kNoiseModes[] = {{"auto", true}, {"none", false}};
 inline constexpr Word<DecimalMark> kDecimalMarks[] = {{"point", DecimalMark::kPoint},
                                                       {"comma", DecimalMark::kComma}};
-inline constexpr Word<HarnessKind> kHarnesses[] = {{"gbench", HarnessKind::kGoogleBenchmark},
-                                                   {"go", HarnessKind::kGo},
-                                                   {"command", HarnessKind::kCommand}};
-inline constexpr Word<Instrument> kInstruments[] = {{"time", Instrument::kTiming},
-                                                    {"instructions", Instrument::kCounting}};
 inline constexpr Word<Better> kDirections[] = {{"lower", Better::kLower},
                                                {"higher", Better::kHigher}};
 inline constexpr Word<Better> kJsonDirections[] = {

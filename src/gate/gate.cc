@@ -1,9 +1,9 @@
 #include "gate/gate.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
-#include "gate/base_failures.h"
 #include "gate/locate.h"
 #include "gate/next_steps.h"
 #include "gate/waiver_flags.h"
@@ -16,7 +16,14 @@ namespace {
 
 bool LacksBaselineFor(const Rule& rule, const GatedSource& gated) {
   return rule.AppliesTo(gated.source->name) && rule.NeedsBaseline() &&
-         (rule.against ? gated.against.at(*rule.against) : gated.sides.baseline).empty();
+         (rule.against ? gated.against.at(*rule.against).empty() : gated.sides.records().empty());
+}
+
+std::vector<std::string> AlertsOn(const BaseFailures& failures) {
+  std::set<std::string_view> rules;
+  for (const auto& [outcome, value] : failures.values) rules.insert(outcome->check->rule->id);
+  if (rules.empty()) return {};
+  return {Cat(failures.base, " already fails ", Join(rules, ", "))};
 }
 
 }  // namespace
@@ -60,11 +67,8 @@ bool Gate::LacksOnlyWhatPredatesIt(const GatedSource& gated) const {
 }
 
 absl::StatusOr<GatedSource> Gate::Prepare(const Source& source) const {
-  GatedSource gated = {&source,
-                       {.source = source.name,
-                        .rename = source.rename,
-                        .partial = options_.input.partial,
-                        .max_distance = source.baselines.max_distance}};
+  GatedSource gated = {
+      &source, {.source = source.name, .rename = source.rename, .partial = options_.input.partial}};
   for (const Rule& rule : config().rules) {
     if (!IsSelected(source) || !rule.against || !rule.AppliesTo(source.name) ||
         gated.against.contains(*rule.against))
@@ -85,8 +89,7 @@ absl::StatusOr<GatedSource> Gate::LoadBaselines(const Source& source) const {
   return gated;
 }
 
-std::vector<GatedSource> Gate::LoadStored(Progress& progress,
-                                          std::vector<std::string>& errors) const {
+GateInput Gate::LoadStored(Progress& progress) const {
   std::vector<absl::StatusOr<std::vector<RunPtr>>> current(sources_.size());
   std::vector<absl::StatusOr<GatedSource>> stored(sources_.size());
   ParallelFor(2 * sources_.size(), options_.input.jobs, [&](size_t task) {
@@ -95,113 +98,132 @@ std::vector<GatedSource> Gate::LoadStored(Progress& progress,
       current[task / 2] = ReadSource(source, config().folder, options_.input, &progress);
     if (task % 2 == 1) stored[task / 2] = LoadBaselines(source);
   });
-  std::vector<GatedSource> loaded;
+  GateInput loaded;
   for (size_t i = 0; i < sources_.size(); ++i) {
     for (const absl::Status& status : {current[i].status(), stored[i].status()}) {
-      if (!status.ok()) AddOnce(errors, Message(status));
+      if (!status.ok()) AddOnce(loaded.remarks.errors, Message(status));
     }
     if (current[i].ok() && stored[i].ok())
-      loaded.emplace_back(*std::move(stored[i])).sides.current = *std::move(current[i]);
+      loaded.sources.emplace_back(*std::move(stored[i])).sides.current = *std::move(current[i]);
   }
   return loaded;
 }
 
-absl::StatusOr<Judgement> Gate::Judge(std::span<const GatedSource> gated,
-                                      ChangeScope change) const {
+ChangeScope Gate::ScopeOf(const GateInput& input) const {
+  ChangeScope change = input.change;
   if (project_->base()) change.base = project_->base();
+  return change;
+}
+
+absl::StatusOr<ComparedSource> Gate::Compare(const GatedSource& gated) const {
+  const int jobs = options_.input.jobs;
+  ComparedSource source = {.only_joined = !IsSelected(*gated.source)};
+  source.may_lack_baseline = ((gated.sides.records().empty() || !gated.against.empty()) &&
+                              MayLackBaseline(*gated.source)) ||
+                             (!source.only_joined && LacksOnlyWhatPredatesIt(gated));
+  ASSIGN_OR_RETURN(source.comparison, Comparison::Make(gated.sides, jobs));
+  if (gated.pairs && !gated.pairs->records().empty()) {
+    ASSIGN_OR_RETURN(source.pairs, Comparison::Make(*gated.pairs, jobs));
+  }
+  for (const auto& [against, baseline] : gated.against) {
+    Sides sides = gated.sides;
+    sides.baseline = baseline;
+    ASSIGN_OR_RETURN(source.against[against], Comparison::Make(std::move(sides), jobs));
+  }
+  return source;
+}
+
+absl::StatusOr<Judgement> Gate::Judge(const GateInput& input) const {
   const Lazy<decltype(ComparedSource::change)> lines;
   const auto find_lines = [&]() -> decltype(ComparedSource::change) {
-    ASSIGN_OR_RETURN(ChangedLines found, ChangedLinesOf(project_->repository(), change));
+    ASSIGN_OR_RETURN(ChangedLines found, ChangedLinesOf(project_->repository(), ScopeOf(input)));
     return std::make_shared<const ChangedLines>(std::move(found));
   };
   std::vector<ComparedSource> compared;
-  for (const GatedSource& each : gated) {
-    ComparedSource& source = compared.emplace_back();
-    source.only_joined = !IsSelected(*each.source);
-    if (each.source->has_changed_rule) source.change = lines.Get(find_lines);
-    source.may_lack_baseline =
-        ((each.sides.baseline.empty() || !each.against.empty()) && MayLackBaseline(*each.source)) ||
-        (!source.only_joined && LacksOnlyWhatPredatesIt(each));
-    ASSIGN_OR_RETURN(source.comparison, Comparison::Make(each.sides, options_.input.jobs));
-    for (const auto& [against, baseline] : each.against) {
-      Sides sides = each.sides;
-      sides.baseline = baseline;
-      sides.paired = false;
-      sides.pairs = nullptr;
-      ASSIGN_OR_RETURN(source.against[against], Comparison::Make(sides, options_.input.jobs));
-    }
+  for (const GatedSource& gated : input.sources) {
+    ASSIGN_OR_RETURN(compared.emplace_back(), Compare(gated));
+    if (gated.source->has_changed_rule) compared.back().change = lines.Get(find_lines);
   }
   return Judgement(config().rules, std::move(compared), {waivers_, TodayInUtc()},
                    {.other_sources = !options_.sources.empty() || !scope_.skipped.empty() ||
-                                     gated.size() < sources_.size(),
+                                     input.sources.size() < sources_.size(),
                     .skipped_sources = !scope_.skipped.empty(),
                     .has_testbed = !options_.project.testbed.empty()});
 }
 
-void Gate::RemarkOnScope(Report& report) const {
-  if (project_->base()) report.base = project_->base()->commit;
+// What the base commit measured, where that is known apart from the baseline proper.
+std::vector<RunPtr> Gate::RunsOfBase(const Sides& sides) const {
+  const Source& source = *config().FindSource(sides.source);
+  if (!project_->base() || sides.stored() == nullptr || !source.baselines.branch.empty()) return {};
+  for (const Record& record : sides.records()) {
+    if (!record.accepted && record.commit == project_->base()->commit) return record.runs;
+  }
+  return HasFilesOfBase(*project_, source) ? sides.current : std::vector<RunPtr>();
+}
+
+void Gate::RemarkOnScope(Remarks& remarks) const {
   if (!project_->base() && options_.project.event == EventUse::kAlways &&
       HasGitHubEvent(config().folder)) {
-    report.alerts.emplace_back(
+    remarks.alerts.emplace_back(
         "this checkout has no git repository, so there is no base, and the rules and baselines "
-        "that "
-        "the change loosens are not listed; install git before the checkout step");
+        "that the change loosens are not listed; install git before the checkout step");
   }
-  for (const Source* source : scope_.skipped) report.skipped_sources.push_back(source->name);
-  if (!scope_.skipped.empty()) report.notes.push_back(NoteOnSkipped(scope_));
-  report.warnings.insert(report.warnings.end(), scope_.warnings.begin(), scope_.warnings.end());
+  if (!scope_.skipped.empty()) remarks.notes.push_back(NoteOnSkipped(scope_));
+  remarks.Add({.warnings = scope_.warnings});
 }
 
-void Gate::RemarkOnRules(const GatedSource& gated, Report& report) const {
+bool Gate::RemarkOnRules(const GatedSource& gated, Remarks& remarks) const {
   const Source& source = *gated.source;
-  const auto lacks_baseline = [&](const Rule& rule) { return LacksBaselineFor(rule, gated); };
-  if (LacksOnlyWhatPredatesIt(gated)) {
-    report.notes.push_back(Cat(source.name,
-                               ": this source is newer than what `against` names, "
-                               "so it has no baseline there and those rules were not applied"));
-  } else if (std::ranges::any_of(config().rules, lacks_baseline) && MayLackBaseline(source)) {
-    const bool is_new = project_->IsNewSinceBase(source);
-    (is_new ? report.notes : report.alerts)
-        .push_back(Cat(source.name, is_new ? ": this new source has" : ": there is",
-                       " no baseline yet, so the rules that need one were not applied"));
-  }
   if (!config().HasRuleFor(source.name))
-    report.notes.push_back(Cat(source.name, ": no rule gates this source"));
+    remarks.notes.push_back(Cat(source.name, ": no rule gates this source"));
+  if (LacksOnlyWhatPredatesIt(gated)) {
+    remarks.notes.push_back(Cat(source.name,
+                                ": this source is newer than what `against` names, "
+                                "so it has no baseline there and those rules were not applied"));
+    return true;
+  }
+  const auto lacks_baseline = [&](const Rule& rule) { return LacksBaselineFor(rule, gated); };
+  if (std::ranges::none_of(config().rules, lacks_baseline) || !MayLackBaseline(source))
+    return false;
+  const bool is_new = project_->IsNewSinceBase(source);
+  (is_new ? remarks.notes : remarks.alerts)
+      .push_back(Cat(source.name, is_new ? ": this new source has" : ": there is",
+                     " no baseline yet, so the rules that need one were not applied"));
+  return is_new;
 }
 
-absl::StatusOr<Report> Gate::ReportOn(std::span<const GatedSource> gated, ExplainOptions options,
-                                      const std::vector<std::string>& errors,
-                                      ChangeScope change) const {
-  ASSIGN_OR_RETURN(const Judgement judgement, Judge(gated, change));
-  if (project_->base()) change.base = project_->base();
-  options.files = SourceFilesOf(project_->repository(), change);
+absl::StatusOr<Ruling> Gate::RuleOn(const GateInput& input, ExplainOptions options) const {
+  ASSIGN_OR_RETURN(Judgement judgement, Judge(input));
+  const bool is_whole = input.remarks.errors.empty() && !judgement.has_errors();
+  ASSIGN_OR_RETURN(Weakenings weakenings,
+                   FindWeakenings(*project_, scope_.needed, is_whole ? &judgement : nullptr,
+                                  options_.input.jobs));
+  options.base_failures = {
+      project_->base() ? "the base" : "the baseline",
+      FindBaseFailures(judgement, weakenings.by_unedited ? *weakenings.by_unedited : judgement,
+                       std::bind_front(&Gate::RunsOfBase, this))};
+  options.files = SourceFilesOf(project_->repository(), ScopeOf(input));
   options.files.find = std::bind_front(FindNamedFile, config().folder);
   options.testbed = options_.project.testbed;
+
+  Remarks remarks;
+  for (const GatedSource& gated : input.sources) {
+    if (IsSelected(*gated.source) && RemarkOnRules(gated, remarks))
+      options.new_sources.insert(gated.source->name);
+  }
+  RemarkOnScope(remarks);
+  remarks.Add({.alerts = AlertsOn(options.base_failures), .warnings = weakenings.warnings});
+  remarks.Add(input.remarks);
+
   Report report = Explain(judgement, options);
-  report.errors.insert(report.errors.begin(), errors.begin(), errors.end());
-  for (const GatedSource& each : gated) {
-    if (IsSelected(*each.source)) RemarkOnRules(each, report);
-  }
-  RemarkOnScope(report);
-  ListWeakenings(*project_, scope_.needed, options_.input.jobs, report);
-  std::vector<GatedSource> unedited(gated.begin(), gated.end());
-  bool is_edited = false;
-  for (GatedSource& each : unedited) {
-    if (each.sides.paired || !report.errors.empty()) continue;
-    if (std::optional<Baseline> baseline = LoadUneditedBaseline(*project_, *each.source, report)) {
-      each.sides.baseline = *std::move(baseline);
-      is_edited = true;
-    }
-  }
-  if (is_edited) {
-    ASSIGN_OR_RETURN(const Judgement by_unedited, Judge(unedited, change));
-    ListHiddenFailures(judgement.decision, by_unedited.decision, report);
-  }
-  MarkBaseFailures(*this, unedited, judgement.decision, report);
-  LocateFiles(gated, config().folder, report);
-  const auto is_paired = [](const GatedSource& each) { return each.sides.paired; };
-  AddNextSteps(*this, std::ranges::none_of(gated, is_paired), report);
-  return report;
+  if (project_->base()) report.base = project_->base()->commit;
+  for (const Source* source : scope_.skipped) report.skipped_sources.push_back(source->name);
+  report.policy_changes = std::move(weakenings.changes);
+  AddRemarks(remarks, report);
+  LocateFiles(input.sources, config().folder, report);
+  const auto is_stored = [](const GatedSource& gated) { return gated.sides.stored() != nullptr; };
+  AddNextSteps(*this, std::ranges::all_of(input.sources, is_stored), report);
+  return Ruling{std::move(judgement), std::move(report)};
 }
 
 }  // namespace noworse

@@ -2,10 +2,12 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "gate/remarks.h"
 #include "gate/source_files.h"
 #include "judge/explain/explain.h"
 #include "project/project.h"
@@ -31,6 +33,19 @@ struct GatedSource {
   const Source* source = nullptr;
   Sides sides;
   std::map<Against, Baseline> against;  // For each `against` of its rules.
+  std::optional<Sides> pairs;  // Beside a stored baseline: the series that were measured again.
+};
+
+// All that a verdict rests on.
+struct GateInput {
+  std::vector<GatedSource> sources;
+  Remarks remarks;  // Its errors tell of the sources that could not be had.
+  ChangeScope change;
+};
+
+struct Ruling {
+  Judgement judgement;
+  Report report;
 };
 
 class Gate {
@@ -49,17 +64,15 @@ class Gate {
 
   // The source with its fixed points of comparison, but neither of its sides.
   absl::StatusOr<GatedSource> Prepare(const Source& source) const;
-  // Reads every source's files and stored baselines. One that cannot be read is left out, and its
-  // errors are added to `errors`.
-  std::vector<GatedSource> LoadStored(Progress& progress, std::vector<std::string>& errors) const;
+  // Reads every source's files and stored baselines. One that cannot be read is left out.
+  GateInput LoadStored(Progress& progress) const;
 
-  absl::StatusOr<Judgement> Judge(std::span<const GatedSource> gated,
-                                  ChangeScope change = {}) const;
-  // The report on the sources, with how the change loosens its gate and what to do next. `errors`
-  // are those of the sources that could not be read.
-  absl::StatusOr<Report> ReportOn(std::span<const GatedSource> gated, ExplainOptions options,
-                                  const std::vector<std::string>& errors = {},
-                                  ChangeScope change = {}) const;
+  // The statuses alone, for an experiment that is still measuring.
+  absl::StatusOr<Judgement> Judge(const GateInput& input) const;
+
+  // The verdict and its report, which also says how the change loosens its gate and what to do
+  // next.
+  absl::StatusOr<Ruling> RuleOn(const GateInput& input, ExplainOptions options) const;
 
  private:
   Gate(GateOptions options, std::unique_ptr<const Project> project)
@@ -67,8 +80,12 @@ class Gate {
   bool IsSelected(const Source& source) const;
   bool LacksOnlyWhatPredatesIt(const GatedSource& gated) const;
   absl::StatusOr<GatedSource> LoadBaselines(const Source& source) const;
-  void RemarkOnScope(Report& report) const;
-  void RemarkOnRules(const GatedSource& gated, Report& report) const;
+  absl::StatusOr<ComparedSource> Compare(const GatedSource& gated) const;
+  ChangeScope ScopeOf(const GateInput& input) const;
+  std::vector<RunPtr> RunsOfBase(const Sides& sides) const;
+  void RemarkOnScope(Remarks& remarks) const;
+  // Returns whether rules were skipped because the source is new.
+  bool RemarkOnRules(const GatedSource& gated, Remarks& remarks) const;
 
   GateOptions options_;
   std::unique_ptr<const Project> project_;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "git/workspace.h"
+#include "git/surroundings.h"
 #include "io/files.h"
 
 namespace noworse {

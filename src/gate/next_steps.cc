@@ -5,7 +5,7 @@
 
 #include "absl/time/clock.h"
 #include "base/text.h"
-#include "git/workspace.h"
+#include "git/surroundings.h"
 #include "io/files.h"
 #include "io/shell.h"
 #include "judge/compare/function_name.h"

@@ -9,7 +9,13 @@
 namespace noworse {
 namespace {
 
-// NotFound if it matches no rule.
+bool NamesARule(const Config& config, std::string_view text) {
+  const absl::StatusOr<Pattern> pattern = Pattern::Parse(text);
+  return pattern.ok() && std::ranges::any_of(config.rules, [&](const Rule& rule) {
+           return pattern->Matches(rule.id);
+         });
+}
+
 absl::StatusOr<Pattern> PatternOfRules(const Config& config, std::string_view text) {
   ASSIGN_OR_RETURN(const Patterns parsed, ParsePatterns("--waive", {std::string(text)}));
   std::vector<std::string_view> ids;
@@ -17,8 +23,7 @@ absl::StatusOr<Pattern> PatternOfRules(const Config& config, std::string_view te
     if (parsed[0].Matches(rule.id)) return parsed[0];
     ids.push_back(rule.id);
   }
-  return absl::NotFoundError(
-      Cat("--waive: ", config.path, " has no rule ", Quoted(text), DidYouMean(text, ids)));
+  return Error("--waive: %s has no rule %s%s", config.path, Quoted(text), DidYouMean(text, ids));
 }
 
 // An id may hold a slash or a colon, so the whole text is tried as one first.
@@ -26,8 +31,7 @@ absl::StatusOr<Waiver> ParseWaiverFlag(const Config& config, std::string_view na
   const bool whole_id = std::ranges::count(config.rules, names, &Rule::id) > 0;
   std::string_view id = whole_id ? std::exchange(names, "") : ConsumeUntil(names, ':');
   Waiver waiver;
-  if (absl::IsNotFound(PatternOfRules(config, id).status()) && Contains(id, "/") &&
-      !id.starts_with('/')) {
+  if (!NamesARule(config, id) && Contains(id, "/") && !id.starts_with('/')) {
     const std::vector source = {std::string(ConsumeUntil(id, '/'))};
     if (const absl::Status known = config.Select(source).status(); !known.ok())
       return Error("--waive: %s", Message(known));

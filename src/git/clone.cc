@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "git/workspace.h"
+#include "git/surroundings.h"
 
 namespace noworse {
 namespace {
@@ -46,7 +46,7 @@ absl::Status Clone::Fetch(std::vector<std::string> what, std::string_view blobs)
                              "--no-auto-gc", "--no-recurse-submodules", "--refmap=", remote_});
   // A remote that is told of our commits takes it that we have their blobs.
   ASSIGN_OR_RETURN(
-      const Completed fetched,
+      const Ended fetched,
       network_.Try(std::move(what), blobs, blobs.empty() ? "" : "fetch.negotiationAlgorithm=noop"));
   if (fetched.status == 0) return absl::OkStatus();
   return {Contains(fetched.err, "couldn't find remote ref") ? absl::StatusCode::kNotFound
@@ -214,7 +214,7 @@ std::string Clone::DefaultBranch() const {
 absl::StatusOr<std::map<std::string, std::string>> Clone::Tags(const std::string& glob,
                                                                bool ask_remote) const {
   std::map<std::string, std::string> tags;
-  ASSIGN_OR_RETURN(const Completed local, git_.Try({"show-ref", "--tags", "--dereference"}));
+  ASSIGN_OR_RETURN(const Ended local, git_.Try({"show-ref", "--tags", "--dereference"}));
   if (local.status > 1) return Error("git show-ref failed: %s", GitComplaint(local));
   AddTags(local.out, glob, tags);
   if (!ask_remote || !has_remote_) return tags;

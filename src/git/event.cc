@@ -1,10 +1,10 @@
 #include "git/event.h"
 
 #include "base/text.h"
-#include "git/workspace.h"
+#include "git/surroundings.h"
 #include "io/input.h"
 #include "io/json.h"
-#include "io/process.h"
+#include "io/shell.h"
 
 namespace noworse {
 namespace {

@@ -11,8 +11,7 @@
 namespace noworse {
 namespace {
 
-Command GitCommand(const std::string& folder, std::vector<std::string> arguments,
-                   std::string_view input) {
+Job GitJob(const std::string& folder, std::vector<std::string> arguments, std::string_view input) {
   arguments.insert(arguments.begin(), {"git", "--literal-pathspecs", "--no-optional-locks"});
   return {.arguments = std::move(arguments),
           .folder = folder,
@@ -123,16 +122,16 @@ bool IsRefName(std::string_view text) {
          std::ranges::none_of(Split(text, '/'), bad_part);
 }
 
-std::string GitComplaint(const Completed& completed) {
+std::string GitComplaint(const Ended& ended) {
   constexpr size_t kMostLines = 3;
   std::vector<std::string_view> lines;
-  for (std::string_view line : Split(completed.err, '\n')) {
+  for (std::string_view line : Split(ended.err, '\n')) {
     line = Trim(line);
     if (!ConsumePrefix(line, "fatal: ")) ConsumePrefix(line, "error: ");
     if (line.empty() || line.starts_with("hint:") || IsProgress(line)) continue;
     if (lines.size() < kMostLines) lines.push_back(line);
   }
-  return lines.empty() ? absl::StrFormat("status %d", completed.status) : Join(lines, " ");
+  return lines.empty() ? absl::StrFormat("status %d", ended.status) : Join(lines, " ");
 }
 
 absl::StatusOr<Git> Git::Open(const std::string& folder) {
@@ -141,11 +140,11 @@ absl::StatusOr<Git> Git::Open(const std::string& folder) {
   while (!git.opened_in_.empty() && !IsFolder(git.opened_in_)) {
     git.opened_in_ = FolderOf(git.opened_in_);
   }
-  ASSIGN_OR_RETURN(const Completed found,
-                   RunCommand(GitCommand(git.opened_in_,
-                                         {"rev-parse", "--path-format=absolute", "--show-toplevel",
-                                          "--git-common-dir", "--show-prefix"},
-                                         {})));
+  ASSIGN_OR_RETURN(const Ended found,
+                   RunJob(GitJob(git.opened_in_,
+                                 {"rev-parse", "--path-format=absolute", "--show-toplevel",
+                                  "--git-common-dir", "--show-prefix"},
+                                 {})));
   if (Contains(found.err, "not a git repository")) {
     return absl::NotFoundError(
         Cat(folder.empty() ? "the current folder" : folder, " is not in a git repository"));
@@ -165,12 +164,12 @@ std::optional<std::string> Git::PathInRepository(const std::string& path) const 
   return inside == "." ? "" : inside;
 }
 
-absl::StatusOr<Completed> Git::Try(std::vector<std::string> arguments, std::string_view input,
-                                   std::chrono::seconds most_silence) const {
-  Command command = GitCommand(root_, std::move(arguments), input);
-  command.most_silence = most_silence;
-  if (!index_.empty()) command.environment.push_back(Cat("GIT_INDEX_FILE=", index_));
-  return RunCommand(command);
+absl::StatusOr<Ended> Git::Try(std::vector<std::string> arguments, std::string_view input,
+                               std::chrono::seconds most_silence) const {
+  Job job = GitJob(root_, std::move(arguments), input);
+  job.most_silence = most_silence;
+  if (!index_.empty()) job.environment.push_back(Cat("GIT_INDEX_FILE=", index_));
+  return RunJob(job);
 }
 
 absl::StatusOr<Git> Git::WithCopyOfIndex(const std::string& path) const {
@@ -185,10 +184,10 @@ absl::StatusOr<Git> Git::WithCopyOfIndex(const std::string& path) const {
 absl::StatusOr<std::string> Git::Run(std::vector<std::string> arguments,
                                      std::string_view input) const {
   const std::string verb = arguments.at(0);
-  ASSIGN_OR_RETURN(Completed completed, Try(std::move(arguments), input));
-  if (completed.status != 0) return Error("git %s failed: %s", verb, GitComplaint(completed));
-  if (completed.out.ends_with('\n')) completed.out.pop_back();
-  return std::move(completed.out);
+  ASSIGN_OR_RETURN(Ended ended, Try(std::move(arguments), input));
+  if (ended.status != 0) return Error("git %s failed: %s", verb, GitComplaint(ended));
+  if (ended.out.ends_with('\n')) ended.out.pop_back();
+  return std::move(ended.out);
 }
 
 std::string Git::FindCommit(std::string_view revision) const {
@@ -303,9 +302,8 @@ absl::Status Git::ReadBlobs(const std::vector<std::string>& names, const BlobTak
     if (Contains(name, "\n")) return Error("%s: a path in git must be one line", Quoted(name));
   }
   const std::string request = Cat(Join(names, "\n"), "\n");
-  ASSIGN_OR_RETURN(
-      const ByteSourcePtr stream,
-      StreamCommand(GitCommand(root_, {"cat-file", "--batch", "--follow-symlinks"}, request)));
+  ASSIGN_OR_RETURN(const ByteSourcePtr stream,
+                   StreamJob(GitJob(root_, {"cat-file", "--batch", "--follow-symlinks"}, request)));
   for (size_t i = 0; i < names.size(); ++i) {
     ASSIGN_OR_RETURN(uint64_t left, ReadBlobHeader(*stream, names[i]));
     ASSIGN_OR_RETURN(const bool more, take(i, std::make_unique<BlobBytes>(*stream, left)));

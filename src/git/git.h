@@ -10,7 +10,7 @@
 #include "base/status.h"
 #include "io/bytes.h"
 #include "io/files.h"
-#include "io/process.h"
+#include "io/job.h"
 
 // Runs the `git` program: commits, files and refs of the local repository.
 namespace noworse {
@@ -20,7 +20,7 @@ namespace noworse {
 bool IsRefName(std::string_view text);
 
 // Why git failed, on one line.
-std::string GitComplaint(const Completed& completed);
+std::string GitComplaint(const Ended& ended);
 
 // Nothing here touches the working tree or the index, or reaches a remote. May be used from several
 // threads.
@@ -39,8 +39,8 @@ class Git {
   absl::StatusOr<std::string> Run(std::vector<std::string> arguments,
                                   std::string_view input = {}) const;
   // As Run(), but the caller judges the status.
-  absl::StatusOr<Completed> Try(std::vector<std::string> arguments, std::string_view input = {},
-                                std::chrono::seconds most_silence = {}) const;
+  absl::StatusOr<Ended> Try(std::vector<std::string> arguments, std::string_view input = {},
+                            std::chrono::seconds most_silence = {}) const;
 
   // The same repository, with a copy of its index at `path`, which commands may then change.
   absl::StatusOr<Git> WithCopyOfIndex(const std::string& path) const;

@@ -10,11 +10,12 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "io/numbers.h"
+#include "io/shell.h"
 
 namespace noworse {
 namespace {
 
-bool MayPass(const Completed& failure) {
+bool MayPass(const Ended& failure) {
   constexpr std::array kSigns = {"error: 5",         "error: 408",        "error: 429",
                                  "RPC failed",       "early EOF",         "unexpected disconnect",
                                  "Connection reset", "timed out",         "Could not resolve host",
@@ -31,8 +32,8 @@ std::chrono::seconds MostSilence() {
 
 }  // namespace
 
-absl::StatusOr<Completed> Network::Try(std::vector<std::string> arguments, std::string_view input,
-                                       const std::string& setting) const {
+absl::StatusOr<Ended> Network::Try(std::vector<std::string> arguments, std::string_view input,
+                                   const std::string& setting) const {
   using std::chrono_literals::operator""ms;
   constexpr std::array kWaits = {500ms, 3000ms};
   const bool attended = isatty(STDERR_FILENO) != 0;
@@ -43,11 +44,11 @@ absl::StatusOr<Completed> Network::Try(std::vector<std::string> arguments, std::
   if (attended) return git_.Try(std::move(arguments), input);
 
   for (size_t attempt = 0; !hung_; ++attempt) {
-    ASSIGN_OR_RETURN(Completed completed, git_.Try(arguments, input, MostSilence()));
-    if (completed.timed_out) {
+    ASSIGN_OR_RETURN(Ended ended, git_.Try(arguments, input, MostSilence()));
+    if (ended.fell_silent) {
       hung_ = true;
-    } else if (completed.status == 0 || attempt == kWaits.size() || !MayPass(completed)) {
-      return completed;
+    } else if (ended.status == 0 || attempt == kWaits.size() || !MayPass(ended)) {
+      return ended;
     } else {
       std::this_thread::sleep_for(kWaits[attempt]);
     }
@@ -57,9 +58,9 @@ absl::StatusOr<Completed> Network::Try(std::vector<std::string> arguments, std::
 }
 
 absl::StatusOr<std::string> Network::Run(std::vector<std::string> arguments) const {
-  ASSIGN_OR_RETURN(Completed completed, Try(std::move(arguments)));
-  if (completed.status != 0) return Error("%s", GitComplaint(completed));
-  return std::move(completed.out);
+  ASSIGN_OR_RETURN(Ended ended, Try(std::move(arguments)));
+  if (ended.status != 0) return Error("%s", GitComplaint(ended));
+  return std::move(ended.out);
 }
 
 }  // namespace noworse

@@ -21,8 +21,8 @@ class Network {
   // As Git::Try(), but a failure that may pass is tried again. A remote that says nothing for a
   // minute, or for $NOWORSE_GIT_TIMEOUT seconds, is Unavailable from then on. `setting` is
   // NAME=VALUE.
-  absl::StatusOr<Completed> Try(std::vector<std::string> arguments, std::string_view input = {},
-                                const std::string& setting = "") const;
+  absl::StatusOr<Ended> Try(std::vector<std::string> arguments, std::string_view input = {},
+                            const std::string& setting = "") const;
   // Its output. A status other than 0 is an error.
   absl::StatusOr<std::string> Run(std::vector<std::string> arguments) const;
 

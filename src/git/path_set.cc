@@ -37,10 +37,9 @@ absl::StatusOr<std::string> PathSet::Ask(const std::vector<std::string>& questio
     arguments.insert(arguments.end(), question.begin(), question.end());
     arguments.emplace_back("--");
     arguments.insert(arguments.end(), term.begin(), term.end());
-    ASSIGN_OR_RETURN(const Completed completed, git_.Try(std::move(arguments)));
-    if (completed.status != 0)
-      return Error("git %s failed: %s", question[0], GitComplaint(completed));
-    answers += completed.out;
+    ASSIGN_OR_RETURN(const Ended ended, git_.Try(std::move(arguments)));
+    if (ended.status != 0) return Error("git %s failed: %s", question[0], GitComplaint(ended));
+    answers += ended.out;
   }
   return answers;
 }

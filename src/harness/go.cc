@@ -1,64 +1,44 @@
-// A Go test binary, as `go test -c` builds it. It tells no CPU time and marks no loop, so both are
-// the difference between a long run and a short one.
-
-#include <algorithm>
-#include <cmath>
+// A Go test binary, as `go test -c` builds it.
 
 #include "base/text.h"
 #include "harness/harness.h"
-#include "io/numbers.h"
 
 namespace noworse {
 namespace {
 
 constexpr std::string_view kGoPrefix = "Benchmark";
-// With fewer, the harness would run the benchmark's set-up once and not twice.
-constexpr uint64_t kShortRun = 2;
-constexpr uint64_t kLeastLongRun = 6;
 
-struct GoResult {
-  uint64_t iterations = 0;
-  double wall = 0;
-};
-
-// The figures in "BenchmarkX-2  100  12.5 ns/op". What the benchmark prints may push them to a line
-// of their own.
-std::optional<GoResult> ResultIn(std::string_view line) {
-  const std::vector<std::string_view> words = Words(line);
-  const auto unit = std::ranges::find(words, "ns/op");
-  if (unit == words.end() || unit - words.begin() < 2) return std::nullopt;
-  const std::optional<uint64_t> iterations = ParseUnsigned(unit[-2]);
-  const std::optional<double> wall = ParseNumber(unit[-1]);
-  if (!iterations || !wall || !(*wall > 0)) return std::nullopt;
-  return GoResult{*iterations, *wall};
+// "a/b-8" without its "-8".
+std::string_view WithoutNumber(std::string_view name) {
+  const size_t hyphen = name.rfind('-');
+  return hyphen != std::string_view::npos && AllDigits(name.substr(hyphen + 1))
+             ? name.substr(0, hyphen)
+             : name;
 }
-
-absl::StatusOr<GoResult> LastResult(std::string_view output) {
-  std::optional<GoResult> last;
-  for (const std::string_view line : Split(output, '\n')) {
-    if (const std::optional<GoResult> result = ResultIn(line)) last = result;
-  }
-  if (!last) return Error("gave no result");
-  return *last;
-}
-
-std::string Times(uint64_t iterations) { return absl::StrFormat("%dx", iterations); }
 
 class GoTest final : public Harness {
  public:
   using Harness::Harness;
 
+  // The runtime does some work of its own at times that no setting fixes.
+  Traits TraitsOf(std::string_view /*name*/) const override {
+    return {.loop = Traits::Loop::kFixed,
+            .clocks = Traits::Clocks::kWall,
+            .steady_environment = {"GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=1", "GOGC=off"},
+            .tolerance = 0.5};
+  }
+
   // Sub-benchmarks exist only once their parent runs. With one CPU, names get no suffix.
-  absl::StatusOr<std::vector<std::string>> List(Deadline deadline) const override {
+  std::optional<Job> List() const override {
     std::vector<std::string> flags = {"-test.run=^$", "-test.benchtime=1x", "-test.count=1",
                                       "-test.cpu=1", "-test.v=false"};
-    if (!Contains(program_.line(), "-test.bench=") && !Contains(program_.line(), "-test.bench "))
-      flags.emplace_back("-test.bench=.");
-    Job job = program_.With(flags, deadline);
-    job.kept_bytes = size_t{64} << 20;
-    ASSIGN_OR_RETURN(const Ended listed, RunToSuccess(job));
+    if (!HasFlag("-test.bench")) flags.emplace_back("-test.bench=.");
+    return Reporting(flags);
+  }
+
+  std::vector<std::string> NamesIn(std::string_view listing) const override {
     std::vector<std::string> names;
-    for (std::string_view line : Split(listed.output, '\n')) {
+    for (std::string_view line : Split(listing, '\n')) {
       if (!Contains(line, "\t")) continue;
       std::string_view name = ConsumeWord(line);
       if (ConsumePrefix(name, kGoPrefix) && !name.empty()) names.emplace_back(name);
@@ -66,74 +46,49 @@ class GoTest final : public Harness {
     return names;
   }
 
-  absl::StatusOr<Sample> Time(const std::string& name, const Sampling& sampling) const override {
-    const auto run = [&](const std::string& length) {
-      return RunToSuccess(sampling.Applied(JobFor(name, length, sampling.deadline)));
-    };
-    ASSIGN_OR_RETURN(const Ended brief, run(Times(kShortRun)));
-    uint64_t iterations = sampling.iterations;
-    if (iterations == 0) {
-      const double seconds = std::max(kSampleSeconds, 2 * brief.usage.cpu / 1e9);
-      ASSIGN_OR_RETURN(const Ended trial, run(absl::StrFormat("%.3fs", seconds)));
-      ASSIGN_OR_RETURN(const GoResult result, LastResult(trial.output));
-      iterations = std::max(result.iterations, kLeastLongRun);
+  Invocation Invoke(std::span<const std::string> names, Length length,
+                    const std::string& /*scratch*/) const override {
+    std::vector<std::string> patterns;
+    for (const std::string& name : names) {
+      const std::string whole = Cat(kGoPrefix, name);
+      std::vector<std::string> levels;
+      for (const std::string_view level : Split(whole, '/')) levels.push_back(ExactPattern(level));
+      patterns.push_back(Join(levels, "/"));
     }
-    ASSIGN_OR_RETURN(const Ended full, run(Times(iterations)));
-    ASSIGN_OR_RETURN(const GoResult result, LastResult(full.output));
-    const double cpu = std::max(full.usage.cpu - brief.usage.cpu, 0.1 * full.usage.cpu) /
-                       static_cast<double>(iterations - kShortRun);
-    const double measured = result.wall * static_cast<double>(iterations);
-    // A benchmark that stops its timer uses CPU time that it does not mean to have measured.
-    constexpr double kMostCpuPerWall = 1.5;
-    return Sample{
-        .wall = result.wall,
-        .cpu = cpu,
-        .iterations = iterations,
-        .idle = IdlePart(full.usage, measured),
-        .parallel = cpu > kMostCpuPerWall * result.wall ? 1 : ParallelPart(full.usage, measured),
-        .process_wall = brief.usage.wall + full.usage.wall};
+    const std::string time = length.iterations > 0 ? absl::StrFormat("%dx", length.iterations)
+                                                   : absl::StrFormat("%.3fs", length.seconds);
+    return {Reporting({"-test.run=^$", Cat("-test.bench=", Join(patterns, "|")),
+                       Cat("-test.benchtime=", time), "-test.count=1"}),
+            "go-bench"};
   }
 
-  // The long run grows tenfold until it dwarfs the runtime's own work, which varies.
-  absl::StatusOr<Count> CountWork(const std::string& name,
-                                  const Counting& counting) const override {
-    constexpr double kEnoughInstructions = 5e7;
-    constexpr double kTolerancePercent = 0.5;
-    constexpr uint64_t kMostIterations = 1'000'000'000;
-    const auto count = [&](uint64_t iterations) {
-      Job job = JobFor(name, Times(iterations), counting.deadline);
-      job.environment.insert(job.environment.end(),
-                             {"GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=1", "GOGC=off"});
-      return CountWhole(job, counting);
-    };
-    ASSIGN_OR_RETURN(const Count brief, count(kShortRun));
-    for (uint64_t more = 1;;) {
-      ASSIGN_OR_RETURN(Count full, count(kShortRun + more));
-      const double gained = full.instructions - brief.instructions;
-      if (gained > kEnoughInstructions || more >= kMostIterations) {
-        Subtract(brief, full);
-        full.tolerance = kTolerancePercent;
-        return PerIteration(std::move(full), static_cast<double>(more));
-      }
-      more *= gained < kEnoughInstructions / 200 ? 100 : 10;
+  // Under the user's -test.cpu=1,4 the reader keeps the suffixes, and the last run counts. On one
+  // CPU there is no suffix, so the reader may take the end of "Put/keys-100" for one.
+  RowId RowOf(const Run& results, std::string_view name) const override {
+    for (RowId row = HasFlag("-test.cpu") ? results.rows.size() : 0; row-- > 0;) {
+      if (WithoutNumber(results.rows.name(row)) == name) return row;
     }
+    const RowId row = Harness::RowOf(results, name);
+    return row != kNoRow ? row : Harness::RowOf(results, WithoutNumber(name));
   }
 
  private:
-  Job JobFor(const std::string& name, const std::string& length, Deadline deadline) const {
-    const std::string whole = Cat(kGoPrefix, name);
-    std::vector<std::string> levels;
-    for (const std::string_view level : Split(whole, '/')) levels.push_back(ExactPattern(level));
-    return program_.With({"-test.run=^$", Cat("-test.bench=", Join(levels, "/")),
-                          Cat("-test.benchtime=", length), "-test.count=1"},
-                         deadline);
+  bool HasFlag(std::string_view flag) const {
+    return Contains(program_.line(), Cat(flag, "=")) || Contains(program_.line(), Cat(flag, " "));
+  }
+
+  Job Reporting(const std::vector<std::string>& flags) const {
+    Job job = program_.With(flags);
+    job.kept_bytes = kMostReportedBytes;
+    return job;
   }
 };
 
+// The name survives stripping. It is put together here, so that noworse itself does not hold it.
+bool IsGoTest(const Program& program) { return program.Holds(Cat("testing.", "(*M).Run")); }
+
 }  // namespace
 
-std::unique_ptr<const Harness> MakeGoTest(Program program) {
-  return std::make_unique<GoTest>(std::move(program));
-}
+constexpr HarnessType kGoTest = {"go", "a Go test binary", IsGoTest, MakeHarness<GoTest>};
 
 }  // namespace noworse

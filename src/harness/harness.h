@@ -1,70 +1,77 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "harness/counting.h"
 #include "harness/program.h"
+#include "model/run.h"
+#include "model/traits.h"
 
-// A kind of benchmark program: how to list its benchmarks, and how to time or count one of them.
+// The interface of a tool that benchmarks are written with. A harness says how to invoke a program.
+// It runs nothing, and reads no results.
 namespace noworse {
 
-// How long a harness is asked to repeat a benchmark for one sample.
-inline constexpr double kSampleSeconds = 0.03;
-
-struct Sampling {
-  Deadline deadline;
-  int core = kAnyCore;
-  uint64_t iterations = 0;  // As an earlier sample gave them, or 0.
-  size_t padding = 0;       // Bytes added to the environment, which moves the stack.
-
-  Job Applied(Job job) const;
+struct Invocation {
+  Job job;
+  std::string format;   // The reader that takes the results. Empty if the program reports none.
+  std::string results;  // The file that they are written to. Empty for the job's output.
 };
 
-// Times are in nanoseconds an iteration.
-struct Sample {
-  double wall = 0;
-  double cpu = 0;
-  std::optional<double> peak_bytes;
-  uint64_t iterations = 0;
-  // As parts of the time that was measured: what was spent waiting, and on further cores. They mean
-  // something only for a sample that ran alone.
-  double idle = 0;
-  double parallel = 0;
-  double process_wall = 0;  // Of taking the sample.
-  // How often the process gave its core up, for a harness whose `idle` a busy machine can hide.
-  double waits = 0;
-};
-
-// May be used from several threads. The error of one benchmark reads after its name.
+// May be used from several threads.
 class Harness {
  public:
   explicit Harness(Program program) : program_(std::move(program)) {}
   virtual ~Harness() = default;
 
-  virtual absl::StatusOr<std::vector<std::string>> List(Deadline deadline) const = 0;
-  virtual absl::StatusOr<Sample> Time(const std::string& name, const Sampling& sampling) const = 0;
-  virtual absl::StatusOr<Count> CountWork(const std::string& name,
-                                          const Counting& counting) const = 0;
+  virtual Traits TraitsOf(std::string_view name) const = 0;
+
+  // The job whose output names the benchmarks. Unset if the program is one benchmark.
+  virtual std::optional<Job> List() const = 0;
+  virtual std::vector<std::string> NamesIn(std::string_view listing) const = 0;
+
+  // Runs these benchmarks and no others. `scratch` is an empty folder that the job may write to.
+  virtual Invocation Invoke(std::span<const std::string> names, Length length,
+                            const std::string& scratch) const = 0;
+
+  // The benchmark's row in what the reader made of the results, or kNoRow.
+  virtual RowId RowOf(const Run& results, std::string_view name) const;
 
  protected:
   const Program program_;
 };
 
-// `name` is that of a plain command's one benchmark.
-std::unique_ptr<const Harness> MakeHarness(HarnessKind kind, Program program, std::string name);
+// One line of the table of harnesses.
+struct HarnessType {
+  std::string_view name;   // As given to `harness`. The formats of its readers start with it too.
+  std::string_view title;  // For people: "a Go test binary".
+  // Tells from the program's files, without running it. Null for the plain command.
+  bool (*recognizes)(const Program& program);
+  std::unique_ptr<const Harness> (*make)(Program program);
+
+  bool is_plain() const { return recognizes == nullptr; }
+};
+
+std::span<const HarnessType> HarnessTypes();
+
+// The harness with that name or, if the name is empty, the one that recognises the program.
+const HarnessType& HarnessTypeOf(const Program& program, std::string_view name = "");
 
 // For the harnesses' own files.
-std::unique_ptr<const Harness> MakeGoogleBenchmark(Program program);
-std::unique_ptr<const Harness> MakeGoTest(Program program);
-// RunJob(), where a status other than 0 is an error.
-absl::StatusOr<Ended> RunToSuccess(const Job& job);
-// A sample's `idle` and `parallel`, from a process whose measured part took `measured` nanoseconds.
-double IdlePart(const Usage& usage, double measured);
-double ParallelPart(const Usage& usage, double measured);
+
+extern const HarnessType kGoogleBenchmark, kGoTest, kPlainCommand;
+
+template <typename Subclass>
+std::unique_ptr<const Harness> MakeHarness(Program program) {
+  return std::make_unique<Subclass>(std::move(program));
+}
+
+// A listing or a report may be far longer than the end of the output that is kept by default.
+inline constexpr size_t kMostReportedBytes = size_t{64} << 20;
+
 // Matches only the text, in the regular expressions of both C++ and Go.
 std::string ExactPattern(std::string_view text);
 

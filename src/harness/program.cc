@@ -47,17 +47,18 @@ Program::Program(std::string line, std::string folder)
   words_.assign(first, words.end());
 }
 
-Job Program::With(const std::vector<std::string>& more, Deadline deadline) const {
-  Job job = {words_, folder_, environment_, deadline};
+Job Program::With(const std::vector<std::string>& more) const {
+  Job job = UsersJob(words_, folder_);
+  job.environment.insert(job.environment.end(), environment_.begin(), environment_.end());
   if (executable_.empty())
     job.arguments = {"sh", "-c", more.empty() ? line_ : Cat(TrimRight(line_), R"( "$@")"), "sh"};
   job.arguments.insert(job.arguments.end(), more.begin(), more.end());
   return job;
 }
 
-bool ExecutableHolds(const std::string& path, std::string_view text) {
+bool Program::Holds(std::string_view text) const {
   constexpr std::streamsize kBlockBytes = 1 << 20;
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(executable_, std::ios::binary);
   std::string block(kBlockBytes, '\0');
   for (std::streamoff at = 0; file; at += kBlockBytes - std::ssize(text)) {
     file.seekg(at).read(block.data(), kBlockBytes);
@@ -66,14 +67,6 @@ bool ExecutableHolds(const std::string& path, std::string_view text) {
     if (Contains(bytes, text)) return true;
   }
   return false;
-}
-
-// Both names survive stripping. They are put together here, so that noworse does not hold them.
-HarnessKind RecognizeHarness(const std::string& executable) {
-  if (ExecutableHolds(executable, Cat("N9benchmark", "8internal")))
-    return HarnessKind::kGoogleBenchmark;
-  return ExecutableHolds(executable, Cat("testing.", "(*M).Run")) ? HarnessKind::kGo
-                                                                  : HarnessKind::kCommand;
 }
 
 }  // namespace noworse

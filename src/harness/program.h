@@ -1,9 +1,9 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "config/config.h"
 #include "io/job.h"
 
 // A command line that is to be measured, and what kind of program it starts.
@@ -19,8 +19,11 @@ class Program {
   // Empty for a line that needs a shell.
   const std::string& executable() const { return executable_; }
 
-  // The line with more arguments at its end.
-  Job With(const std::vector<std::string>& more, Deadline deadline) const;
+  // The job that runs the line, with more arguments at its end.
+  Job With(const std::vector<std::string>& more) const;
+
+  // Whether the line starts an ELF executable that holds the text.
+  bool Holds(std::string_view text) const;
 
  private:
   std::string line_;
@@ -29,11 +32,5 @@ class Program {
   std::vector<std::string> words_;
   std::vector<std::string> environment_;
 };
-
-// Told from the file's contents, without running it.
-HarnessKind RecognizeHarness(const std::string& executable);
-
-// Whether the file is an ELF executable that holds the text.
-bool ExecutableHolds(const std::string& path, std::string_view text);
 
 }  // namespace noworse

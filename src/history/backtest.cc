@@ -172,7 +172,7 @@ class Replay {
     const Evidence& evidence = outcome.violation->evidence;
     const Limit* limit = outcome.violation->limit;
     if (limit == nullptr || limit->type != Limit::Type::kRegression) return absl::OkStatus();
-    const bool may_fail = outcome.reason == Outcome::Reason::kSignificant || evidence.story;
+    const bool may_fail = outcome.reason == Outcome::Reason::kSignificant || evidence.excuse;
     ASSIGN_OR_RETURN(const bool real, may_fail ? IsReal(outcome) : true);
     const double spread = evidence.noise ? evidence.noise->spread.value_or(0) : 0;
     const double unit = outcome.check->table->is_share() ? 1 : std::abs(evidence.baseline) / 100;

@@ -127,13 +127,15 @@ void WarnOfMoveWithoutStep(const SeriesHistory& series, bool newest_only, Histor
 absl::Status TraceSource(const RecordedSource& recorded, const HistoryQuery& query,
                          HistoryReport& report) {
   const std::vector<Record>& records = recorded.records;
-  ASSIGN_OR_RETURN(const ComparisonPtr comparison,
-                   Comparison::Make({.source = recorded.source->name,
-                                     .baseline = {.records = {records.begin(), records.end() - 1}},
-                                     .current = records.back().runs,
-                                     .rename = recorded.source->rename},
-                                    1));
-  ASSIGN_OR_RETURN(const auto selections, SelectSeries(comparison, query.metrics, query.names));
+  ASSIGN_OR_RETURN(
+      const ComparisonPtr comparison,
+      Comparison::Make({.source = recorded.source->name,
+                        .baseline = Baseline{.records = {records.begin(), records.end() - 1}},
+                        .current = records.back().runs,
+                        .rename = recorded.source->rename},
+                       1));
+  const auto [selections, why_none] = SelectSeries(comparison, query.metrics, query.names);
+  if (!why_none.empty()) return Error("%s", why_none);
   for (const Selection& selection : selections) {
     selection.items.ForEach([&](Item item) {
       if (!selection.table->InCurrent(item)) return;

@@ -257,15 +257,14 @@ std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& su
   for (PlannedSource& source : sources) source.lacks_git = !survey.in_git;
   AddBundles(survey, sources);
   for (const SurveyedProgram& program : survey.programs) {
-    const bool is_go = program.harness == HarnessKind::kGo;
     const auto is_of_harness = [&](const SurveyedFile& file) {
-      return file.run->format.starts_with(is_go ? "go-" : "gbench-");
+      return file.run->format.starts_with(Cat(program.harness->name, "-"));
     };
     if (std::ranges::any_of(survey.files, is_of_harness)) continue;
     sources.push_back({.name = "bench",
                        .files = {program.path},
                        .is_program = true,
-                       .summary = is_go ? "a Go test binary" : "a Google Benchmark program",
+                       .summary = std::string(program.harness->title),
                        .packs = {"benchmarks"}});
   }
   return sources;

@@ -9,8 +9,9 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "git/git.h"
-#include "harness/program.h"
+#include "harness/harness.h"
 #include "io/files.h"
+#include "io/shell.h"
 #include "model/pattern.h"
 #include "model/units.h"
 #include "readers/ci_log.h"
@@ -247,9 +248,9 @@ class ProjectSurveyor {
   }
 
   bool AdoptProgram(const std::string& path) {
-    const HarnessKind harness = RecognizeHarness(FindProgram(Cat("./", path), root_));
-    if (harness != HarnessKind::kCommand) survey_.programs.push_back({path, harness});
-    return harness != HarnessKind::kCommand;
+    const HarnessType& harness = HarnessTypeOf(Program(ShellQuoted(Cat("./", path)), root_));
+    if (!harness.is_plain()) survey_.programs.push_back({path, &harness});
+    return !harness.is_plain();
   }
 
   // For a file that no tool's reader claims.

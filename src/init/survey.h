@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/config.h"
+#include "harness/harness.h"
 #include "model/run.h"
 
 // Looks through a project for files that are worth gating.
@@ -20,7 +21,7 @@ struct SurveyedFile {
 // An executable of a benchmark harness.
 struct SurveyedProgram {
   std::string path;
-  HarnessKind harness = HarnessKind::kCommand;
+  const HarnessType* harness = nullptr;
 };
 
 // What a project's folder holds.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "io/clean.h"
 #include "io/decompress.h"
@@ -112,7 +113,7 @@ absl::StatusOr<std::string_view> Input::Head(size_t bytes) {
   return Clean(at_end_ ? unread() : Utf8Prefix(unread(), unread().size() - 1));
 }
 
-absl::StatusOr<std::string_view> Input::NextChunk() {
+absl::StatusOr<std::string_view> Input::NextChunk(size_t next_line) {
   RETURN_IF_ERROR(StartText());
   size_t length = 0;
   for (size_t wanted = kChunkBytes; length == 0; wanted *= 2) {
@@ -124,8 +125,9 @@ absl::StatusOr<std::string_view> Input::NextChunk() {
     }
     length = WholeLines(unread());
     if (length == 0 && wanted >= limits::kLineBytes) {
-      return absl::OutOfRangeError(absl::StrFormat("%s: a line is over %d MiB, which is the limit",
-                                                   path_, limits::kLineBytes / limits::kMiB));
+      return Error("%s%s: a line is over %d MiB, which is the limit", path_,
+                   next_line > 0 ? Cat(":", std::to_string(next_line)) : "",
+                   limits::kLineBytes / limits::kMiB);
     }
   }
   const std::string_view chunk = unread().substr(0, length);

@@ -41,8 +41,8 @@ class Input {
   bool head_is_whole() const { return at_end_; }
 
   // The next run of whole lines, each ending in "\n", or nothing at the end. Valid until the next
-  // call.
-  absl::StatusOr<std::string_view> NextChunk();
+  // call. `next_line` is the number of its first line, for an error; 0 if that is not known.
+  absl::StatusOr<std::string_view> NextChunk(size_t next_line = 0);
   // Whether the last line had no line end of its own. Known once its chunk has been returned.
   bool lacked_final_newline() const { return lacked_final_newline_; }
 

@@ -3,16 +3,18 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/status.h"
-#include "io/spawning.h"
+#include "io/bytes.h"
+#include "io/descriptor.h"
 
-// Runs users' programs, which may hang, flood their output or leave children, and tells what they
-// used.
+// Runs other programs, and tells what they wrote and what they used.
 namespace noworse {
 
 using Clock = std::chrono::steady_clock;
@@ -21,7 +23,7 @@ using Seconds = std::chrono::duration<double>;
 
 Deadline After(Seconds time);
 
-// Its processes are ended when it goes, and also when noworse is killed.
+// A process group. Its processes are ended when the object goes, and also when noworse is killed.
 class ProcessGroup {
  public:
   static absl::StatusOr<std::unique_ptr<ProcessGroup>> Create();
@@ -43,24 +45,37 @@ inline constexpr int kAnyCore = -1;
 // The cores that this process may use.
 std::vector<int> UsableCores();
 
+// A program to run. No shell sees the arguments.
 struct Job {
   std::vector<std::string> arguments;    // The first is looked up on the PATH.
   std::string folder;                    // Empty for the current one.
   std::vector<std::string> environment;  // "NAME=value" to set, or "NAME" to unset.
+  std::string_view input;
+  bool merge_errors = false;     // Standard error goes to `out` too.
+  size_t kept_bytes = SIZE_MAX;  // Only this much of the end of each output is kept.
+  // If set, the program and its children are ended once they have written nothing for this long.
+  std::chrono::seconds most_silence{0};
+
+  // A supervised job runs in a process group that ends with it, and an interrupt stops it. The
+  // fields below apply only to such a job.
+  bool supervised = false;
   Deadline deadline = Deadline::max();
   int core = kAnyCore;
-  size_t kept_bytes = size_t{64} << 10;  // Of the end of its output.
   // If set, it is asked often, and ends the job with status 0 by returning true.
   std::function<bool()> has_done_enough;
   // If set, the children that the job leaves live as long as this group.
   const ProcessGroup* group = nullptr;
 };
 
+// The job for a program of the user's, which may hang, flood its output or leave children. It is
+// supervised, and only the end of its output is kept.
+Job UsersJob(std::vector<std::string> arguments, const std::string& folder = "");
+
 // Times are in nanoseconds, and include the children that the process waited for.
 struct Usage {
   double wall = 0;
   double cpu = 0;
-  double main_cpu = 0;  // Of its first thread alone.
+  double main_cpu = 0;  // The CPU time of the first thread alone.
   double queued = 0;    // How long that thread waited for a core.
   double peak_bytes = 0;
   double voluntary_switches = 0;
@@ -68,16 +83,29 @@ struct Usage {
 };
 
 struct Ended {
-  int status = 0;      // 128 plus the number of a signal that ended it.
-  std::string output;  // Both streams.
+  int status = 0;  // 128 plus the number of a signal that ended it.
+  std::string out;
+  std::string err;
+  bool fell_silent = false;  // It was ended for `most_silence`.
   Usage usage;
 
-  // "exited with status 3:" and its last lines.
+  // "exited with status 3:" and the last lines of its output.
   std::string Complaint() const;
 };
 
-// Gives DeadlineExceeded, and under an InterruptGuard Cancelled. A program that cannot be started
-// has status 127.
+// Gives NotFound if the program is not installed. A supervised job also gives DeadlineExceeded, and
+// under an InterruptGuard Cancelled.
 absl::StatusOr<Ended> RunJob(const Job& job);
+
+// As RunJob(), but a status other than 0 is an error too, whose message reads after the job's name.
+absl::StatusOr<Ended> RunToSuccess(const Job& job);
+
+// The program's standard output as it comes. If it fails, the last read gives its standard error.
+absl::StatusOr<ByteSourcePtr> StreamJob(const Job& job);
+
+// Whether the error says that a job was stopped from outside, and so is no fault of its program.
+inline bool IsCutShort(const absl::Status& status) {
+  return absl::IsCancelled(status) || absl::IsDeadlineExceeded(status);
+}
 
 }  // namespace noworse

@@ -6,12 +6,8 @@ namespace noworse {
 
 bool LineReader::Refill() {
   if (!status_.ok()) return false;
-  const absl::StatusOr<std::string_view> chunk = input_.NextChunk();
+  const absl::StatusOr<std::string_view> chunk = input_.NextChunk(number_ + 1);
   status_ = chunk.status();
-  if (absl::IsOutOfRange(status_)) {  // The next line is too long, and only here is it numbered.
-    ++number_;
-    status_ = Error("%s%s", place(), Message(status_).substr(input_.path().size()));
-  }
   rest_ = chunk.value_or("");
   return !rest_.empty();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,13 @@ inline std::string ShellWord(std::string_view text) {
   return plain ? std::string(text) : ShellQuoted(text);
 }
 
-// A Command's environment that also unsets what git gives a hook. If a hook started us, those
+// The variable's value, or nothing.
+inline std::string GetEnvironment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// A Job's environment that also unsets what git gives a hook. If a hook started us, those
 // variables would point the command at the wrong working tree.
 inline std::vector<std::string> WithoutHookVariables(std::vector<std::string> environment = {}) {
   environment.insert(environment.end(), {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Breakdown {
   std::string metric;
   // By name, without the smallest. A symbol of a profile has only itself.
   std::vector<FunctionCost> functions;
+  // For a simulation: how often each instruction ran, by object file and address. Not stored.
+  std::map<std::string, std::map<uint64_t, double>> executed;
 };
 
 }  // namespace noworse

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/commit_id.h"
+#include "model/names.h"
 #include "model/run.h"
 
 // What a store gives back: the records of a source, and the baseline among them.
@@ -21,17 +22,27 @@ struct Record {
   std::string Label() const { return commit.empty() ? label : ShortId(commit); }
 };
 
-// What a source is compared with.
+// The stored records that a source is compared with.
 struct Baseline {
   std::vector<Record> records;  // Oldest first; the last is the baseline proper. Empty if missing.
   std::string origin;           // "baselines/code.txt", "the newest record before the merge base".
   std::optional<int> distance;  // Commits from the last record to the base, where that is known.
 
+  int max_distance = INT32_MAX;  // A baseline more commits back than this is stale.
   // A later commit that let a regression in, which the last record therefore lacks. May be empty.
   std::string outdated_by;
   std::vector<std::string> warnings;
 
   bool empty() const { return records.empty(); }
+  bool is_stale() const { return distance.value_or(0) > max_distance || !outdated_by.empty(); }
+};
+
+// A baseline that was measured here. Each of its runs goes with the current run at the same index.
+struct PairedBaseline {
+  Record record;  // It has no runs if it could not be measured.
+  std::string origin;
+  std::string failure;  // Why it could not be measured, if so.
+  Names same_work;      // The benchmarks that were simulated, and did the same work on both sides.
 };
 
 }  // namespace noworse

@@ -5,19 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "model/kind.h"
+
 // What a metric means: its unit, direction and kind.
 namespace noworse {
 
 enum class Better : uint8_t { kLower, kHigher, kNone };
-
-// What sort of thing a metric measures. It decides what a missing or repeated name means.
-enum class Kind : uint8_t {
-  kCode,       // Functions, sections, rows of a table.
-  kBenchmark,  // Things that were run: a name in two files is a repeated run.
-  kProfile,    // Symbols: one that is missing cost nothing, or less than the report's limit.
-  kCoverage,   // Source files: a name in two files is merged line by line.
-  kFinding,    // A linter's rules in each source file: one that is missing counts 0.
-};
 
 // A reader declares a metric's meaning once; nothing downstream guesses it from the name.
 struct Metric {
@@ -33,6 +26,8 @@ struct Metric {
   // Neither its unit nor its name tells which way is better. Not stored, and not compared.
   bool direction_assumed = false;
 
+  const KindPolicy& policy() const { return PolicyOf(kind); }
+
   bool operator==(const Metric& other) const {
     return name == other.name && unit == other.unit && better == other.better &&
            kind == other.kind && noisy == other.noisy && tolerance == other.tolerance;
@@ -44,6 +39,8 @@ inline constexpr std::string_view kTime = "time";
 inline constexpr std::string_view kCpuTime = "cpu_time";
 inline constexpr std::string_view kInstructions = "instructions";
 inline constexpr std::string_view kPeakMemory = "peak_memory";
+// How many iterations those figures rest on. A reader gives it only when it is asked to.
+inline constexpr std::string_view kIterations = "iterations";
 
 // The metrics of a profile. Shares are in percent of the whole, costs in events.
 inline constexpr std::string_view kSelf = "self";

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +13,8 @@
 
 // Compact storage for many strings.
 namespace noworse {
+
+using Names = std::set<std::string, std::less<>>;
 
 // Strings end to end in one buffer. Appending invalidates the views given out before.
 class TextColumn {

@@ -20,9 +20,9 @@ void MoveDistinct(std::vector<std::string>& from, std::vector<std::string>& to) 
 }
 
 bool ComesFirst(const Finding& a, const Finding& b) {
-  // Severity is swapped between the sides, since the larger comes first.
-  return std::tie(a.status, b.severity, a.source, a.testbed, a.name, a.group, a.variant, a.metric,
-                  a.rule) < std::tie(b.status, a.severity, b.source, b.testbed, b.name, b.group,
+  // The rank is swapped between the sides, since the larger comes first.
+  return std::tie(a.status, b.rank, a.source, a.testbed, a.name, a.group, a.variant, a.metric,
+                  a.rule) < std::tie(b.status, a.rank, b.source, b.testbed, b.name, b.group,
                                      b.variant, b.metric, b.rule);
 }
 

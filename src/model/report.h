@@ -75,8 +75,10 @@ struct Finding {
   Status status = Status::kInfo;
   Change change = Change::kUnchanged;
   bool unsettled = false;  // It is waived, and would otherwise be inconclusive.
-  std::string rule;        // Empty when no rule gates the series.
-  std::string limit;       // For people: "10%", "2pt", "max 25".
+  // No rule objects, and noise between runs could explain it, but the two sides' samples do differ.
+  bool in_doubt = false;
+  std::string rule;   // Empty when no rule gates the series.
+  std::string limit;  // For people: "10%", "2pt", "max 25".
   std::string source;
   std::string testbed;
   std::string name;
@@ -113,7 +115,7 @@ struct Finding {
   std::vector<double> samples;
   std::vector<HistoryPoint> history;
   // Orders findings of one status: how far past its limit the change is, or else how large.
-  double severity = 0;
+  double rank = 0;
 };
 
 // How much one rule looked at.
@@ -158,6 +160,9 @@ struct SourceSummary {
   std::string baseline_origin;  // Empty when there is no baseline.
   std::string baseline_commit;
   std::optional<int> baseline_distance;
+  // It is newer than what it would be compared with, so the rules that need a baseline were
+  // skipped.
+  bool is_new = false;
   std::vector<ProfileSummary> profiles;
 };
 

@@ -48,6 +48,11 @@ const Breakdown* Run::FindBreakdown(RowId row, std::string_view metric) const {
   return found == breakdowns.end() || SeriesOf(*found) != series ? nullptr : &*found;
 }
 
+bool Run::Has(bool KindPolicy::* trait) const {
+  return std::ranges::any_of(columns,
+                             [&](const Column& column) { return column.metric.policy().*trait; });
+}
+
 size_t Run::CountSeries() const {
   size_t count = 0;
   for (const Column& column : columns) {

@@ -84,6 +84,8 @@ struct Run {
   const Breakdown* FindBreakdown(RowId row, std::string_view metric) const;
   void SortForLookUp();
   bool HasKind(Kind kind) const;
+  // Whether the kind of some column has this part of a policy.
+  bool Has(bool KindPolicy::* trait) const;
   size_t CountSeries() const;
   bool HasUnreadableValue() const;
 };

@@ -185,7 +185,7 @@ void RunBuilder::DropEmptyColumns() {
   std::vector<Column> kept;
   for (size_t i = 0; i < run_.columns.size(); ++i) {
     const Column& column = run_.columns[i];
-    if (column.metric.kind != Kind::kFinding && std::ranges::all_of(column.values, IsAbsent))
+    if (!column.metric.policy().missing_is_zero && std::ranges::all_of(column.values, IsAbsent))
       continue;
     moved_to[i] = static_cast<ColumnId>(kept.size());
     kept.push_back(std::move(run_.columns[i]));

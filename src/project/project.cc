@@ -154,6 +154,7 @@ absl::StatusOr<Baseline> Project::LoadAt(const Source& source, const BaseCommit&
       const auto store,
       moved ? StoreOf(*rules_then->FindSource(source.name), &*rules_then) : StoreOf(source));
   ASSIGN_OR_RETURN(Baseline baseline, store->LoadAt(at, most_records));
+  baseline.max_distance = source.baselines.max_distance;
   if (baseline.distance.value_or(0) > 0 && !source.paths.empty()) {
     const PathSet paths((*repository_.Open())->git(), config().folder, source.paths);
     ASSIGN_OR_RETURN(baseline.distance,

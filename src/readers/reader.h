@@ -26,6 +26,7 @@ struct ReadOptions {
   std::optional<DecimalMark> decimal_mark;  // --decimal-mark, decimal_mark: point or comma
   JsonLayout json;                          // --json, json
   std::string folder;                       // From which `file-size` names its files.
+  bool with_iterations = false;  // Adds the metric kIterations, where a benchmark's tool tells it.
 };
 
 // Where a format's files come from.

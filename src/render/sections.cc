@@ -36,7 +36,7 @@ Section SectionOfChange(const Finding& finding, bool gated) {
   if (finding.change == Change::kImproved) return Section::kImproved;
   // A change in a metric with a direction that is neither worse nor better is within the noise.
   if (finding.change == Change::kChanged && finding.better != Better::kNone)
-    return !gated && SamplesDiffer(finding) ? Section::kInconclusive : Section::kNoise;
+    return !gated && finding.in_doubt ? Section::kInconclusive : Section::kNoise;
   if (finding.change == Change::kUnchanged && !gated) return Section::kNoise;
   if (finding.change != Change::kRegressed) return Section::kOther;
   if (!gated) return Section::kWorse;
@@ -126,12 +126,6 @@ std::string UngatedHeadline(const Report& report) {
 }
 
 }  // namespace
-
-bool SamplesDiffer(const Finding& finding) {
-  return std::abs(finding.change_percent.value_or(0)) >= 1 &&
-         (finding.interval ? finding.interval->low > 0 || finding.interval->high < 0
-                           : !finding.samples.empty() && !IsProfileMetric(finding.metric));
-}
 
 std::string_view TitleOf(Section section) {
   static constexpr std::array kTitles = {"Failed",       "Warned", "Inconclusive",

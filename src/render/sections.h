@@ -32,8 +32,6 @@ inline constexpr std::array kSections = {
 
 std::string_view TitleOf(Section section);
 
-// Whether the two sides' samples differ, though two runs of one program might do so too.
-bool SamplesDiffer(const Finding& finding);
 // Whether the section's findings violate a rule.
 constexpr bool HoldsViolations(Section section) { return section <= Section::kWaived; }
 

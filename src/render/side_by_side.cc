@@ -19,7 +19,7 @@ namespace {
 struct SeriesRow {
   std::vector<const Finding*> findings;
   const Finding* any = nullptr;
-  double severity = 0;
+  double rank = 0;
 
   std::optional<double> ValueIn(size_t input) const {
     if (input > 0)
@@ -44,7 +44,7 @@ std::map<TableKey, RowsByName> GroupSeries(const Report& report) {
     row.findings.resize(compared.size());
     row.findings[input - compared.begin()] = &f;
     if (row.any == nullptr || !row.any->baseline) row.any = &f;
-    if (f.change != Change::kUnchanged) row.severity = std::max({row.severity, f.severity, 1e-300});
+    if (f.change != Change::kUnchanged) row.rank = std::max({row.rank, f.rank, 1e-300});
   }
   return tables;
 }
@@ -115,7 +115,7 @@ class TableMaker {
   void AddChange(const Finding& finding, std::vector<SideBySide::Cell>& cells) {
     const std::string change = FiguresOf(finding).change;
     const bool in_noise = finding.change == Change::kChanged && finding.better != Better::kNone;
-    if (finding.change == Change::kUnchanged || (in_noise && !SamplesDiffer(finding))) {
+    if (finding.change == Change::kUnchanged || (in_noise && !finding.in_doubt)) {
       has_tilde_ = true;
       cells.insert(cells.end(), {{"~"}, {""}});
       return;
@@ -177,11 +177,11 @@ SideBySide SideBySideOf(const Report& report, bool all) {
   for (const auto& [key, by_name] : GroupSeries(report)) {
     std::vector<const SeriesRow*> rows;
     for (const auto& [name, row] : by_name) {
-      if (report.of_benchmarks || all || row.severity > 0) rows.push_back(&row);
+      if (report.of_benchmarks || all || row.rank > 0) rows.push_back(&row);
     }
     const size_t changed = rows.size();
     if (!report.of_benchmarks && !all) {
-      std::ranges::stable_sort(rows, std::greater(), &SeriesRow::severity);
+      std::ranges::stable_sort(rows, std::greater(), &SeriesRow::rank);
       rows.resize(std::min(changed, kMostChanges));
     }
     if (rows.empty()) continue;

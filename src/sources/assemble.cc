@@ -73,7 +73,7 @@ class Shards {
       return column.Has(row) && owner.file->FindColumn(column.metric.name, owner.row) != nullptr;
     });
     if (shared == file.columns.end()) return;
-    if (shared->metric.kind != Kind::kCode || shared->metric.noisy) {
+    if (shared->metric.policy().repeats || shared->metric.noisy) {
       overlap.measured = true;
     } else if (overlap.code_rows++ == 0) {
       overlap.file = owner.file;

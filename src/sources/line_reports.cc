@@ -1,7 +1,6 @@
 #include "sources/line_reports.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/text.h"
 #include "io/files.h"
@@ -88,21 +87,6 @@ void ResolvePlaces(Run& run, std::shared_ptr<const ProjectFiles> project) {
   for (RowId row = 0; row < run.rows.size(); ++row)
     run.rows.SetPlace(row, paths.find(run.rows.file(row))->second, 0);
   run.project = std::move(project);
-}
-
-void WarnIfStale(Run& run) {
-  constexpr std::chrono::seconds kLeeway(2);
-  std::error_code error;
-  const auto written = std::filesystem::last_write_time(run.path, error);
-  for (RowId row = 0; !error && row < run.rows.size(); ++row) {
-    const std::string_view file = run.rows.file(row);
-    if ((row > 0 && file == run.rows.file(row - 1)) || !run.project->Has(file)) continue;
-    if (std::filesystem::last_write_time(JoinPath(run.project->root, file), error) <=
-        written + kLeeway)
-      continue;
-    return run.warnings.push_back(Cat(run.path, ": it is older than ", file,
-                                      ", so its lines may not be today's; write it again"));
-  }
 }
 
 }  // namespace noworse

@@ -20,7 +20,4 @@ absl::StatusOr<std::vector<Run>> MergeLineReports(std::vector<Run> files,
 // Gives the places of a table's rows the project's paths. Their identities stay.
 void ResolvePlaces(Run& run, std::shared_ptr<const ProjectFiles> project);
 
-// Warns if a file of the run's project was edited after the run was written.
-void WarnIfStale(Run& run);
-
 }  // namespace noworse

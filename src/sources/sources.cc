@@ -9,6 +9,7 @@
 #include "model/combine.h"
 #include "readers/read.h"
 #include "sources/assemble.h"
+#include "sources/freshness.h"
 #include "sources/line_reports.h"
 #include "sources/project_files.h"
 

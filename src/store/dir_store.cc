@@ -150,12 +150,12 @@ class DirStore final : public BaselineStore {
                                    size_t most_files) const override {
     const auto* folder = dynamic_cast<const DirStore*>(&earlier);
     if (folder == nullptr) return false;
-    const absl::StatusOr<Snapshot> then = folder->InCommit(commit);
-    if (absl::IsOutOfRange(then.status())) return false;
-    RETURN_IF_ERROR(then.status());
+    ASSIGN_OR_RETURN(const Clone* clone, repository_.Open());
+    if (!clone->git().PathInRepository(folder->accepted_path_)) return false;
+    ASSIGN_OR_RETURN(const Snapshot then, folder->InCommit(commit));
     ASSIGN_OR_RETURN(const Snapshot today, InWorkingTree());
-    ASSIGN_OR_RETURN(const std::string old_ids, then->BlobIds(then->clone->git(), most_files));
-    ASSIGN_OR_RETURN(const std::string ids, today.BlobIds(then->clone->git(), most_files));
+    ASSIGN_OR_RETURN(const std::string old_ids, then.BlobIds(clone->git(), most_files));
+    ASSIGN_OR_RETURN(const std::string ids, today.BlobIds(clone->git(), most_files));
     return !old_ids.empty() && old_ids != ids;
   }
 
@@ -226,14 +226,13 @@ class DirStore final : public BaselineStore {
     return snapshot;
   }
 
-  // OutOfRange if the folder is outside the repository.
   absl::StatusOr<Snapshot> InCommit(const std::string& commit) const {
     ASSIGN_OR_RETURN(const Clone* clone, repository_.Open());
     const Git& git = clone->git();
     const std::optional<std::string> accepted = git.PathInRepository(accepted_path_);
     if (!accepted) {
-      return absl::OutOfRangeError(Cat(
-          accepted_path_, " is outside the repository, so no commit has it; move `baselines.dir`"));
+      return Error("%s is outside the repository, so no commit has it; move `baselines.dir`",
+                   accepted_path_);
     }
     Snapshot snapshot = {*accepted, *git.PathInRepository(history_folder_), clone, commit};
     ASSIGN_OR_RETURN(auto files, git.ListThroughLinks(commit, snapshot.history_folder));

@@ -283,7 +283,7 @@ absl::Status RecordBranch::Publish(int jobs) {
     if (local == seen) return absl::OkStatus();
     // --no-verify, since a pre-push hook may be what called noworse.
     ASSIGN_OR_RETURN(
-        const Completed pushed,
+        const Ended pushed,
         clone_.network().Try({"push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
                               remote(), Cat(local, ":", LocalRef())}));
     if (pushed.status == 0) {

@@ -36,7 +36,7 @@ class Acceptor {
     std::vector<std::string> notes;
     ASSIGN_OR_RETURN(plan.store, project_.StoreOf(source));
     ASSIGN_OR_RETURN(const Sides sides, Load(plan, progress, notes));
-    if (scope_.improved && sides.baseline.empty()) {
+    if (scope_.improved && sides.records().empty()) {
       return Error("source %s has no baseline to improve on; run `noworse accept` first",
                    Quoted(source.name));
     }
@@ -48,11 +48,11 @@ class Acceptor {
                           run->flaws[0].place, ": ", run->flaws[0].cause));
     }
     plan.merged.notes.insert(plan.merged.notes.end(), notes.begin(), notes.end());
-    const bool may_keep = !scope_.is_everything() && !sides.baseline.empty();
-    const size_t before = may_keep ? CountAll(sides.baseline.records.back().runs) : 0;
+    const bool may_keep = !scope_.is_everything() && !sides.records().empty();
+    const size_t before = may_keep ? CountAll(sides.records().back().runs) : 0;
     const size_t after = scope_.is_everything() ? plan.merged.taken : CountAll(plan.merged.runs);
     plan.unchanged = !scope_.is_everything() && plan.merged.taken == 0 && after == before;
-    if (after == 0 && !plan.unchanged && !sides.current[0]->HasKind(Kind::kFinding))
+    if (after == 0 && !plan.unchanged && !sides.current[0]->Has(&KindPolicy::missing_is_zero))
       return Error("source %s has no value to store", Quoted(source.name));
     return plan;
   }
@@ -90,7 +90,7 @@ class Acceptor {
     RETURN_IF_ERROR(baseline.status());
     // A finding that is gone was fixed, which is a gain to keep.
     const bool partial =
-        runs->front()->HasKind(Kind::kFinding) ? scope_.partial : !scope_.is_everything();
+        runs->front()->Has(&KindPolicy::missing_is_zero) ? scope_.partial : !scope_.is_everything();
     return Sides{source.name, *std::move(baseline), *std::move(runs), source.rename, partial};
   }
 
@@ -98,11 +98,11 @@ class Acceptor {
   // files of something else.
   absl::Status Vet(const ComparisonPtr& comparison) const {
     RETURN_IF_ERROR(CheckProfiles(*comparison));
-    absl::Status same_subject = CheckSameSubject(*comparison);
-    if (same_subject.ok() && !MayHaveFaults(*comparison)) return same_subject;
+    absl::Status same_program = CheckSameProgram(*comparison);
+    if (same_program.ok() && !MayHaveFaults(*comparison)) return same_program;
     const Resolution resolution = ResolveAlone(project_.config().rules, comparison);
     RETURN_IF_ERROR(resolution.MeasurementStatus());
-    return resolution.applications.empty() ? same_subject : absl::OkStatus();
+    return resolution.applications.empty() ? same_program : absl::OkStatus();
   }
 
   // An `accept` that is meant for one source must not let another's regression in unseen.
@@ -127,7 +127,7 @@ class Acceptor {
   // With --force, only the files themselves are vetted, and not how they compare.
   absl::StatusOr<Merged> VetAndMerge(const Sides& sides) const {
     Sides vetted = sides;
-    if (request_.force) vetted.baseline = {};
+    if (request_.force) vetted.baseline = Baseline();
     ASSIGN_OR_RETURN(ComparisonPtr comparison, Comparison::Make(vetted, jobs_));
     RETURN_IF_ERROR(Vet(comparison));
     if (scope_.is_everything())

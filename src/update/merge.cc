@@ -27,7 +27,7 @@ Change RealChangeOf(Selection selection, const SeriesChange& change, std::span<c
     worse = worse.value_or(false) || check.IsWorse(check.parts ? 0 : change.item, change.values);
     selection.weigh_noise = selection.weigh_noise && check.weigh_noise;
   }
-  if (!selection.IsRealChange(change.item, change.values, alpha)) return Change::kChanged;
+  if (!DecideChange(selection, change, alpha).is_beyond_noise()) return Change::kChanged;
   if (!worse) return ChangeOf(change.values, selection.better);
   return *worse ? Change::kRegressed : Change::kImproved;
 }
@@ -68,8 +68,7 @@ class BaselineMerger {
   // A profile's shares only make sense together, so it is taken whole, and only if nothing in it
   // got worse.
   void FindGains(std::span<const Rule> rules, std::vector<std::string>& notes) {
-    const std::vector<Selection> selections =
-        SelectSeries(comparison_, {}, scope_.match).value_or(std::vector<Selection>());
+    const std::vector<Selection> selections = SelectSeries(comparison_, {}, scope_.match).value;
     const std::vector<Check> checks = ResolveAlone(rules, comparison_).checks;
     const TestCount tests = CountTests(selections);
     Groups worsened = comparison_->has_profiles() ? ProfilesPastLimits(checks) : Groups();
@@ -133,7 +132,7 @@ class BaselineMerger {
   absl::StatusOr<std::vector<RunPtr>> Merge() const {
     const std::vector<RunPtr> none;
     const std::vector<RunPtr>& old_runs =
-        sides_.baseline.empty() ? none : sides_.baseline.records.back().runs;
+        sides_.records().empty() ? none : sides_.records().back().runs;
     std::vector<RunPtr> merged;
     for (size_t i = 0; i < std::max(old_runs.size(), sides_.current.size()); ++i) {
       std::vector<RunPart> parts;

@@ -17,10 +17,8 @@ namespace {
 
 std::string DescribeMeasure(const MeasureSettings& measure) {
   std::vector<std::string_view> parts = {measure.command};
-  if (measure.harness)
-    parts.push_back(vocabulary::WordFor(vocabulary::kHarnesses, *measure.harness));
-  for (const Instrument instrument : measure.instruments)
-    parts.push_back(vocabulary::WordFor(vocabulary::kInstruments, instrument));
+  if (!measure.harness.empty()) parts.push_back(measure.harness);
+  parts.insert(parts.end(), measure.instruments.begin(), measure.instruments.end());
   return Join(parts, ", ");
 }
 

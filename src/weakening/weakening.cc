@@ -36,13 +36,13 @@ absl::StatusOr<std::optional<EditedStore>> FindEdited(const Project& project,
   return EditedStore{*std::move(at_base), std::move(today)};
 }
 
-void WarnIfUnknown(const absl::Status& status, Report& report) {
+void WarnIfUnknown(const absl::Status& status, Weakenings& found) {
   if (!status.ok())
-    AddOnce(report.warnings, Cat("cannot tell how the baseline changed: ", Message(status)));
+    AddOnce(found.warnings, Cat("cannot tell how the baseline changed: ", Message(status)));
 }
 
 // The series, or the whole item where that is gone.
-std::string SubjectOf(const Selection& selection, Item item, const Values& values) {
+std::string LabelOf(const Selection& selection, Item item, const Values& values) {
   const std::string thing =
       Cat(selection.comparison->sides().source, ": ", Describe((*selection.comparison)[item]));
   return IsAbsent(values.current) ? thing : Cat(thing, " ", selection.table->metric().name);
@@ -66,7 +66,7 @@ std::vector<PolicyChange> ListEdits(std::vector<Check> checks) {
   std::vector<std::pair<double, PolicyChange>> edits;
   std::map<std::string, size_t> listed;
   const auto add = [&](std::string_view kind, const Check& check, Item item, const Values& values) {
-    const auto [known, is_new] = listed.try_emplace(SubjectOf(check, item, values), edits.size());
+    const auto [known, is_new] = listed.try_emplace(LabelOf(check, item, values), edits.size());
     const double size = std::abs(values.gain() / (check.table->is_share() ? 10 : values.baseline));
     if (is_new) {
       edits.push_back({std::isnan(size) ? HUGE_VAL : size,
@@ -104,7 +104,7 @@ std::vector<PolicyChange> ListEdits(std::vector<Check> checks) {
 }
 
 absl::Status ListBaselineEdits(const Project& project, const Source& source, int jobs,
-                               Report& report) {
+                               Weakenings& found) {
   ASSIGN_OR_RETURN(const std::optional<EditedStore> edited, FindEdited(project, source.name, 1, 1));
   if (!edited) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Baseline today, edited->today->Load(1));
@@ -117,66 +117,89 @@ absl::Status ListBaselineEdits(const Project& project, const Source& source, int
   // With other units, or most series gone, no value can be said to be worse, yet any may be.
   if (const absl::Status status = resolution.MeasurementStatus(); !status.ok()) {
     const std::string cause = Message(status);
-    report.policy_changes.push_back(
+    found.changes.push_back(
         {"baseline replaced", source.name, edited->at_base.origin,
          Cat("one that does not compare: ", cause.substr(0, cause.find('\n')))});
   }
-  std::ranges::move(ListEdits(std::move(resolution.checks)),
-                    std::back_inserter(report.policy_changes));
+  std::ranges::move(ListEdits(std::move(resolution.checks)), std::back_inserter(found.changes));
   return absl::OkStatus();
 }
 
-}  // namespace
-
 void ListWeakenings(const Project& project, std::span<const Source* const> sources, int jobs,
-                    Report& report) {
+                    Weakenings& found) {
   const absl::StatusOr<Config>& before = project.base_config();
   const absl::StatusOr<Config>& after = project.working_config();
   if (absl::IsNotFound(before.status())) return;
   if (!before.ok()) {
-    report.policy_changes = {
+    found.changes = {
         {"rules replaced", project.config().path, Message(before.status()), "rules that load"}};
   } else if (!after.ok()) {
-    report.policy_changes = {{"rules removed", before->path, "a rules file that loads", "none"}};
+    found.changes = {{"rules removed", before->path, "a rules file that loads", "none"}};
   } else {
-    report.policy_changes = FindLoosenings(*before, *after);
+    found.changes = FindLoosenings(*before, *after);
     if (after->path != before->path)
-      report.policy_changes.push_back({"rules moved", after->path, Cat("in ", before->path), ""});
+      found.changes.push_back({"rules moved", after->path, Cat("in ", before->path), ""});
     for (const Source* source : sources)
-      WarnIfUnknown(ListBaselineEdits(project, *source, jobs, report), report);
+      WarnIfUnknown(ListBaselineEdits(project, *source, jobs, found), found);
   }
 }
 
+// The source's baseline as the base has it, if the change edits it.
 std::optional<Baseline> LoadUneditedBaseline(const Project& project, const Source& source,
-                                             Report& report) {
+                                             Weakenings& found) {
   if (project.trusts_a_commit()) return std::nullopt;
   auto edited = FindEdited(project, source.name, SIZE_MAX, source.baselines.history);
-  WarnIfUnknown(edited.status(), report);
+  WarnIfUnknown(edited.status(), found);
   if (!edited.ok() || !edited->has_value()) return std::nullopt;
   return std::move((*edited)->at_base);
 }
 
-void ListHiddenFailures(const Decision& by_own, const Decision& by_unedited, Report& report) {
-  const auto subject_of = [](const Outcome& outcome) {
-    return SubjectOf(*outcome.check, outcome.violation->item, outcome.violation->evidence);
+void ListHiddenFailures(const Decision& by_own, const Decision& by_unedited, Weakenings& found) {
+  const auto label_of = [](const Outcome& outcome) {
+    return LabelOf(*outcome.check, outcome.violation->item, outcome.violation->evidence);
   };
   std::set<std::string> seen;
-  for (const PolicyChange& change : report.policy_changes) {
+  for (const PolicyChange& change : found.changes) {
     if (!change.is_wobble) seen.insert(change.subject);
   }
   for (const Outcome& outcome : by_own.outcomes) {
-    if (outcome.status == Status::kFail) seen.insert(subject_of(outcome));
+    if (outcome.status == Status::kFail) seen.insert(label_of(outcome));
   }
   for (const Outcome& outcome : by_unedited.outcomes) {
-    if (outcome.status != Status::kFail || !seen.insert(subject_of(outcome)).second) continue;
+    if (outcome.status != Status::kFail || !seen.insert(label_of(outcome)).second) continue;
     const Values& values = outcome.violation->evidence;
-    report.policy_changes.push_back(
-        {"baseline eased", subject_of(outcome),
-         Cat("fails ", outcome.check->rule->id, " by the base's baselines (",
-             ValueOrNone(*outcome.check, values.baseline), " to ",
-             ValueOrNone(*outcome.check, values.current), ")"),
-         "does not by the change's own"});
+    found.changes.push_back({"baseline eased", label_of(outcome),
+                             Cat("fails ", outcome.check->rule->id, " by the base's baselines (",
+                                 ValueOrNone(*outcome.check, values.baseline), " to ",
+                                 ValueOrNone(*outcome.check, values.current), ")"),
+                             "does not by the change's own"});
   }
+}
+
+}  // namespace
+
+absl::StatusOr<Weakenings> FindWeakenings(const Project& project,
+                                          std::span<const Source* const> sources,
+                                          const Judgement* judgement, int jobs) {
+  Weakenings found;
+  ListWeakenings(project, sources, jobs, found);
+  if (judgement == nullptr) return found;
+
+  std::map<std::string, Baseline> unedited;
+  for (const ComparedSource& source : judgement->sources) {
+    if (source.comparison->sides().stored() == nullptr) continue;
+    if (auto baseline =
+            LoadUneditedBaseline(project, *project.config().FindSource(source.name()), found))
+      unedited[source.name()] = *std::move(baseline);
+  }
+  if (unedited.empty()) return found;
+  ASSIGN_OR_RETURN(found.by_unedited, judgement->Suppose([&](Sides& sides) {
+    const auto baseline = unedited.find(sides.source);
+    if (baseline != unedited.end()) sides.baseline = baseline->second;
+    return baseline != unedited.end();
+  }));
+  ListHiddenFailures(judgement->decision, found.by_unedited->decision, found);
+  return found;
 }
 
 }  // namespace noworse

@@ -19,7 +19,8 @@ while read -r name wall cpu; do
   echo "$name" >> ran
   [ "$wall" != hang ] || sleep 600
   [ "$wall" = "$cpu" ] || sleep 0.02
-  printf '{"benchmarks": [{"iterations": 1e9, "real_time": %s, "cpu_time": %s}]}' "$wall" "$cpu" > "$out"
+  printf '{"benchmarks": [{"name": "%s", "iterations": 1e9, "real_time": %s, "cpu_time": %s}]}' \
+    "$name" "$wall" "$cpu" > "$out"
 done < times
 )sh";
 

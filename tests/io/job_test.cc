@@ -7,7 +7,7 @@
 namespace noworse::testing {
 namespace {
 
-Job ShellJob(const std::string& line) { return {.arguments = {"sh", "-c", line}}; }
+Job ShellJob(const std::string& line) { return UsersJob({"sh", "-c", line}); }
 
 // Waits until the process has ended, whether or not anyone has reaped it.
 void AwaitDeath(const std::string& id) {
@@ -31,24 +31,29 @@ TEST(JobTest, StopsAProgramThatIgnoresSignalsAtItsDeadline) {
 }
 
 TEST(JobTest, LeavesNoChildUnlessItIsInAGroupThatLives) {
-  AwaitDeath(RunJob(ShellJob("sleep 6000 & echo $!"))->output);
+  AwaitDeath(RunJob(ShellJob("sleep 6000 & echo $!"))->out);
   std::unique_ptr<ProcessGroup> group = *ProcessGroup::Create();
   Job job = ShellJob("sleep 6000 & echo $!");
   job.group = group.get();
-  const std::string child = RunJob(job)->output;
+  const std::string child = RunJob(job)->out;
   EXPECT_EQ(RunJob(ShellJob(Cat("kill -0 ", child)))->status, 0);
   group.reset();
   AwaitDeath(child);
 }
 
+TEST(JobTest, EndsWithItsProgramThoughAChildFloodsTheOutput) {
+  EXPECT_EQ(RunJob(ShellJob("yes & exit 4"))->status, 4);
+}
+
 TEST(JobTest, RunsOnTheCoreAndInTheFolderThatItIsGiven) {
   const Scratch scratch;
-  Job job = ShellJob("sed -n 's/^Cpus_allowed_list:\t//p' /proc/self/status; echo \"$PWD\"");
+  Job job =
+      UsersJob({"sh", "-c", "sed -n 's/^Cpus_allowed_list:\t//p' /proc/self/status; echo $PWD"},
+               scratch.root());
   job.core = UsableCores().back();
-  job.folder = scratch.root();
-  EXPECT_EQ(RunJob(job)->output,
+  EXPECT_EQ(RunJob(job)->out,
             Cat(std::to_string(job.core), "\n", AbsolutePath(scratch.root()), "\n"));
-  EXPECT_EQ(RunJob({.arguments = {"no-such-program"}})->status, 127);
+  EXPECT_TRUE(absl::IsNotFound(RunJob(UsersJob({"no-such-program"})).status()));
 }
 
 }  // namespace

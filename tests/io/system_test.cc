@@ -3,7 +3,8 @@
 
 #include "base/text.h"
 #include "io/files.h"
-#include "io/process.h"
+#include "io/job.h"
+#include "io/shell.h"
 #include "support/files.h"
 
 namespace noworse::testing {
@@ -93,22 +94,22 @@ TEST(TempFolderTest, GoesWithItsLastOwner) {
 }
 
 TEST(ProcessTest, GivesOutputsAndStatus) {
-  Command command = {.arguments = {"sh", "-c", "echo \"$0\"; echo err >&2; exit 3", "$HOME; *"}};
-  const Completed apart = RunCommand(command).value();
+  Job job = {.arguments = {"sh", "-c", "echo \"$0\"; echo err >&2; exit 3", "$HOME; *"}};
+  const Ended apart = RunJob(job).value();
   EXPECT_EQ(apart.out, "$HOME; *\n");
   EXPECT_EQ(apart.err, "err\n");
   EXPECT_EQ(apart.status, 3);
-  command.merge_output = true;
-  EXPECT_EQ(RunCommand(command)->out, "$HOME; *\nerr\n");
-  EXPECT_EQ(RunCommand({.arguments = {"sh", "-c", "kill -9 $$"}})->status, 137);
+  job.merge_errors = true;
+  EXPECT_EQ(RunJob(job)->out, "$HOME; *\nerr\n");
+  EXPECT_EQ(RunJob({.arguments = {"sh", "-c", "kill -9 $$"}})->status, 137);
 }
 
 TEST(ProcessTest, SetsFolderAndEnvironment) {
   const Scratch scratch;
   scratch.Write("here", "");
-  EXPECT_EQ(RunCommand({.arguments = {"sh", "-c", "echo * $A ${HOME-unset}"},
-                        .folder = scratch.root(),
-                        .environment = {"A=1", "HOME"}})
+  EXPECT_EQ(RunJob({.arguments = {"sh", "-c", "echo * $A ${HOME-unset}"},
+                    .folder = scratch.root(),
+                    .environment = {"A=1", "HOME"}})
                 ->out,
             "here 1 unset\n");
   EXPECT_EQ(GetEnvironment("NOWORSE_NEVER_SET"), "");
@@ -116,19 +117,19 @@ TEST(ProcessTest, SetsFolderAndEnvironment) {
 
 TEST(ProcessTest, LargeInputNeitherDeadlocksNorRaisesASignal) {
   const std::string input(3'000'000, 'x');
-  EXPECT_TRUE(RunCommand({.arguments = {"cat"}, .input = input})->out == input);
-  EXPECT_EQ(RunCommand({.arguments = {"true"}, .input = input})->status, 0);
+  EXPECT_TRUE(RunJob({.arguments = {"cat"}, .input = input})->out == input);
+  EXPECT_EQ(RunJob({.arguments = {"true"}, .input = input})->status, 0);
 }
 
 TEST(ProcessTest, TellsAMissingProgramFromAMissingFolder) {
-  EXPECT_TRUE(absl::IsNotFound(RunCommand({.arguments = {"noworse-no-such-program"}}).status()));
-  EXPECT_EQ(ErrorOf(RunCommand({.arguments = {"true"}, .folder = "no/such"})),
+  EXPECT_TRUE(absl::IsNotFound(RunJob({.arguments = {"noworse-no-such-program"}}).status()));
+  EXPECT_EQ(ErrorOf(RunJob({.arguments = {"true"}, .folder = "no/such"})),
             "cannot run true: there is no folder no/such");
 }
 
 TEST(ProcessTest, AStreamEndsInTheProgramsFailure) {
   const auto read = [](const char* script) {
-    return ReadToEnd(*StreamCommand({.arguments = {"sh", "-c", script}}).value(), 1000);
+    return ReadToEnd(*StreamJob({.arguments = {"sh", "-c", script}}).value(), 1000);
   };
   EXPECT_EQ(read("echo a").value(), "a\n");
   EXPECT_EQ(ErrorOf(read("echo a; echo broke >&2; exit 2")), "sh exited with status 2: broke");

@@ -107,11 +107,11 @@ class DecideTest : public ::testing::Test {
 
 TEST_F(DecideTest, OnlyAProvenStoryOfAClearChangeAcquits) {
   Evidence evidence = {{1, 2}, 0.001};
-  evidence.story = {Story::Type::kDisplaced};
+  evidence.excuse = {Excuse::Type::kDisplaced};
   EXPECT_EQ(StatusOf(evidence), Status::kInconclusive);
-  evidence.story->proven = true;
+  evidence.excuse->proven = true;
   EXPECT_EQ(StatusOf(evidence), Status::kInfo);
-  evidence.story->type = Story::Type::kFromCallee;
+  evidence.excuse->type = Excuse::Type::kFromCallee;
   EXPECT_EQ(StatusOf(evidence), Status::kWarn);
   evidence.p_value = 0.3;
   EXPECT_EQ(StatusOf(evidence), Status::kInconclusive);
@@ -125,7 +125,7 @@ TEST_F(DecideTest, ThePValueIsHeldToAnAlphaThatTheTestsShare) {
 }
 
 TEST_F(DecideTest, ADoubtKeepsAnyPValueFromFailing) {
-  EXPECT_EQ(StatusOf({{1, 2}, 1e-9, Doubt::kOtherCpu}), Status::kInconclusive);
+  EXPECT_EQ(StatusOf({{1, 2}, 1e-9, doubts::OtherCpu()}), Status::kInconclusive);
 }
 
 TEST_F(DecideTest, AWarningNeverMakesTheVerdictInconclusive) {
@@ -135,8 +135,8 @@ TEST_F(DecideTest, AWarningNeverMakesTheVerdictInconclusive) {
 
 TEST(StaleBaselineTest, LeavesARegressionInconclusiveButNotABound) {
   Sides sides = SidesOf({kOld}, {kNew});
-  sides.baseline.distance = 51;
-  sides.max_distance = 50;
+  Stored(sides).distance = 51;
+  Stored(sides).max_distance = 50;
   EXPECT_EQ(Judged("metric: size, max_regression: 5%", Compare(sides)).Statuses(),
             "a:inconclusive");
   EXPECT_EQ(Judged("metric: size, max: 110", Compare(sides)).Statuses(), "a:fail");
@@ -157,13 +157,13 @@ TEST(WaiversTest, WaiveOnlyWhatTheyNameUpToTheirValueAndDay) {
 TEST(SelectionTest, ListsChangesWithNoRule) {
   const ComparisonPtr comparison = Compare(kOld + "gone,7,7\n", kNew);
   const std::vector<Selection> selections =
-      *SelectSeries(comparison, {*Pattern::Parse("size")}, {});
+      SelectSeries(comparison, {*Pattern::Parse("size")}, {}).value;
   std::vector<std::string> changes;
   selections.at(0).ForEachChange(false, [&](const SeriesChange& change) {
     changes.push_back(Cat((*comparison)[change.item].name, " ", NameOf(change.change)));
   });
   EXPECT_THAT(changes, ::testing::ElementsAre("a changed", "b changed", "gone removed"));
-  EXPECT_TRUE(absl::IsNotFound(SelectSeries(comparison, {}, {*Pattern::Parse("z")}).status()));
+  EXPECT_TRUE(SelectSeries(comparison, {}, {*Pattern::Parse("z")}).is_none());
 }
 
 }  // namespace

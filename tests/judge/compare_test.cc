@@ -52,10 +52,10 @@ TEST(ComparisonTest, PairsRowsWhateverTheirOrder) {
 
 TEST(ComparisonTest, WhatWasNotMeasuredWasNotRemoved) {
   Sides sides = SidesOf({"name,size\na,1\nb,2\nc,3\n"}, {"name,size\na,1\n"});
-  EXPECT_HAS(ErrorOf(CheckSameSubject(*Compare(sides))), "2 of the baseline's 3 series are gone");
+  EXPECT_HAS(ErrorOf(CheckSameProgram(*Compare(sides))), "2 of the baseline's 3 series are gone");
   sides.partial = true;
   const ComparisonPtr comparison = Compare(sides);
-  EXPECT_TRUE(CheckSameSubject(*comparison).ok());
+  EXPECT_TRUE(CheckSameProgram(*comparison).ok());
   EXPECT_EQ(comparison->tables()[0].MembershipOf(ItemNamed(*comparison, "b")), Change::kUnchanged);
 }
 
@@ -70,7 +70,7 @@ TEST(ComparisonTest, ARenamedRowKeepsItsBaselineAndLeavesTheFastPath) {
 
 TEST(ComparisonTest, SplitsTheRunsByRecord) {
   Sides sides = SidesOf({GoTimes({1}), GoTimes({2}), GoTimes({3})}, {GoTimes({4}), GoTimes({6})});
-  sides.baseline.records[1].accepted = true;
+  Stored(sides).records[1].accepted = true;
   const ComparisonPtr comparison = Compare(sides);
   const MetricTable& time = *comparison->FindTable("time");
   EXPECT_EQ(time.MedianOver(comparison->baseline_runs(), 0), 2);

@@ -44,7 +44,7 @@ TEST(ExplainTest, DrawsTreesOnlyWhenAsked) {
 
 TEST(ExplainTest, WithNothingGatedABadCellOnlyWarns) {
   const ComparisonPtr comparison = Compare(Sizes(0), ReplaceAll(Sizes(2), "1001", "n/a"));
-  const Report report = ExplainChanges(*comparison, *SelectSeries(comparison, {}, {}), {});
+  const Report report = ExplainChanges(*comparison, SelectSeries(comparison, {}, {}).value, {});
   EXPECT_FALSE(report.gated);
   EXPECT_EQ(Outcome(report), "pass");
   EXPECT_HAS(Join(report.warnings, ""), "size of \"f1\"");

@@ -32,8 +32,7 @@ TEST(HistoryModelTest, ABoundIsDoubtedWhileTheBestSampleKeepsIt) {
   const Limit bound = {.type = Limit::Type::kMax, .bound = 100};
   const auto evidence =
       EvidenceOn(Compare(GoTimes({1}), GoTimes({90, 120, 130})), "time", "A", bound);
-  EXPECT_EQ(evidence->doubt, Doubt::kBestWithinLimit);
-  EXPECT_EQ(evidence->figure, 90);
+  EXPECT_EQ(std::get<doubts::BestWithinLimit>(evidence->doubt.value()).best_sample, 90);
 }
 
 TEST(ShareModelTest, MoreSamplesGiveASmallerPValue) {
@@ -50,23 +49,23 @@ TEST(ShareModelTest, MoreSamplesGiveASmallerPValue) {
 
 TEST(ShareModelTest, AHandfulOfSamplesProvesNothing) {
   const auto evidence = EvidenceOn(Compare("m;a 20\nm;b 1\n", "m;a 13\nm;b 8\n"), "self", "b", {});
-  EXPECT_EQ(evidence->doubt, Doubt::kFewSamples);
+  EXPECT_TRUE(evidence->HasDoubt<doubts::FewSamples>());
 }
 
 TEST(ShareModelTest, NamesTheSymbolThatDisplacedAShare) {
   const ComparisonPtr comparison =
       Compare("m;a 2001\nm;b 2000\nm;big 6000\n", "m;a 2001\nm;b 2000\nm;big 1000\n");
   const auto evidence = EvidenceOn(comparison, "self", "a", {.amount = 2});
-  EXPECT_EQ(evidence->story->other, "big");
-  EXPECT_TRUE(evidence->story->proven);
+  EXPECT_EQ(evidence->excuse->other, "big");
+  EXPECT_TRUE(evidence->excuse->proven);
 }
 
 TEST(PairModelTest, DriftThatBothSidesShareCancels) {
   const auto test = [](double factor) {
     Sides sides = SidesOf({GoTimes({100})}, {GoTimes({100 * factor})});
-    sides.paired = true;
+    sides.baseline = PairedBaseline{sides.records()[0]};
     for (int pair = 1; pair < 15; ++pair) {
-      sides.baseline.records[0].runs.push_back(RunFrom(GoTimes({100.0 + 40 * pair})));
+      PairedRuns(sides).push_back(RunFrom(GoTimes({100.0 + 40 * pair})));
       sides.current.push_back(RunFrom(GoTimes({(100.0 + 40 * pair) * factor})));
     }
     return EvidenceOn(Compare(sides), "time", "A", {.percent = 2});
@@ -77,9 +76,9 @@ TEST(PairModelTest, DriftThatBothSidesShareCancels) {
 
 TEST(PairModelTest, AMeanOnTheLimitProvesNothing) {
   Sides sides = SidesOf({GoTimes({100})}, {GoTimes({105.5})});
-  sides.paired = true;
+  sides.baseline = PairedBaseline{sides.records()[0]};
   for (int pair = 1; pair < 101; ++pair) {
-    sides.baseline.records[0].runs.push_back(RunFrom(GoTimes({100})));
+    PairedRuns(sides).push_back(RunFrom(GoTimes({100})));
     sides.current.push_back(RunFrom(GoTimes({pair % 2 == 0 ? 105.5 : 104.5})));
   }
   const ComparisonPtr comparison = Compare(sides);

@@ -62,10 +62,10 @@ TEST(InliningTest, FindsCostThatMovedEitherWay) {
     const ComparisonPtr comparison = absorbs ? Compare(apart, inlined) : Compare(inlined, apart);
     const MetricTable& self = *comparison->FindTable("self");
     const Rise rise = RiseOf(self, absorbs ? "step" : "mix");
-    const Story story = FindMovedCosts(self, {&rise, 1}).at(rise.symbol);
-    EXPECT_EQ(story.other, absorbs ? "mix" : "step");
-    EXPECT_EQ(story.type, absorbs ? Story::Type::kFromCallee : Story::Type::kFromCaller);
-    EXPECT_TRUE(story.proven);
+    const Excuse excuse = FindMovedCosts(self, {&rise, 1}).at(rise.symbol);
+    EXPECT_EQ(excuse.other, absorbs ? "mix" : "step");
+    EXPECT_EQ(excuse.type, absorbs ? Excuse::Type::kFromCallee : Excuse::Type::kFromCaller);
+    EXPECT_TRUE(excuse.proven);
   }
 }
 

@@ -22,11 +22,16 @@ inline RunPtr RunFrom(const std::string& text) {
   return std::make_shared<const noworse::Run>(run.ok() ? *std::move(run) : noworse::Run());
 }
 
+inline Baseline& Stored(Sides& sides) { return std::get<Baseline>(sides.baseline); }
+inline std::vector<RunPtr>& PairedRuns(Sides& sides) {
+  return std::get<PairedBaseline>(sides.baseline).record.runs;
+}
+
 // The source "code", with a record for each of `history`.
 inline Sides SidesOf(const Texts& history, const Texts& current) {
   Sides sides = {.source = "code"};
   for (const std::string& text : history)
-    sides.baseline.records.push_back({.runs = {RunFrom(text)}});
+    Stored(sides).records.push_back({.runs = {RunFrom(text)}});
   for (const std::string& text : current) sides.current.push_back(RunFrom(text));
   return sides;
 }

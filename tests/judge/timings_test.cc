@@ -4,6 +4,7 @@
 
 #include "config/loading.h"
 #include "judge/explain/explain.h"
+#include "judge/sides.h"
 #include "model/run_builder.h"
 #include "model/units.h"
 #include "support/reports.h"
@@ -64,7 +65,7 @@ Report JudgeSource(const Sides& sides, const std::string& limits) {
 Report JudgeTimes(const std::vector<RunPtr>& past, std::vector<RunPtr> current,
                   const std::string& limits = "max_regression: 5%") {
   Sides sides = {.source = "bench", .current = std::move(current)};
-  for (const RunPtr& run : past) sides.baseline.records.push_back({.runs = {run}});
+  for (const RunPtr& run : past) Stored(sides).records.push_back({.runs = {run}});
   return JudgeSource(sides, limits);
 }
 
@@ -209,8 +210,8 @@ TEST(TimingHistoryTest, ARegressionThatWasMendedFailsWhenItReturns) {
   Suite suite(20, 7);
   Sides sides = {.source = "bench", .current = {suite.Measure(1, 2)}};
   for (int run = 0; run < 14; ++run)
-    sides.baseline.records.push_back({.runs = {suite.Measure(1, run < 8 ? 1 : 2)}});
-  sides.baseline.records.push_back({.accepted = true, .runs = {suite.Measure()}});
+    Stored(sides).records.push_back({.runs = {suite.Measure(1, run < 8 ? 1 : 2)}});
+  Stored(sides).records.push_back({.accepted = true, .runs = {suite.Measure()}});
   EXPECT_EQ(Outcome(JudgeSource(sides, "max_regression: 5%")), "fail: b0");
 }
 
@@ -259,10 +260,10 @@ TEST(TimingLimitsTest, EveryLimitOfAListMustBeExceeded) {
 Report JudgePairs(size_t count, double factor) {
   std::mt19937 random(count);
   std::normal_distribution<double> normal;
-  Sides sides = {.source = "bench", .baseline = {.records = {{}}}, .paired = true};
+  Sides sides = {.source = "bench", .baseline = PairedBaseline()};
   for (size_t pair = 0; pair < count; ++pair) {
     const double level = 100 * std::exp(0.3 * normal(random));
-    sides.baseline.records[0].runs.push_back(RunOf({level * (1 + 0.005 * normal(random))}));
+    PairedRuns(sides).push_back(RunOf({level * (1 + 0.005 * normal(random))}));
     sides.current.push_back(RunOf({level * factor * (1 + 0.005 * normal(random))}));
   }
   return JudgeSource(sides, "max_regression: 2%");

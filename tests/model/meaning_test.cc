@@ -72,10 +72,10 @@ TEST(MetricTest, AUnitImpliesDirectionAndNoise) {
   EXPECT_EQ(ParseBetter("smaller"), std::nullopt);
 }
 
-Finding FindingWith(Status status, double severity, std::string name) {
+Finding FindingWith(Status status, double rank, std::string name) {
   Finding finding;
   finding.status = status;
-  finding.severity = severity;
+  finding.rank = rank;
   finding.name = std::move(name);
   return finding;
 }

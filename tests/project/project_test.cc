@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "io/process.h"
+#include "io/job.h"
 #include "model/run_builder.h"
 #include "support/files.h"
 
@@ -56,8 +56,8 @@ class Checkout {
   std::string Git(std::string_view words) const {
     std::vector<std::string> arguments = {"git", "-c", "user.name=t", "-c", "user.email=t@t"};
     for (const std::string_view word : Words(words)) arguments.emplace_back(word);
-    const Completed done = *RunCommand(
-        {arguments, folder_, {"GIT_CONFIG_GLOBAL=/dev/null", "GIT_DIR", "GIT_INDEX_FILE"}});
+    const Ended done =
+        *RunJob({arguments, folder_, {"GIT_CONFIG_GLOBAL=/dev/null", "GIT_DIR", "GIT_INDEX_FILE"}});
     EXPECT_EQ(done.status, 0) << words << ": " << done.err;
     return std::string(Trim(done.out));
   }

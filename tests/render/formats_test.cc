@@ -49,7 +49,7 @@ TEST(FormatsTest, MatchGoldens) {
 TEST(JsonReportTest, ReadBackRendersIdentically) {
   Finding unbounded = FailureOf("from_nothing");
   unbounded.baseline = 0;
-  unbounded.change_percent = unbounded.severity = INFINITY;
+  unbounded.change_percent = unbounded.rank = INFINITY;
   unbounded.samples = {1, NAN};
   std::vector<Report> reports = {FailingReport(), PassingReport(), UngatedReport(),
                                  ReportOf({FailureOf("a"), unbounded})};

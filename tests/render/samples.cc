@@ -23,7 +23,7 @@ Finding Timing(Status status, std::string name, std::string metric, double basel
   finding.rule = "speed";
   finding.limit = "5%";
   finding.threshold = baseline * 1.05;
-  finding.severity = *finding.change_percent / 5;
+  finding.rank = *finding.change_percent / 5;
   return finding;
 }
 
@@ -33,7 +33,7 @@ Finding Share(Status status, std::string name, double baseline, double value) {
   finding.rule = "hot-path";
   finding.limit = "2pt";
   finding.threshold = baseline + 2;
-  finding.severity = (value - baseline) / 2;
+  finding.rank = (value - baseline) / 2;
   return finding;
 }
 
@@ -99,7 +99,7 @@ Finding FailureOf(std::string name) {
   finding.rule = "stay-simple";
   finding.limit = "10%";
   finding.threshold = 22;
-  finding.severity = 1.5;
+  finding.rank = 1.5;
   return finding;
 }
 

@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "io/clean.h"
-#include "io/process.h"
+#include "io/job.h"
 #include "model/run_builder.h"
 #include "support/files.h"
 
@@ -243,9 +243,9 @@ TEST(BaselineFormatTest, RowsSortAsTheirIdentitiesDo) {
 TEST(BaselineFormatTest, GitMergesChangesToNeighbours) {
   const Scratch scratch;
   const auto merge = [&](const std::string& ours, const std::string& theirs) {
-    return RunCommand({{"git", "merge-file", "-p", scratch.Write("ours", ours),
-                        scratch.Write("base", TableText({{"b", 1}, {"d", 1}, {"f", 1}})),
-                        scratch.Write("theirs", theirs)}})
+    return RunJob({{"git", "merge-file", "-p", scratch.Write("ours", ours),
+                    scratch.Write("base", TableText({{"b", 1}, {"d", 1}, {"f", 1}})),
+                    scratch.Write("theirs", theirs)}})
         ->out;
   };
   const std::string d_grew = TableText({{"b", 1}, {"d", 2}, {"f", 1}});

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/process.h"
+#include "io/job.h"
 #include "render/render.h"
 #include "support/cli.h"
 #include "support/files.h"
@@ -41,12 +41,12 @@ class Project : public Scratch {
 
   // Runs a shell command that must succeed, with git cut off from the user's settings.
   std::string Shell(const std::string& line) const {
-    const absl::StatusOr<Completed> done = RunCommand(
-        {.arguments = {"sh", "-ec", line},
-         .folder = root(),
-         .environment = {"GIT_CONFIG_GLOBAL=/dev/null", "GIT_AUTHOR_NAME=test",
-                         "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=test",
-                         "GIT_COMMITTER_EMAIL=test@example.invalid"}});
+    const absl::StatusOr<Ended> done =
+        RunJob({.arguments = {"sh", "-ec", line},
+                .folder = root(),
+                .environment = {"GIT_CONFIG_GLOBAL=/dev/null", "GIT_AUTHOR_NAME=test",
+                                "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=test",
+                                "GIT_COMMITTER_EMAIL=test@example.invalid"}});
     EXPECT_TRUE(done.ok() && done->status == 0) << line << '\n' << (done.ok() ? done->err : "");
     return done.ok() ? done->out : "";
   }

@@ -142,7 +142,7 @@ RunPtr AggregateRun(const Rule& rule, const Selection& selection, const AlignedR
                     const std::vector<Item>& items) {
   const MetricTable& table = *selection.table;
   if (IsWeighted(rule, table)) return PooledRun(rule, table, run, items);
-  const bool is_older = run.record + 1 < table.comparison().sides().baseline.records.size();
+  const bool is_older = run.record + 1 < table.comparison().sides().records().size();
   // The aggregates of the lowest, middle and highest samples stand for the spread within the run.
   std::array<std::vector<double>, 3> ranks;
   for (const Item item : items) {
@@ -169,25 +169,34 @@ RunPtr AggregateRun(const Rule& rule, const Selection& selection, const AlignedR
   return std::make_shared<const Run>(*std::move(builder).Finish());
 }
 
+void ReplaceRecords(std::vector<Record> records, Sides& sides) {
+  std::erase_if(records, [](const Record& record) { return record.runs.empty(); });
+  if (auto* paired = std::get_if<PairedBaseline>(&sides.baseline)) {
+    paired->record = records.empty() ? Record() : std::move(records[0]);
+  } else {
+    std::get<Baseline>(sides.baseline).records = std::move(records);
+  }
+}
+
 absl::StatusOr<Selection> WholeOf(const Rule& rule, Selection selection, const Members& members) {
   const MetricTable& table = *selection.table;
   const bool each_side = IsOverEachSide(rule.aggregate);
   Sides sides = table.comparison().sides();
   sides.current.clear();
-  for (Record& record : sides.baseline.records) record.runs.clear();
+  std::vector<Record> records(sides.records().begin(), sides.records().end());
+  for (Record& record : records) record.runs.clear();
   for (const AlignedRun& run : table.comparison().all_runs()) {
     const std::vector<Item>& items = run.is_current ? members.current : members.baseline;
     const bool is_empty = items.empty() && (!each_side || (rule.changed && run.is_current));
     RunPtr made = is_empty ? nullptr : AggregateRun(rule, selection, run, items);
     if (!made) continue;
-    (run.is_current ? sides.current : sides.baseline.records[run.record].runs)
-        .push_back(std::move(made));
+    (run.is_current ? sides.current : records[run.record].runs).push_back(std::move(made));
   }
   if (sides.current.empty()) {
     selection.items = {};
     return selection;
   }
-  std::erase_if(sides.baseline.records, [](const Record& record) { return record.runs.empty(); });
+  ReplaceRecords(std::move(records), sides);
   ASSIGN_OR_RETURN(const ComparisonPtr aggregate, Comparison::Make(std::move(sides), 1));
   Selection whole = Selection::Of(aggregate, aggregate->tables()[0]);
   whole.better = selection.better;

@@ -1,34 +1,35 @@
 #include "judge/check/decide.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace noworse {
 namespace {
 
 using Reason = Outcome::Reason;
 
-// A story is heard only for a change that stands clear of the noise, and acquits only with proof.
+// An excuse is heard only for a change that stands clear of the noise, and acquits only with proof.
 Reason ReasonFor(const Check& check, const Violation& violation, double alpha) {
-  const std::optional<Story>& story = violation.evidence.story;
+  const std::optional<Excuse>& excuse = violation.evidence.excuse;
   const bool significant = violation.evidence.least_alpha() <= alpha;
-  if (significant && story && story->proven) return Reason::kProvenStory;
+  if (significant && excuse && excuse->proven) return Reason::kProvenExcuse;
   const Limit* limit = violation.limit;
   const bool needs_baseline =
       limit == nullptr || limit->ratchet || limit->type == Limit::Type::kRegression;
   if (check.comparison->is_stale() && needs_baseline) return Reason::kStale;
   if (!significant) return Reason::kNotSignificant;
-  return story ? Reason::kLikelyStory : Reason::kSignificant;
+  return excuse ? Reason::kLikelyExcuse : Reason::kSignificant;
 }
 
 Status StatusFor(Reason reason, const Violation& violation) {
   const bool only_warns = violation.severity == Severity::kWarn;
   if (reason == Reason::kSignificant) return only_warns ? Status::kWarn : Status::kFail;
   // A doubtful warning must not make the verdict inconclusive, which --strict would fail.
-  if (reason != Reason::kProvenStory) return only_warns ? Status::kInfo : Status::kInconclusive;
+  if (reason != Reason::kProvenExcuse) return only_warns ? Status::kInfo : Status::kInconclusive;
   // A change in inlining costs nothing here, but is worth knowing of.
-  const Story::Type story = violation.evidence.story->type;
-  return story == Story::Type::kFromCallee || story == Story::Type::kFromCaller ? Status::kWarn
-                                                                                : Status::kInfo;
+  const Excuse::Type excuse = violation.evidence.excuse->type;
+  return excuse == Excuse::Type::kFromCallee || excuse == Excuse::Type::kFromCaller ? Status::kWarn
+                                                                                    : Status::kInfo;
 }
 
 // A bound holds wherever the cost came from.
@@ -40,7 +41,7 @@ bool IsPastABound(const Check& check, Item item) {
 }
 
 bool IsOpen(Reason reason, const Evidence& evidence, double alpha) {
-  if (evidence.basis != Basis::kPairs || evidence.doubt != Doubt::kNone) return false;
+  if (evidence.basis != Basis::kPairs || evidence.doubt) return false;
   return reason == Reason::kNotSignificant ||
          (reason == Reason::kSignificant && evidence.p_past_limit > alpha);
 }
@@ -69,7 +70,49 @@ void FoldCallers(const Check& check, std::span<Outcome> outcomes) {
   }
 }
 
+// Whether two recordings of one program differ by this much anyway. Even exact counts vary with the
+// environment, and a timing whose noise is unknown with the machine.
+bool IsTooSmallToTell(const MetricTable& table, Item item, const Evidence& evidence) {
+  constexpr double kLeastPartOfProfile = 1e-4;
+  constexpr double kLeastPartOfCount = 5e-4;
+  constexpr double kLeastRatioOfTiming = 1.25;
+  if (table.is_profile()) {
+    const double whole =
+        table.WholeIn(table.comparison().current_runs().back(), table.comparison()[item].group);
+    return std::abs(evidence.gain()) < kLeastPartOfProfile * whole;
+  }
+  const auto [low, high] = std::minmax(evidence.baseline, evidence.current);
+  if (evidence.basis == Basis::kNoiseUnknown) return low > 0 && high < kLeastRatioOfTiming * low;
+  return table.metric().policy().is_workload && high - low < kLeastPartOfCount * std::abs(high);
+}
+
+// Whether the two sides' samples differ, though two runs of one program might do so too.
+bool SamplesDiffer(const MetricTable& table, const SeriesChange& change,
+                   const std::optional<Interval>& interval) {
+  const Values& values = change.values;
+  if (values.baseline == 0 || 100 * std::abs(values.gain()) / std::abs(values.baseline) < 1)
+    return false;
+  if (interval) return interval->low > 0 || interval->high < 0;
+  return table.IsNoisy(change.item) && !table.is_profile();
+}
+
 }  // namespace
+
+ChangeOutcome DecideChange(const Selection& selection, const SeriesChange& change, double alpha,
+                           const std::optional<Interval>& interval) {
+  using enum ChangeOutcome::Weight;
+  ChangeOutcome outcome = {kNoise, selection.TestChange(change.item, change.values)};
+  const std::optional<Evidence>& evidence = outcome.evidence;
+  if (evidence && evidence->least_alpha() <= alpha) {
+    if (!IsTooSmallToTell(*selection.table, change.item, *evidence)) {
+      outcome.weight = evidence->excuse ? kExcused : kReal;
+    } else if (!evidence->excuse) {
+      outcome.weight = kNegligible;
+    }
+  }
+  outcome.in_doubt = outcome.weight != kReal && SamplesDiffer(*selection.table, change, interval);
+  return outcome;
+}
 
 Decision Decide(const Violations& violations, const Waivers& waivers) {
   Decision decision;

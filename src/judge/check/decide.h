@@ -10,7 +10,8 @@
 #include "judge/check/waivers.h"
 #include "judge/profile/inheritance.h"
 
-// Sets the status of every violation. Nothing else in noworse does.
+// Sets the status of every violation, and says which other changes are real. Nothing else in
+// noworse decides what is significant.
 namespace noworse {
 
 struct Outcome {
@@ -19,8 +20,8 @@ struct Outcome {
     kSignificant,
     kNotSignificant,
     kStale,
-    kLikelyStory,  // It may be no regression, but the counts do not show that.
-    kProvenStory,
+    kLikelyExcuse,  // It may be no regression, but the counts do not show that.
+    kProvenExcuse,
   };
 
   const Check* check = nullptr;
@@ -52,5 +53,25 @@ struct Waivers {
 
 // The violations and the waivers must outlive the result.
 Decision Decide(const Violations& violations, const Waivers& waivers);
+
+// What is made of a change that breaks no rule.
+struct ChangeOutcome {
+  enum class Weight : uint8_t {
+    kNoise,
+    kNegligible,  // It is beyond the measured noise, but two recordings differ by as much anyway.
+    kExcused,     // Another symbol's change explains it.
+    kReal,
+  };
+
+  Weight weight = Weight::kNoise;
+  std::optional<Evidence> evidence;
+  bool in_doubt = false;  // It is not shown to be real, but the two sides' samples do differ.
+
+  bool is_beyond_noise() const { return weight == Weight::kNegligible || weight == Weight::kReal; }
+};
+
+// `interval` is the 95% interval of the change in percent, where one is known.
+ChangeOutcome DecideChange(const Selection& selection, const SeriesChange& change, double alpha,
+                           const std::optional<Interval>& interval = std::nullopt);
 
 }  // namespace noworse

@@ -30,7 +30,10 @@ Judgement::Judgement(std::span<const Rule> rules, std::vector<ComparedSource> co
                      Waivers waivers, const ResolveOptions& options)
     : sources(std::move(compared)),
       resolution(Resolve(rules, sources, options)),
-      violations(FindViolations(resolution.checks)) {
+      violations(FindViolations(resolution.checks)),
+      rules_(rules),
+      waivers_(std::move(waivers)),
+      options_(options) {
   if (resolution.problems.empty() && !options.skipped_sources && CheckedNothing(*this)) {
     const std::string why = resolution.idle.empty()
                                 ? "`where` or `ignore_below` leaves the rules no series"
@@ -40,9 +43,26 @@ Judgement::Judgement(std::span<const Rule> rules, std::vector<ComparedSource> co
   const auto is_partial = [](const ComparedSource& source) {
     return source.comparison->sides().partial;
   };
-  waivers.warn_of_idle = resolution.problems.empty() && !options.other_sources &&
-                         std::ranges::none_of(sources, is_partial);
-  decision = Decide(violations, waivers);
+  waivers_.warn_of_idle = resolution.problems.empty() && !options.other_sources &&
+                          std::ranges::none_of(sources, is_partial);
+  decision = Decide(violations, waivers_);
+}
+
+absl::StatusOr<Judgement> Judgement::Suppose(const std::function<bool(Sides&)>& edit) const {
+  std::vector<ComparedSource> supposed = sources;
+  for (ComparedSource& source : supposed) {
+    Sides sides = source.comparison->sides();
+    const int jobs = source.comparison->jobs();
+    if (!edit(sides)) continue;
+    // Pairs speak only of the runs that they were measured for.
+    if (sides.current != source.comparison->sides().current) source.pairs = nullptr;
+    ASSIGN_OR_RETURN(source.comparison, Comparison::Make(sides, jobs));
+    for (auto& [against, comparison] : source.against) {
+      sides.baseline = comparison->sides().baseline;
+      ASSIGN_OR_RETURN(comparison, Comparison::Make(sides, jobs));
+    }
+  }
+  return Judgement(rules_, std::move(supposed), waivers_, options_);
 }
 
 }  // namespace noworse

@@ -71,8 +71,7 @@ absl::Status CheckCanFail(const Rule& rule, const Tables& chosen) {
 
 absl::Status CheckHasPaths(const Comparison& comparison) {
   std::vector<RunPtr> runs = comparison.sides().current;
-  if (comparison.has_baseline())
-    runs.push_back(comparison.sides().baseline.records.back().runs.back());
+  if (comparison.has_baseline()) runs.push_back(comparison.sides().records().back().runs.back());
   for (const RunPtr& run : runs) {
     for (const Profile& profile : run->profiles) {
       if (!profile.tree.empty() || !profile.callees.empty()) continue;
@@ -114,7 +113,7 @@ bool SelectsMetric(const Patterns& patterns, const Metric& metric) {
   });
 }
 
-absl::Status CheckMeasured(const Patterns& patterns, const Comparison& comparison) {
+std::string WhyUnmeasured(const Patterns& patterns, const Comparison& comparison) {
   for (const Pattern& pattern : patterns) {
     const auto has = [&](const Run& run) {
       return std::ranges::any_of(
@@ -122,9 +121,9 @@ absl::Status CheckMeasured(const Patterns& patterns, const Comparison& compariso
     };
     if (has(comparison.current()) || has(comparison.baseline()) || comparison.has_failures())
       continue;
-    return absl::NotFoundError(NoSuchMetric(comparison, pattern.text()));
+    return NoSuchMetric(comparison, pattern.text());
   }
-  return absl::OkStatus();
+  return "";
 }
 
 absl::Status CheckNotLost(const Selection& selection) {
@@ -156,9 +155,10 @@ Tables LeftOutByUnit(const Rule& rule, const Comparison& comparison) {
   return tables;
 }
 
-absl::StatusOr<Tables> ChooseMetrics(const Rule& rule, const Comparison& comparison) {
-  if (!rule.optional && !rule.source.empty())
-    RETURN_IF_ERROR(CheckMeasured(rule.metric, comparison));
+absl::StatusOr<Found<Tables>> ChooseMetrics(const Rule& rule, const Comparison& comparison) {
+  const bool needs_each = !rule.optional && !rule.source.empty();
+  if (std::string why = needs_each ? WhyUnmeasured(rule.metric, comparison) : ""; !why.empty())
+    return Found<Tables>{.why_none = std::move(why)};
   Tables chosen;
   std::string misfit;
   for (const MetricTable& table : comparison.tables()) {
@@ -179,9 +179,9 @@ absl::StatusOr<Tables> ChooseMetrics(const Rule& rule, const Comparison& compari
     if (is_named && namesakes == 1) return Error("%s", misfit);
   }
   if (chosen.empty())
-    return absl::NotFoundError(misfit.empty() ? WhyNoMetric(rule, comparison) : misfit);
+    return Found<Tables>{.why_none = misfit.empty() ? WhyNoMetric(rule, comparison) : misfit};
   RETURN_IF_ERROR(CheckApplicable(rule, comparison, chosen));
-  return chosen;
+  return Found<Tables>{std::move(chosen)};
 }
 
 }  // namespace noworse

@@ -33,7 +33,7 @@ std::vector<std::string> TextsOf(const Patterns& patterns) {
 // A linter's rule or file may have no findings. A rule for all metrics of all sources must still
 // find its names somewhere.
 bool MayMatchNothing(const Rule& rule, const Comparison& comparison) {
-  return comparison.current().HasKind(Kind::kFinding) &&
+  return comparison.current().Has(&KindPolicy::missing_is_zero) &&
          (!rule.source.empty() || !rule.metric.empty() ||
           (rule.match.empty() && rule.group.empty()));
 }
@@ -57,6 +57,24 @@ Terms TermsFor(const Check& check, const Limits& written, Severity severity) {
   if (limits.ignore_below) terms.ignore_below = limits.ignore_below->value;
   return terms;
 }
+
+// Why a rule has nothing to judge in a source.
+struct Idle {
+  enum class Cause : uint8_t { kSelectsNothing, kVanished };
+
+  Cause cause;
+  std::string why;
+};
+
+Idle SelectsNothing(std::string why) { return {Idle::Cause::kSelectsNothing, std::move(why)}; }
+
+// What a rule looks at in one source.
+struct Target {
+  ComparisonPtr comparison;
+  ComparisonPtr pairs;
+  std::vector<const MetricTable*> tables;
+  ItemSet items;
+};
 
 class Resolver {
  public:
@@ -96,20 +114,21 @@ class Resolver {
     std::optional<std::string> why_idle;
     for (const ComparedSource& source : sources_) {
       if (source.only_joined || !rule.AppliesTo(source.name())) continue;
-      const absl::Status status = Apply(rule, source);
-      if (absl::IsNotFound(status)) {
-        why_idle = AtRule(rule, Cat("it selects nothing: ", Message(status)));
+      const absl::StatusOr<std::optional<Idle>> result = Apply(rule, source);
+      const std::optional<Idle> idle = result.value_or(std::nullopt);
+      if (idle && idle->cause == Idle::Cause::kSelectsNothing) {
+        why_idle = AtRule(rule, Cat("it selects nothing: ", idle->why));
         continue;
       }
       // What is gone from one source is missed whatever the others have.
-      if (absl::IsDataLoss(status)) {
-        resolution_.idle.push_back(AtRule(rule, Message(status)));
+      if (idle) {
+        resolution_.idle.push_back(AtRule(rule, idle->why));
         NoteUse(rule, source.name(), resolution_.idle.back());
         continue;
       }
       applied = true;
       NoteUse(rule, source.name(), std::nullopt);
-      if (!status.ok()) AddProblem(AtRule(rule, Message(status)), true);
+      if (!result.ok()) AddProblem(AtRule(rule, Message(result.status())), true);
     }
     // A rule for all sources may have its use in one that is not here.
     const bool sees_all = !rule.source.empty() || !options_.other_sources;
@@ -171,12 +190,12 @@ class Resolver {
     if (!Passes(CheckProfiles(comparison))) return false;
     if (comparison.has_baseline()) {
       if (rule.on_removed) return true;
-      const auto [subject, is_new] = same_subjects_.try_emplace(&comparison);
-      if (is_new) subject->second = Passes(CheckSameSubject(comparison));
-      return subject->second;
+      const auto [known, is_new] = same_programs_.try_emplace(&comparison);
+      if (is_new) known->second = Passes(CheckSameProgram(comparison));
+      return known->second;
     }
     if (!rule.NeedsBaseline() || source.may_lack_baseline) return true;
-    const std::string& origin = comparison.sides().baseline.origin;
+    const std::string& origin = comparison.sides().origin();
     return Passes(Error(
         "source %s has no baseline%s%s; %s, or pass --allow-missing-baseline%s",
         Quoted(source.name()), origin.empty() ? "" : ": ", origin,
@@ -196,16 +215,20 @@ class Resolver {
     return matchers_.try_emplace(&comparison, comparison, filters).first->second;
   }
 
-  absl::StatusOr<ItemSet> MatchNames(const Rule& rule, const Comparison& comparison) {
+  // Sets the target's items.
+  std::optional<Idle> MatchNames(const Rule& rule, Target& target) {
+    const Comparison& comparison = *target.comparison;
     const NameMatcher& matcher = MatcherOf(comparison);
-    ItemSet items = matcher.Select(FilterOf(rule));
-    if (MayMatchNothing(rule, comparison)) return items;
-    if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(FilterOf(rule)));
-    if (comparison.sides().partial) return items;
+    target.items = matcher.Select(FilterOf(rule));
+    if (MayMatchNothing(rule, comparison)) return std::nullopt;
+    if (target.items.empty()) return SelectsNothing(matcher.ExplainNothing(FilterOf(rule)));
+    if (comparison.sides().partial) return std::nullopt;
+
     if (!rule.on_removed) {
-      ASSIGN_OR_RETURN(const std::vector<std::string> gone,
-                       CheckStillMeasured(rule, comparison, matcher, items));
-      for (const std::string& text : gone) AddOnce(resolution_.warnings, AtRule(rule, text));
+      const Vanished vanished = FindVanished(rule, comparison, matcher, target.items);
+      if (!vanished.loss.empty()) return Idle{Idle::Cause::kVanished, vanished.loss};
+      for (const std::string& text : vanished.warnings)
+        AddOnce(resolution_.warnings, AtRule(rule, text));
     }
     for (const Override& other : rule.overrides) {
       if (rule.source.empty() || rule.optional || !matcher.Select(FilterOf(other)).empty())
@@ -213,7 +236,7 @@ class Resolver {
       AddOnce(resolution_.warnings,
               AtRule(rule, "an override is unused: " + matcher.ExplainNothing(FilterOf(other))));
     }
-    return items;
+    return std::nullopt;
   }
 
   absl::StatusOr<Holding> EvaluateWhere(const Rule& rule, const Comparison& own,
@@ -231,10 +254,11 @@ class Resolver {
   }
 
   // Rules on one metric share its table and its noise model, and what those have worked out.
-  Selection Select(const Rule& rule, const ComparisonPtr& comparison, const MetricTable& table,
+  Selection Select(const Rule& rule, const Target& target, const MetricTable& table,
                    const ItemSet& items) {
     const auto [entry, is_new] = selections_.try_emplace({&table, TextsOf(rule.under)});
-    if (is_new) entry->second = Selection::Of(comparison, table, CallersOf(rule));
+    if (is_new)
+      entry->second = Selection::Of(target.comparison, table, CallersOf(rule), target.pairs);
     Selection selection = entry->second;
     selection.items = items;
     selection.better = DirectionOf(rule, table.metric());
@@ -243,18 +267,16 @@ class Resolver {
     return selection;
   }
 
-  absl::StatusOr<std::vector<Selection>> SelectAll(const Rule& rule,
-                                                   const ComparisonPtr& comparison,
-                                                   const std::vector<const MetricTable*>& tables,
-                                                   const ItemSet& matched, const Holding& holding) {
+  absl::StatusOr<std::vector<Selection>> SelectAll(const Rule& rule, const Target& target,
+                                                   const Holding& holding) {
     const auto holds = [&](Item item) { return holding.OnEitherSide(item); };
-    const ItemSet items = rule.where.empty() ? matched : matched.Where(holds);
+    const ItemSet items = rule.where.empty() ? target.items : target.items.Where(holds);
     std::vector<Selection> selections;
-    for (const MetricTable* table : tables) {
-      Selection selection = Select(rule, comparison, *table, items);
+    for (const MetricTable* table : target.tables) {
+      Selection selection = Select(rule, target, *table, items);
       // With `on_removed: fail`, each series that lost the metric is a failure instead.
       if (rule.on_removed != Severity::kFail &&
-          (!comparison->sides().partial || !rule.metric.empty()))
+          (!target.comparison->sides().partial || !rule.metric.empty()))
         RETURN_IF_ERROR(CheckNotLost(selection));
       if (rule.aggregate == Aggregate::kNone) {
         selections.push_back(std::move(selection));
@@ -266,69 +288,62 @@ class Resolver {
     return selections;
   }
 
-  // What a rule looks at in one source.
-  struct Subject {
-    ComparisonPtr comparison;
-    std::vector<const MetricTable*> tables;
-    ItemSet items;
-  };
-
-  absl::Status NarrowToChange(const Rule& rule, const ComparedSource& source, Subject& subject) {
+  absl::Status NarrowToChange(const Rule& rule, const ComparedSource& source, Target& target) {
     if (!source.change.ok())
       return Error("`changed` needs the change's lines: %s", Message(source.change.status()));
     const ChangedLines& change = **source.change;
     const absl::StatusOr<std::vector<std::string>> warnings =
-        CheckSeesChange(rule, *subject.comparison, change);
+        CheckSeesChange(rule, *target.comparison, change);
     RETURN_IF_ERROR(warnings.status());
     for (const std::string& text : *warnings) AddOnce(resolution_.warnings, AtRule(rule, text));
-    if (!HasLines(*subject.comparison)) {
-      subject.items = subject.items.Intersect(TouchedFunctions(*subject.comparison, change));
+    if (!HasLines(*target.comparison)) {
+      target.items = target.items.Intersect(TouchedFunctions(*target.comparison, change));
       return absl::OkStatus();
     }
-    ASSIGN_OR_RETURN(subject.comparison, OfTouchedLines(*subject.comparison, change));
-    narrowed_.push_back(subject.comparison);
-    for (const MetricTable*& table : subject.tables)
-      table = subject.comparison->FindTable(table->metric().name);
-    std::erase(subject.tables, nullptr);
-    subject.items = MatcherOf(*subject.comparison).Select(FilterOf(rule));
+    ASSIGN_OR_RETURN(target.comparison, OfTouchedLines(*target.comparison, change));
+    narrowed_.push_back(target.comparison);
+    for (const MetricTable*& table : target.tables)
+      table = target.comparison->FindTable(table->metric().name);
+    std::erase(target.tables, nullptr);
+    target.items = MatcherOf(*target.comparison).Select(FilterOf(rule));
     return absl::OkStatus();
   }
 
-  // NotFound if the rule selects nothing in the source, and DataLoss if it no longer does.
-  absl::Status Apply(const Rule& rule, const ComparedSource& source) {
-    const absl::StatusOr<std::vector<const MetricTable*>> tables =
-        ChooseMetrics(rule, *source.For(rule));
-    if (!absl::IsNotFound(tables.status()) && !CanCompare(rule, source)) return absl::OkStatus();
+  absl::StatusOr<std::optional<Idle>> Apply(const Rule& rule, const ComparedSource& source) {
+    const ComparisonPtr& comparison = source.For(rule);
+    const auto tables = ChooseMetrics(rule, *comparison);
+    if (tables.ok() && tables->is_none()) return SelectsNothing(tables->why_none);
+    if (!CanCompare(rule, source)) return std::nullopt;
     RETURN_IF_ERROR(tables.status());
-    Subject subject = {source.For(rule), *tables};
-    ASSIGN_OR_RETURN(subject.items, MatchNames(rule, *subject.comparison));
-    if (rule.changed) RETURN_IF_ERROR(NarrowToChange(rule, source, subject));
-    return ApplyTo(rule, subject);
+    Target target = {comparison, comparison == source.comparison ? source.pairs : nullptr,
+                     tables->value};
+    if (std::optional<Idle> idle = MatchNames(rule, target)) return idle;
+    if (rule.changed) RETURN_IF_ERROR(NarrowToChange(rule, source, target));
+    return ApplyTo(rule, target);
   }
 
-  absl::Status ApplyTo(const Rule& rule, const Subject& subject) {
-    const auto& [comparison, tables, matched] = subject;
-    const bool may_be_empty = rule.changed || MayMatchNothing(rule, *comparison);
-    Holding holding = {matched, matched};
-    if (!matched.empty()) {
-      ASSIGN_OR_RETURN(holding, EvaluateWhere(rule, *comparison, matched));
+  absl::StatusOr<std::optional<Idle>> ApplyTo(const Rule& rule, const Target& target) {
+    const Comparison& comparison = *target.comparison;
+    const bool may_be_empty = rule.changed || MayMatchNothing(rule, comparison);
+    Holding holding = {target.items, target.items};
+    if (!target.items.empty()) {
+      ASSIGN_OR_RETURN(holding, EvaluateWhere(rule, comparison, target.items));
     }
-    ASSIGN_OR_RETURN(std::vector<Selection> selections,
-                     SelectAll(rule, comparison, tables, matched, holding));
-    absl::Status any =
-        rule.where.empty() && !may_be_empty ? CheckAnyValue(selections) : absl::OkStatus();
-    if (any.ok())
-      resolution_.applications.push_back({&rule, comparison->sides().source, may_be_empty});
+    ASSIGN_OR_RETURN(std::vector<Selection> selections, SelectAll(rule, target, holding));
+    const std::string why_none = rule.where.empty() && !may_be_empty ? WhyNoValue(selections) : "";
+    if (why_none.empty())
+      resolution_.applications.push_back({&rule, comparison.sides().source, may_be_empty});
     for (Selection& selection : selections) {
       Faults faults = FindFaults(*selection.table, selection.items);
       for (std::string& error : faults.errors) AddProblem(std::move(error), false);
       for (std::string& warning : faults.warnings)
         AddOnce(resolution_.warnings, std::move(warning));
-      if (any.ok()) AddChecks(rule, std::move(selection), holding);
+      if (why_none.empty()) AddChecks(rule, std::move(selection), holding);
     }
-    if (any.ok() || rule.under.empty()) return any;
-    return absl::NotFoundError(
-        Cat("nothing that it matches is called under ", ListPatterns(rule.under)));
+    if (why_none.empty()) return std::nullopt;
+    return SelectsNothing(rule.under.empty() ? why_none
+                                             : Cat("nothing that it matches is called under ",
+                                                   ListPatterns(rule.under)));
   }
 
   void AddChecks(const Rule& rule, Selection selection, const Holding& holding) {
@@ -350,7 +365,7 @@ class Resolver {
   Resolution resolution_;
   std::vector<ComparisonPtr> narrowed_;  // They outlive the keys below that point into them.
   std::map<const Comparison*, NameMatcher> matchers_;
-  std::map<const Comparison*, bool> same_subjects_;
+  std::map<const Comparison*, bool> same_programs_;
   std::map<std::pair<const MetricTable*, std::vector<std::string>>, Selection> selections_;
   // By pack and source: why its optional rules selected nothing, until one of them does.
   std::map<std::pair<std::string, std::string>, std::optional<std::string>> idle_packs_;
@@ -391,7 +406,7 @@ Severity Check::SeverityOfMembership(Item item) const {
   // coverage report but not the project, is worth a look.
   const Kind kind = table->metric().kind;
   const bool has_row = comparison->CurrentRow(item) != kNoRow;
-  const bool is_odd = kind == Kind::kBenchmark || (kind == Kind::kCode && has_row) ||
+  const bool is_odd = PolicyOf(kind).is_workload || (kind == Kind::kCode && has_row) ||
                       (kind == Kind::kCoverage && !has_row &&
                        IsInProject(comparison->current(), (*comparison)[item].name));
   return rule->on_removed.value_or(is_odd ? Severity::kWarn : Severity::kIgnore);

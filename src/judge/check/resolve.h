@@ -16,6 +16,8 @@ namespace noworse {
 
 struct ComparedSource {
   ComparisonPtr comparison;
+  // Beside a stored baseline: the series that were measured again in pairs. May be null.
+  ComparisonPtr pairs;
   // A rule whose `against` is not here is compared with the usual baseline.
   std::map<Against, ComparisonPtr> against;
   // Without a baseline, the limits that need one are skipped instead of being errors.

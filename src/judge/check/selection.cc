@@ -14,15 +14,17 @@ std::optional<Evidence> TestExact(const Values& values, const Limit& limit, doub
   if (!limit.IsCrossed(values)) return std::nullopt;
   const bool may_be_noise = limit.RestsOn(values.baseline) &&
                             100 * std::abs(values.gain()) < tolerance * std::abs(values.baseline);
-  return Evidence{values, std::nullopt, may_be_noise ? Doubt::kWithinTolerance : Doubt::kNone,
-                  Basis::kUsual, tolerance};
+  Evidence evidence = {values};
+  if (may_be_noise) evidence.doubt = doubts::WithinTolerance{tolerance};
+  return evidence;
 }
 
 }  // namespace
 
 Selection Selection::Of(const ComparisonPtr& comparison, const MetricTable& table,
-                        const Callers& under) {
+                        const Callers& under, const ComparisonPtr& pairs) {
   Selection selection = {.comparison = comparison,
+                         .pairs = pairs,
                          .table = {comparison, &table},
                          .under = under,
                          .items = ItemSet::All(comparison->size()),
@@ -32,7 +34,7 @@ Selection Selection::Of(const ComparisonPtr& comparison, const MetricTable& tabl
     selection.table = std::make_shared<const MetricTable>(
         table, [under](const Run& run, const Column& all) { return ColumnUnder(run, all, under); });
   }
-  selection.noise = MakeNoiseModel(*selection.table);
+  selection.noise = MakeNoiseModel(*selection.table, pairs.get());
   selection.shares = std::dynamic_pointer_cast<const ShareModel>(selection.noise);
   if (table.is_profile() && !selection.shares)
     selection.shares = std::make_shared<const ShareModel>(*selection.table);
@@ -50,18 +52,13 @@ std::optional<Evidence> Selection::Test(Item item, const Limit& limit,
   std::optional<Evidence> evidence = noise->Test(item, limit, paths);
   // Pairs and aggregates cannot see that another symbol displaced a share. The symbols' model can.
   const Selection& symbols = parts ? *parts : *this;
-  if (evidence && !evidence->story && shares && !symbols.items.empty() && symbols.shares != noise &&
-      !table->IsExactInCounts(item) && limit.RestsOn(evidence->baseline) &&
-      limit.IsCrossed(*evidence)) {
-    evidence->story =
+  if (evidence && !evidence->excuse && shares && !symbols.items.empty() &&
+      symbols.shares != noise && !table->IsExactInCounts(item) &&
+      limit.RestsOn(evidence->baseline) && limit.IsCrossed(*evidence)) {
+    evidence->excuse =
         symbols.shares->FindDisplaced(parts ? parts->items[0] : item, limit, *evidence);
   }
   return evidence;
-}
-
-bool Selection::IsRealChange(Item item, const Values& values, double alpha) const {
-  const std::optional<Evidence> evidence = TestChange(item, values);
-  return evidence && !evidence->story && evidence->least_alpha() <= alpha;
 }
 
 void Selection::ForEachChange(bool unchanged_too,
@@ -85,38 +82,35 @@ void Selection::ForEachChange(bool unchanged_too,
   });
 }
 
-absl::StatusOr<std::vector<Selection>> SelectSeries(const ComparisonPtr& comparison,
-                                                    const Patterns& metrics,
-                                                    const Patterns& names) {
+Found<std::vector<Selection>> SelectSeries(const ComparisonPtr& comparison, const Patterns& metrics,
+                                           const Patterns& names) {
   std::vector<Selection> selections;
   for (const MetricTable& table : comparison->tables()) {
     if (SelectsMetric(metrics, table.metric()))
       selections.push_back(Selection::Of(comparison, table));
   }
   if (selections.empty()) {
-    return absl::NotFoundError(metrics.empty() ? Cat(comparison->current().path, " has no metric")
-                                               : NoSuchMetric(*comparison, metrics[0].text()));
+    return {.why_none = metrics.empty() ? Cat(comparison->current().path, " has no metric")
+                                        : NoSuchMetric(*comparison, metrics[0].text())};
   }
   const NameFilter filter = {.match = names};
   const NameMatcher matcher(*comparison, {filter});
   const ItemSet items = matcher.Select(filter);
   for (Selection& selection : selections) selection.items = items;
-  if (selections[0].table->counts_findings()) return selections;
-  if (items.empty()) return absl::NotFoundError(matcher.ExplainNothing(filter));
-  RETURN_IF_ERROR(CheckAnyValue(selections));
-  return selections;
+  if (selections[0].table->counts_findings()) return {std::move(selections)};
+  std::string why_none = items.empty() ? matcher.ExplainNothing(filter) : WhyNoValue(selections);
+  if (!why_none.empty()) selections.clear();
+  return {std::move(selections), std::move(why_none)};
 }
 
-absl::Status CheckAnyValue(std::span<const Selection> selections) {
+std::string WhyNoValue(std::span<const Selection> selections) {
   for (const Selection& selection : selections) {
     for (size_t i = 0; i < selection.items.size(); ++i) {
       const Item item = selection.items[i];
-      if (selection.table->InCurrent(item) || selection.table->InBaseline(item))
-        return absl::OkStatus();
+      if (selection.table->InCurrent(item) || selection.table->InBaseline(item)) return "";
     }
   }
-  return absl::NotFoundError(
-      Cat("nothing that it matches has a value of ", Quoted(selections[0].table->metric().name)));
+  return Cat("nothing that it matches has a value of ", Quoted(selections[0].table->metric().name));
 }
 
 void TestCount::Add(const Selection& selection, const ItemSet& items) {

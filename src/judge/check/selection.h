@@ -25,9 +25,10 @@ struct SeriesChange {
 struct Selection {
   // Every item of one of the comparison's tables, narrowed to the callers if those are set.
   static Selection Of(const ComparisonPtr& comparison, const MetricTable& table,
-                      const Callers& under = nullptr);
+                      const Callers& under = nullptr, const ComparisonPtr& pairs = nullptr);
 
   ComparisonPtr comparison;
+  ComparisonPtr pairs;  // The series that were measured again in pairs. May be null.
   std::shared_ptr<const MetricTable> table;
   std::shared_ptr<const NoiseModel> noise;
   std::shared_ptr<const ShareModel> shares;  // Null for all but a profile.
@@ -48,21 +49,27 @@ struct Selection {
   std::optional<Evidence> TestChange(Item item, const Values& values) const {
     return Test(item, Limit::AnyChange(values.gain() > 0));
   }
-  // Whether that move is significant, and no other symbol's move explains it.
-  bool IsRealChange(Item item, const Values& values, double alpha) const;
-
   // Passes over what has a fault. A symbol that enters or leaves a profile only changes its share.
   void ForEachChange(bool unchanged_too,
                      const std::function<void(const SeriesChange&)>& visit) const;
 };
 
-// The series whose metric and name match; an empty list takes the default. NotFound if there are
-// none.
-absl::StatusOr<std::vector<Selection>> SelectSeries(const ComparisonPtr& comparison,
-                                                    const Patterns& metrics, const Patterns& names);
+// What was looked for. If there is none of it, `why_none` says so; whether that is an error is for
+// the caller to say.
+template <typename T>
+struct Found {
+  T value;
+  std::string why_none;
 
-// An error, NotFound, if neither side has a value of any of the selections.
-absl::Status CheckAnyValue(std::span<const Selection> selections);
+  bool is_none() const { return !why_none.empty(); }
+};
+
+// The series whose metric and name match. An empty list takes the default.
+Found<std::vector<Selection>> SelectSeries(const ComparisonPtr& comparison, const Patterns& metrics,
+                                           const Patterns& names);
+
+// Says that neither side has a value of any of the selections. Empty if one has.
+std::string WhyNoValue(std::span<const Selection> selections);
 
 // Counts the tests among which each source's false alarms are shared. A benchmark's metrics move
 // together, so an item counts once, however many of its series are tested.

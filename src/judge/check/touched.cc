@@ -117,7 +117,8 @@ absl::StatusOr<ComparisonPtr> OfTouchedLines(const Comparison& comparison,
                  .current = {std::make_shared<const Run>(std::move(run))}};
   if (!is_coverage) {
     ASSIGN_OR_RETURN(Run clean, FindingsBuilder(whole.path).Finish());
-    sides.baseline.records = {{.runs = {std::make_shared<const Run>(std::move(clean))}}};
+    sides.baseline =
+        Baseline{.records = {{.runs = {std::make_shared<const Run>(std::move(clean))}}}};
   }
   return Comparison::Make(std::move(sides), 1);
 }
@@ -144,7 +145,7 @@ absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule,
   const Run& run = comparison.current();
   const touched::ReportedFiles reported(run);
   const bool is_coverage = run.HasKind(Kind::kCoverage);
-  if (!reported.any_resolved() && !run.HasKind(Kind::kFinding))
+  if (!reported.any_resolved() && !run.Has(&KindPolicy::missing_is_zero))
     return Error(
         "`changed` needs to know where each row is, and %s names no file of this repository",
         run.path);

@@ -12,8 +12,7 @@ namespace noworse {
 
 // Whether its current run tells of single lines, as coverage and findings do.
 inline bool HasLines(const Comparison& comparison) {
-  return comparison.current().HasKind(Kind::kCoverage) ||
-         comparison.current().HasKind(Kind::kFinding);
+  return comparison.current().Has(&KindPolicy::has_lines);
 }
 
 // The comparison as if only the touched lines had been reported. Their baseline has no findings,

@@ -53,10 +53,8 @@ Patterns FindGoneCallers(const Comparison& comparison, const Patterns& under) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> CheckStillMeasured(const Rule& rule,
-                                                            const Comparison& comparison,
-                                                            const NameMatcher& matcher,
-                                                            const ItemSet& items) {
+Vanished FindVanished(const Rule& rule, const Comparison& comparison, const NameMatcher& matcher,
+                      const ItemSet& items) {
   const auto advise = [&](std::string_view what) {
     return Cat("in source ", Quoted(comparison.sides().source), ", ", what,
                "; change the rule, or set on_removed");
@@ -66,21 +64,21 @@ absl::StatusOr<std::vector<std::string>> CheckStillMeasured(const Rule& rule,
                       Quoted(Describe(comparison[example]))));
   };
   if (const Patterns callers = FindGoneCallers(comparison, rule.under); !callers.empty()) {
-    return absl::DataLossError(
-        advise(Cat("the caller ", ListPatterns(callers), " is gone, perhaps renamed or inlined")));
+    return {.loss = advise(
+                Cat("the caller ", ListPatterns(callers), " is gone, perhaps renamed or inlined"))};
   }
   if (const std::optional<Item> gone = FindIfAllGone(comparison, items))
-    return absl::DataLossError(all_gone("it", *gone));
+    return {.loss = all_gone("it", *gone)};
   std::vector<std::string> warnings;
-  if (comparison.CurrentRow(items[items.size() - 1]) != kNoRow) return warnings;
+  if (comparison.CurrentRow(items[items.size() - 1]) != kNoRow) return {.warnings = warnings};
   for (const Pattern& pattern : rule.match) {
     const std::optional<Item> gone =
         FindIfAllGone(comparison, matcher.Select({.match = {pattern}}).Intersect(items));
     if (!gone) continue;
     warnings.push_back(all_gone(Quoted(pattern.text()), *gone));
-    if (comparison.has_profiles()) return absl::DataLossError(warnings.back());
+    if (comparison.has_profiles()) return {.loss = warnings.back()};
   }
-  return warnings;
+  return {.warnings = warnings};
 }
 
 }  // namespace noworse

@@ -11,12 +11,16 @@
 // not switch the rule off unseen.
 namespace noworse {
 
-// DataLoss if all of `items`, which the rule selects, are gone, or one of its callers is, or all
-// that one of its patterns matched in a profile. Elsewhere the last is a warning, which is
-// returned. The texts have no place.
-absl::StatusOr<std::vector<std::string>> CheckStillMeasured(const Rule& rule,
-                                                            const Comparison& comparison,
-                                                            const NameMatcher& matcher,
-                                                            const ItemSet& items);
+// The texts have no place.
+struct Vanished {
+  // Set if the rule has lost its point: all that it selects is gone, or one of its callers is, or
+  // all that one of its patterns matched in a profile.
+  std::string loss;
+  std::vector<std::string> warnings;  // One for each other pattern whose matches are all gone.
+};
+
+// `items` are those that the rule selects.
+Vanished FindVanished(const Rule& rule, const Comparison& comparison, const NameMatcher& matcher,
+                      const ItemSet& items);
 
 }  // namespace noworse

@@ -40,16 +40,16 @@ std::optional<Evidence> TestGain(const Check& check, Item item, const Limit& lim
     return std::nullopt;
   const std::optional<Evidence> evidence = check.Test(item, Limit::AnyChange(!limit.rising));
   const bool is_clear =
-      evidence && !evidence->story && evidence->least_alpha() <= stats::kFalseAlarmRate;
+      evidence && !evidence->excuse && evidence->least_alpha() <= stats::kFalseAlarmRate;
   return is_clear ? evidence : std::nullopt;
 }
 
 // Of the limits that the series breaks, the one with the strongest evidence. A cost that `moved`
 // excuses a regression, and no bound.
 std::optional<Violation> WorstViolation(const Check& check, Item item, const Values& values,
-                                        const CallPaths* paths, const Story* moved = nullptr) {
+                                        const CallPaths* paths, const Excuse* moved = nullptr) {
   const auto weakness = [](const Evidence& evidence) {
-    return std::tuple(evidence.story && evidence.story->proven, evidence.story.has_value(),
+    return std::tuple(evidence.excuse && evidence.excuse->proven, evidence.excuse.has_value(),
                       evidence.least_alpha());
   };
   const Terms& terms = check.TermsOf(item);
@@ -62,7 +62,7 @@ std::optional<Violation> WorstViolation(const Check& check, Item item, const Val
       evidence = TestGain(check, item, limit, values.baseline);
     }
     if (!evidence) continue;
-    if (moved != nullptr && limit.type == Limit::Type::kRegression) evidence->story = *moved;
+    if (moved != nullptr && limit.type == Limit::Type::kRegression) evidence->excuse = *moved;
     if (!worst || weakness(*evidence) < weakness(worst->evidence))
       worst = Violation{item, type, terms.severity, &limit, *evidence};
   }
@@ -77,15 +77,15 @@ void AddBlame(const Check& check, const CallPaths& paths, std::vector<Violation>
   std::vector<Rise> rises;
   std::vector<Violation*> risen;
   for (Violation& violation : violations) {
-    const std::optional<Story>& story = violation.evidence.story;
-    if (story && story->proven) continue;
+    const std::optional<Excuse>& excuse = violation.evidence.excuse;
+    if (excuse && excuse->proven) continue;
     violation.path = paths.SymbolsOf(check.shares->Blame(violation.item, paths), most_frames);
     const std::optional<Rise> rise = violation.AsRise(check);
     if (!rise || rise->limit.type != Limit::Type::kRegression || !check.weigh_noise) continue;
     rises.push_back(*rise);
     risen.push_back(&violation);
   }
-  const std::map<Item, Story> moves = FindMovedCosts(*check.table, rises);
+  const std::map<Item, Excuse> moves = FindMovedCosts(*check.table, rises);
   for (Violation* violation : risen) {
     const Item item = violation->item;
     const auto move = moves.find(item);

@@ -8,7 +8,7 @@
 namespace noworse {
 namespace {
 
-bool Names(const Waiver& waiver, const Check& check, Item item) {
+bool IsNamedBy(const Waiver& waiver, const Check& check, Item item) {
   const auto fits = [](const Patterns& patterns, std::string_view text) {
     return patterns.empty() || MatchesAny(patterns, text);
   };
@@ -41,7 +41,7 @@ WaiverMatch WaiverMatcher::Match(const Check& check, const Violation& violation)
   WaiverMatch match;
   for (size_t i = 0; i < waivers_.size() && !match.waives(); ++i) {
     const Waiver& waiver = waivers_[i];
-    if (!Names(waiver, check, violation.item)) continue;
+    if (!IsNamedBy(waiver, check, violation.item)) continue;
     const bool fits = !waiver.up_to || Fits(*waiver.up_to, check.table->metric());
     uses_[i].named = true;
     uses_[i].fitted = uses_[i].fitted || fits;

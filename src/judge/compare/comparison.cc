@@ -36,13 +36,13 @@ bool HasSeries(const Run& run, const Identity& identity, const Metric& metric) {
 bool IsMissingFrom(const Run& other, const Run& run, RowId row, const Column& column,
                    bool cut_off) {
   const Kind kind = column.metric.kind;
-  return (kind == Kind::kBenchmark || (cut_off && kind == Kind::kCode)) && column.Has(row) &&
+  return (PolicyOf(kind).is_workload || (cut_off && kind == Kind::kCode)) && column.Has(row) &&
          !HasSeries(other, run.rows[row], column.metric);
 }
 
 bool LacksSome(const Run& baseline, const Run& current, bool cut_off) {
   return std::ranges::any_of(current.columns, [&](const Column& column) {
-    const bool matters = cut_off || column.metric.kind == Kind::kBenchmark;
+    const bool matters = cut_off || column.metric.policy().is_workload;
     for (RowId row = 0; matters && row < column.values.size(); ++row) {
       if (IsMissingFrom(baseline, current, row, column, cut_off)) return true;
     }
@@ -87,6 +87,11 @@ absl::StatusOr<RunPtr> NewestValues(std::span<const Record> records, const Run& 
 
 }  // namespace
 
+std::span<const Record> Sides::records() const {
+  if (stored() != nullptr) return stored()->records;
+  return {&paired()->record, paired()->record.runs.empty() ? 0U : 1U};
+}
+
 std::vector<Item> AlignedRun::Items() const {
   std::vector<Item> items(run->rows.size(), kNoId);
   for (Item item = 0; item < rows.size(); ++item) {
@@ -99,8 +104,8 @@ absl::StatusOr<ComparisonPtr> Comparison::Make(Sides sides, int jobs) {
   std::shared_ptr<Comparison> made(new Comparison(std::move(sides), jobs));
   const Sides& kept = made->sides_;
   ASSIGN_OR_RETURN(made->current_, Pool(kept.current));
-  ASSIGN_OR_RETURN(made->baseline_, NewestValues(kept.baseline.records, *made->current_));
-  for (const Record& record : kept.baseline.records) {
+  ASSIGN_OR_RETURN(made->baseline_, NewestValues(kept.records(), *made->current_));
+  for (const Record& record : kept.records()) {
     made->first_of_newest_ = made->baseline_run_count_;
     if (record.accepted) made->first_of_accepted_ = made->baseline_run_count_;
     made->baseline_run_count_ += record.runs.size();
@@ -171,7 +176,7 @@ std::vector<RowId> Comparison::RowsIn(const Run& run, bool is_current) const {
 Runs Comparison::all_runs() const {
   return runs_.Get([&] {
     std::vector<AlignedRun> all;
-    const std::vector<Record>& records = sides_.baseline.records;
+    const std::span<const Record> records = sides_.records();
     for (size_t record = 0; record <= records.size(); ++record) {
       const bool is_current = record == records.size();
       for (const RunPtr& run : is_current ? sides_.current : records[record].runs) {

@@ -4,11 +4,11 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -27,17 +27,18 @@ using ComparisonPtr = std::shared_ptr<const Comparison>;
 
 struct Sides {
   std::string source;
-  Baseline baseline;
+  std::variant<Baseline, PairedBaseline> baseline;
   std::vector<RunPtr> current;  // At least one.
   std::vector<std::pair<std::string, std::string>> rename;
   bool partial = false;  // A subset was measured, so what is missing was not removed.
-  // Each current run was measured together with the baseline's run at the same index.
-  bool paired = false;
-  int max_distance = INT32_MAX;  // A baseline more commits back than this is stale.
-  // The paired benchmarks whose sides were counted, and executed the same work.
-  std::set<std::string, std::less<>> same_work;
-  // Beside a stored baseline: the series in doubt, measured again in pairs. May be null.
-  ComparisonPtr pairs;
+
+  // One of these two is null.
+  const Baseline* stored() const { return std::get_if<Baseline>(&baseline); }
+  const PairedBaseline* paired() const { return std::get_if<PairedBaseline>(&baseline); }
+
+  // The baseline's records, oldest first. Empty if there is no baseline.
+  std::span<const Record> records() const;
+  const std::string& origin() const { return stored() ? stored()->origin : paired()->origin; }
 };
 
 // One run of either side, addressed by item.
@@ -70,12 +71,9 @@ class Comparison {
 
   const Sides& sides() const { return sides_; }
   int jobs() const { return jobs_; }
-  bool has_baseline() const { return !sides_.baseline.empty(); }
-  bool paired() const { return sides_.paired && has_baseline(); }
-  bool is_stale() const {
-    return sides_.baseline.distance.value_or(0) > sides_.max_distance ||
-           !sides_.baseline.outdated_by.empty();
-  }
+  bool has_baseline() const { return !sides_.records().empty(); }
+  bool paired() const { return sides_.paired() != nullptr && has_baseline(); }
+  bool is_stale() const { return sides_.stored() != nullptr && sides_.stored()->is_stale(); }
 
   // Each side's runs pooled. The baseline is its newest record, and is empty if there is none.
   const Run& current() const { return *current_; }

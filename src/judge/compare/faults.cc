@@ -144,7 +144,7 @@ absl::Status CheckProfiles(const Comparison& comparison) {
   return absl::OkStatus();
 }
 
-absl::Status CheckSameSubject(const Comparison& comparison) {
+absl::Status CheckSameProgram(const Comparison& comparison) {
   if (KeepsEverySeries(comparison)) return absl::OkStatus();
   const bool partial = comparison.sides().partial;
   for (const bool profiles : {false, true}) {

@@ -17,7 +17,7 @@ absl::Status CheckProfiles(const Comparison& comparison);
 
 // An error if so much of the baseline is gone that these must be the files of something else. When
 // only a part was measured, it is one only if nothing is left.
-absl::Status CheckSameSubject(const Comparison& comparison);
+absl::Status CheckSameProgram(const Comparison& comparison);
 
 // An error for a series that a side lists, and that has a fault.
 absl::Status CheckSeries(const MetricTable& table, Item item);

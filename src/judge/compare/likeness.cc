@@ -38,8 +38,7 @@ Likeness::Likeness(const Run& baseline, const Run& current)
     : baseline_(baseline), current_(current) {
   for (const Column& column : current.columns) {
     const Kind kind = column.metric.kind;
-    if ((kind != Kind::kCode && kind != Kind::kCoverage) || column.metric.better == Better::kNone)
-      continue;
+    if (!PolicyOf(kind).is_known_by_values || column.metric.better == Better::kNone) continue;
     const auto old = std::ranges::find(baseline.columns, column.metric, &Column::metric);
     if (old != baseline.columns.end()) columns_.push_back({&*old, &column});
   }

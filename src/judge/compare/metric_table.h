@@ -45,7 +45,7 @@ class MetricTable {
   bool is_derived() const { return derive_ != nullptr; }
   bool is_profile() const { return metric().kind == Kind::kProfile; }
   // A linter lists no rule that found nothing, so what a side lacks is 0.
-  bool counts_findings() const { return metric().kind == Kind::kFinding && current_ != nullptr; }
+  bool counts_findings() const { return metric().policy().missing_is_zero && current_ != nullptr; }
   bool is_share() const {
     return is_profile() && (metric().name == kSelf || metric().name == kTotal);
   }

@@ -16,6 +16,10 @@ namespace {
 // Leftovers are compared each with each only up to this many pairs.
 constexpr size_t kMostComparisons = 250'000;
 
+const KindPolicy& PolicyAt(const Run& run, RowId row) {
+  return PolicyOf(Likeness::KindOf(run, row));
+}
+
 class Matcher {
  public:
   Matcher(const Run& baseline, const Run& current, const PairingOptions& options)
@@ -27,7 +31,7 @@ class Matcher {
     CollectLeftovers();
     PairAsTold();
     PairByPatterns();
-    if (current_.HasKind(Kind::kFinding) || current_.HasKind(Kind::kCoverage)) {
+    if (current_.Has(&KindPolicy::has_lines)) {
       if (!options_.partial) PairRenamedFiles();
     } else {
       PairHashedFiles();
@@ -54,7 +58,7 @@ class Matcher {
         Identity identity = run->rows[row];
         identity.variant = WithoutOrdinal(identity.variant);
         if (identity.variant.size() == run->rows.variant(row).size()) continue;
-        if (likeness_.KindOf(*run, row) != Kind::kCode) continue;
+        if (!PolicyAt(*run, row).is_known_by_values) continue;
         (run == &baseline_ ? families[identity].baseline : families[identity].current)
             .push_back(row);
       }
@@ -174,7 +178,7 @@ class Matcher {
     for (const Run* run : {&baseline_, &current_}) {
       for (const RowId row : run == &baseline_ ? pairing_.removed : added_) {
         const std::string name = WithoutContentHash(run->rows.name(row));
-        if (name.empty() || Likeness::KindOf(*run, row) == Kind::kProfile) continue;
+        if (name.empty() || !PolicyAt(*run, row).survives_new_hash) continue;
         RowsBySide& family =
             families[Describe({name, run->rows.group(row), run->rows.variant(row)})];
         (run == &baseline_ ? family.baseline : family.current).push_back(row);
@@ -228,8 +232,9 @@ class Matcher {
   void PairMoved() {
     const auto pair_on = [&](bool group, bool variant) {
       PairUnique([&](const Run& run, RowId row) {
-        const Kind kind = likeness_.KindOf(run, row);
-        if (kind == Kind::kProfile || (kind == Kind::kBenchmark && !variant)) return std::string();
+        const KindPolicy& policy = PolicyAt(run, row);
+        if ((!group && !policy.survives_new_group) || (!variant && !policy.survives_new_variant))
+          return std::string();
         const Identity identity = run.rows[row];
         return Cat(identity.name, "\n", group ? identity.group : "", "\n",
                    variant ? identity.variant : "");
@@ -262,7 +267,7 @@ class Matcher {
     const bool alone = notable.baseline.size() == 1 && notable.current.size() == 1;
     for (const auto& [old, row] : SoleMatches(
              notable, [&](RowId a, RowId b) { return likeness_.LooksRenamed(a, b, alone); })) {
-      if (Likeness::KindOf(current_, row) == Kind::kBenchmark) {
+      if (PolicyAt(current_, row).is_workload) {
         pairing_.suggested.emplace_back(old, row);
       } else {
         Link(old, row);

@@ -139,13 +139,14 @@ std::vector<Cause> CausesIn(const Comparison& comparison, const Identity& identi
 
 }  // namespace
 
-std::vector<Cause> CausesOf(const MetricTable& table, Item item, const SourceFiles& files) {
+std::vector<Cause> CausesOf(const Selection& selection, Item item, const SourceFiles& files) {
+  const MetricTable& table = *selection.table;
   const Comparison& comparison = table.comparison();
   const Identity identity = comparison[item];
   if (table.is_profile()) return CausesIn(comparison, identity, kSelfCost, files);
   if (table.metric().unit != kNanoseconds)
     return CausesIn(comparison, identity, table.metric().name, files);
-  const ComparisonPtr& pairs = comparison.sides().pairs;
+  const ComparisonPtr& pairs = selection.pairs;
   std::vector<Cause> causes = CausesIn(pairs ? *pairs : comparison, identity, kTime, files);
   return causes.empty() ? CausesIn(comparison, identity, kInstructions, files) : causes;
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "judge/compare/comparison.h"
+#include "judge/check/selection.h"
 
 // Finds the functions and lines behind a series' growth, from the breakdowns of its two sides.
 namespace noworse {
@@ -26,6 +26,6 @@ struct SourceFiles {
 };
 
 // Largest first. Empty if the series has no breakdown.
-std::vector<Cause> CausesOf(const MetricTable& table, Item item, const SourceFiles& files);
+std::vector<Cause> CausesOf(const Selection& selection, Item item, const SourceFiles& files);
 
 }  // namespace noworse

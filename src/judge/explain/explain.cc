@@ -8,8 +8,8 @@
 #include "judge/explain/locations.h"
 #include "judge/explain/overview.h"
 #include "judge/explain/remarks.h"
-#include "judge/explain/scatter.h"
 #include "judge/explain/stories.h"
+#include "model/units.h"
 
 #include <cmath>
 
@@ -61,9 +61,9 @@ void OfferChanges(const Judgement& judgement, ChangeList& list) {
 }
 
 // A finding with no place of its own takes that of its first cause in the project.
-void AddCauses(const MetricTable& table, Item item, const SourceFiles& files, Finding& finding) {
+void AddCauses(const Selection& selection, Item item, const SourceFiles& files, Finding& finding) {
   if (finding.change != Change::kRegressed) return;
-  finding.causes = CausesOf(table, item, files);
+  finding.causes = CausesOf(selection, item, files);
   for (const Cause& cause : finding.causes) {
     if (finding.file.empty())
       std::tie(finding.file, finding.line) = std::tie(cause.file, cause.line);
@@ -82,12 +82,21 @@ void AddLocations(const Outcome& outcome, const SourceFiles& files, Finding& fin
   if (check.table->counts_findings()) finding.message += Cat(" ", first.message);
 }
 
+void NoteFailureAtBase(const Outcome& outcome, const BaseFailures& failures, Finding& finding) {
+  const auto found = failures.values.find(&outcome);
+  if (found == failures.values.end()) return;
+  finding.fails_at_base = true;
+  finding.note +=
+      Cat(finding.note.empty() ? "" : "; ", failures.base, " already fails this rule",
+          IsAbsent(found->second) ? "" : Cat(", at ", FormatValue(found->second, finding.unit)));
+}
+
 void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& files, Report& report) {
   const auto [entries, omitted] = std::move(list).Finish();
   for (const ChangeList::Entry& entry : entries) {
-    report.findings.push_back(FindingOf(entry, tests.AlphaFor(*entry.selection)));
-    AddCauses(*entry.selection->table, entry.item, files, report.findings.back());
-    if (!report.inputs.empty()) AddScatter(*entry.selection, entry.item, report.findings.back());
+    report.findings.push_back(
+        FindingOf(entry, tests.AlphaFor(*entry.selection), !report.inputs.empty()));
+    AddCauses(*entry.selection, entry.item, files, report.findings.back());
   }
   report.omitted_findings = omitted;
 }
@@ -109,7 +118,7 @@ std::vector<Measurement> MeasurementsOf(const Judgement& judgement, const std::s
 
 bool IsOfBenchmarks(const Selection& selection) {
   const Metric& metric = selection.table->metric();
-  return metric.kind == Kind::kBenchmark || (metric.noisy && metric.kind != Kind::kProfile);
+  return metric.policy().is_workload || (metric.noisy && metric.kind != Kind::kProfile);
 }
 
 // Nobody reads a table of more rows than this, so then the largest changes stand for it.
@@ -123,7 +132,10 @@ bool IsForSideBySide(std::span<const Selection> selections, const ExplainOptions
 Report Finished(Report report, const ExplainOptions& options) {
   for (Finding& finding : report.findings) finding.testbed = options.testbed;
   for (RuleSummary& rule : report.rules) rule.testbed = options.testbed;
-  for (SourceSummary& source : report.sources) source.testbed = options.testbed;
+  for (SourceSummary& source : report.sources) {
+    source.testbed = options.testbed;
+    source.is_new = options.new_sources.contains(source.name);
+  }
   Conclude(report);
   return report;
 }
@@ -141,9 +153,10 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   for (const Outcome& outcome : decision.outcomes) {
     Finding& finding = report.findings.emplace_back(
         FindingOf(outcome, judgement.violations.tests.AlphaFor(*outcome.check)));
-    if (outcome.violation->evidence.doubt == Doubt::kNone)
-      AddCauses(*outcome.check->table, outcome.violation->item, options.files, finding);
+    if (!outcome.violation->evidence.doubt)
+      AddCauses(*outcome.check, outcome.violation->item, options.files, finding);
     AddLocations(outcome, options.files, finding);
+    NoteFailureAtBase(outcome, options.base_failures, finding);
   }
   TellStories(judgement, options.files, report.findings);
   RemarkOnChecks(judgement, report);

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "judge/check/base_failures.h"
 #include "judge/check/judgement.h"
 #include "judge/explain/causes.h"
 #include "model/report.h"
@@ -18,6 +19,8 @@ struct ExplainOptions {
   bool measurements = false;        // Adds the value of every gated series.
   std::vector<std::string> inputs;  // Of a `diff`, whose series may stand side by side.
   SourceFiles files;
+  BaseFailures base_failures;
+  Names new_sources;  // See SourceSummary::is_new.
 };
 
 Report Explain(const Judgement& judgement, const ExplainOptions& options);

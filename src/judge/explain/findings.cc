@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "judge/explain/notes.h"
+#include "judge/explain/scatter.h"
 #include "model/symbol_name.h"
 #include "model/units.h"
 
@@ -138,7 +139,7 @@ std::optional<Noise> NoiseOf(const Evidence& evidence, const MetricTable& table,
 
 std::string WhatWouldSettle(const MetricTable& table, const Evidence& evidence,
                             const Finding& finding) {
-  if (evidence.doubt == Doubt::kSameWork)
+  if (evidence.HasDoubt<doubts::SameWork>())
     return "build both sides with -falign-functions=64, which steadies it, or gate instructions";
   if (evidence.basis == Basis::kPairs) return "give it a longer --budget";
   if (table.is_profile()) return "record more samples, or more runs of history";
@@ -164,7 +165,7 @@ std::string RemedyFor(const Finding& finding, const Limit& limit) {
 
 // How many times its allowance the change is; for a bound, how far past it. Callers rank by their
 // own gain, so that the frame where a regression enters comes first.
-double SeverityOf(const Outcome& outcome, const Finding& finding) {
+double RankOf(const Outcome& outcome, const Finding& finding) {
   const double threshold = *finding.threshold;
   const bool relative = outcome.violation->limit->type == Limit::Type::kRegression;
   const double start = relative ? *finding.baseline : threshold;
@@ -186,7 +187,7 @@ void DescribePastLimit(const Outcome& outcome, Finding& finding) {
   finding.limit = limit.text;
   finding.direction_assumed &= limit.type == Limit::Type::kRegression;
   finding.threshold = limit.Threshold(violation.evidence.baseline);
-  finding.severity = SeverityOf(outcome, finding);
+  finding.rank = RankOf(outcome, finding);
   NoteMissingSymbol(table, violation.item, finding);
   if (violation.type == Violation::Type::kUnacceptedGain) {
     finding.message = Cat(happened, ", a gain that the tight ratchet wants kept.");
@@ -199,38 +200,22 @@ void DescribePastLimit(const Outcome& outcome, Finding& finding) {
           limit.text, ".");
   if (outcome.found <= Status::kWarn) finding.remedy = RemedyFor(finding, limit);
   if (outcome.found == Status::kInconclusive && violation.evidence.p_value)
-    finding.remedy = outcome.reason == Outcome::Reason::kLikelyStory
+    finding.remedy = outcome.reason == Outcome::Reason::kLikelyExcuse
                          ? "record the same work on both sides, or gate a timing or exact counts"
                          : WhatWouldSettle(table, violation.evidence, finding);
-}
-
-// Whether two recordings of one program differ by this much anyway. Even exact counts vary with the
-// environment, and a timing whose noise is unknown with the machine.
-bool IsTooSmallToTell(const MetricTable& table, Item item, const Evidence& evidence) {
-  constexpr double kLeastPartOfProfile = 1e-4;
-  constexpr double kLeastPartOfCount = 5e-4;
-  constexpr double kLeastRatioOfTiming = 1.25;
-  if (table.is_profile()) {
-    const double whole =
-        table.WholeIn(table.comparison().current_runs().back(), table.comparison()[item].group);
-    return std::abs(evidence.gain()) < kLeastPartOfProfile * whole;
-  }
-  const auto [low, high] = std::minmax(evidence.baseline, evidence.current);
-  if (evidence.basis == Basis::kNoiseUnknown) return low > 0 && high < kLeastRatioOfTiming * low;
-  return table.metric().kind == Kind::kBenchmark && high - low < kLeastPartOfCount * std::abs(high);
 }
 
 // Makes a change that is not significant merely "changed". Returns whether that was for noise.
 bool Qualify(const Selection& selection, const SeriesChange& change, double alpha,
              Finding& finding) {
-  const MetricTable& table = *selection.table;
-  const std::optional<Evidence> evidence = selection.TestChange(change.item, change.values);
-  const bool significant = evidence && evidence->least_alpha() <= alpha &&
-                           !IsTooSmallToTell(table, change.item, *evidence);
-  if (evidence) finding.noise = NoiseOf(*evidence, table, alpha, significant && !evidence->story);
-  if (significant && !evidence->story) return false;
+  using enum ChangeOutcome::Weight;
+  const auto [weight, evidence, in_doubt] =
+      DecideChange(selection, change, alpha, finding.interval);
+  if (evidence) finding.noise = NoiseOf(*evidence, *selection.table, alpha, weight == kReal);
+  if (weight == kReal) return false;
   finding.change = Change::kChanged;
-  if (significant) finding.note = NoteOn(*evidence->story, *evidence);
+  finding.in_doubt = in_doubt;
+  if (weight == kExcused) finding.note = NoteOn(*evidence->excuse, *evidence);
   return finding.note.empty();
 }
 
@@ -264,10 +249,11 @@ Finding FindingOf(const Outcome& outcome, double alpha) {
   return finding;
 }
 
-Finding FindingOf(const ChangeList::Entry& entry, double alpha) {
+Finding FindingOf(const ChangeList::Entry& entry, double alpha, bool with_scatter) {
   const Selection& selection = *entry.selection;
   Finding finding = Sketch(selection, entry.rule, entry.item, entry.values);
-  finding.severity = entry.size;
+  finding.rank = entry.size;
+  if (with_scatter) AddScatter(selection, entry.item, finding);
   if (!selection.comparison->has_baseline()) finding.change = Change::kUnchanged;
   const bool moved = finding.change == Change::kRegressed || finding.change == Change::kImproved;
   const bool in_noise = moved && Qualify(selection, entry, alpha, finding);

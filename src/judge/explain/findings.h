@@ -7,6 +7,6 @@
 namespace noworse {
 
 Finding FindingOf(const Outcome& outcome, double alpha);
-Finding FindingOf(const ChangeList::Entry& entry, double alpha);
+Finding FindingOf(const ChangeList::Entry& entry, double alpha, bool with_scatter);
 
 }  // namespace noworse

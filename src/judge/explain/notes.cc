@@ -22,46 +22,55 @@ std::string NoteOnBasis(const Evidence& evidence) {
   return "";
 }
 
-std::string NoteOn(const Evidence& evidence, const Metric& metric) {
-  switch (evidence.doubt) {
-    case Doubt::kBestWithinLimit:
-      return Cat("its best, ", FormatValue(evidence.figure, metric.unit), ", is within the limit");
-    case Doubt::kRecentRunAsBad:
-      return Cat("recent runs also reached ", FormatValue(evidence.figure, metric.unit));
-    case Doubt::kOtherCpu:
-      return "the baseline is from another CPU model";
-    case Doubt::kNoRunOnThisCpu:
-      return "no earlier run on this CPU model has it";
-    case Doubt::kFewSamples:
-      return absl::StrFormat("it rests on about %.0f samples", evidence.figure);
-    case Doubt::kSameWork:
-      return "both sides execute the same instructions, with the same simulated misses, so the "
-             "likely reason is code placement";
-    case Doubt::kWithinTolerance:
-      return absl::StrFormat("these counts repeat only within %g%%", evidence.figure);
-    case Doubt::kNone:
-      break;
+struct NoteOnDoubt {
+  std::string_view unit;
+
+  std::string operator()(doubts::BestWithinLimit doubt) const {
+    return Cat("its best, ", FormatValue(doubt.best_sample, unit), ", is within the limit");
   }
-  return NoteOnBasis(evidence);
+  std::string operator()(doubts::RecentRunAsBad doubt) const {
+    return Cat("recent runs also reached ", FormatValue(doubt.value, unit));
+  }
+  std::string operator()(doubts::OtherCpu) const {
+    return "the baseline is from another CPU model";
+  }
+  std::string operator()(doubts::NoRunOnThisCpu) const {
+    return "no earlier run on this CPU model has it";
+  }
+  std::string operator()(doubts::FewSamples doubt) const {
+    return absl::StrFormat("it rests on about %.0f samples", doubt.count);
+  }
+  std::string operator()(doubts::SameWork) const {
+    return "both sides execute the same instructions, with the same simulated misses, so the "
+           "likely reason is code placement";
+  }
+  std::string operator()(doubts::WithinTolerance doubt) const {
+    return absl::StrFormat("these counts repeat only within %g%%", doubt.percent);
+  }
+};
+
+std::string NoteOn(const Evidence& evidence, const Metric& metric) {
+  return evidence.doubt ? std::visit(NoteOnDoubt{metric.unit}, *evidence.doubt)
+                        : NoteOnBasis(evidence);
 }
 
 }  // namespace
 
-std::string NoteOn(const Story& story, const Values& values) {
-  const std::string_view only = story.proven ? "only " : "perhaps only ";
-  const std::string_view proof = story.proven ? "" : ", but the counts do not show that";
+std::string NoteOn(const Excuse& excuse, const Values& values) {
+  const std::string_view only = excuse.proven ? "only " : "perhaps only ";
+  const std::string_view proof = excuse.proven ? "" : ", but the counts do not show that";
   const bool rose = values.gain() > 0;
-  const std::string other = BriefSymbol(story.other);
-  switch (story.type) {
-    case Story::Type::kFromCallee:
+  const std::string other = BriefSymbol(excuse.other);
+  switch (excuse.type) {
+    case Excuse::Type::kFromCallee:
       return Cat("the cost ", only, "moved here from its callee ", other,
                  ", which looks inlined now", proof);
-    case Story::Type::kFromCaller:
+    case Excuse::Type::kFromCaller:
       return Cat("the cost ", only, "moved here from its caller ", other,
                  ", in which it looks no longer inlined", proof);
-    case Story::Type::kWrapper:
+    case Excuse::Type::kWrapper:
       return Cat("it is ", only, "a new caller of ", other, proof);
-    case Story::Type::kDisplaced:
+    case Excuse::Type::kDisplaced:
       break;
   }
   return Cat(rose ? "its share rose " : "its share fell ", only, "because ",
@@ -73,8 +82,8 @@ std::string NoteOn(const Outcome& outcome) {
   using enum Outcome::Reason;
   const Evidence& evidence = outcome.violation->evidence;
   if (outcome.reason == kStale) return "the baseline is too far back to blame this change";
-  if (outcome.reason == kLikelyStory || outcome.reason == kProvenStory)
-    return NoteOn(*evidence.story, evidence);
+  if (outcome.reason == kLikelyExcuse || outcome.reason == kProvenExcuse)
+    return NoteOn(*evidence.excuse, evidence);
   std::string note = NoteOn(evidence, outcome.check->table->metric());
   const bool in_noise = outcome.reason == kNotSignificant && outcome.caused_by() == kNoId;
   if (!note.empty() || !in_noise) return note;

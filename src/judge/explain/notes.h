@@ -9,7 +9,7 @@ namespace noworse {
 
 // What the figures do not show; empty if there is nothing to say.
 std::string NoteOn(const Outcome& outcome);
-std::string NoteOn(const Story& story, const Values& values);
+std::string NoteOn(const Excuse& excuse, const Values& values);
 std::string NoteOn(const WaiverMatch& match);
 
 }  // namespace noworse

@@ -26,21 +26,23 @@ void RemarkOnCpu(const Comparison& comparison, Report& report) {
 
 void RemarkOnDistance(const Comparison& comparison, Report& report) {
   const Sides& sides = comparison.sides();
-  if (!sides.baseline.outdated_by.empty()) {
-    return AddOnce(report.alerts, Cat(sides.source, ": the baseline lacks the regression that ",
-                                      ShortId(sides.baseline.outdated_by),
-                                      " let in, so regressions are inconclusive"));
+  if (sides.stored() == nullptr) return;
+  const Baseline& baseline = *sides.stored();
+  if (!baseline.outdated_by.empty()) {
+    return AddOnce(report.alerts,
+                   Cat(sides.source, ": the baseline lacks the regression that ",
+                       ShortId(baseline.outdated_by), " let in, so regressions are inconclusive"));
   }
-  const int distance = sides.baseline.distance.value_or(0);
+  const int distance = baseline.distance.value_or(0);
   if (distance <= 0 || !comparison.has_baseline()) return;
   const std::string consequence =
       comparison.is_stale()
           ? absl::StrFormat("that is past max_distance (%d), so regressions are inconclusive",
-                            sides.max_distance)
+                            baseline.max_distance)
           : "what changed in between shows here too";
-  AddOnce(report.alerts, Cat(sides.source, ": the baseline is from the ancestor ",
-                             sides.baseline.records.back().Label(), ", ",
-                             Counted(distance, "commit"), " before the base; ", consequence));
+  AddOnce(report.alerts,
+          Cat(sides.source, ": the baseline is from the ancestor ", baseline.records.back().Label(),
+              ", ", Counted(distance, "commit"), " before the base; ", consequence));
 }
 
 void RemarkOnSingleRun(const Comparison& comparison, Report& report) {
@@ -58,8 +60,10 @@ void RemarkOnFiles(const Comparison& comparison, Report& report) {
   for (const Run* run : {&comparison.current(), &comparison.baseline()}) {
     for (const std::string& warning : run->warnings) AddOnce(report.warnings, warning);
   }
-  for (const std::string& warning : sides.baseline.warnings) AddOnce(report.warnings, warning);
-  if (sides.current.size() > 1 && !sides.paired) {
+  if (const Baseline* stored = sides.stored()) {
+    for (const std::string& warning : stored->warnings) AddOnce(report.warnings, warning);
+  }
+  if (sides.current.size() > 1 && sides.paired() == nullptr) {
     AddOnce(report.notes,
             absl::StrFormat(
                 "%s: the same series occur more than once, and are taken as %d repeated runs",
@@ -123,9 +127,9 @@ void AddOverview(const Comparison& comparison, std::span<const Outcome> outcomes
                            .baseline_runs = comparison.baseline_run_count(),
                            .profiles = SummarizeProfiles(comparison, outcomes, with_trees)};
   if (comparison.has_baseline()) {
-    summary.baseline_origin = sides.baseline.origin;
-    summary.baseline_commit = sides.baseline.records.back().commit;
-    summary.baseline_distance = sides.baseline.distance;
+    summary.baseline_origin = sides.origin();
+    summary.baseline_commit = sides.records().back().commit;
+    if (sides.stored() != nullptr) summary.baseline_distance = sides.stored()->distance;
   }
   report.sources.push_back(std::move(summary));
 }

@@ -24,7 +24,7 @@ std::vector<BenchmarkFindings> WorstBenchmarks(const Judgement& judgement,
   for (size_t i = 0; i < findings.size(); ++i) {
     const Outcome& outcome = judgement.decision.outcomes[i];
     Finding& f = findings[i];
-    if (outcome.check->table->metric().kind == Kind::kBenchmark && !outcome.check->parts &&
+    if (outcome.check->table->metric().policy().is_workload && !outcome.check->parts &&
         IsClearRegression(outcome, f) && f.change_percent)
       by_row[{f.source, {f.name, f.group, f.variant}}].push_back(&f);
   }

@@ -41,7 +41,7 @@ std::vector<size_t> WorstOutcomes(const Judgement& judgement, std::span<const Fi
   const size_t kept = std::min(worst.size(), kMostOutcomes);
   std::ranges::partial_sort(worst, worst.begin() + static_cast<ptrdiff_t>(kept), {}, [&](size_t i) {
     const Finding& f = findings[i];
-    return std::tuple(f.metric != kSelf && f.metric != kSelfCost, -f.severity,
+    return std::tuple(f.metric != kSelf && f.metric != kSelfCost, -f.rank,
                       Identity{f.name, f.group, f.variant}, std::string_view(f.metric));
   });
   worst.resize(kept);

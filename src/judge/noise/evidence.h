@@ -3,24 +3,36 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <variant>
 
-#include "judge/profile/story.h"
+#include "judge/profile/excuse.h"
 
 // What a noise model finds out about a series that is past a limit. It holds figures and reasons,
 // from which `check` sets a status and `explain` makes sentences.
 namespace noworse {
 
-// Why the change may be no regression, whatever its p-value.
-enum class Doubt : uint8_t {
-  kNone,
-  kBestWithinLimit,  // `figure` is the best current sample.
-  kRecentRunAsBad,   // `figure` is that run's value.
-  kOtherCpu,
-  kNoRunOnThisCpu,
-  kFewSamples,  // `figure` is how many.
-  kSameWork,
-  kWithinTolerance,  // `figure` is the tolerance, in percent.
+// The reasons why a change may be no regression, whatever its p-value.
+namespace doubts {
+struct BestWithinLimit {
+  double best_sample;
 };
+struct RecentRunAsBad {
+  double value;
+};
+struct OtherCpu {};
+struct NoRunOnThisCpu {};
+struct FewSamples {
+  double count;
+};
+struct SameWork {};
+struct WithinTolerance {
+  double percent;
+};
+}  // namespace doubts
+
+using Doubt = std::variant<doubts::BestWithinLimit, doubts::RecentRunAsBad, doubts::OtherCpu,
+                           doubts::NoRunOnThisCpu, doubts::FewSamples, doubts::SameWork,
+                           doubts::WithinTolerance>;
 
 // What is unusual about how the values or the p-value were found.
 enum class Basis : uint8_t {
@@ -36,10 +48,9 @@ struct Evidence : Values {
   // The probability that noise alone moves a series this far. Unset where the values are exact or
   // their noise is unknown, so that the limit alone decides.
   std::optional<double> p_value;
-  Doubt doubt = Doubt::kNone;
+  std::optional<Doubt> doubt;
   Basis basis = Basis::kUsual;
-  double figure = 0;
-  std::optional<Story> story;
+  std::optional<Excuse> excuse;
 
   std::optional<Noise> noise;
   // The current value from which the change would be beyond doubt, at an alpha.
@@ -48,7 +59,12 @@ struct Evidence : Values {
   double p_past_limit = 0;
 
   // The least alpha at which the change is significant: 0 for a certain one, 1 for a doubted one.
-  double least_alpha() const { return doubt == Doubt::kNone ? p_value.value_or(0) : 1; }
+  double least_alpha() const { return doubt ? 1 : p_value.value_or(0); }
+
+  template <typename Reason>
+  bool HasDoubt() const {
+    return doubt && std::holds_alternative<Reason>(*doubt);
+  }
 };
 
 }  // namespace noworse

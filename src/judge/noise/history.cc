@@ -31,8 +31,8 @@ struct Past {
   std::optional<double> spread;
   size_t recent = 0;        // How many of the newest runs say what it usually is. 0 if none has it.
   size_t first_recent = 0;  // Among the baseline's runs.
-  double median = 0;        // Of the recent runs' values.
-  double newest = 0;        // The same of the newest record's.
+  double median = 0;        // The median of the recent runs' values.
+  double newest = 0;        // The median of the newest record's runs.
   // Of the recent runs' best samples, on the scale: the worst, and what the current best is held
   // to.
   double worst = 0;
@@ -76,23 +76,21 @@ class HistoryModel final : public NoiseModel {
     if (!limit.IsCrossed(evidence)) evidence.baseline = newest.baseline;
     if (!limit.RestsOn(evidence.baseline)) {
       AddDoubt(evidence, !limit.IsCrossed({kAbsent, BestCurrent(item, limit.rising)}),
-               Doubt::kBestWithinLimit, BestCurrent(item, limit.rising));
+               doubts::BestWithinLimit{BestCurrent(item, limit.rising)});
     } else if (past.recent == 0) {
-      evidence.doubt = Doubt::kNoRunOnThisCpu;
+      evidence.doubt = doubts::NoRunOnThisCpu();
     } else {
       Screen(item, limit, past, limit.Threshold(other.baseline), evidence);
     }
-    AddDoubt(evidence, !past_both, Doubt::kRecentRunAsBad, other.baseline);
+    AddDoubt(evidence, !past_both, doubts::RecentRunAsBad{other.baseline});
     return evidence;
   }
 
  private:
   bool IsLowerBetter() const { return table_.metric().better != Better::kHigher; }
 
-  static void AddDoubt(Evidence& evidence, bool applies, Doubt doubt, double figure) {
-    if (!applies || evidence.doubt != Doubt::kNone) return;
-    evidence.doubt = doubt;
-    evidence.figure = figure;
+  static void AddDoubt(Evidence& evidence, bool applies, const Doubt& doubt) {
+    if (applies && !evidence.doubt) evidence.doubt = doubt;
   }
 
   bool IsOfThisCpu(const AlignedRun& run) const {
@@ -236,11 +234,11 @@ class HistoryModel final : public NoiseModel {
     const double best = BestCurrent(item, limit.rising);
     const double worst = past.scale.ValueAt(past.worst);
     evidence.noise = Noise{.baseline_runs = past.recent, .current_runs = runs};
-    AddDoubt(evidence, IsAllOfOtherCpus(), Doubt::kOtherCpu, 0);
+    AddDoubt(evidence, IsAllOfOtherCpus(), doubts::OtherCpu());
     const bool reached = !limit.IsCrossed({worst, best});
     const bool best_passes = reached && !limit.IsCrossed({evidence.baseline, best});
-    AddDoubt(evidence, best_passes, Doubt::kBestWithinLimit, best);
-    AddDoubt(evidence, reached, Doubt::kRecentRunAsBad, worst);
+    AddDoubt(evidence, best_passes, doubts::BestWithinLimit{best});
+    AddDoubt(evidence, reached, doubts::RecentRunAsBad{worst});
     if (!past.spread) {
       evidence.basis = Basis::kNoiseUnknown;
       return;

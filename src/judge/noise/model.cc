@@ -6,11 +6,12 @@
 
 namespace noworse {
 
-std::unique_ptr<const NoiseModel> MakeNoiseModel(const MetricTable& table) {
+std::unique_ptr<const NoiseModel> MakeNoiseModel(const MetricTable& table,
+                                                 const Comparison* pairs) {
   const bool paired = table.comparison().paired();
   if (table.is_profile() && !(paired && table.metric().noisy))
     return std::make_unique<ShareModel>(table);
-  return paired ? MakePairModel(table) : SettledByPairs(table, MakeHistoryModel(table));
+  return paired ? MakePairModel(table) : SettledByPairs(table, pairs, MakeHistoryModel(table));
 }
 
 }  // namespace noworse

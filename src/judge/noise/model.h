@@ -40,7 +40,9 @@ class NoiseModel {
   const Comparison& comparison_;
 };
 
-// The model that suits the metric and how it was measured.
-std::unique_ptr<const NoiseModel> MakeNoiseModel(const MetricTable& table);
+// The model that suits the metric and how it was measured. If `pairs` is set, it has the series
+// that were measured again in pairs, and must outlive the model.
+std::unique_ptr<const NoiseModel> MakeNoiseModel(const MetricTable& table,
+                                                 const Comparison* pairs = nullptr);
 
 }  // namespace noworse

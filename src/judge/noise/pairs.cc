@@ -86,14 +86,14 @@ class PairModel final : public NoiseModel {
     };
     if (relative && crossed && DidSameWork(item) &&
         evidence.current < kMostByPlacement * evidence.baseline)
-      evidence.doubt = Doubt::kSameWork;
+      evidence.doubt = doubts::SameWork();
     return evidence;
   }
 
  private:
   bool DidSameWork(Item item) const {
     return table_.metric().unit == kNanoseconds &&
-           comparison_.sides().same_work.contains(comparison_[item].name);
+           comparison_.sides().paired()->same_work.contains(comparison_[item].name);
   }
 
   // Whether both sides had one and the same value in every pair.
@@ -170,9 +170,8 @@ std::unique_ptr<const NoiseModel> MakePairModel(const MetricTable& table) {
   return std::make_unique<PairModel>(table);
 }
 
-std::unique_ptr<const NoiseModel> SettledByPairs(const MetricTable& table,
+std::unique_ptr<const NoiseModel> SettledByPairs(const MetricTable& table, const Comparison* pairs,
                                                  std::unique_ptr<const NoiseModel> stored) {
-  const ComparisonPtr& pairs = table.comparison().sides().pairs;
   const MetricTable* measured = pairs ? pairs->FindTable(table.metric().name) : nullptr;
   if (measured == nullptr || measured->metric().unit != table.metric().unit) return stored;
   return std::make_unique<SettledModel>(table, *measured, std::move(stored));

@@ -9,9 +9,8 @@ namespace noworse {
 
 std::unique_ptr<const NoiseModel> MakePairModel(const MetricTable& table);
 
-// Gives the series that were measured again, in Sides::pairs, to the pairs, and the rest to
-// `stored`.
-std::unique_ptr<const NoiseModel> SettledByPairs(const MetricTable& table,
+// Judges the series that `pairs` has by those pairs, and the rest by `stored`. `pairs` may be null.
+std::unique_ptr<const NoiseModel> SettledByPairs(const MetricTable& table, const Comparison* pairs,
                                                  std::unique_ptr<const NoiseModel> stored);
 
 }  // namespace noworse

@@ -33,9 +33,10 @@ bool HasSampleCount(const Profile* profile) { return profile != nullptr && profi
 
 // `shares` are those of the side on which the symbol is larger; none, against a lower bound.
 void DoubtIfFewSamples(std::span<const stats::Share> shares, Evidence& evidence) {
-  for (const stats::Share& share : shares) evidence.figure += share.fraction * share.samples;
-  if (!shares.empty() && evidence.figure < stats::kHandfulOfSamples)
-    evidence.doubt = Doubt::kFewSamples;
+  double count = 0;
+  for (const stats::Share& share : shares) count += share.fraction * share.samples;
+  if (!shares.empty() && count < stats::kHandfulOfSamples)
+    evidence.doubt = doubts::FewSamples{count};
 }
 
 // A cost in percent of the baseline, or of the current value where no baseline applies.
@@ -121,10 +122,10 @@ std::optional<Evidence> ShareModel::Test(Item item, const Limit& limit,
   const bool relative = limit.RestsOn(evidence.baseline);
   if (relative && table_.IsExactInCounts(item)) return TestCounts(item, limit);
   if (!limit.IsCrossed(evidence)) return TestNewest(item, limit, evidence.baseline);
-  if (relative) evidence.story = FindDisplaced(item, limit, evidence);
-  if (evidence.story && !PassesNewest(item, limit)) evidence.story->proven = false;
+  if (relative) evidence.excuse = FindDisplaced(item, limit, evidence);
+  if (evidence.excuse && !PassesNewest(item, limit)) evidence.excuse->proven = false;
   if (table_.metric().noisy) TestSymbol(item, limit, evidence);
-  const bool may_be_clearer = evidence.p_value && evidence.least_alpha() < 1 && !evidence.story;
+  const bool may_be_clearer = evidence.p_value && evidence.least_alpha() < 1 && !evidence.excuse;
   if (paths != nullptr && relative && limit.rising && may_be_clearer)
     evidence.p_value = std::min(*evidence.p_value, PValueOfPath(item, *paths, evidence));
   return evidence;
@@ -133,9 +134,9 @@ std::optional<Evidence> ShareModel::Test(Item item, const Limit& limit,
 bool ShareModel::PassesNewest(Item item, const Limit& limit) const {
   const Values newest = table_.At(item);
   if (!limit.IsCrossed(newest)) return true;
-  const std::optional<Story> story =
+  const std::optional<Excuse> excuse =
       limit.RestsOn(newest.baseline) ? FindDisplaced(item, limit, newest) : std::nullopt;
-  return story && story->proven;
+  return excuse && excuse->proven;
 }
 
 // A share that is within the limit of the `usual` one. Slower records before the newest are a
@@ -144,8 +145,7 @@ std::optional<Evidence> ShareModel::TestNewest(Item item, const Limit& limit, do
   if (PassesNewest(item, limit)) return std::nullopt;
   Evidence evidence = {table_.At(item)};
   TestSymbol(item, limit, evidence);
-  evidence.doubt = Doubt::kRecentRunAsBad;
-  evidence.figure = usual;
+  evidence.doubt = doubts::RecentRunAsBad{usual};
   evidence.sure_from = nullptr;
   return evidence;
 }
@@ -156,19 +156,20 @@ std::optional<Evidence> ShareModel::TestCounts(Item item, const Limit& limit) co
   const Values counts = table_.InCounts().At(item);
   if (!limit.IsCrossed(evidence)) {
     if (!limit.IsCrossed(counts)) return std::nullopt;
-    return Evidence{counts, std::nullopt, Doubt::kNone, Basis::kCounts};
+    return Evidence{counts, std::nullopt, std::nullopt, Basis::kCounts};
   }
   if (limit.IsCrossed(counts)) return evidence;
   const Item mover = DisplacementIn(comparison_[item].group, limit.rising).mover;
-  evidence.story = {Story::Type::kDisplaced, mover != kNoId ? comparison_[mover].name : "", true};
+  evidence.excuse = {Excuse::Type::kDisplaced, mover != kNoId ? comparison_[mover].name : "", true};
   return evidence;
 }
 
 void ShareModel::TestSymbol(Item item, const Limit& limit, Evidence& evidence) const {
   const bool relative = limit.RestsOn(evidence.baseline);
   // A displacement that explains only a part of the change is taken out before the test.
-  const double ratio =
-      relative && !evidence.story ? DisplacementIn(comparison_[item].group, limit.rising).ratio : 1;
+  const double ratio = relative && !evidence.excuse
+                           ? DisplacementIn(comparison_[item].group, limit.rising).ratio
+                           : 1;
   const std::vector<stats::Share> past = Shares(relative ? Window(item) : Runs(), item);
   const std::vector<stats::Share> current = Shares(comparison_.current_runs(), item, ratio);
   if (current.empty() || (relative && past.empty())) return;
@@ -230,8 +231,8 @@ double ShareModel::PValueOfPath(Item item, const CallPaths& paths, const Evidenc
   return static_cast<double>(tested) * stats::TestShares(shares(past, 1), after).signal.PValue();
 }
 
-std::optional<Story> ShareModel::FindDisplaced(Item symbol, const Limit& limit,
-                                               const Values& values) const {
+std::optional<Excuse> ShareModel::FindDisplaced(Item symbol, const Limit& limit,
+                                                const Values& values) const {
   const std::string_view group = comparison_[symbol].group;
   const std::optional<double> by_events =
       table_.is_share() ? EventRatio(comparison_, group) : std::nullopt;
@@ -241,13 +242,13 @@ std::optional<Story> ShareModel::FindDisplaced(Item symbol, const Limit& limit,
   const bool counts_agree = by_events && explains(*by_events);
   const auto [ratio, mover] = DisplacementIn(group, limit.rising);
   if (mover != kNoId && explains(ratio))
-    return Story{Story::Type::kDisplaced, comparison_[mover].name, counts_agree};
+    return Excuse{Excuse::Type::kDisplaced, comparison_[mover].name, counts_agree};
   // A symbol that kept its very count, while the total fell by more than recordings differ, may be
   // the one thing that did not get cheaper.
   constexpr double kGreatFall = 1.5;
   if (counts_agree && *by_events >= kGreatFall &&
       stats::Agree(values.current / *by_events, values.baseline))
-    return Story{Story::Type::kDisplaced};
+    return Excuse{Excuse::Type::kDisplaced};
   return std::nullopt;
 }
 

@@ -34,7 +34,7 @@ class ShareModel final : public NoiseModel {
   CallPaths::Path Blame(Item item, const CallPaths& paths) const;
   // Whether the share moved only because others did. `symbol` tells the profile, and `values` are
   // those of the series, which may be an aggregate.
-  std::optional<Story> FindDisplaced(Item symbol, const Limit& limit, const Values& values) const;
+  std::optional<Excuse> FindDisplaced(Item symbol, const Limit& limit, const Values& values) const;
 
  private:
   // None, if the shares were not pushed in that direction.

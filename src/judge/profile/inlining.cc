@@ -15,9 +15,9 @@ constexpr size_t kMostNewFrames = 32;
 // Cost that came to a symbol from others, and the one that gave most.
 struct Move {
   double cost = 0;
-  std::tuple<double, Item, Story::Type> largest = {0, kNoId, {}};
+  std::tuple<double, Item, Excuse::Type> largest = {0, kNoId, {}};
 
-  void Add(double part, Item from, Story::Type type) {
+  void Add(double part, Item from, Excuse::Type type) {
     if (part <= 0) return;
     cost += part;
     largest = std::max(largest, {part, from, type});
@@ -52,13 +52,13 @@ class Ledger {
     }
   }
 
-  // The story of the rise, if what did not merely move is within its limit or within `leeway`
+  // The excuse of the rise, if what did not merely move is within its limit or within `leeway`
   // times its gain.
-  std::optional<Story> StoryOf(const Rise& rise, double leeway) {
+  std::optional<Excuse> StoryOf(const Rise& rise, double leeway) {
     const Item symbol = rise.symbol;
-    const std::optional<Story> story =
+    const std::optional<Excuse> excuse =
         Tell(IsNew(symbol) ? MoveIntoNew(symbol, 0) : MoveFromCallees(symbol), rise, leeway);
-    return story ? story : Tell(MoveWithinCallers(symbol), rise, leeway);
+    return excuse ? excuse : Tell(MoveWithinCallers(symbol), rise, leeway);
   }
 
  private:
@@ -71,13 +71,13 @@ class Ledger {
     bool complete = true;  // No new symbol on the way is a root.
   };
 
-  std::optional<Story> Tell(const Move& move, const Rise& rise, double leeway) const {
+  std::optional<Excuse> Tell(const Move& move, const Rise& rise, double leeway) const {
     const auto [cost, from, type] = move.largest;
     const Values values = table_.At(rise.symbol);
     const Values rest = {values.baseline + move.cost, values.current};
     if (from == kNoId || (rise.limit.IsCrossed(rest) && rest.gain() > leeway * values.gain()))
       return std::nullopt;
-    return Story{type, table_.comparison()[from].name};
+    return Excuse{type, table_.comparison()[from].name};
   }
 
   Hosts HostsOf(Item symbol) {
@@ -132,7 +132,7 @@ class Ledger {
     const Hosts hosts = HostsOf(symbol);
     if (!hosts.complete) return move;
     const double real = std::max(hosts.gain, self_.At(symbol).gain() - std::max(0.0, hosts.given));
-    move.Add(std::min(values.current, hosts.total) - real, hosts.first, Story::Type::kFromCaller);
+    move.Add(std::min(values.current, hosts.total) - real, hosts.first, Excuse::Type::kFromCaller);
     return move;
   }
 
@@ -142,12 +142,12 @@ class Ledger {
     const Hosts hosts = HostsOf(symbol);
     move.Add(
         std::min({self_.At(symbol).gain(), hosts.given, total_.At(symbol).gain() - hosts.gain}),
-        hosts.first, Story::Type::kFromCaller);
+        hosts.first, Excuse::Type::kFromCaller);
     if (!table_.is_inclusive()) return move;
     // Recursion can count a call twice, which must not cover the symbol's own cost.
     const double most = move.cost + total_.At(symbol).gain() - self_.At(symbol).gain();
     for (const auto& [callee, flow] : callees_[symbol])
-      move.Add(flow.gain() - RealGain(callee, depth + 1), callee, Story::Type::kWrapper);
+      move.Add(flow.gain() - RealGain(callee, depth + 1), callee, Excuse::Type::kWrapper);
     move.cost = std::min(move.cost, most);
     return move;
   }
@@ -168,7 +168,7 @@ class Ledger {
     for (const auto& [callee, flow] : callees_[symbol]) {
       if (flow.current <= kRemnant * flow.baseline &&
           (counts_ == nullptr || counts_->HasAllButVanished(symbol, callee)))
-        move.Add(-flow.gain(), callee, Story::Type::kFromCallee);
+        move.Add(-flow.gain(), callee, Excuse::Type::kFromCallee);
     }
     move.cost =
         std::min(move.cost, self_.At(symbol).gain() - std::max(0.0, total_.At(symbol).gain()));
@@ -184,20 +184,20 @@ class Ledger {
   std::map<Item, double> real_gains_;
 };
 
-// The counts prove a story. Of a sampled profile, the shares must tell one as well.
-std::optional<Story> Reconcile(const MetricTable& table, const Rise& rise, Ledger& shares,
-                               Ledger& counts) {
-  std::optional<Story> proven =
+// The counts prove an excuse. Of a sampled profile, the shares must tell one as well.
+std::optional<Excuse> Reconcile(const MetricTable& table, const Rise& rise, Ledger& shares,
+                                Ledger& counts) {
+  std::optional<Excuse> proven =
       table.HasCounts(rise.symbol) ? counts.StoryOf(rise, 0) : std::nullopt;
   if (proven) proven->proven = true;
   if (table.IsExactInCounts(rise.symbol)) return proven;
-  const std::optional<Story> likely = shares.StoryOf(rise, kRemnant);
+  const std::optional<Excuse> likely = shares.StoryOf(rise, kRemnant);
   return likely && proven ? proven : likely;
 }
 
 }  // namespace
 
-std::map<Item, Story> FindMovedCosts(const MetricTable& table, std::span<const Rise> rises) {
+std::map<Item, Excuse> FindMovedCosts(const MetricTable& table, std::span<const Rise> rises) {
   const Comparison& comparison = table.comparison();
   const MetricTable* self = comparison.FindTable(table.is_share() ? kSelf : kSelfCost);
   const MetricTable* total = comparison.FindTable(table.is_share() ? kTotal : kTotalCost);
@@ -215,12 +215,12 @@ std::map<Item, Story> FindMovedCosts(const MetricTable& table, std::span<const R
   if (suspects.empty()) return {};
   shares.FollowCalls(marked);
   counts.FollowCalls(marked);
-  std::map<Item, Story> stories;
+  std::map<Item, Excuse> excuses;
   for (const Rise* rise : suspects) {
-    if (const std::optional<Story> story = Reconcile(table, *rise, shares, counts))
-      stories[rise->symbol] = *story;
+    if (const std::optional<Excuse> excuse = Reconcile(table, *rise, shares, counts))
+      excuses[rise->symbol] = *excuse;
   }
-  return stories;
+  return excuses;
 }
 
 }  // namespace noworse

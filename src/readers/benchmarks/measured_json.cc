@@ -1,7 +1,9 @@
-// What `noworse measure` writes. docs/measuring.md describes it.
+// What `noworse measure` writes. sources/results_file.cc is its writer.
 
 #include "readers/benchmarks/formats.h"
 #include "readers/benchmarks/results.h"
+
+#include <map>
 
 namespace noworse {
 namespace measured {
@@ -27,11 +29,11 @@ absl::Status ReadFunctionCost(Json json, FunctionCost& function) {
   });
 }
 
-absl::Status ReadCount(Json count, RowId row, Results& results) {
-  Measure measure = MeasureOf(kInstructions, "");
+// A value with the functions behind it.
+absl::Status ReadCount(Json count, RowId row, Measure measure, Results& results) {
   ASSIGN_OR_RETURN(measure.metric.tolerance, CostIn(count["tolerance"]));
   RETURN_IF_ERROR(results.AddJson(row, measure, count["value"]));
-  Breakdown breakdown = {row, std::string(kInstructions)};
+  Breakdown breakdown = {row, measure.metric.name};
   RETURN_IF_ERROR(ForEachItem(count["functions"], [&](Json function) {
     return ReadFunctionCost(function, breakdown.functions.emplace_back());
   }));
@@ -39,25 +41,47 @@ absl::Status ReadCount(Json count, RowId row, Results& results) {
   return absl::OkStatus();
 }
 
-absl::Status ReadBenchmark(Json benchmark, Results& results) {
+using Measures = std::map<std::string, Measure, std::less<>>;
+
+absl::Status ReadDeclaration(Json json, Measures& measures) {
+  ASSIGN_OR_RETURN(const std::string_view name, NameIn(json["name"]));
+  const std::optional<Better> better = ParseBetter(json["better"].text());
+  if (!better) return json["better"].Expected("lower, higher or none");
+  Measure& measure = measures[std::string(name)] = MeasureOf(name, json["unit"].text());
+  measure.metric.better = *better;
+  measure.metric.noisy = json["noisy"].is_true();
+  return absl::OkStatus();
+}
+
+// Each of a benchmark's other keys is a metric.
+absl::Status ReadBenchmark(Json benchmark, const Measures& declared, Results& results) {
+  ASSIGN_OR_RETURN(const JsonRange members, benchmark.DistinctMembers());
   ASSIGN_OR_RETURN(const std::string_view name, NameIn(benchmark["name"]));
   const RowId row = results.Row({name});
-  if (const Json failure = benchmark["failure"]; failure.present())
-    results.Fail(row, failure.place(), std::string(failure.text()));
-  for (const Measure& measure : {MeasureOf(kTime, kNanoseconds), MeasureOf(kCpuTime, kNanoseconds),
-                                 Noisy(MeasureOf(kPeakMemory, kBytes))}) {
-    if (const Json samples = benchmark[measure.metric.name]; samples.present())
-      RETURN_IF_ERROR(results.AddJsonArray(row, measure, samples));
+  for (const Json member : members) {
+    if (member.key() == "name") continue;
+    if (member.key() == "failure") {
+      results.Fail(row, member.place(), std::string(member.text()));
+      continue;
+    }
+    const auto known = declared.find(member.key());
+    const Measure measure = known != declared.end() ? known->second : MeasureNamed(member.key());
+    RETURN_IF_ERROR(member.is_object() ? ReadCount(member, row, measure, results)
+                                       : results.AddJsonArray(row, measure, member));
   }
-  const Json count = benchmark[kInstructions];
-  return count.present() ? ReadCount(count, row, results) : absl::OkStatus();
+  return absl::OkStatus();
 }
 
 absl::Status ReadReport(Json root, Results& results) {
   if (root[kMeasuredKey].Number().value_or(0) != 1)
     return root.Fail("a later release of noworse wrote this; run `noworse measure` again");
   results.builder().SetCpuModel(root["cpu"].text());
-  return ForEachItem(root["benchmarks"], [&](Json each) { return ReadBenchmark(each, results); });
+  Measures declared;
+  if (const Json metrics = root["metrics"]; metrics.present())
+    RETURN_IF_ERROR(
+        ForEachItem(metrics, [&](Json each) { return ReadDeclaration(each, declared); }));
+  return ForEachItem(root["benchmarks"],
+                     [&](Json each) { return ReadBenchmark(each, declared, results); });
 }
 
 }  // namespace

@@ -45,6 +45,12 @@ Measure WithoutDirection(Measure measure) {
   return measure;
 }
 
+Measure MeasureNamed(std::string_view name) {
+  if (name == kTime || name == kCpuTime) return MeasureOf(name, kNanoseconds);
+  if (name == kPeakMemory) return Noisy(MeasureOf(name, kBytes));
+  return name == kIterations ? WithoutDirection(MeasureOf(name, "")) : MeasureOf(name, "");
+}
+
 std::optional<double> NanosecondsIn(std::string_view unit) {
   if (unit == kNanoseconds) return 1;
   const std::optional<Unit> parsed = ParseUnit(unit);

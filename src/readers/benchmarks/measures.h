@@ -31,6 +31,9 @@ Measure Noisy(Measure measure);
 // A metric without a direction is gated only by a rule that names it.
 Measure WithoutDirection(Measure measure);
 
+// The measure that a name stands for in what noworse measures itself.
+Measure MeasureNamed(std::string_view name);
+
 // Nanoseconds in one "us" or "ms/op"; unset for what is no unit of time.
 std::optional<double> NanosecondsIn(std::string_view unit);
 

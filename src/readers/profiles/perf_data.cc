@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "io/files.h"
-#include "io/process.h"
+#include "io/job.h"
 #include "readers/profiles/formats.h"
 
 namespace noworse {
@@ -57,8 +57,8 @@ absl::StatusOr<Run> ReadPerfData(Input& input, const ReadOptions& options) {
   }
   // Without DEBUGINFOD_URLS, perf stays off the network.
   absl::StatusOr<ByteSourcePtr> output =
-      StreamCommand({.arguments = {"perf", "script", "--header", "--no-inline", "--input", path},
-                     .environment = {"LC_ALL=C", "DEBUGINFOD_URLS"}});
+      StreamJob({.arguments = {"perf", "script", "--header", "--no-inline", "--input", path},
+                 .environment = {"LC_ALL=C", "DEBUGINFOD_URLS"}});
   if (absl::IsNotFound(output.status())) {
     return Error(
         "%s: only perf can read perf.data, and it is not on the PATH; install it, or give noworse "

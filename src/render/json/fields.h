@@ -58,6 +58,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("change", finding.change, kRequired);
   field("fails_at_base", finding.fails_at_base);
   field("unsettled", finding.unsettled);
+  field("in_doubt", finding.in_doubt);
   field("rule", finding.rule, kNullIfEmpty);
   field("limit", finding.limit, kNullIfEmpty);
   field("source", finding.source, kNullIfEmpty);
@@ -92,7 +93,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("baseline_samples", finding.baseline_samples);
   field("samples", finding.samples);
   field("history", finding.history);
-  field("severity", finding.severity);
+  field("severity", finding.rank);
 }
 
 void Fields(Is<RuleSummary> auto& rule, const auto& field) {
@@ -134,6 +135,7 @@ void Fields(Is<SourceSummary> auto& source, const auto& field) {
   field("baseline_origin", source.baseline_origin, kNullIfEmpty);
   field("baseline_commit", source.baseline_commit, kNullIfEmpty);
   field("baseline_distance", source.baseline_distance);
+  field("new", source.is_new);
   field("profiles", source.profiles);
 }
 

@@ -112,7 +112,7 @@ absl::StatusOr<Report> ParseJsonReport(std::string_view path, const std::string&
   }));
   for (Finding& finding : report.findings) {
     // JSON has null for a change without bound, as from a baseline of 0.
-    if (std::isnan(finding.severity)) finding.severity = std::numeric_limits<double>::infinity();
+    if (std::isnan(finding.rank)) finding.rank = std::numeric_limits<double>::infinity();
   }
   return report;
 }

@@ -24,7 +24,7 @@ inline constexpr std::array<std::string_view, 5> kStoredKinds = {"code", "benchm
 // that has one is stored without values.
 absl::StatusOr<std::vector<std::string>> WriteRecord(const Record& record, int jobs);
 
-// A file that is damaged, or from a later release, gives DataLoss with `file:line`.
+// A file that is damaged gives DataLoss, and one in a later format Unimplemented, with `file:line`.
 absl::StatusOr<Record> ReadRecord(Input& input);
 
 }  // namespace noworse

@@ -407,8 +407,7 @@ namespace noworse {
 
 absl::StatusOr<std::vector<std::string>> WriteRecord(const Record& record, int jobs) {
   const bool needs_two = std::ranges::any_of(record.runs, [](const RunPtr& run) {
-    return !format_write::StoredBreakdowns(*run).empty() || run->HasKind(Kind::kCoverage) ||
-           run->HasKind(Kind::kFinding);
+    return !format_write::StoredBreakdowns(*run).empty() || run->Has(&KindPolicy::has_lines);
   });
   std::vector<std::string> pieces = {
       Cat(kBaselineMagic, needs_two ? "2" : "1", record.accepted ? "\n@accepted\n\n" : "\n\n")};

@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "io/process.h"
+#include "io/shell.h"
 #include "readers/profiles/reading.h"
 #include "support/encodings.h"
 

@@ -26,7 +26,7 @@ enum Key : uint8_t {
   kErrorMessage,
   kSkipped,
   kSkipMessage,
-  kIterations,
+  kIterationsKey,
   kUnused,
   kCounter,
 };
@@ -45,7 +45,7 @@ constexpr KeySpelling kKeys[] = {{"name", kName},
                                  {"repetitions", kUnused},
                                  {"repetition_index", kUnused},
                                  {"threads", kUnused},
-                                 {"iterations", kIterations},
+                                 {"iterations", kIterationsKey},
                                  {"real_time", kRealTime},
                                  {"cpu_time", kCpuTimeKey},
                                  {"time_unit", kTimeUnit},
@@ -69,7 +69,8 @@ Key Classify(std::string_view text, size_t& next) {
 
 class EntryReader {
  public:
-  explicit EntryReader(gbench::Entries& entries) : entries_(entries) {}
+  EntryReader(gbench::Entries& entries, bool with_iterations)
+      : entries_(entries), with_iterations_(with_iterations) {}
 
   absl::Status Read(Json entry) {
     RETURN_IF_ERROR(Gather(entry));
@@ -82,7 +83,8 @@ class EntryReader {
     }
     const Role role = TakeRole(name);
     if (role == Role::kUnmarked) {
-      const double count = fields_[kIterations] ? fields_[kIterations]->Number().value_or(0) : 0;
+      const double count =
+          fields_[kIterationsKey] ? fields_[kIterationsKey]->Number().value_or(0) : 0;
       entries_.Start(name, role, count, entry.line());
     } else {
       entries_.Start(name, role, 0);
@@ -93,6 +95,7 @@ class EntryReader {
       entries_.Fail(entry.place(), Because("was skipped", Text(kSkipMessage)));
     } else if (role != Role::kOtherAggregate) {
       RETURN_IF_ERROR(ReadTimes(entry));
+      RETURN_IF_ERROR(ReadIterations(role));
       return ReadCounters();
     }
     return absl::OkStatus();
@@ -113,7 +116,7 @@ class EntryReader {
         counters_.push_back(member);
       } else if (!fields_[key]) {
         fields_[key] = member;
-      } else if (key != kIterations) {
+      } else if (key != kIterationsKey) {
         return member.Repeated();
       }
     }
@@ -150,6 +153,14 @@ class EntryReader {
     return Add(entries_.CpuTime(nanoseconds_), *fields_[kCpuTimeKey]);
   }
 
+  // In an aggregate, that key counts the repetitions.
+  absl::Status ReadIterations(Role role) {
+    if (!with_iterations_ || !fields_[kIterationsKey] || role == Role::kMedian ||
+        role == Role::kMean)
+      return absl::OkStatus();
+    return Add(entries_.Counter(MeasureNamed(kIterations)), *fields_[kIterationsKey]);
+  }
+
   absl::Status ReadCounters() {
     std::ranges::sort(counters_, {}, &Json::key);
     for (size_t i = 0; i < counters_.size() && !entries_.full(); ++i) {
@@ -178,6 +189,7 @@ class EntryReader {
   }
 
   gbench::Entries& entries_;
+  bool with_iterations_;
   std::array<std::optional<Json>, kUnused> fields_;
   std::vector<Json> counters_;
   std::string unit_{kNanoseconds};
@@ -206,11 +218,11 @@ bool IsGbenchJson(std::string_view head) {
           HasJsonKey(head, "context", "{"));
 }
 
-absl::StatusOr<Run> ReadGbenchJson(Input& input, const ReadOptions& /*options*/) {
+absl::StatusOr<Run> ReadGbenchJson(Input& input, const ReadOptions& options) {
   gbench::Entries entries(input.path());
   constexpr size_t kUsualEntryBytes = 300;
   entries.Reserve(std::min<uint64_t>(input.size_hint(), limits::kDocumentBytes) / kUsualEntryBytes);
-  gbench_json::EntryReader reader(entries);
+  gbench_json::EntryReader reader(entries, options.with_iterations);
   const auto read_entry = [&](Json entry) {
     return entries.full() ? absl::OkStatus() : reader.Read(entry);
   };

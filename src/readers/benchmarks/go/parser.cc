@@ -59,7 +59,9 @@ bool IsPackageVerdict(std::string_view line) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view path) : at_{path}, results_(path) {}
+  explicit Parser(std::string_view path, bool with_iterations = false) : at_{path}, results_(path) {
+    if (with_iterations) iterations_ = results_.SlotFor(MeasureNamed(kIterations));
+  }
 
   // `number` is the line of the file that messages name.
   absl::Status Read(std::string_view line, size_t number) {
@@ -300,6 +302,8 @@ class Parser {
     for (size_t i = 0; i < readings.size(); ++i) {
       results_.Add(last_row_, last_units_[i].slot, readings[i].number, at_);
     }
+    if (iterations_)
+      results_.Add(last_row_, *iterations_, static_cast<double>(readings_.iterations()), at_);
     last_result_is_short_ = repeats && readings.size() < last_reading_count_;
     last_reading_count_ = readings.size();
     last_line_ = LastLine::kResult;
@@ -363,6 +367,7 @@ class Parser {
   LinePlace at_;
   Results results_;
   Readings readings_;
+  std::optional<Slot> iterations_;
   uint64_t units_version_ = 0;
   std::vector<KnownUnit> last_units_;  // By position in the line.
   NameTable unit_spellings_;
@@ -453,8 +458,8 @@ bool IsGoBench(std::string_view head) {
          (AnyLineWith(head, "goarch: ", is_header) && Contains(head, "goos: "));
 }
 
-absl::StatusOr<Run> ReadGoBench(Input& input, const ReadOptions& /*options*/) {
-  go::Parser parser(input.path());
+absl::StatusOr<Run> ReadGoBench(Input& input, const ReadOptions& options) {
+  go::Parser parser(input.path(), options.with_iterations);
   LineReader lines(input);
   for (std::string_view line; !parser.full() && lines.Next(line);) {
     RETURN_IF_ERROR(parser.Read(line, lines.number()));

@@ -71,8 +71,8 @@ class Scanner {
 bool Readings::Parse(std::string_view text) {
   Scanner scanner(text);
   scanner.SkipBlanks();
-  uint64_t count = 0;
-  if (scanner.TakeDigits(count) == 0 || !scanner.SkipBlanks()) return false;
+  iterations_ = 0;
+  if (scanner.TakeDigits(iterations_) == 0 || !scanner.SkipBlanks()) return false;
   const std::optional<double> first = scanner.TakeNumber();
   if (!first) return false;
   if (!readings_.empty() && scanner.rest() == tail_) {

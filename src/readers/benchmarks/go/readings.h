@@ -24,8 +24,9 @@ class Readings {
   // False unless the text is a count and one or more pairs of a number and a unit.
   bool Parse(std::string_view text);
 
-  // Of the last Parse(), if it succeeded.
+  // These two give what the last Parse() found, if it succeeded.
   std::span<const Reading> all() const { return readings_; }
+  uint64_t iterations() const { return iterations_; }
   // Stays the same for as long as the units surely do.
   uint64_t units_version() const { return units_version_; }
 
@@ -35,6 +36,7 @@ class Readings {
   // All after the first number. Repetitions mostly have the same, which is then not parsed again.
   std::string tail_;
   std::vector<Reading> readings_;
+  uint64_t iterations_ = 0;
   uint64_t units_version_ = 0;
 };
 

@@ -1,0 +1,122 @@
+#include "experiment/experiment.h"
+
+#include "base/text.h"
+#include "model/units.h"
+
+namespace noworse {
+namespace {
+
+// Timing stops this much before the budget's end, so that a late failure can still be counted.
+constexpr double kPartForCounting = 0.15;
+constexpr Seconds kMostForCounting = std::chrono::seconds(20);
+constexpr Seconds kBetweenAnnouncements = std::chrono::seconds(20);
+
+std::map<std::string, Agenda> AgendasOf(const Judgement& judgement) {
+  std::map<std::string, Agenda> all;
+  const std::vector<Outcome>& outcomes = judgement.decision.outcomes;
+  const bool any_fails = std::ranges::count(outcomes, Status::kFail, &Outcome::status) > 0;
+  for (const Outcome& outcome : outcomes) {
+    const Violation& violation = *outcome.violation;
+    if (outcome.status == Status::kInconclusive && !any_fails)
+      all[outcome.source()].holds_up_verdict = true;
+    if (violation.evidence.basis != Basis::kPairs) continue;
+    Agenda& agenda = all[outcome.source()];
+    const std::string name((*outcome.check->comparison)[violation.item].name);
+    if (outcome.is_unsettled())
+      agenda.unsettled[name] |= violation.limit->IsCrossed(violation.evidence);
+    if (outcome.found <= Status::kWarn && outcome.check->table->metric().unit == kNanoseconds)
+      agenda.slower.insert(name);
+  }
+  return all;
+}
+
+class Experiment {
+ public:
+  Experiment(std::span<const SampledSides> sampled, Seconds budget, Progress& progress)
+      : sampled_(sampled), progress_(progress), end_(After(budget)), end_of_timing_(end_) {
+    if (std::ranges::any_of(sampled,
+                            [](const SampledSides& each) { return each.sampler->may_simulate(); }))
+      end_of_timing_ = After(budget - std::min(kPartForCounting * budget, kMostForCounting));
+  }
+
+  absl::StatusOr<Remarks> Run(const JudgeSoFar& judge) && {
+    for (const auto& [sampler, sides] : sampled_) {
+      progress_.Set(Cat("measuring ", sides->source));
+      RETURN_IF_ERROR(sampler->Start(end_));
+    }
+    for (bool goes_on = true; goes_on;) {
+      for (const auto& [sampler, sides] : sampled_) RETURN_IF_ERROR(sampler->Update(*sides));
+      ASSIGN_OR_RETURN(const Judgement judgement, judge());
+      agendas_ = AgendasOf(judgement);
+      if (judgement.has_errors()) break;
+      ASSIGN_OR_RETURN(goes_on, Step());
+    }
+    Remarks remarks;
+    if (Pairs() > 0) {
+      remarks.notes.push_back(absl::StrFormat(
+          "measured %s in %.1f s%s", Counted(Pairs(), "pair"),
+          Seconds(Clock::now() - start_).count(),
+          Unsettled() == 0 ? ""
+                           : Cat(", which left ", Counted(Unsettled(), "series", "series"),
+                                 " not clear of a limit")));
+    }
+    for (const SampledSides& each : sampled_) each.sampler->Remark(remarks);
+    return remarks;
+  }
+
+ private:
+  // Counting comes first, since it may settle what more pairs would only confirm.
+  absl::StatusOr<bool> Step() {
+    bool did_some = false;
+    for (const auto& [sampler, sides] : sampled_) {
+      if (!agendas_[sides->source].slower.empty())
+        progress_.Set(Cat("counting what is slower in ", sides->source));
+      ASSIGN_OR_RETURN(const bool counted, sampler->SimulateSlower(agendas_[sides->source], end_));
+      did_some |= counted;
+    }
+    if (did_some) return true;
+    if (Unsettled() > 0) Tell();
+    for (const auto& [sampler, sides] : sampled_) {
+      ASSIGN_OR_RETURN(const bool measured,
+                       sampler->MeasureMore(agendas_[sides->source], end_of_timing_));
+      did_some |= measured;
+    }
+    return did_some;
+  }
+
+  void Tell() {
+    const std::string state = Cat("after ", Counted(Pairs(), "pair"), ", ",
+                                  Counted(Unsettled(), "series is", "series are"), " not settled");
+    if (Clock::now() - announced_ < kBetweenAnnouncements) return progress_.Set(state);
+    progress_.Announce(state);
+    announced_ = Clock::now();
+  }
+
+  size_t Pairs() const {
+    size_t pairs = 0;
+    for (const SampledSides& each : sampled_) pairs += each.sampler->pair_count();
+    return pairs;
+  }
+  size_t Unsettled() const {
+    size_t series = 0;
+    for (const auto& [source, agenda] : agendas_) series += agenda.unsettled.size();
+    return series;
+  }
+
+  std::span<const SampledSides> sampled_;
+  Progress& progress_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point announced_ = start_;
+  Deadline end_;
+  Deadline end_of_timing_;
+  std::map<std::string, Agenda> agendas_;
+};
+
+}  // namespace
+
+absl::StatusOr<Remarks> RunExperiment(std::span<const SampledSides> sampled,
+                                      const JudgeSoFar& judge, Seconds budget, Progress& progress) {
+  return Experiment(sampled, budget, progress).Run(judge);
+}
+
+}  // namespace noworse

@@ -1,0 +1,145 @@
+#include "experiment/file_pairs.h"
+
+#include <random>
+
+#include "base/text.h"
+#include "experiment/sharing.h"
+#include "model/combine.h"
+#include "sources/make.h"
+
+namespace noworse {
+namespace {
+
+// Enough to see whether a benchmark's seemingly exact metrics vary.
+constexpr size_t kLeastBenchmarkPairs = 3;
+
+bool Varies(const Column& column) {
+  return column.metric.noisy || column.metric.policy().is_workload;
+}
+
+class FilePairs final : public Sampler {
+ public:
+  FilePairs(const Source& source, PairedBaseline baseline, std::array<std::string, 2> folders,
+            const InputOptions& input, const MeasureOptions& options)
+      : source_(source),
+        baseline_(std::move(baseline)),
+        folders_(std::move(folders)),
+        input_(input),
+        options_(options) {}
+
+  absl::Status Start(Deadline deadline) override {
+    absl::Status status = MeasurePair(deadline);
+    if (!absl::IsDeadlineExceeded(status)) return status;
+    return Error(
+        "%s`run` of source %s did not end on both sides within the budget; give it a longer "
+        "--budget",
+        source_.place.Prefix(), Quoted(source_.name));
+  }
+
+  absl::StatusOr<bool> MeasureMore(const Agenda& agenda, Deadline deadline) override {
+    const bool needs_more =
+        pairs_ < kLeastBenchmarkPairs && std::ranges::any_of(runs_[kCurrent][0]->columns, Varies);
+    if (!has_baseline() || (agenda.unsettled.empty() && !needs_more)) return false;
+    // Judging takes longer as the pairs grow, so it is done more seldom.
+    const size_t before = pairs_;
+    while (pairs_ <= before + before / 8 && pairs_ < kMostPairs &&
+           Clock::now() + quickest_ < deadline) {
+      const absl::Status status = MeasurePair(deadline);
+      if (absl::IsDeadlineExceeded(status)) break;
+      RETURN_IF_ERROR(status);
+    }
+    return pairs_ > before;
+  }
+
+  absl::Status Update(Sides& sides) const override {
+    PairedBaseline baseline = baseline_;
+    if (has_baseline()) baseline.record.runs = runs_[kBaseline];
+    sides.baseline = std::move(baseline);
+    sides.current = runs_[kCurrent];
+    return absl::OkStatus();
+  }
+
+  size_t pair_count() const override { return pairs_; }
+
+  void Remark(Remarks& remarks) const override {
+    if (together())
+      remarks.notes.push_back(
+          Cat(source_.name, ": both sides ran at once on one core, so `time` is CPU time"));
+  }
+
+ private:
+  bool has_baseline() const { return baseline_.failure.empty(); }
+  bool together() const { return source_.together && !options_.in_turns && has_baseline(); }
+
+  // Several files with the same benchmarks count as one run. Profiles cannot be pooled.
+  absl::StatusOr<std::vector<RunPtr>> MeasureSide(size_t side, Deadline deadline, int core) const {
+    ASSIGN_OR_RETURN(std::vector<RunPtr> runs,
+                     RunAndRead(source_, folders_[side], input_, deadline, core));
+    if (!runs.back()->profiles.empty()) return runs;
+    ASSIGN_OR_RETURN(const RunPtr pooled, Pool(runs));
+    if (!together() && options_.WantsAll(source_)) return std::vector{pooled};
+    const RunPart part = {pooled.get(), [&](RowId row, const Column* column) {
+                            return (column != nullptr && !Varies(*column)) ||
+                                   options_.Wants(source_, pooled->rows.name(row));
+                          }};
+    ASSIGN_OR_RETURN(Run run, Combine({&part, 1}));
+    if (together() && !UseCpuTime(run)) {
+      return Error(
+          "%ssource %s: `together` compares CPU times, and %s has only wall times; remove it",
+          source_.place.Prefix(), Quoted(source_.name), run.path);
+    }
+    return std::vector{std::make_shared<const Run>(std::move(run))};
+  }
+
+  absl::Status MeasurePair(Deadline deadline) {
+    // Every two pairs have both orders, so that neither side is favoured by going first.
+    first_ = pairs_ % 2 == 0 ? random_() % 2 : 1 - first_;
+    const Clock::time_point start = Clock::now();
+    std::array<absl::StatusOr<std::vector<RunPtr>>, 2> sides = {std::vector<RunPtr>(),
+                                                                std::vector<RunPtr>()};
+    if (together()) {
+      const int core = UsableCores().back();
+      sides = BothAtOnce(first_, [&](size_t side) { return MeasureSide(side, deadline, core); });
+    } else {
+      for (const size_t side : {first_, 1 - first_}) {
+        if (side == kCurrent || has_baseline()) sides[side] = MeasureSide(side, deadline, kAnyCore);
+      }
+    }
+    RETURN_IF_ERROR(sides[kCurrent].status());
+    if (IsCutShort(sides[kBaseline].status())) return sides[kBaseline].status();
+    if (!sides[kBaseline].ok()) baseline_.failure = Message(sides[kBaseline].status());
+    AddPair(sides[kBaseline].value_or(std::vector<RunPtr>()), *sides[kCurrent]);
+    quickest_ = pairs_++ == 0 ? Clock::now() - start : std::min(quickest_, Clock::now() - start);
+    return absl::OkStatus();
+  }
+
+  // A side that wrote fewer profiles than the other has its own used again.
+  void AddPair(const std::vector<RunPtr>& baseline, const std::vector<RunPtr>& current) {
+    for (size_t i = 0; i < std::max(baseline.size(), current.size()); ++i) {
+      if (!baseline.empty()) runs_[kBaseline].push_back(baseline[i % baseline.size()]);
+      runs_[kCurrent].push_back(current[i % current.size()]);
+    }
+  }
+
+  const Source& source_;
+  PairedBaseline baseline_;
+  std::array<std::string, 2> folders_;
+  const InputOptions& input_;
+  const MeasureOptions& options_;
+  std::array<std::vector<RunPtr>, 2> runs_;
+  size_t pairs_ = 0;
+  size_t first_ = kBaseline;
+  Clock::duration quickest_{};
+  std::mt19937 random_{std::random_device()()};
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler> MakeFilePairs(const Source& source, PairedBaseline baseline,
+                                       std::array<std::string, 2> folders,
+                                       const InputOptions& input, const MeasureOptions& options) {
+  return std::make_unique<FilePairs>(source, std::move(baseline), std::move(folders), input,
+                                     options);
+}
+
+}  // namespace noworse

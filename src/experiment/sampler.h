@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <future>
+#include <map>
+#include <string>
+
+#include "gate/remarks.h"
+#include "io/job.h"
+#include "judge/compare/comparison.h"
+
+// A sampler measures one source for an experiment, as often as the verdict so far calls for.
+namespace noworse {
+
+// Indices of an array that has something for each side.
+inline constexpr size_t kBaseline = 0;
+inline constexpr size_t kCurrent = 1;
+
+// No series gets more pairs, however quick they are.
+inline constexpr size_t kMostPairs = 4000;
+
+// What the verdict so far leaves to be done for a source.
+struct Agenda {
+  // The paired series that more pairs could settle, by name, with whether each looks past its
+  // limit.
+  std::map<std::string, bool, std::less<>> unsettled;
+  Names slower;  // The paired benchmarks whose time fails or warns.
+  // The source is inconclusive, and no source fails, so it stands between the gate and a verdict.
+  bool holds_up_verdict = false;
+};
+
+// Time running out is an error only in Start().
+class Sampler {
+ public:
+  virtual ~Sampler() = default;
+
+  // Measures everything once.
+  virtual absl::Status Start(Deadline deadline) = 0;
+
+  // Both return whether there was anything to do.
+  virtual absl::StatusOr<bool> MeasureMore(const Agenda& agenda, Deadline deadline) = 0;
+  virtual absl::StatusOr<bool> SimulateSlower(const Agenda& /*agenda*/, Deadline /*deadline*/) {
+    return false;
+  }
+  virtual bool may_simulate() const { return false; }
+
+  // Gives the sides all that has been measured so far.
+  virtual absl::Status Update(Sides& sides) const = 0;
+
+  virtual size_t pair_count() const { return 0; }
+  virtual void Remark(Remarks& remarks) const = 0;
+};
+
+// Calls `measure` for both sides at once, starting with `first`.
+template <typename Measure>
+auto BothAtOnce(size_t first, const Measure& measure) {
+  std::array<decltype(measure(first)), 2> results;
+  auto earlier = std::async(std::launch::async, measure, first);
+  auto later = std::async(std::launch::async, measure, 1 - first);
+  results[first] = earlier.get();
+  results[1 - first] = later.get();
+  return results;
+}
+
+}  // namespace noworse

@@ -1,0 +1,103 @@
+#include "io/spawn.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "io/files.h"
+
+namespace noworse {
+namespace {
+
+std::vector<std::string> EnvironmentWith(const std::vector<std::string>& changes) {
+  std::vector<std::string> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable)
+    variables.emplace_back(*variable);
+  for (const std::string& change : changes) {
+    const std::string prefix = change.substr(0, change.find('=')) + "=";
+    std::erase_if(variables,
+                  [&](const std::string& variable) { return variable.starts_with(prefix); });
+    if (Contains(change, "=")) variables.push_back(change);
+  }
+  return variables;
+}
+
+std::vector<char*> Pointers(std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
+// All that the child needs. It is made beforehand, since the child may not allocate.
+struct Launch {
+  const Job& job;
+  pid_t group;
+  std::array<int, 3> streams;
+  std::vector<char*> arguments;
+  std::vector<char*> variables;
+  int failures;  // The child writes its errno here if it cannot start the program.
+};
+
+[[noreturn]] void BecomeProgram(const Launch& launch) {
+  if (launch.group != kOurGroup) setpgid(0, launch.group);
+  if (launch.job.core != kAnyCore) {
+    cpu_set_t cores{};
+    CPU_SET(launch.job.core, &cores);
+    sched_setaffinity(0, sizeof(cores), &cores);
+  }
+  for (int number = 0; const int stream : launch.streams)
+    dup2(stream >= 0 ? stream : open("/dev/null", O_RDWR | O_CLOEXEC), number++);
+  if (launch.job.folder.empty() || chdir(launch.job.folder.c_str()) == 0)
+    execvpe(launch.arguments[0], launch.arguments.data(), launch.variables.data());
+  const int error = errno;
+  _exit(write(launch.failures, &error, sizeof(error)) < 0 ? 2 : 1);
+}
+
+// vfork() is far quicker in a large process, but its child inherits the parent's peak memory, which
+// a supervised job reports.
+[[gnu::noinline]] pid_t StartChild(const Launch& launch) {
+  const pid_t id = launch.job.supervised ? fork() : vfork();
+  if (id == 0) BecomeProgram(launch);
+  return id;
+}
+
+}  // namespace
+
+absl::Status OpenPipe(Descriptor& reading, Descriptor& writing) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    return Error("cannot start a process: %s", std::strerror(errno));
+  reading.Reset(ends[0]);
+  writing.Reset(ends[1]);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<pid_t> Spawn(const Job& job, pid_t group, const std::array<int, 3>& streams) {
+  std::vector<std::string> arguments = job.arguments;
+  if (!job.folder.empty() && !IsFolder(job.folder))
+    return Error("cannot run %s: there is no folder %s", arguments.at(0), job.folder);
+  std::vector<std::string> variables = EnvironmentWith(job.environment);
+  std::array<Descriptor, 2> failures;
+  RETURN_IF_ERROR(OpenPipe(failures[0], failures[1]));
+
+  const pid_t id = StartChild(
+      {job, group, streams, Pointers(arguments), Pointers(variables), failures[1].get()});
+  int error = id < 0 ? errno : 0;
+  failures[1].Reset();
+  while (read(failures[0].get(), &error, sizeof(error)) < 0 && errno == EINTR) {
+  }
+  if (error == 0) return id;
+  if (id > 0) waitpid(id, nullptr, 0);
+  const std::string message = Cat("cannot run ", arguments[0], ": ", std::strerror(error));
+  return error == ENOENT ? absl::NotFoundError(message) : Error("%s", message);
+}
+
+}  // namespace noworse
