@@ -10,7 +10,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 add_compile_options(-ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these inside its own std::string and std::optional when it optimises.
-  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overflow
+                      -Wno-stringop-overread)
   # A whole stage in one unit reaches the usual cap, which leaves tiny functions as calls.
   add_compile_options(--param=inline-unit-growth=300)
 else()

@@ -1,13 +1,20 @@
-# noworse_stage(FOLDER USES target...) builds src/FOLDER as the library noworse_FOLDER, with "_" for
-# "/". src/ is on no include path: each stage offers a folder that holds only a link to itself, so a
+# noworse_stage(FOLDER [COLD] USES target...) builds src/FOLDER as the library noworse_FOLDER, with
+# "_" for "/".
+#
+# src/ is on no include path: each stage offers a folder that holds only a link to itself, so a
 # file can include the headers of the stages that it uses, and no others.
+#
+# A COLD stage loops over no large input. It is optimised less, which nearly halves its build time.
 function(noworse_stage folder)
-  cmake_parse_arguments(STAGE "" "" "USES" ${ARGN})
+  cmake_parse_arguments(STAGE "COLD" "" "USES" ${ARGN})
   string(REPLACE "/" "_" name ${folder})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(noworse_${name} STATIC ${sources})
   target_link_libraries(noworse_${name} PUBLIC ${STAGE_USES})
+  if(STAGE_COLD)
+    target_compile_options(noworse_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
   target_precompile_headers(noworse_${name} REUSE_FROM common_headers)
 
   set(include_root ${PROJECT_BINARY_DIR}/stages/${name}/src)

@@ -50,4 +50,4 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES LABELS script SKIP_RETURN_CODE 77 ENVIRONMENT ${own_cache})
 endforeach()
 # The longest tests start first, so that no core is left waiting for one at the end.
-set_tests_properties(week_test action_test runners_test page_test PROPERTIES COST 30)
+set_tests_properties(week_test action_test conformance_test runners_test page_test PROPERTIES COST 30)

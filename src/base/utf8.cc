@@ -50,8 +50,12 @@ std::string Printable(std::string_view text) {
   std::string out;
   out.reserve(text.size());
   while (!text.empty()) {
+    const auto byte = static_cast<unsigned char>(text[0]);
+    const bool is_valid = byte < 0x80 || Utf8Length(text) > 0;
     const char32_t c = ConsumeCodePoint(text);
-    if (c < 0x20 || (c >= 0x7F && c <= 0x9F)) {
+    if (!is_valid) {
+      absl::StrAppendFormat(&out, "\\x%02x", byte);
+    } else if (c < 0x20 || (c >= 0x7F && c <= 0x9F)) {
       absl::StrAppendFormat(&out, "\\x%02x", static_cast<uint32_t>(c));
     } else if (ControlsLayout(c)) {
       absl::StrAppendFormat(&out, "\\u%04x", static_cast<uint32_t>(c));

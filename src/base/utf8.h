@@ -18,8 +18,8 @@ void AppendUtf8(char32_t code_point, std::string& out);
 std::string_view Utf8Prefix(std::string_view text, size_t bytes);
 
 // One line of valid UTF-8 that is inert in a terminal and in a CI log: control and direction
-// characters are spelled out as \x1b or \u202e, and the command markers of GitHub, Azure Pipelines
-// and TeamCity, such as "##[", are broken up.
+// characters, and bytes that are not UTF-8, are spelled out as \x1b or \u202e, and the command
+// markers of GitHub, Azure Pipelines and TeamCity, such as "##[", are broken up.
 std::string Printable(std::string_view text);
 
 }  // namespace noworse

@@ -45,15 +45,8 @@ size_t EscapeLength(std::string_view text) {
   return at < text.size() && text[at] >= '@' && text[at] <= '~' ? at + 1 : at;
 }
 
-// The five bytes that it leaves undefined go to private characters, so that no two names merge.
-char32_t FromWindows1252(unsigned char byte) {
-  constexpr std::u16string_view kFrom0x80 =
-      u"€\uE081‚ƒ„…†‡ˆ‰Š‹Œ\uE08DŽ\uE08F\uE090‘’“”•–—˜™š›œ\uE09DžŸ";
-  return byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte;
-}
-
 // Appends the clean form of the unusual thing that `text` starts with, and returns its length.
-size_t AppendUnusual(std::string_view text, std::string& out) {
+size_t AppendUnusual(std::string_view text, std::string& out, bool& is_utf8) {
   const auto byte = static_cast<unsigned char>(text[0]);
   if (byte == '\x1b') return EscapeLength(text);
   if (byte == '\r') {
@@ -64,23 +57,17 @@ size_t AppendUnusual(std::string_view text, std::string& out) {
   if (byte == '\0') out += "\uFFFD";
   if (byte < ' ') return 1;
   if (text.starts_with(kByteOrderMark)) return kByteOrderMark.size();
-  if (byte == 0xA0 || text.starts_with(kNoBreakSpace)) {
-    const size_t length = byte == 0xA0 ? 1 : kNoBreakSpace.size();
+  if (text.starts_with(kNoBreakSpace)) {
+    const size_t length = kNoBreakSpace.size();
     const bool in_number =
         !out.empty() && IsDigit(out.back()) && length < text.size() && IsDigit(text[length]);
     out += in_number ? kNoBreakSpace : " ";
     return length;
   }
-  if (const size_t length = Utf8Length(text)) {
-    out += text.substr(0, length);
-    return length;
-  }
-  if (text.starts_with("\xA3\xBA")) {
-    out += "：";
-    return 2;
-  }
-  AppendUtf8(FromWindows1252(byte), out);
-  return 1;
+  const size_t length = Utf8Length(text);
+  is_utf8 = is_utf8 && length > 0;
+  out += text.substr(0, std::max<size_t>(length, 1));
+  return std::max<size_t>(length, 1);
 }
 
 }  // namespace
@@ -97,13 +84,15 @@ bool IsCleanText(std::string_view text) {
   return true;
 }
 
-void AppendCleanText(std::string_view text, std::string& out) {
+bool AppendCleanText(std::string_view text, std::string& out) {
+  bool is_utf8 = true;
   while (!text.empty()) {
     const size_t usual = NextUnusual(text, 0);
     out += text.substr(0, usual);
     text.remove_prefix(usual);
-    if (!text.empty()) text.remove_prefix(AppendUnusual(text, out));
+    if (!text.empty()) text.remove_prefix(AppendUnusual(text, out, is_utf8));
   }
+  return is_utf8;
 }
 
 absl::StatusOr<std::string> Utf16ToUtf8(std::string_view bytes) {

@@ -5,17 +5,18 @@
 
 #include "base/status.h"
 
-// Turns text, however it was saved, into plain UTF-8 with "\n" for line ends.
+// Turns text, however it was saved, into plain text with "\n" for line ends.
 namespace noworse {
 
 // Whether the text is already valid UTF-8 with no control characters but newline and tab.
 bool IsCleanText(std::string_view text);
 
 // Appends whole lines as a terminal would show them: every line end is "\n"; colour codes, byte
-// order marks and other control characters are gone. Bytes that are not UTF-8 are taken as
-// Windows-1252, but for GBK's full-width colon. A NUL becomes U+FFFD, so that it parses as nothing.
-// A no-break space becomes a space, unless it marks the thousands of a number.
-void AppendCleanText(std::string_view text, std::string& out);
+// order marks and other control characters are gone. A NUL becomes U+FFFD, so that it parses as
+// nothing. A no-break space becomes a space, unless it marks the thousands of a number.
+//
+// Bytes that are not UTF-8 stay as they are. Returns false if there were any.
+bool AppendCleanText(std::string_view text, std::string& out);
 
 // `bytes` start with a byte order mark. The error has a cause but no path.
 absl::StatusOr<std::string> Utf16ToUtf8(std::string_view bytes);

@@ -99,7 +99,7 @@ absl::StatusOr<std::string_view> Input::Clean(std::string_view text) {
                  path_);
   }
   cleaned_.clear();
-  AppendCleanText(text, cleaned_);
+  is_utf8_ = AppendCleanText(text, cleaned_) && is_utf8_;
   if (filter_) filter_(cleaned_);
   const size_t size = cleaned_.size();
   cleaned_.append(kPadding, '\0');

@@ -46,6 +46,9 @@ class Input {
   // Whether the last line had no line end of its own. Known once its chunk has been returned.
   bool lacked_final_newline() const { return lacked_final_newline_; }
 
+  // Whether all the text so far was UTF-8.
+  bool is_utf8() const { return is_utf8_; }
+
   // All the text, for formats that are one document.
   absl::StatusOr<std::string> ReadText();
 
@@ -71,6 +74,7 @@ class Input {
   std::string cleaned_;
   std::function<void(std::string&)> filter_;
   bool started_ = false;
+  bool is_utf8_ = true;
   bool at_end_ = false;
   bool lacked_final_newline_ = false;
 };

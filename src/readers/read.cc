@@ -150,6 +150,14 @@ absl::StatusOr<Run> ReadWith(const Reader& reader, Input& input, const ReadOptio
                input.path(), reader.name);
 }
 
+absl::StatusOr<Run> ChooseAndRead(Input& input, const ReadOptions& options) {
+  ASSIGN_OR_RETURN(const Reader* reader, ChooseReader(input, options));
+  ASSIGN_OR_RETURN(Run run, ReadWith(*reader, input, options));
+  run.format = reader->name;
+  MarkTimingStatistics(run);
+  return run;
+}
+
 }  // namespace
 
 std::vector<std::string_view> FormatNames() {
@@ -160,10 +168,13 @@ std::vector<std::string_view> FormatNames() {
 }
 
 absl::StatusOr<Run> ReadRun(Input& input, const ReadOptions& options) {
-  ASSIGN_OR_RETURN(const Reader* reader, ChooseReader(input, options));
-  ASSIGN_OR_RETURN(Run run, ReadWith(*reader, input, options));
-  run.format = reader->name;
-  MarkTimingStatistics(run);
+  absl::StatusOr<Run> run = ChooseAndRead(input, options);
+  if (input.is_utf8()) return run;
+  constexpr std::string_view kRemedy = "the file is not UTF-8, so save it as UTF-8";
+  if (!run.ok()) return Error("%s; %s", Message(run.status()), kRemedy);
+  for (Flaw& flaw : run->flaws) {
+    if (flaw.column != Flaw::kWholeRow) flaw.cause += Cat(" (", kRemedy, ")");
+  }
   return run;
 }
 

@@ -101,7 +101,7 @@ TEST(Utf8Test, PrefixCutsNoCharacter) {
 
 TEST(Utf8Test, PrintableDisarmsTerminalsAndLogs) {
   EXPECT_EQ(Printable("héllo 名"), "héllo 名");
-  EXPECT_EQ(Printable("\x7f\xC2\x9B\xFF"), "\\x7f\\x9b\uFFFD");
+  EXPECT_EQ(Printable("\x7f\xC2\x9B\xFF"), "\\x7f\\x9b\\xff");
   std::string reversing;
   AppendUtf8(0x202E, reversing);
   EXPECT_EQ(Printable(reversing), "\\u202e");

@@ -104,17 +104,13 @@ TEST(CleanTest, AnUnfinishedEscapeEndsWithItsLine) {
   EXPECT_EQ(LinesOf(Cat("a\x1b]x\r", rest)), Cat("a\n", rest, "\n"));
 }
 
-TEST(CleanTest, DecodesLegacyBytes) {
-  EXPECT_EQ(LinesOf("5 \xB5s \x80 \xA3\xBA 1\n"), "5 µs € ： 1\n");
+TEST(CleanTest, LeavesBytesThatAreNotUtf8) {
+  EXPECT_EQ(LinesOf("5 \xB5s \x80 \xA3\xBA 1\n"), "5 \xB5s \x80 \xA3\xBA 1\n");
   EXPECT_EQ(LinesOf(std::string("12345\0006\n", 8)), "12345\uFFFD6\n");
 }
 
 TEST(CleanTest, NoBreakSpacesRemainOnlyInsideNumbers) {
   EXPECT_EQ(LinesOf("a\u00A0:\u00A01\u00A0234\u00A0ms\n"), "a : 1\u00A0234 ms\n");
-  EXPECT_EQ(LinesOf("a\xA0"
-                    "1\xA0"
-                    "234\n"),
-            "a 1\u00A0234\n");
 }
 
 TEST(CleanTest, DropsByteOrderMarksOfJoinedFiles) {
@@ -122,17 +118,8 @@ TEST(CleanTest, DropsByteOrderMarksOfJoinedFiles) {
 }
 
 TEST(CleanTest, TextIsCleanExactlyWhenCleaningKeepsIt) {
-  const std::vector<std::string_view> pieces = {"plain words and more",
-                                                "\n",
-                                                "\t",
-                                                "é",
-                                                "名",
-                                                "\r",
-                                                "\xFF",
-                                                "\x1b[m",
-                                                "\uFEFF",
-                                                "x\u00A0",
-                                                "\x01"};
+  const std::vector<std::string_view> pieces = {
+      "plain words and more", "\n", "\t", "é", "名", "\r", "\x1b[m", "\uFEFF", "x\u00A0", "\x01"};
   std::mt19937 random(2);
   for (int round = 0; round < 2000; ++round) {
     std::string text;

@@ -59,9 +59,10 @@ TEST(JsonReportTest, ReadBackRendersIdentically) {
     ASSERT_EQ(ErrorOf(read), "");
     if (report.gated) Conclude(*read);
     for (const Format format : AllFormats()) {
-      // A fingerprint, a URI and a label are made of bytes, and JSON holds no invalid ones.
+      // A fingerprint, a URI, a label and an order are made of bytes, and JSON holds no invalid
+      // ones.
       const bool of_bytes = format == Format::kSarif || format == Format::kGitlabQuality ||
-                            format == Format::kGitlabMetrics;
+                            format == Format::kGitlabMetrics || format == Format::kJunit;
       if (of_bytes && Contains(Join(report.errors, ""), "\xff")) continue;
       EXPECT_EQ(Rendered(*read, format, {.tree = true}), Rendered(report, format, {.tree = true}));
     }

@@ -35,7 +35,13 @@ void JsonWriter::String(std::string_view text) {
     while (plain < text.size() && IsPlainInJson(text[plain])) ++plain;
     buffer_.append(text.substr(0, plain));
     text.remove_prefix(plain);
-    if (!text.empty()) AppendCharacter(ConsumeCodePoint(text));
+    if (text.empty()) break;
+    if (Utf8Length(text) > 0) {
+      AppendCharacter(ConsumeCodePoint(text));
+    } else {
+      buffer_.append("\\").append(Printable(text.substr(0, 1)));
+      text.remove_prefix(1);
+    }
   }
   buffer_ += '"';
 }

@@ -24,6 +24,11 @@ std::string FunctionsSplitBy(std::string_view separator) {
   return ReplaceAll(ReplaceAll(Functions(), " : ", separator), " ：", separator);
 }
 
+TEST(FunctionTableTest, InAnotherEncodingIsRefusedWithTheRemedy) {
+  absl::StatusOr<Input> input = Input::FromString("t", ReplaceAll(Functions(), "：", "\xA3\xBA"));
+  EXPECT_THAT(ErrorOf(ReadRun(*input, {})), ::testing::HasSubstr("save it as UTF-8"));
+}
+
 TEST(FunctionTableTest, NamesEachColumnAndItsDirection) {
   EXPECT_EQ(RowsOf(kSend),
             "net::Port::send: params=3 complexity=21 halstead_effort=36355.230159830724 "
@@ -52,7 +57,6 @@ TEST(FunctionTableTest, ReadsTheSameHoweverItIsSaved) {
       FunctionsSplitBy(" | "),
       ReplaceAll(FunctionsSplitBy(";"), ".", ","),
       ReplaceAll(Functions(), ".", ","),
-      ReplaceAll(Functions(), "：", "\xA3\xBA"),
       ReplaceAll(Functions(), "36355", "36,355"),
       ReplaceAll(Functions(), "\n", "\r\n\r\n"),
       Cat("\"", ReplaceAll(Functions(), "\n", "\",\n\""), "\""),

@@ -33,17 +33,8 @@ class Scanner {
     return at_ - start;
   }
 
-  // Go writes plain decimals, and one division of two exact doubles rounds those correctly.
   std::optional<double> TakeNumber() {
-    static constexpr double kPowers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     std::string_view text = rest();
-    uint64_t digits = 0;
-    const size_t whole = TakeDigits(digits);
-    const size_t decimals = Skip('.') ? TakeDigits(digits) : 0;
-    if (whole > 0 && whole + decimals < std::size(kPowers) && at_ < end_ && *at_ == ' ') {
-      return static_cast<double>(static_cast<int64_t>(digits)) / kPowers[decimals];
-    }
     const std::optional<double> number = ConsumeNumber(text);
     at_ = text.data();
     return number;
@@ -56,12 +47,6 @@ class Scanner {
   }
 
  private:
-  bool Skip(char c) {
-    if (at_ == end_ || *at_ != c) return false;
-    ++at_;
-    return true;
-  }
-
   const char* at_;
   const char* end_;
 };

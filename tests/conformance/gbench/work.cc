@@ -1,0 +1,4 @@
+unsigned Work(unsigned x, long size) {
+  for (long i = 0; i < 1000 * size; ++i) asm volatile("" : "+r"(x = x * 1664525U + 1013904223U));
+  return x;
+}
