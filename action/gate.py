@@ -59,7 +59,7 @@ class Step:
         return self.list_affected() if self.inputs.mode == "affected" else self.gate()
 
     def noworse(self, *arguments: str, capture: bool = False) -> tuple[int, str]:
-        measures = self.inputs.values_in_args("--retry") or self.inputs.values_in_args("--settle")
+        measures = any(map(self.inputs.values_in_args, ("--measure", "--retry", "--settle")))
         verb = arguments[0]
         runs_nothing = verb in ("record", "affected", "history") or (
             verb == "check" and not measures
@@ -171,6 +171,8 @@ class Step:
 
     def record(self) -> int:
         flags = [*self.project_flags(), *self.flags_in_args(*READING_FLAGS)]
+        if self.inputs.values_in_args("--assume-fresh"):
+            flags.append("--assume-fresh")
         return self.noworse("record", "--push", *flags)[0]
 
     def gate(self) -> int:

@@ -5,6 +5,10 @@ rules:
   - id: benchmark-time # With no metric, it takes each one that is a time.
     max_regression: [10%, 1ns] # A nanosecond either way is code alignment.
     optional: true
+  - id: benchmark-time-without-unit
+    metric: [time, cpu_time, real_time, latency, duration, elapsed]
+    max_regression: [10%, 0.000000000001] # A bare floor keeps it to the times that have no unit.
+    optional: true
   - id: benchmark-throughput
     metric: throughput
     max_regression: 10%

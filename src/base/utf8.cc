@@ -27,6 +27,12 @@ size_t Utf8Length(std::string_view text) {
   return Decode(text, code);
 }
 
+bool IsUtf8(std::string_view text) {
+  for (size_t length = 1; !text.empty() && length > 0; text.remove_prefix(length))
+    length = Utf8Length(text);
+  return text.empty();
+}
+
 char32_t ConsumeCodePoint(std::string_view& text) {
   utf8proc_int32_t code = static_cast<unsigned char>(text[0]);
   const size_t length = code < 0x80 ? 1 : Decode(text, code);

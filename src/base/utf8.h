@@ -10,6 +10,7 @@ namespace noworse {
 // Bytes in the valid character that non-empty `text` starts with, or 0 if it starts with none.
 size_t Utf8Length(std::string_view text);
 
+bool IsUtf8(std::string_view text);
 // Removes and returns the first character of non-empty `text`; U+FFFD for an invalid byte.
 char32_t ConsumeCodePoint(std::string_view& text);
 void AppendUtf8(char32_t code_point, std::string& out);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <fcntl.h>
 #include <csignal>
 #include <iostream>
 #include <tuple>
@@ -34,12 +35,24 @@ bool OutputsShareDestination() {
          out.st_dev == err.st_dev && out.st_ino == err.st_ino;
 }
 
+// A closed standard stream would lend its number to the next pipe.
+void OpenClosedStreams() {
+  int descriptor = 0;
+  do {
+    descriptor = open("/dev/null", O_RDONLY);
+  } while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+  if (descriptor >= 0) close(descriptor);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
   // A write past `ulimit -f` then fails as on a full disk. Children would inherit SIG_IGN.
   std::ignore = std::signal(SIGXFSZ, [](int) {});
+  // While SIGCHLD is ignored, a child's exit status is lost.
+  std::ignore = std::signal(SIGCHLD, SIG_DFL);
+  OpenClosedStreams();
   const noworse::Console console = {.out = std::cout,
                                     .err = std::cerr,
                                     .colour = WantsColour(),

@@ -29,10 +29,6 @@ struct FlagSetter {
     return absl::OkStatus();
   }
   absl::Status operator()(std::string* field) const {
-    if (!flag.choices.empty() && std::ranges::count(flag.choices, value) == 0) {
-      return Error("%s: unknown value %s%s (it takes %s)", flag.name, Quoted(value),
-                   DidYouMean(value, flag.choices), Join(flag.choices, ", "));
-    }
     *field = value;
     return absl::OkStatus();
   }
@@ -98,6 +94,10 @@ absl::Status ParseArguments(const CommandSpec& command, std::span<const std::str
     if (!given.insert(flag->name).second && NeedsValue(*flag) && !IsRepeatable(*flag))
       return Error("%s is given more than once", flag->name);
     ASSIGN_OR_RETURN(const std::string_view value, TakeValue(command, *flag, argument, arguments));
+    if (!flag->choices.empty() && std::ranges::count(flag->choices, value) == 0) {
+      return Error("%s: unknown value %s%s (it takes %s)", flag->name, Quoted(value),
+                   DidYouMean(value, flag->choices), Join(flag->choices, ", "));
+    }
     RETURN_IF_ERROR(std::visit(FlagSetter{*flag, value}, flag->field));
   }
   paths.insert(paths.end(), arguments.begin(), arguments.end());

@@ -3,6 +3,7 @@
 #include "update/accept.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
+#include "commands/measure_flags.h"
 
 namespace noworse {
 namespace {
@@ -12,6 +13,7 @@ struct AcceptOptions {
   std::vector<std::string> sources;
   std::vector<std::string> matches;
   AcceptRequest request;
+  MeasureArguments measuring;
 };
 
 absl::StatusOr<std::vector<std::string>> AcceptAll(const AcceptOptions& options,
@@ -22,7 +24,12 @@ absl::StatusOr<std::vector<std::string>> AcceptAll(const AcceptOptions& options,
   ASSIGN_OR_RETURN(request.scope.match, ParsePatterns("--match", options.matches));
   request.scope.partial = request.input.partial;
   Progress progress = console.ShowProgress("reading");
-  return Accept(*project, sources, request, progress);
+  ASSIGN_OR_RETURN(const Supply supply,
+                   options.measuring.SupplyOf(*project, sources, request.input, progress));
+  ASSIGN_OR_RETURN(std::vector<std::string> lines,
+                   Accept(*project, sources, supply, request, progress));
+  lines.insert(lines.end(), supply.warnings().begin(), supply.warnings().end());
+  return lines;
 }
 
 absl::StatusOr<int> RunAccept(const AcceptOptions& options, const Console& console) {
@@ -40,7 +47,7 @@ CommandSpec AcceptCommand() {
       MatchFlag(options->matches),
       PartialFlag(request.input.partial),
       {"--improved", "", "Take only gains that stand clear of noise", &request.scope.improved},
-      {"--force", "", "Even if over half of the baseline is gone, or its events or units differ",
+      {"--force", "", "Even if much of the baseline is gone, or its events or units differ",
        &request.force},
       PushFlag(request.push)};
   return {.name = "accept",
@@ -49,8 +56,9 @@ CommandSpec AcceptCommand() {
               "Stores the sources' current files as their baselines; on a branch, as a "
               "record that ends the history before it. Nothing is changed unless every "
               "source can be read.",
-          .flags = AllOf(
-              {ProjectFlags(options->project, options->sources), own, InputFlags(request.input)}),
+          .flags = AllOf({ProjectFlags(options->project, options->sources),
+                          options->measuring.FreshnessFlags(request.input), own,
+                          InputFlags(request.input)}),
           .examples = {{"noworse accept", "Take everything as it is now"},
                        {"noworse accept --source code --match parse_header", "Take one function"},
                        {"noworse accept --improved", "Keep the gains, and nothing else"}},

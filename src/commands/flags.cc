@@ -44,6 +44,11 @@ FlagSpec MatchFlag(std::vector<std::string>& globs) {
 FlagSpec PartialFlag(bool& partial) {
   return {"--partial", "", "Only a part was measured: what is missing was not removed", &partial};
 }
+FlagSpec AssumeFreshFlag(bool& assume_fresh) {
+  return {"--assume-fresh", "", "Take the files as they are, even if they are stale",
+          &assume_fresh};
+}
+
 FlagSpec PushFlag(bool& push) {
   return {"--push", "", "Publish the baselines' branch to its remote", &push};
 }

@@ -25,6 +25,7 @@ FlagSpec JobsFlag(int& jobs);
 FlagSpec MetricFlag(std::vector<std::string>& globs);
 FlagSpec MatchFlag(std::vector<std::string>& globs);
 FlagSpec PartialFlag(bool& partial);
+FlagSpec AssumeFreshFlag(bool& assume_fresh);
 FlagSpec PushFlag(bool& push);
 FlagSpec LastFlag(int& records);
 FlagSpec MaxRegressionFlag(std::vector<std::string>& limits);

@@ -23,9 +23,7 @@ absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console&
   ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
   const Config& config = project->config();
   ASSIGN_OR_RETURN(std::vector<const Source*> sources, config.Select(options.sources));
-  const auto has_no_command = [](const Source* source) {
-    return !source->CanBeMeasured() && source->setup.empty();
-  };
+  const auto has_no_command = [](const Source* source) { return !source->HasCommand(); };
   if (std::ranges::all_of(sources, has_no_command))
     return Error("%s: no source has `measure`, `run` or `setup`, so there is nothing to measure",
                  config.path);
@@ -38,13 +36,16 @@ absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console&
   std::erase_if(sources, has_no_command);
 
   const InterruptGuard guard;
-  const std::unique_ptr<Workspace> workspace = Workspace::Working(config);
+  const std::unique_ptr<Workspace> workspace = [&] {
+    Progress progress = console.ShowProgress("waiting");
+    return Workspace::Working(config, progress);
+  }();
   int status = 0;
   for (const Source* source : sources) {
     std::vector<std::string> warnings;
     const absl::StatusOr<std::vector<RunPtr>> runs = [&] {
       const Progress progress = console.ShowProgress(Cat("measuring ", source->name));
-      return MakeSource(*source, *workspace, {config.rules, options.input, measuring}, warnings);
+      return MakeSource(*source, *workspace, {config, options.input, measuring}, warnings);
     }();
     if (absl::IsCancelled(runs.status())) return runs.status();
     for (const std::string& warning : warnings) console.Warn(warning);

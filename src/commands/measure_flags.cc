@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "config/amount.h"
 #include "config/vocabulary.h"
+#include "io/interrupt.h"
 #include "model/units.h"
 
 namespace noworse {
@@ -27,6 +28,32 @@ std::vector<std::string_view> TextsOf(std::span<const std::string_view> words) {
 
 FlagSpec MeasureArguments::SetupTimeoutFlag() {
   return {"--setup-timeout", "TIME", "How long each setup may take (default: 30m)", &setup_timeout};
+}
+
+Flags MeasureArguments::FreshnessFlags(InputOptions& input) {
+  return {{"--measure", "", "First make the files of each source that is stale", &measure},
+          AssumeFreshFlag(input.assume_fresh),
+          SetupTimeoutFlag()};
+}
+
+absl::Status MeasureArguments::CheckAgainst(const InputOptions& input) const {
+  if (!measure || !input.assume_fresh) return absl::OkStatus();
+  return Error(
+      "--measure makes stale files again, and --assume-fresh takes them as they are; give one");
+}
+
+absl::StatusOr<Supply> MeasureArguments::SupplyOf(const Project& project,
+                                                  const std::vector<const Source*>& sources,
+                                                  const InputOptions& input,
+                                                  Progress& progress) const {
+  RETURN_IF_ERROR(CheckAgainst(input));
+  ASSIGN_OR_RETURN(const MeasureOptions options, Parse());
+  Supply supply({project.config(), nullptr, project.repository(), project.base()}, input);
+  if (!measure) return supply;
+  const InterruptGuard guard;
+  RETURN_IF_ERROR(
+      supply.Refresh(sources, *Workspace::Working(project.config(), progress), options, progress));
+  return supply;
 }
 
 Flags MeasureArguments::WhatFlags() {

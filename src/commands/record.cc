@@ -3,6 +3,7 @@
 #include "update/record.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
+#include "commands/measure_flags.h"
 #include "project/scope.h"
 
 namespace noworse {
@@ -12,7 +13,9 @@ struct RecordOptions {
   ProjectOptions project = {.event = EventUse::kForPaths};
   std::vector<std::string> sources;
   InputOptions input;
+  MeasureArguments measuring;
   bool push = false;
+  bool force = false;
   std::string import;
   std::vector<std::string> suites;
 };
@@ -29,7 +32,10 @@ absl::StatusOr<Recorded> RecordAll(const RecordOptions& options, const Console& 
   }
   if (!options.suites.empty()) return Error("--suite goes with --import");
   const SourceScope scope = ScopeOfRecording(*project, sources);
-  Recorded recorded = RecordCurrent(*project, scope.needed, options.input, options.push, progress);
+  ASSIGN_OR_RETURN(const Supply supply,
+                   options.measuring.SupplyOf(*project, scope.needed, options.input, progress));
+  Recorded recorded = RecordCurrent(*project, scope.needed, supply,
+                                    {options.push, options.force, options.input.jobs}, progress);
   recorded.warnings.insert(recorded.warnings.end(), scope.warnings.begin(), scope.warnings.end());
   if (!scope.skipped.empty()) recorded.lines.push_back(NoteOnSkipped(scope));
   return recorded;
@@ -49,6 +55,7 @@ CommandSpec RecordCommand() {
   const auto options = std::make_shared<RecordOptions>();
   const Flags own = {
       PushFlag(options->push),
+      {"--force", "", "Even if much of the baseline is gone", &options->force},
       {"--import", "FILE", "Bring in the history in a github-action-benchmark data.js",
        &options->import},
       {"--suite", "GLOB", "Import only these of the file's suites", &options->suites},
@@ -58,8 +65,9 @@ CommandSpec RecordCommand() {
           .description =
               "Adds the current files as one more run of this commit, whatever the verdict "
               "on them. Verdicts learn the noise between runs from this history.",
-          .flags = AllOf(
-              {ProjectFlags(options->project, options->sources), own, InputFlags(options->input)}),
+          .flags = AllOf({ProjectFlags(options->project, options->sources),
+                          options->measuring.FreshnessFlags(options->input), own,
+                          InputFlags(options->input)}),
           .examples = {{"noworse record --push", "Record and publish, as on a push to main"},
                        {"noworse record --source bench --import data.js",
                         "Bring a github-action-benchmark history along"}},

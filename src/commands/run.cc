@@ -31,11 +31,8 @@ absl::StatusOr<Report> RunProject(const RunOptions& options, const MeasureOption
     return Error(
         "--max-regression and --metric are for two programs; with --base, the rules file gates");
   ASSIGN_OR_RETURN(const Gate gate, Gate::Open(options.gate));
-  const auto has_command = [](const Source* source) {
-    return source->CanBeMeasured() || !source->setup.empty();
-  };
-  if (!gate.sources().empty() && std::ranges::none_of(gate.sources(), has_command) &&
-      std::ranges::none_of(gate.skipped(), has_command)) {
+  if (!gate.sources().empty() && std::ranges::none_of(gate.sources(), &Source::HasCommand) &&
+      std::ranges::none_of(gate.skipped(), &Source::HasCommand)) {
     return Error(
         "%s: no source has `measure` or a `run` command, so there is nothing to measure; add one, "
         "or use `noworse check`",
@@ -43,11 +40,10 @@ absl::StatusOr<Report> RunProject(const RunOptions& options, const MeasureOption
   }
   GateInput input;
   if (!gate.sources().empty()) {
+    const std::unique_ptr<Workspace> current = Workspace::Working(gate.config(), progress);
     ASSIGN_OR_RETURN(const std::unique_ptr<Workspace> base,
-                     WorkspaceOfBase(gate, measuring, "run"));
-    ASSIGN_OR_RETURN(
-        input,
-        MeasureAgainstBase({gate, *base, *Workspace::Working(gate.config()), measuring}, progress));
+                     WorkspaceOfBase(gate, gate.project().base(), measuring, "run"));
+    ASSIGN_OR_RETURN(input, MeasureAgainstBase({gate, *base, *current, measuring}, progress));
     if (IsUnchangedSince(gate, *base))
       input.remarks.notes.emplace_back(
           "the base is HEAD and no tracked file is edited, so both sides are the same code");
@@ -108,7 +104,8 @@ absl::StatusOr<int> RunPairs(const RunOptions& options, const Console& console) 
 
 CommandSpec RunPairsCommand() {
   const auto options = std::make_shared<RunOptions>();
-  const Flags own = {MaxRegressionFlag(options->max_regression), MetricFlag(options->metrics)};
+  const Flags own = {MaxRegressionFlag(options->max_regression), MetricFlag(options->metrics),
+                     AssumeFreshFlag(options->gate.input.assume_fresh)};
   return {.name = "run",
           .operands = {"[OLD NEW]", 0, 2, &options->programs},
           .summary = "Measure two programs, or a base and the working tree, in pairs",

@@ -161,11 +161,17 @@ struct Source {
   StoreSettings baselines;                                  // The file's, with its own on top.
   std::string setup;
   std::string run;
+  std::vector<int> exit_codes = {0};  // The statuses with which `run` has finished.
   MeasureSettings measure;
   bool together = false;  // Both sides may run at once, on one core.
   bool has_changed_rule = false;
 
   bool CanBeMeasured() const { return !run.empty() || !measure.command.empty(); }
+  bool HasCommand() const { return CanBeMeasured() || !setup.empty(); }
+  // Its files are what is measured, and no reports on something else.
+  bool WeighsFiles() const { return format == "file-size"; }
+  // No command of its own writes them, so they may be the project's code.
+  bool WeighsOwnCode() const { return WeighsFiles() && !HasCommand(); }
 };
 
 struct Config {

@@ -82,6 +82,14 @@ absl::StatusOr<std::string> ParseInstrument(std::string_view text) {
   return Error("expected %s, found %s", Join(vocabulary::kInstruments, " or "), Quoted(text));
 }
 
+// From 126 on, a shell says that the command could not start, or was killed.
+absl::StatusOr<int> ParseExitCode(std::string_view text) {
+  constexpr uint64_t kHighest = 125;
+  const std::optional<uint64_t> status = ParseUnsigned(text);
+  if (status && *status <= kHighest) return static_cast<int>(*status);
+  return Error("expected a status from 0 to %d, found %s", kHighest, Quoted(text));
+}
+
 // "measure: COMMAND" is short for "measure: {command: COMMAND}".
 void ReadMeasure(Mapping& parent, const YamlNode& node, Source& source) {
   if (node.shape != YamlNode::Shape::kMapping) {
@@ -102,6 +110,12 @@ void ReadOrigin(Mapping& fields, Source& source) {
   source.files = fields.Texts("files");
   source.setup = fields.Text("setup");
   source.run = fields.Text("run");
+  if (fields.Has("exit_codes")) {
+    source.exit_codes = fields.Parsed<int>("exit_codes", ParseExitCode);
+    if (source.run.empty())
+      fields.Fail("exit_codes",
+                  "exit_codes: these are the statuses of \"run\", which the source lacks");
+  }
   source.together = fields.Choice("together", vocabulary::kBooleans).value_or(measure != nullptr);
   if (measure == nullptr) {
     if (source.files.empty())

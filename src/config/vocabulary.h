@@ -13,9 +13,9 @@ inline constexpr std::string_view kFileKeys[] = {"version", "baselines", "source
 inline constexpr std::string_view kBaselinesKeys[] = {"dir",          "branch",  "remote",
                                                       "max_distance", "history", "per_testbed"};
 inline constexpr std::string_view kSourceKeys[] = {
-    "files", "group_by",   "format",       "columns",  "name_column", "group_column",
-    "event", "call_paths", "decimal_mark", "metrics",  "rename",      "baselines",
-    "setup", "run",        "measure",      "together", "json",        "paths"};
+    "files",      "group_by",     "format",  "columns", "name_column", "group_column", "event",
+    "call_paths", "decimal_mark", "metrics", "rename",  "baselines",   "setup",        "run",
+    "measure",    "together",     "json",    "paths",   "exit_codes"};
 inline constexpr std::string_view kJsonKeys[] = {"rows", "name",   "group", "variant",
                                                  "when", "failed", "cpu",   "metrics"};
 inline constexpr std::string_view kJsonMetricKeys[] = {"path", "unit", "better", "noisy"};

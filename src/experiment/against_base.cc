@@ -3,9 +3,40 @@
 #include "base/commit_id.h"
 #include "base/text.h"
 #include "experiment/experiment.h"
+#include "harness/program.h"
+#include "io/files.h"
+#include "model/file_roles.h"
+#include "sources/described.h"
+#include "sources/supply.h"
+#include "sources/working_tree.h"
+
+#include <algorithm>
 
 namespace noworse {
 namespace {
+
+// A new source is no reason by itself: its rules may only lack the `setup` that builds the base.
+bool MayBeMissingAtBase(const Gate& gate, const Source& source, const std::string& base) {
+  if (gate.IsAllowedToLackBaseline(source)) return true;
+  if (!gate.MayLackBaseline(source)) return false;
+  const Config& config = gate.config();
+  const WorkingTree tree(WorkingTree::GitOf(config.folder), config.folder);
+  const std::string program =
+      tree.PathOf(Program(source.measure.command, config.folder).executable()).value_or("");
+  const bool is_built = !source.measure.command.empty() && StampOf(tree.Locate(program)) &&
+                        !std::ranges::binary_search(tree.tracked(), program) &&
+                        !std::ranges::binary_search(tree.others(), program) &&
+                        !tree.state().edits.contains(program);
+  if (is_built && source.setup.empty()) return false;
+  const PathGlobs outputs = DescribedFiles::OutputsOf(config, tree);
+  const auto is_input = [&](const std::string& path) {
+    return !outputs.Covers(path) && !IsProse(path);
+  };
+  const std::vector<Difference> change =
+      tree.DifferencesFrom({base}).value_or(std::vector<Difference>());
+  return std::ranges::any_of(change, is_input, &Difference::path) ||
+         std::ranges::any_of(tree.others(), is_input);
+}
 
 // A base that cannot be measured is a missing baseline, and an error unless that is allowed.
 absl::Status AllowLoss(const Gate& gate, const GatedSource& gated, Remarks& remarks) {
@@ -15,7 +46,8 @@ absl::Status AllowLoss(const Gate& gate, const GatedSource& gated, Remarks& rema
   const std::string cause =
       Cat("the base, ", ShortId(baseline->record.commit),
           ", could not be measured: ", remarks.WithoutCheckouts(baseline->failure));
-  if (!gate.MayLackBaseline(source)) {
+  if (std::ranges::count(remarks.warnings, cause) == 0 &&
+      !MayBeMissingAtBase(gate, source, baseline->record.commit)) {
     return Error(
         "%s\n%sIf this change fixes that, pass --allow-missing-baseline=%s", cause,
         source.setup.empty() ? "If it must be built first, give the source a `setup`. " : "",
@@ -27,14 +59,17 @@ absl::Status AllowLoss(const Gate& gate, const GatedSource& gated, Remarks& rema
 
 // A source that cannot be measured has its files from `setup` or from git. Failing that, it has its
 // stored baseline.
-absl::Status ReadAsTheyAre(const Workspaces& workspaces, Progress& progress, GatedSource& gated,
+absl::Status ReadAsTheyAre(Workspaces& workspaces, Progress& progress, GatedSource& gated,
                            Remarks& remarks) {
-  const auto& [gate, base, current, options] = workspaces;
+  const auto& [gate, base, current, options, programs] = workspaces;
   const Source& source = *gated.source;
   const InputOptions& input = gate.options().input;
   ASSIGN_OR_RETURN(PairedBaseline at_base, workspaces.SetUp(source, progress));
-  ASSIGN_OR_RETURN(gated.sides.current, ReadSource(source, current.folder(), input));
   const std::vector<std::string> files = FilesOf(source, base.folder());
+  const bool is_just_built = !source.setup.empty() && (!files.empty() || !at_base.failure.empty());
+  ASSIGN_OR_RETURN(gated.sides.current, is_just_built || !current.commit().empty()
+                                            ? ReadSource(source, current.folder(), input)
+                                            : gate.MakeSupply().RunsOf(source));
   if (at_base.failure.empty() && (files.empty() || files == FilesOf(source, current.folder()))) {
     remarks.warnings.push_back(
         Cat(source.name, ": it has no `run` command, so its stored baseline is used"));
@@ -57,7 +92,7 @@ absl::Status ReadAsTheyAre(const Workspaces& workspaces, Progress& progress, Gat
 
 }  // namespace
 
-absl::StatusOr<GateInput> MeasureAgainstBase(const Workspaces& workspaces, Progress& progress) {
+absl::StatusOr<GateInput> MeasureAgainstBase(Workspaces workspaces, Progress& progress) {
   const Gate& gate = workspaces.gate;
   GateInput input = {.remarks = {.checkouts = workspaces.Checkouts()}};
   input.sources.reserve(gate.sources().size());  // The samplers point into it.

@@ -5,6 +5,6 @@
 // `run --base`, and each step of `bisect`: measures all the gate's sources in two workspaces.
 namespace noworse {
 
-absl::StatusOr<GateInput> MeasureAgainstBase(const Workspaces& workspaces, Progress& progress);
+absl::StatusOr<GateInput> MeasureAgainstBase(Workspaces workspaces, Progress& progress);
 
 }  // namespace noworse

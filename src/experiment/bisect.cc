@@ -15,6 +15,14 @@ bool MayBeBad(const Outcome& outcome) {
          (violation.limit == nullptr || violation.limit->IsCrossed(violation.evidence));
 }
 
+// Whether the series was past this bound at the good commit too.
+bool FailedAtGood(const Outcome& outcome) {
+  const Limit* limit = outcome.violation->limit;
+  const double good = outcome.check->Estimate(outcome.violation->item).baseline;
+  return limit != nullptr && !outcome.check->rule->changed && !limit->RestsOn(good) &&
+         limit->IsCrossed({kAbsent, good});
+}
+
 class Bisection {
  public:
   Bisection(BisectRequest request, const Git& git, Progress& progress)
@@ -25,7 +33,13 @@ class Bisection {
         good_, Workspace::AtCommit(git_, request_.good, config, request_.measuring.use_cache));
     std::string bad = request_.bad;
     ASSIGN_OR_RETURN(Step first_bad, Try(bad));
-    if (first_bad.report.verdict != Verdict::kFail) return std::move(first_bad.report);
+    if (!first_bad.is_bad()) {
+      if (first_bad.report.verdict == Verdict::kFail)
+        first_bad.report.alerts.push_back(
+            Cat("all this fails at ", Title(request_.good),
+                " too, so no later commit is to blame; give an earlier good one"));
+      return std::move(first_bad.report);
+    }
     request_.gate.sources.assign(first_bad.sources.begin(), first_bad.sources.end());
     request_.measuring.only = first_bad.names;
     std::vector<std::string> goods = {request_.good};
@@ -36,7 +50,7 @@ class Bisection {
       if (next == open.end()) return Conclusion(std::move(first_bad.report), bad, open);
       absl::StatusOr<Step> step = Try(*next);
       if (absl::IsCancelled(step.status())) return step.status();
-      if (step.ok() && step->report.verdict == Verdict::kFail) {
+      if (step.ok() && step->is_bad()) {
         bad = *next;
         first_bad = *std::move(step);
       } else if (const std::string why = WhySkipped(step); why.empty()) {
@@ -53,6 +67,8 @@ class Bisection {
     bool may_be_bad = false;
     Names sources;                       // The sources that fail.
     std::map<std::string, Names> names;  // The series that fail, unless an aggregate does.
+
+    bool is_bad() const { return report.verdict == Verdict::kFail && !sources.empty(); }
   };
 
   static std::string WhySkipped(const absl::StatusOr<Step>& step) {
@@ -83,14 +99,18 @@ class Bisection {
                      Workspace::AtCommit(git_, commit, gate.config(), false));
     ASSIGN_OR_RETURN(GateInput input,
                      MeasureAgainstBase({gate, *good_, *tried, request_.measuring}, progress_));
-    const std::string parent = git_.FindCommit(Cat(commit, "^"));
-    input.change = {BaseCommit{parent.empty() ? request_.good : parent, "the commit before"},
+    // A rule with `changed` must go on failing in the commits after the one that broke it.
+    const bool is_from_good = std::ranges::any_of(gate.sources(), &Source::has_changed_rule);
+    const std::string parent = is_from_good ? "" : git_.FindCommit(Cat(commit, "^"));
+    input.change = {parent.empty() ? BaseCommit{request_.good, "the good commit"}
+                                   : BaseCommit{parent, "the commit before"},
                     commit, tried->root()};
     ASSIGN_OR_RETURN(Ruling ruling, gate.RuleOn(input, request_.explaining));
 
     Step step = {std::move(ruling.report)};
     Names whole;
     for (const Outcome& outcome : ruling.judgement.decision.outcomes) {
+      if (FailedAtGood(outcome)) continue;
       step.may_be_bad |= MayBeBad(outcome);
       if (outcome.status != Status::kFail) continue;
       step.sources.insert(outcome.source());

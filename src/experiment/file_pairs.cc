@@ -19,13 +19,13 @@ bool Varies(const Column& column) {
 
 class FilePairs final : public Sampler {
  public:
-  FilePairs(const Source& source, PairedBaseline baseline, std::array<std::string, 2> folders,
-            const InputOptions& input, const MeasureOptions& options)
+  FilePairs(const Source& source, PairedBaseline baseline,
+            std::array<const Workspace*, 2> workspaces, const Making& making)
       : source_(source),
         baseline_(std::move(baseline)),
-        folders_(std::move(folders)),
-        input_(input),
-        options_(options) {}
+        commands_{
+            {{source, *workspaces[kBaseline], making}, {source, *workspaces[kCurrent], making}}},
+        options_(making.measuring) {}
 
   absl::Status Start(Deadline deadline) override {
     absl::Status status = MeasurePair(deadline);
@@ -72,9 +72,8 @@ class FilePairs final : public Sampler {
   bool together() const { return source_.together && !options_.in_turns && has_baseline(); }
 
   // Several files with the same benchmarks count as one run. Profiles cannot be pooled.
-  absl::StatusOr<std::vector<RunPtr>> MeasureSide(size_t side, Deadline deadline, int core) const {
-    ASSIGN_OR_RETURN(std::vector<RunPtr> runs,
-                     RunAndRead(source_, folders_[side], input_, deadline, core));
+  absl::StatusOr<std::vector<RunPtr>> MeasureSide(size_t side, Deadline deadline, int core) {
+    ASSIGN_OR_RETURN(std::vector<RunPtr> runs, commands_[side].RunAndRead(deadline, core));
     if (!runs.back()->profiles.empty()) return runs;
     ASSIGN_OR_RETURN(const RunPtr pooled, Pool(runs));
     if (!together() && options_.WantsAll(source_)) return std::vector{pooled};
@@ -123,8 +122,7 @@ class FilePairs final : public Sampler {
 
   const Source& source_;
   PairedBaseline baseline_;
-  std::array<std::string, 2> folders_;
-  const InputOptions& input_;
+  std::array<SourceCommand, 2> commands_;
   const MeasureOptions& options_;
   std::array<std::vector<RunPtr>, 2> runs_;
   size_t pairs_ = 0;
@@ -136,10 +134,9 @@ class FilePairs final : public Sampler {
 }  // namespace
 
 std::unique_ptr<Sampler> MakeFilePairs(const Source& source, PairedBaseline baseline,
-                                       std::array<std::string, 2> folders,
-                                       const InputOptions& input, const MeasureOptions& options) {
-  return std::make_unique<FilePairs>(source, std::move(baseline), std::move(folders), input,
-                                     options);
+                                       std::array<const Workspace*, 2> workspaces,
+                                       const Making& making) {
+  return std::make_unique<FilePairs>(source, std::move(baseline), workspaces, making);
 }
 
 }  // namespace noworse

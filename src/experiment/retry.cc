@@ -21,15 +21,19 @@ class Repeats final : public Sampler {
 
   absl::Status Start(Deadline /*deadline*/) override { return absl::OkStatus(); }
 
-  absl::StatusOr<bool> MeasureMore(const Agenda& agenda, Deadline deadline) override {
+  absl::StatusOr<bool> MeasureMore(const Agenda& agenda, Deadline /*deadline*/) override {
     if (!agenda.holds_up_verdict || attempts_left_-- <= 0) return false;
     if (!source_.CanBeMeasured()) {
       AddOnce(warnings_,
               "--retry cannot measure again: what is inconclusive has no `run` or `measure`");
       return false;
     }
-    const auto more = MakeSource(source_, workspace_, making_, warnings_, deadline);
-    if (absl::IsDeadlineExceeded(more.status())) return false;
+    const auto more = MakeSource(source_, workspace_, making_, warnings_, making_.measuring.budget);
+    if (absl::IsDeadlineExceeded(more.status()))
+      return Error(
+          "--retry: source %s was not measured within the budget; it hangs, or needs a longer "
+          "--budget",
+          Quoted(source_.name));
     RETURN_IF_ERROR(more.status());
     runs_.insert(runs_.end(), more->begin(), more->end());
     return true;
@@ -53,15 +57,14 @@ class Repeats final : public Sampler {
 
 }  // namespace
 
-absl::Status Retry(const Gate& gate, int most_attempts, const MeasureOptions& options,
-                   Progress& progress, GateInput& input) {
-  const std::unique_ptr<Workspace> workspace = Workspace::Working(gate.config());
-  const Making making = {gate.config().rules, gate.options().input, options};
+absl::Status Retry(const Gate& gate, int most_attempts, Workspace& workspace,
+                   const MeasureOptions& options, Progress& progress, GateInput& input) {
+  const Making making = {gate.config(), gate.options().input, options};
   std::vector<SampledSides> sampled;
   sampled.reserve(input.sources.size());
   for (GatedSource& gated : input.sources)
     sampled.push_back(
-        {std::make_unique<Repeats>(gated, most_attempts, *workspace, making), &gated.sides});
+        {std::make_unique<Repeats>(gated, most_attempts, workspace, making), &gated.sides});
   ASSIGN_OR_RETURN(
       const Remarks remarks,
       RunExperiment(sampled, [&] { return gate.Judge(input); }, options.budget, progress));

@@ -3,6 +3,11 @@
 #include "base/text.h"
 #include "experiment/experiment.h"
 #include "experiment/workspaces.h"
+#include "sources/described.h"
+#include "sources/working_tree.h"
+
+#include <algorithm>
+#include <optional>
 
 namespace noworse {
 namespace {
@@ -23,23 +28,40 @@ std::map<std::string, Names> TimingsInDoubt(const Judgement& judgement) {
   return names;
 }
 
-void WarnOfUnsettled(const Sides& pairs, Remarks& remarks) {
+// A baseline from a slower CPU would hide a regression, so none of its timings counts as passed.
+void AddTimingsOfOtherCpus(const Judgement& judgement, std::map<std::string, Names>& names) {
+  for (const Check& check : judgement.resolution.checks) {
+    const Comparison& comparison = *check.comparison;
+    if (!comparison.is_from_other_cpu() || check.table->is_profile() || check.rule->against ||
+        check.parts || !check.rule->NeedsBaseline())
+      continue;
+    check.items.ForEach([&](Item item) {
+      if (check.table->IsNoisy(item) && check.table->InCurrent(item))
+        names[comparison.sides().source].emplace(comparison[item].name);
+    });
+  }
+}
+
+void RemarkOnUnsettled(const Gate& gate, const Sides& pairs, Remarks& remarks) {
   const auto warn = [&](std::string_view why) {
-    remarks.warnings.push_back(Cat(pairs.source, ": --settle leaves the history's verdict: ", why));
+    remarks.warnings.push_back(Cat(pairs.source, ": pairs leave the history's verdict: ", why));
   };
-  if (pairs.records().empty())
-    return warn(Cat("the base could not be measured: ", pairs.paired()->failure));
+  if (pairs.records().empty()) {
+    const std::string why = Cat("the base could not be measured: ", pairs.paired()->failure);
+    if (gate.MayLackBaseline(*gate.config().FindSource(pairs.source))) return warn(why);
+    return remarks.errors.push_back(
+        Cat(pairs.source, ": ", why,
+            "\nIf this change fixes that, pass --allow-missing-baseline=", pairs.source));
+  }
   for (const RunPtr& run : pairs.current) {
     for (const Flaw& flaw : run->flaws) warn(Cat(run->rows.name(flaw.row), " ", flaw.cause));
   }
 }
 
-absl::Status MeasureInPairs(std::span<GatedSource* const> doubted, const Gate& gate,
-                            const MeasureOptions& options, Progress& progress, GateInput& input) {
-  ASSIGN_OR_RETURN(const std::unique_ptr<Workspace> base,
-                   WorkspaceOfBase(gate, options, "check --settle"));
-  const std::unique_ptr<Workspace> current = Workspace::Working(gate.config());
-  const Workspaces workspaces = {gate, *base, *current, options};
+absl::Status MeasureInPairs(std::span<GatedSource* const> doubted, Workspaces workspaces,
+                            Progress& progress, GateInput& input) {
+  const Gate& gate = workspaces.gate;
+  const MeasureOptions& options = workspaces.options;
   std::vector<SampledSides> sampled;
   for (GatedSource* gated : doubted) {
     ASSIGN_OR_RETURN(PairedBaseline baseline, workspaces.SetUp(*gated->source, progress));
@@ -50,31 +72,54 @@ absl::Status MeasureInPairs(std::span<GatedSource* const> doubted, const Gate& g
   ASSIGN_OR_RETURN(
       Remarks remarks,
       RunExperiment(sampled, [&] { return gate.Judge(input); }, options.budget, progress));
-  for (const SampledSides& each : sampled) WarnOfUnsettled(*each.sides, remarks);
+  for (const SampledSides& each : sampled) RemarkOnUnsettled(gate, *each.sides, remarks);
   remarks.checkouts = workspaces.Checkouts();
   input.remarks.Add(remarks);
   return absl::OkStatus();
 }
 
+// Unset if there is no base, or if it is the working tree itself, since pairs would then only
+// confirm that.
+std::optional<BaseCommit> BaseWorthMeasuring(const Gate& gate) {
+  const Project& project = gate.project();
+  const absl::StatusOr<BaseCommit> base =
+      project.base() ? *project.base() : project.repository().DefaultBase();
+  if (!base.ok() || base->commit.empty() || base->is_guess) return std::nullopt;
+  const Config& config = gate.config();
+  const WorkingTree tree(WorkingTree::GitOf(config.folder), config.folder);
+  const PathGlobs outputs = DescribedFiles::OutputsOf(config, tree);
+  const auto is_input = [&](const Difference& each) { return !outputs.Covers(each.path); };
+  if (std::ranges::none_of(tree.DifferencesFrom({base->commit}).value_or(std::vector<Difference>()),
+                           is_input))
+    return std::nullopt;
+  return *base;
+}
+
 }  // namespace
 
-absl::Status Settle(const Gate& gate, MeasureOptions options, Progress& progress,
-                    GateInput& input) {
+absl::Status Settle(const Gate& gate, Settling settling, Workspace& current, MeasureOptions options,
+                    Progress& progress, GateInput& input) {
   ASSIGN_OR_RETURN(const Judgement stored, gate.Judge(input));
   if (stored.has_errors()) return absl::OkStatus();
   options.only = TimingsInDoubt(stored);
+  AddTimingsOfOtherCpus(stored, options.only);
   std::vector<GatedSource*> doubted;
   for (GatedSource& gated : input.sources) {
     if (!options.only.contains(gated.source->name)) continue;
     if (gated.source->CanBeMeasured()) {
       doubted.push_back(&gated);
-    } else {
+    } else if (settling == Settling::kDemanded) {
       input.remarks.warnings.push_back(Cat(
           gated.source->name, ": --settle cannot measure it, since it has no `run` or `measure`"));
     }
   }
-  return doubted.empty() ? absl::OkStatus()
-                         : MeasureInPairs(doubted, gate, options, progress, input);
+  if (doubted.empty()) return absl::OkStatus();
+  const std::optional<BaseCommit> base =
+      settling == Settling::kDemanded ? gate.project().base() : BaseWorthMeasuring(gate);
+  if (!base && settling == Settling::kWherePossible) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::unique_ptr<Workspace> checkout,
+                   WorkspaceOfBase(gate, base, options, "check --settle"));
+  return MeasureInPairs(doubted, {gate, *checkout, current, options}, progress, input);
 }
 
 }  // namespace noworse

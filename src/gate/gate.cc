@@ -9,6 +9,7 @@
 #include "gate/waiver_flags.h"
 #include "git/event.h"
 #include "io/files.h"
+#include "project/vanishing.h"
 #include "weakening/weakening.h"
 
 namespace noworse {
@@ -51,8 +52,12 @@ bool Gate::IsSelected(const Source& source) const {
   return std::ranges::count(scope_.needed, &source) > 0;
 }
 
+bool Gate::IsAllowedToLackBaseline(const Source& source) const {
+  return std::ranges::count(may_lack_baseline_, &source) > 0;
+}
+
 bool Gate::MayLackBaseline(const Source& source) const {
-  return std::ranges::count(may_lack_baseline_, &source) > 0 || project_->IsNewSinceBase(source);
+  return IsAllowedToLackBaseline(source) || project_->IsNewSinceBase(source);
 }
 
 // Whether baselines are missing, but only at refs whose rules file did not have the source yet.
@@ -89,17 +94,28 @@ absl::StatusOr<GatedSource> Gate::LoadBaselines(const Source& source) const {
   return gated;
 }
 
-GateInput Gate::LoadStored(Progress& progress) const {
+Supply Gate::MakeSupply() const {
+  const absl::StatusOr<Config>& own = project_->working_config();
+  return Supply({config(), own.ok() ? &*own : nullptr, project_->repository(), project_->base()},
+                options_.input);
+}
+
+GateInput Gate::LoadStored(const Supply& supply, Progress& progress) const {
   std::vector<absl::StatusOr<std::vector<RunPtr>>> current(sources_.size());
   std::vector<absl::StatusOr<GatedSource>> stored(sources_.size());
   ParallelFor(2 * sources_.size(), options_.input.jobs, [&](size_t task) {
     const Source& source = *sources_[task / 2];
-    if (task % 2 == 0)
-      current[task / 2] = ReadSource(source, config().folder, options_.input, &progress);
+    if (task % 2 == 0) current[task / 2] = supply.RunsOf(source, &progress);
     if (task % 2 == 1) stored[task / 2] = LoadBaselines(source);
   });
-  GateInput loaded;
+  GateInput loaded = {.remarks = {.warnings = supply.warnings()}};
   for (size_t i = 0; i < sources_.size(); ++i) {
+    if (current[i].ok() && stored[i].ok() && !options_.input.partial) {
+      absl::Status whole = CheckHasAllNames(*sources_[i], *current[i]->front());
+      whole.Update(
+          CheckFindingsMayVanish(*project_, *sources_[i], stored[i]->sides.records(), *current[i]));
+      if (!whole.ok()) current[i] = whole;
+    }
     for (const absl::Status& status : {current[i].status(), stored[i].status()}) {
       if (!status.ok()) AddOnce(loaded.remarks.errors, Message(status));
     }
@@ -168,6 +184,9 @@ void Gate::RemarkOnScope(Remarks& remarks) const {
         "this checkout has no git repository, so there is no base, and the rules and baselines "
         "that the change loosens are not listed; install git before the checkout step");
   }
+  if (options_.input.assume_fresh)
+    remarks.notes.emplace_back(
+        "--assume-fresh: the files were judged as they are, whatever code they came from");
   if (!scope_.skipped.empty()) remarks.notes.push_back(NoteOnSkipped(scope_));
   remarks.Add({.warnings = scope_.warnings});
 }

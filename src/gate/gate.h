@@ -13,6 +13,7 @@
 #include "project/project.h"
 #include "project/scope.h"
 #include "sources/sources.h"
+#include "sources/supply.h"
 
 // A project's gate, which `check` and `run` share: the sources to judge, their two sides, and the
 // verdict on them.
@@ -61,11 +62,13 @@ class Gate {
   const std::vector<const Source*>& skipped() const { return scope_.skipped; }
   // Whether the source's being new, or a flag, lets it do without a baseline.
   bool MayLackBaseline(const Source& source) const;
+  bool IsAllowedToLackBaseline(const Source& source) const;  // By a flag.
 
   // The source with its fixed points of comparison, but neither of its sides.
   absl::StatusOr<GatedSource> Prepare(const Source& source) const;
   // Reads every source's files and stored baselines. One that cannot be read is left out.
-  GateInput LoadStored(Progress& progress) const;
+  GateInput LoadStored(const Supply& supply, Progress& progress) const;
+  Supply MakeSupply() const;
 
   // The statuses alone, for an experiment that is still measuring.
   absl::StatusOr<Judgement> Judge(const GateInput& input) const;

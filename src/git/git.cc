@@ -25,6 +25,13 @@ std::vector<std::string> SplitAtNul(std::string_view listing) {
   return entries;
 }
 
+absl::StatusOr<std::vector<std::string>> SortedPaths(const absl::StatusOr<std::string>& listing) {
+  RETURN_IF_ERROR(listing.status());
+  std::vector<std::string> paths = SplitAtNul(*listing);
+  std::ranges::sort(paths);
+  return paths;
+}
+
 // What a fetch or a push says while all goes well.
 bool IsProgress(std::string_view line) {
   ConsumePrefix(line, "remote: ");
@@ -143,7 +150,7 @@ absl::StatusOr<Git> Git::Open(const std::string& folder) {
   ASSIGN_OR_RETURN(const Ended found,
                    RunJob(GitJob(git.opened_in_,
                                  {"rev-parse", "--path-format=absolute", "--show-toplevel",
-                                  "--git-common-dir", "--show-prefix"},
+                                  "--git-common-dir", "--git-dir", "--show-prefix"},
                                  {})));
   if (Contains(found.err, "not a git repository")) {
     return absl::NotFoundError(
@@ -154,6 +161,7 @@ absl::StatusOr<Git> Git::Open(const std::string& folder) {
   if (!lines.starts_with('/')) return Error("this git is too old; install 2.31 or later");
   git.root_ = ConsumeUntil(lines, '\n');
   git.common_folder_ = ConsumeUntil(lines, '\n');
+  git.own_folder_ = ConsumeUntil(lines, '\n');
   git.prefix_ = ConsumeUntil(lines, '\n');
   return git;
 }
@@ -221,6 +229,20 @@ std::string Git::CurrentBranch() const {
   const std::string ref = Run({"symbolic-ref", "--quiet", "HEAD"}).value_or("");
   std::string_view name = ref;
   return std::string(ConsumePrefix(name, "refs/heads/") ? name : "");
+}
+
+absl::StatusOr<std::vector<std::string>> Git::TrackedFiles() const {
+  return SortedPaths(Run({"ls-files", "-z"}));
+}
+
+absl::StatusOr<std::vector<std::string>> Git::UntrackedFiles() const {
+  return SortedPaths(Run({"ls-files", "-z", "--others", "--exclude-standard"}));
+}
+
+// Unlike the plumbing, `git diff` sees that a file with a new date is the same.
+absl::StatusOr<std::vector<std::string>> Git::FilesChangedSince(const std::string& commit) const {
+  return SortedPaths(Run({"diff", "--name-only", "-z", "--no-renames",
+                          "--ignore-submodules=untracked", commit, "--"}));
 }
 
 absl::StatusOr<std::vector<std::string>> Git::UncommittedFiles() const {

@@ -31,6 +31,8 @@ class Git {
 
   // Absolute.
   const std::string& root() const { return root_; }
+  // The folder, usually ".git", in which git keeps the state of this working tree.
+  const std::string& own_folder() const { return own_folder_; }
   // The path from the root of what `path` names from the current folder. Unset if it is outside.
   std::optional<std::string> PathInRepository(const std::string& path) const;
 
@@ -56,6 +58,12 @@ class Git {
 
   // The branch that is checked out; nothing for a detached HEAD.
   std::string CurrentBranch() const;
+  // These three give sorted paths from the root. A submodule is one path.
+  absl::StatusOr<std::vector<std::string>> TrackedFiles() const;
+  absl::StatusOr<std::vector<std::string>> UntrackedFiles()
+      const;  // Git does not ignore them either.
+  // The tracked files whose content in the working tree is not what the commit has.
+  absl::StatusOr<std::vector<std::string>> FilesChangedSince(const std::string& commit) const;
   // The tracked files that differ from HEAD, and those of a commit that the working tree lacks.
   absl::StatusOr<std::vector<std::string>> UncommittedFiles() const;
   absl::StatusOr<std::vector<std::string>> FilesGoneSince(const std::string& commit) const;
@@ -96,8 +104,9 @@ class Git {
   std::string root_;
   std::string index_;          // Empty for the repository's own.
   std::string common_folder_;  // ".git", shared by all worktrees.
-  std::string opened_in_;      // As the user names it, perhaps through links.
-  std::string prefix_;         // The same folder, from the root.
+  std::string own_folder_;
+  std::string opened_in_;  // As the user names it, perhaps through links.
+  std::string prefix_;     // The same folder, from the root.
 };
 
 }  // namespace noworse

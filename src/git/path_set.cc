@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "io/files.h"
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 namespace noworse {
@@ -19,8 +21,11 @@ PathSet::PathSet(const Git& git, const std::string& folder, std::span<const std:
       const std::optional<std::string> path = git.PathInRepository(spelling);
       if (!path) continue;
       const std::string_view magic = excludes ? ":(glob,exclude)" : ":(glob)";
-      if (!path->empty()) pathspecs.push_back(Cat(magic, *path));
-      pathspecs.push_back(Cat(magic, JoinPath(*path, "**")));
+      globs_.Add(*path, excludes);
+      for (const std::string& plain : SpellOutDoubleStars(*path)) {
+        if (!plain.empty()) pathspecs.push_back(Cat(magic, plain));
+        pathspecs.push_back(Cat(magic, JoinPath(plain, "**")));
+      }
     }
     if (pathspecs.empty()) continue;
     if (!excludes && follows_exclusion) terms_.emplace_back();
@@ -68,6 +73,19 @@ absl::StatusOr<int> PathSet::CountCommits(const std::string& from, const std::st
                    Ask({"rev-list", "--first-parent", Cat(from, "..", to)}));
   const std::vector<std::string_view> ids = Words(commits);
   return static_cast<int>(std::set(ids.begin(), ids.end()).size());
+}
+
+std::string FindIdleGlob(const Git& git, const std::string& folder,
+                         std::span<const std::string> globs,
+                         const std::vector<std::string>& files) {
+  for (auto glob = globs.begin(); glob != globs.end(); ++glob) {
+    if (glob->starts_with('!')) continue;
+    std::vector<std::string> own = {*glob};
+    std::copy_if(glob, globs.end(), std::back_inserter(own),
+                 [](const std::string& later) { return later.starts_with('!'); });
+    if (!PathSet(git, folder, own).globs().CoversAny(files)) return *glob;
+  }
+  return "";
 }
 
 }  // namespace noworse

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "git/git.h"
+#include "io/path_glob.h"
 
 namespace noworse {
 
@@ -18,6 +19,8 @@ class PathSet {
   // The globs are seen from `folder`. `git` outlives this.
   PathSet(const Git& git, const std::string& folder, std::span<const std::string> globs);
 
+  // The same set, for paths from the repository's root.
+  const PathGlobs& globs() const { return globs_; }
   absl::StatusOr<bool> HasTrackedFile() const;
   // One that git does not ignore either.
   absl::StatusOr<bool> HasUntrackedFile() const;
@@ -31,9 +34,14 @@ class PathSet {
   absl::StatusOr<std::string> Ask(const std::vector<std::string>& question) const;
 
   const Git& git_;
+  PathGlobs globs_;
   // The set is their union. Git applies an exclusion to all of a command's pathspecs, so those that
   // come after one need a command of their own.
   std::vector<std::vector<std::string>> terms_;
 };
+
+// The first of the globs that adds none of the sorted `files` to their set, or nothing.
+std::string FindIdleGlob(const Git& git, const std::string& folder,
+                         std::span<const std::string> globs, const std::vector<std::string>& files);
 
 }  // namespace noworse

@@ -1,5 +1,6 @@
 // Google Benchmark, from version 1.7 on.
 
+#include <re2/re2.h>
 #include <algorithm>
 
 #include "base/lazy.h"
@@ -9,6 +10,12 @@
 
 namespace noworse {
 namespace {
+
+uint64_t FixedIterations(std::string_view name) {
+  uint64_t iterations = 0;
+  RE2::PartialMatch(name, R"(/iterations:(\d+))", &iterations);
+  return iterations;
+}
 
 class GoogleBenchmark final : public Harness {
  public:
@@ -22,6 +29,7 @@ class GoogleBenchmark final : public Harness {
             .loop_start = "benchmark::State::StartKeepRunning()",
             .loop_finish = "benchmark::State::FinishKeepRunning()",
             .sets_own_length = Contains(name, "/min_time:"),
+            .fixed_iterations = FixedIterations(name),
             .why_uncountable = WhyUncountable(name),
             .is_behind_shell = program_.executable().empty()};
   }
@@ -30,7 +38,6 @@ class GoogleBenchmark final : public Harness {
   std::optional<Job> List() const override {
     Job job = program_.With({"--benchmark_list_tests=true", "--benchmark_format=console"});
     job.merge_errors = false;
-    job.kept_bytes = kMostReportedBytes;
     return job;
   }
 

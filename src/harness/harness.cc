@@ -20,7 +20,7 @@ const HarnessType& HarnessTypeOf(const Program& program, std::string_view name) 
 
 RowId Harness::RowOf(const Run& results, std::string_view name) const {
   for (RowId row = 0; row < results.rows.size(); ++row) {
-    if (results.rows.name(row) == name) return row;
+    if (results.rows.name(row) == Trim(name)) return row;
   }
   return kNoRow;
 }

@@ -34,9 +34,12 @@ class Harness {
   virtual std::vector<std::string> NamesIn(std::string_view listing) const = 0;
 
   // Runs these benchmarks and no others. `scratch` is an empty folder that the job may write to.
+  // The format and the file of results must not depend on `length`.
   virtual Invocation Invoke(std::span<const std::string> names, Length length,
                             const std::string& scratch) const = 0;
 
+  // The part of the job's output, or of its file of results, that the reader is to see.
+  virtual std::string ReportIn(std::string_view output) const { return std::string(output); }
   // The benchmark's row in what the reader made of the results, or kNoRow.
   virtual RowId RowOf(const Run& results, std::string_view name) const;
 
@@ -68,9 +71,6 @@ template <typename Subclass>
 std::unique_ptr<const Harness> MakeHarness(Program program) {
   return std::make_unique<Subclass>(std::move(program));
 }
-
-// A listing or a report may be far longer than the end of the output that is kept by default.
-inline constexpr size_t kMostReportedBytes = size_t{64} << 20;
 
 // Matches only the text, in the regular expressions of both C++ and Go.
 std::string ExactPattern(std::string_view text);

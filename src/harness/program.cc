@@ -37,13 +37,16 @@ bool IsAssignment(std::string_view word) {
 
 }  // namespace
 
-Program::Program(std::string line, std::string folder)
-    : line_(std::move(line)), folder_(std::move(folder)) {
+Program::Program(std::string line, std::string folder, std::vector<std::string> environment)
+    : line_(std::move(line)), folder_(std::move(folder)), environment_(std::move(environment)) {
   const std::vector<std::string> words = PlainWords(line_).value_or(std::vector<std::string>());
   const auto first = std::ranges::find_if_not(words, IsAssignment);
-  if (first != words.end()) executable_ = FindProgram(*first, folder_);
+  if (first == words.end()) return;
+  std::vector<std::string> with_own = environment_;
+  with_own.insert(with_own.end(), words.begin(), first);
+  executable_ = FindProgram(*first, folder_, with_own);
   if (executable_.empty()) return;
-  environment_.assign(words.begin(), first);
+  environment_ = std::move(with_own);
   words_.assign(first, words.end());
 }
 

@@ -12,7 +12,7 @@ namespace noworse {
 class Program {
  public:
   // A line that needs no shell is run without one, so that only the program is measured.
-  Program(std::string line, std::string folder);
+  Program(std::string line, std::string folder, std::vector<std::string> environment = {});
 
   const std::string& line() const { return line_; }
   const std::string& folder() const { return folder_; }

@@ -17,7 +17,8 @@ using callgrind::Dump;
 Job UnderCallgrind(Job job, const Counting& counting, const std::string& folder,
                    std::vector<std::string> flags) {
   flags.insert(flags.begin(),
-               {"valgrind", "--tool=callgrind", "--quiet", "--vgdb=no", "--trace-children=yes",
+               {AbsolutePath(FindProgram("valgrind")), "--tool=callgrind", "--quiet", "--vgdb=no",
+                "--trace-children=yes",
                 Cat("--callgrind-out-file=", ReplaceAll(folder, "%", "%%"), "/out.%p")});
   // The caches are given, since Valgrind would otherwise copy the host's.
   if (counting.simulate) {
@@ -169,7 +170,10 @@ absl::StatusOr<double> FirstIterations(const Benchmark& benchmark, Deadline dead
   job.deadline = deadline;
   ASSIGN_OR_RETURN(const Ended ended, RunToSuccess(job));
   ASSIGN_OR_RETURN(const Run report, benchmark.ReportOf(ended, scratch.path()));
-  return ValueOf(report, kIterations);
+  // A report of aggregates alone does not tell.
+  const double reported = ValueOf(report, kIterations);
+  return reported >= 1 ? reported
+                       : std::max(1.0, static_cast<double>(benchmark.traits().fixed_iterations));
 }
 
 // Takes the first loop that has enough instructions, and then stops the job, so that the count
@@ -179,7 +183,6 @@ absl::StatusOr<Work> CountMarkedLoop(const Benchmark& benchmark, const Counting&
   constexpr double kEnoughInstructions = 3e6;
   const Traits& traits = benchmark.traits();
   ASSIGN_OR_RETURN(double iterations, FirstIterations(benchmark, counting.deadline));
-  if (!(iterations >= 1)) return Work{.why_none = "does not report its iterations"};
 
   ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
   ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
@@ -192,10 +195,12 @@ absl::StatusOr<Work> CountMarkedLoop(const Benchmark& benchmark, const Counting&
                                                 Cat("--dump-before=", traits.loop_finish)})));
   const bool has_enough = watcher.HasEnough();
   if (watcher.loops().empty()) return Work{.why_none = "has no loop that Valgrind could find"};
-  iterations *= std::pow(10, watcher.loops().size() - 1);
-  if (!has_enough) {
+  if (traits.fixed_iterations == 0 && has_enough) {
+    iterations *= std::pow(10, watcher.loops().size() - 1);
+  } else if (traits.fixed_iterations == 0) {
     ASSIGN_OR_RETURN(const Run report, benchmark.ReportOf(ended, scratch.path()));
     iterations = ValueOf(report, kIterations);
+    if (!(iterations >= 1)) return Work{.why_none = "does not report its iterations"};
   }
   ASSIGN_OR_RETURN(Dump dump, ReadDump(watcher.loops().back()));
   return PerIteration({.dump = std::move(dump), .peak_bytes = ended.usage.peak_bytes}, iterations);

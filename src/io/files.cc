@@ -5,17 +5,24 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <absl/time/time.h>
+#include <sys/stat.h>
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <map>
+#include <thread>
 
 #include "base/limits.h"
 #include "base/text.h"
 #include "io/bytes.h"
+#include "io/interrupt.h"
+#include "io/path_glob.h"
+#include "io/shell.h"
 
 namespace noworse {
 namespace {
@@ -135,13 +142,35 @@ std::string AbsolutePath(const std::string& path) {
   return JoinPath("", fs::weakly_canonical(fs::current_path(error) / path, error).native());
 }
 
-std::string FindProgram(const std::string& name, const std::string& folder) {
-  const char* places = Contains(name, "/") ? "" : std::getenv("PATH");
-  for (const std::string_view place : Split(places != nullptr ? places : "", ':')) {
+std::string FindProgram(const std::string& name, const std::string& folder,
+                        std::span<const std::string> environment) {
+  std::string places = GetEnvironment("PATH");
+  for (std::string_view variable : environment) {
+    if (ConsumePrefix(variable, "PATH=")) places = variable;
+  }
+  if (Contains(name, "/")) places.clear();
+  for (const std::string_view place : Split(places, ':')) {
     const std::string path = JoinPath(JoinPath(folder, place), name);
     if (access(path.c_str(), X_OK) == 0 && !IsFolder(path)) return path;
   }
   return "";
+}
+
+std::optional<Stamp> StampOf(const std::string& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return std::nullopt;
+  return Stamp{absl::ToUnixNanos(absl::TimeFromTimespec(file.st_mtim)), file.st_size};
+}
+
+int64_t ArrivalOf(const std::string& path) {
+  struct stat file{};
+  return stat(path.c_str(), &file) == 0 ? absl::ToUnixNanos(absl::TimeFromTimespec(file.st_ctim))
+                                        : 0;
+}
+
+void SetModified(const std::string& path, int64_t nanoseconds) {
+  const timespec times[] = {{0, UTIME_OMIT}, absl::ToTimespec(absl::FromUnixNanos(nanoseconds))};
+  utimensat(AT_FDCWD, path.c_str(), times, 0);
 }
 
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
@@ -176,17 +205,25 @@ absl::StatusOr<std::vector<std::string>> ListFiles(const std::string& folder) {
 
 std::vector<std::string> FindFiles(const std::string& folder, const std::string& pattern) {
   const std::string literal = JoinPath(folder, pattern);
-  if (IsFolder(literal)) return ListFiles(literal).value_or(std::vector<std::string>());
-  if (PathExists(literal)) return {literal};
+  if (PathExists(literal) && !IsFolder(literal)) return {literal};
   std::vector<std::string> found;
-  MatchParts(pattern.starts_with('/') ? "/" : folder, Split(pattern, '/'), found);
+  if (IsFolder(literal)) {
+    MatchParts(literal, Split("**", '/'), found);
+  } else {
+    for (const std::string& glob : SpellOutDoubleStars(pattern))
+      MatchParts(glob.starts_with('/') ? "/" : folder, Split(glob, '/'), found);
+  }
   SortNaturally(found);
   return found;
 }
 
-FolderLock::FolderLock(const std::string& folder)
+FolderLock::FolderLock(const std::string& folder, const std::function<void()>& on_wait)
     : descriptor_(open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-  while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+  for (bool is_first = true; flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+                             !InterruptGuard::interrupted();
+       is_first = false) {
+    if (is_first && on_wait) on_wait();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
 

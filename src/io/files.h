@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,8 +26,22 @@ std::string RelativePath(const std::string& path, const std::string& folder);
 
 // With no link in the part of it that exists.
 std::string AbsolutePath(const std::string& path);
-// The executable that a command's first word names in `folder`, or nothing.
-std::string FindProgram(const std::string& name, const std::string& folder = "");
+// The executable that a command's first word names in `folder`, or nothing. A PATH among the
+// "NAME=value" of `environment` takes the place of noworse's own.
+std::string FindProgram(const std::string& name, const std::string& folder = "",
+                        std::span<const std::string> environment = {});
+
+// Tells the versions of a file apart without reading it.
+struct Stamp {
+  int64_t modified = 0;  // In nanoseconds since 1970.
+  int64_t bytes = 0;
+  bool operator==(const Stamp&) const = default;
+};
+// Unset for what is no regular file.
+std::optional<Stamp> StampOf(const std::string& path);
+// When the file was last written, renamed or given another date. 0 if it is missing.
+int64_t ArrivalOf(const std::string& path);
+void SetModified(const std::string& path, int64_t nanoseconds);
 
 // The bytes as they are, with no decoding.
 absl::StatusOr<std::string> ReadFile(const std::string& path);
@@ -37,14 +54,16 @@ absl::Status WriteFileAtomically(const std::string& path, std::span<const std::s
 absl::StatusOr<std::vector<std::string>> ListFiles(const std::string& folder);
 
 // The files that `pattern` names, seen from `folder`, in the order of ListFiles(). `*`, `?` and
-// `[a-z]` stay within a folder, and `**` crosses folders. A folder's name gives the files in it.
+// `[a-z]` stay within a folder, and `**` crosses folders. A folder's name gives all files below it.
 std::vector<std::string> FindFiles(const std::string& folder, const std::string& pattern);
 
 // Makes other threads and processes wait for a folder. The system lets go of it when a process is
 // killed. Where it has no such lock, nobody waits.
 class FolderLock {
  public:
-  explicit FolderLock(const std::string& folder);
+  // `on_wait` is called once if another has the folder. Under an InterruptGuard, an interrupt ends
+  // the wait.
+  explicit FolderLock(const std::string& folder, const std::function<void()>& on_wait = nullptr);
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock();

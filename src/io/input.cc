@@ -132,7 +132,9 @@ absl::StatusOr<std::string_view> Input::NextChunk(size_t next_line) {
   }
   const std::string_view chunk = unread().substr(0, length);
   begin_ += length;
-  return Clean(chunk);
+  ASSIGN_OR_RETURN(const std::string_view clean, Clean(chunk));
+  if (watcher_) RETURN_IF_ERROR(watcher_(clean));
+  return clean;
 }
 
 absl::StatusOr<std::string> Input::ReadText() {

@@ -55,6 +55,10 @@ class Input {
   // Has `filter` edit all text from now on, after cleaning. It is given text from the start of a
   // line on, and keeps the line ends. Null removes it.
   void SetFilter(std::function<void(std::string&)> filter) { filter_ = std::move(filter); }
+  // Has `watcher` see each chunk before it is returned. Its error is that of NextChunk().
+  void SetWatcher(std::function<absl::Status(std::string_view)> watcher) {
+    watcher_ = std::move(watcher);
+  }
 
  private:
   Input(std::string path, ByteSourcePtr source, std::string first_bytes);
@@ -73,6 +77,7 @@ class Input {
   size_t end_ = 0;
   std::string cleaned_;
   std::function<void(std::string&)> filter_;
+  std::function<absl::Status(std::string_view)> watcher_;
   bool started_ = false;
   bool is_utf8_ = true;
   bool at_end_ = false;

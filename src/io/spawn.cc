@@ -39,6 +39,7 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
 // All that the child needs. It is made beforehand, since the child may not allocate.
 struct Launch {
   const Job& job;
+  std::string program;
   pid_t group;
   std::array<int, 3> streams;
   std::vector<char*> arguments;
@@ -56,7 +57,7 @@ struct Launch {
   for (int number = 0; const int stream : launch.streams)
     dup2(stream >= 0 ? stream : open("/dev/null", O_RDWR | O_CLOEXEC), number++);
   if (launch.job.folder.empty() || chdir(launch.job.folder.c_str()) == 0)
-    execvpe(launch.arguments[0], launch.arguments.data(), launch.variables.data());
+    execvpe(launch.program.c_str(), launch.arguments.data(), launch.variables.data());
   const int error = errno;
   _exit(write(launch.failures, &error, sizeof(error)) < 0 ? 2 : 1);
 }
@@ -88,8 +89,11 @@ absl::StatusOr<pid_t> Spawn(const Job& job, pid_t group, const std::array<int, 3
   std::array<Descriptor, 2> failures;
   RETURN_IF_ERROR(OpenPipe(failures[0], failures[1]));
 
-  const pid_t id = StartChild(
-      {job, group, streams, Pointers(arguments), Pointers(variables), failures[1].get()});
+  // execvpe() would search noworse's own PATH, and not the job's.
+  const std::string found = FindProgram(arguments.at(0), AbsolutePath(job.folder), job.environment);
+  const pid_t id =
+      StartChild({job, found.empty() || Contains(arguments[0], "/") ? arguments[0] : found, group,
+                  streams, Pointers(arguments), Pointers(variables), failures[1].get()});
   int error = id < 0 ? errno : 0;
   failures[1].Reset();
   while (read(failures[0].get(), &error, sizeof(error)) < 0 && errno == EINTR) {

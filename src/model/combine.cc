@@ -28,6 +28,10 @@ class Combiner {
     ASSIGN_OR_RETURN(Run run, std::move(builder_).Finish());
     run.format = parts_[0].run->format;
     run.project = parts_[0].run->project;
+    for (const RunPart& part : parts_) {
+      run.extent = std::max(run.extent, part.run->extent);
+      if (run.may_be_cut.empty()) run.may_be_cut = part.run->may_be_cut;
+    }
     CopyByRow(&Run::coverage, run);
     CopyByRow(&Run::occurrences, run);
     return run;

@@ -42,6 +42,10 @@ inline constexpr std::string_view kPeakMemory = "peak_memory";
 // How many iterations those figures rest on. A reader gives it only when it is asked to.
 inline constexpr std::string_view kIterations = "iterations";
 
+// Ends the name of a stored column that is no measurement. It has what a series was before it used
+// some of its ratchet's slack.
+inline constexpr std::string_view kBeforeSlack = " before slack";
+
 // The metrics of a profile. Shares are in percent of the whole, costs in events.
 inline constexpr std::string_view kSelf = "self";
 inline constexpr std::string_view kTotal = "total";

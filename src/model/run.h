@@ -59,11 +59,17 @@ struct Flaw {
   std::string cause;            // `expected a number, found "n/a"`; "was skipped: no GPU".
 };
 
+// How much of a source was measured, where noworse measured it.
+enum class Extent : uint8_t { kWhole, kSomeMetrics, kSomeNames };
+
 // One measurement of everything in a source: one file, or several shards together.
 struct Run {
-  std::string format;     // The reader's name.
-  std::string path;       // The first file, for messages. Not stored.
-  std::string cpu_model;  // Empty when unknown.
+  std::string format;              // The reader's name.
+  std::string path;                // The first file, for messages. Not stored.
+  std::string cpu_model;           // Empty when unknown.
+  Extent extent = Extent::kWhole;  // Not stored.
+  // Set if the file lacks its closing lines. It says so, with the place. Not stored.
+  std::string may_be_cut;
   Rows rows;
   std::vector<Column> columns;
   std::vector<Profile> profiles;

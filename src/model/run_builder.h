@@ -51,6 +51,12 @@ class RunBuilder {
     run_.rows.SetPlace(row, file, line, last_line);
   }
   void SetCpuModel(std::string_view model) { run_.cpu_model = model; }
+  void SetExtent(Extent extent) { run_.extent = extent; }
+  // A warning that the file's end is missing. If series are missing too, the judge refuses it.
+  void WarnOfCut(const std::string& text) {
+    run_.may_be_cut = text;
+    Warn(text);
+  }
   void AddProfile(Profile profile) { run_.profiles.push_back(std::move(profile)); }
   void AddBreakdown(Breakdown breakdown) { run_.breakdowns.push_back(std::move(breakdown)); }
 

@@ -37,6 +37,8 @@ struct Traits {
   std::string loop_finish;
   bool sets_own_length = false;  // The benchmark ignores the Length that it is given.
 
+  uint64_t fixed_iterations = 0;  // Set if every loop has just so many.
+
   // Why its work cannot be counted, to read after its name. Empty if it can.
   std::string why_uncountable;
   // The variables that make its work repeat, and within how many percent it then does.

@@ -1,8 +1,10 @@
 #include "project/scope.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
+#include "base/lazy.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "git/path_set.h"
@@ -33,44 +35,48 @@ class ChangeReach {
   }
 
  private:
-  static absl::StatusOr<bool> IsEdited(const PathSet& tracked, const PathSet& untracked,
-                                       const std::string& base) {
-    ASSIGN_OR_RETURN(const bool differs, tracked.Differs(base));
-    return differs ? true : untracked.HasUntrackedFile();
+  struct Listing {
+    std::vector<std::string> tracked;
+    std::vector<std::string> changed;
+    std::vector<std::string> untracked;
+    std::vector<std::string> added;  // The untracked, but for what a build has just written.
+  };
+
+  PathGlobs GlobsOf(std::span<const std::string> globs) const {
+    return PathSet(git_, config_.folder, globs).globs();
+  }
+
+  absl::StatusOr<Listing> List() const {
+    Listing listing;
+    ASSIGN_OR_RETURN(listing.tracked, git_.TrackedFiles());
+    ASSIGN_OR_RETURN(listing.changed, git_.FilesChangedSince(base_));
+    ASSIGN_OR_RETURN(listing.untracked, git_.UntrackedFiles());
+    std::vector<std::string> outputs;
+    for (const Source& each : config_.sources) {
+      if (!each.WeighsOwnCode() || !GlobsOf(each.files).CoversAny(listing.tracked))
+        outputs.insert(outputs.end(), each.files.begin(), each.files.end());
+    }
+    const PathGlobs written = GlobsOf(outputs);
+    std::ranges::copy_if(listing.untracked, std::back_inserter(listing.added),
+                         [&](const std::string& path) { return !written.Covers(path); });
+    return listing;
   }
 
   absl::StatusOr<bool> Touches(const Source& source) const {
-    // What a build has just written is no part of the change.
-    std::vector<std::string> but_outputs = source.paths;
-    for (const Source& each : config_.sources) {
-      for (const std::string& file : each.files) but_outputs.push_back(Cat("!", file));
-    }
-    ASSIGN_OR_RETURN(bool touched, IsEdited({git_, config_.folder, source.paths},
-                                            {git_, config_.folder, but_outputs}, base_));
-    if (touched) return true;
-
+    const absl::StatusOr<Listing>& listing = listing_.Get([&] { return List(); });
+    RETURN_IF_ERROR(listing.status());
+    const PathGlobs paths = GlobsOf(source.paths);
+    if (paths.CoversAny(listing->changed) || paths.CoversAny(listing->added)) return true;
     ASSIGN_OR_RETURN(const auto store, project_.StoreOf(source));
     std::vector<std::string> settings = store->paths();
     settings.insert(settings.end(), config_.files.begin(), config_.files.end());
-    const PathSet gate(git_, "", settings);
-    ASSIGN_OR_RETURN(touched, IsEdited(gate, gate, base_));
-    if (touched) return true;
-
-    RETURN_IF_ERROR(CheckPathsMatch(source));
-    return PathSet(git_, config_.folder, source.files).Differs(base_);
-  }
-
-  // A misspelt path would skip the source for ever.
-  absl::Status CheckPathsMatch(const Source& source) const {
-    for (auto glob = source.paths.begin(); glob != source.paths.end(); ++glob) {
-      if (glob->starts_with('!')) continue;
-      std::vector<std::string> globs = {*glob};
-      std::copy_if(glob, source.paths.end(), std::back_inserter(globs),
-                   [](const std::string& later) { return later.starts_with('!'); });
-      ASSIGN_OR_RETURN(const bool found, PathSet(git_, config_.folder, globs).HasTrackedFile());
-      if (!found) return Error("of its `paths`, %s matches no file in git", Quoted(*glob));
-    }
-    return absl::OkStatus();
+    const PathGlobs gate = PathSet(git_, "", settings).globs();
+    if (gate.CoversAny(listing->changed) || gate.CoversAny(listing->untracked)) return true;
+    // A misspelt path would skip the source for ever.
+    if (const std::string idle = FindIdleGlob(git_, config_.folder, source.paths, listing->tracked);
+        !idle.empty())
+      return Error("of its `paths`, %s matches no file in git", Quoted(idle));
+    return GlobsOf(source.files).CoversAny(listing->changed);
   }
 
   const Project& project_;
@@ -79,6 +85,7 @@ class ChangeReach {
   const std::string& base_;
   std::vector<std::string>& warnings_;
   std::map<const Source*, bool> affected_;
+  Lazy<absl::StatusOr<Listing>> listing_;
 };
 
 // Where what would land begins; empty if that is unknown. An entry of a merge queue lands with

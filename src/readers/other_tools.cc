@@ -39,6 +39,8 @@ constexpr OtherOutput kOtherOutputs[] = {
      "run it with --export-json FILE"},
     {"/op", R"(│\s+sec/op\s+│|│\s+sec/op\s+vs base|^name\s+(old )?time/op|^,sec/op,CI)",
      "benchstat's table", "give the output of `go test -bench` itself"},
+    {" ns/op", R"(^\S+ *\t *\d+\t *[\d.]+ ns/op)", "Go's form of results without its names",
+     "start each name with \"Benchmark\""},
     {"Time Old", R"(^Benchmark\s+Time\s+CPU\s+Time Old)", "the comparison of compare.py",
      "give Google Benchmark's own files"},
     {"http_req_duration", R"(http_req_duration\.+:|"metric":\s*"http_req_duration")",

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "model/findings.h"
 #include "readers/ci_log.h"
 #include "readers/findings/formats.h"
@@ -67,23 +68,40 @@ absl::Status UnknownFormat(Input& input, std::string_view head) {
 }
 
 // A benchmark reader takes another tool's results for a log, and would drop them in silence.
-absl::Status CheckHoldsOneTool(Input& input, const Reader& chosen) {
-  constexpr size_t kLargestChecked = limits::kMiB;
-  if (chosen.family != Family::kBenchmarks || input.size_hint() > kLargestChecked)
-    return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::string_view text, input.Head(kLargestChecked + 1));
+absl::Status CheckHoldsOneTool(const std::string& path, std::string_view text,
+                               const Reader& chosen) {
   for (const Reader& other : Readers()) {
     if (other.family != Family::kBenchmarks || AreOfOneTool(chosen, other) ||
         !other.recognizes(text))
       continue;
-    ASSIGN_OR_RETURN(Input copy, Input::FromString(input.path(), std::string(text)));
+    ASSIGN_OR_RETURN(Input copy, Input::FromString(path, std::string(text)));
     const absl::StatusOr<Run> run = other.read(copy, {});
     if (!run.ok() || run->columns.empty()) continue;
     return Error(
         "%s:1: it holds results as both %s and %s; write each to a file of its own, or pick one "
         "with --input-format",
-        input.path(), chosen.name, other.name);
+        path, chosen.name, other.name);
   }
+  return absl::OkStatus();
+}
+
+// A long log is checked as it is read. A part that starts and ends in the chosen tool's results is
+// passed over, so that a large file of results is not searched many times.
+absl::Status WatchForOtherTools(Input& input, const Reader& chosen) {
+  constexpr size_t kLargestWhole = limits::kMiB;
+  if (chosen.family != Family::kBenchmarks) return absl::OkStatus();
+  if (input.size_hint() <= kLargestWhole) {
+    ASSIGN_OR_RETURN(const std::string_view text, input.Head(kLargestWhole + 1));
+    RETURN_IF_ERROR(CheckHoldsOneTool(input.path(), text, chosen));
+    if (input.head_is_whole()) return absl::OkStatus();
+  }
+  if (chosen.medium != Medium::kConsole) return absl::OkStatus();
+  input.SetWatcher([&chosen, path = input.path()](std::string_view chunk) {
+    constexpr size_t kEdge = 512;
+    const bool is_own = chunk.size() > 2 * kEdge && chosen.recognizes(chunk.substr(0, kEdge)) &&
+                        chosen.recognizes(chunk.substr(chunk.size() - kEdge));
+    return is_own ? absl::OkStatus() : CheckHoldsOneTool(path, chunk, chosen);
+  });
   return absl::OkStatus();
 }
 
@@ -123,7 +141,7 @@ absl::StatusOr<const Reader*> ChooseReader(Input& input, const ReadOptions& opti
   if (options.format.empty() && !options.json.empty()) return &kByPath;
   if (options.format.empty()) {
     ASSIGN_OR_RETURN(const Reader* reader, Recognize(input, options));
-    RETURN_IF_ERROR(CheckHoldsOneTool(input, *reader));
+    RETURN_IF_ERROR(WatchForOtherTools(input, *reader));
     return reader;
   }
   ASSIGN_OR_RETURN(const Reader* reader, Named(options.format));
@@ -136,12 +154,11 @@ absl::StatusOr<Run> ReadWith(const Reader& reader, Input& input, const ReadOptio
     ASSIGN_OR_RETURN(const std::string_view head, input.Head(1 << 10));
     const bool is_blank = TrimLeft(head).empty() && input.head_is_whole();
     if (!is_blank) return reader.read(input, options);
-    ASSIGN_OR_RETURN(Run clean, FindingsBuilder(input.path()).Finish());
-    if (reader.medium == Medium::kFile)
-      clean.warnings.push_back(
-          Cat(input.path(),
-              ": it is empty, and taken for a clean run; check that the linter did not crash"));
-    return clean;
+    if (reader.medium == Medium::kConsole) return FindingsBuilder(input.path()).Finish();
+    return Error(
+        "%s:1: the file is empty, but a tool that finishes writes %s even when it finds nothing; "
+        "run it again",
+        input.path(), reader.name);
   }
   if (input.first_bytes().empty()) return EmptyFile(input);
   ASSIGN_OR_RETURN(Run run, reader.read(input, options));
@@ -172,8 +189,19 @@ absl::StatusOr<Run> ReadRun(Input& input, const ReadOptions& options) {
   if (input.is_utf8()) return run;
   constexpr std::string_view kRemedy = "the file is not UTF-8, so save it as UTF-8";
   if (!run.ok()) return Error("%s; %s", Message(run.status()), kRemedy);
+  for (const Column& column : run->columns) {
+    if (!IsUtf8(column.metric.name))
+      return Error("%s:1: cannot read the heading %s; %s", input.path(), Quoted(column.metric.name),
+                   kRemedy);
+  }
   for (Flaw& flaw : run->flaws) {
     if (flaw.column != Flaw::kWholeRow) flaw.cause += Cat(" (", kRemedy, ")");
+  }
+  for (RowId row = 0; row < run->rows.size(); ++row) {
+    if (IsUtf8(run->rows.name(row))) continue;
+    run->warnings.push_back(Cat(input.path(), ": ", Quoted(run->rows.name(row)),
+                                " matches only a name with the same bytes; ", kRemedy));
+    break;
   }
   return run;
 }

@@ -1,70 +1,198 @@
 #include "sources/freshness.h"
 
-#include <cerrno>
-#include <chrono>
-#include <cstdio>
-#include <cstring>
-#include <filesystem>
+#include <absl/strings/str_cat.h>
+#include <absl/time/clock.h>
+
+#include <algorithm>
+#include <functional>
 
 #include "base/text.h"
 #include "io/files.h"
-#include "sources/sources.h"
+#include "model/file_roles.h"
+#include "sources/production.h"
 
 namespace noworse {
 namespace {
 
-constexpr std::string_view kHiddenSuffix = ".noworse-old";
+// Files that one command copies or checks out get their dates in no useful order, within this time.
+constexpr int64_t kOneBatch = 2'000'000'000;
 
-std::string Hidden(const std::string& path) {
-  return JoinPath(FolderOf(path), Cat(".", FileNameOf(path), kHiddenSuffix));
+int64_t ModifiedAt(const std::string& path) { return StampOf(path).value_or(Stamp()).modified; }
+
+// A build rewrites only what has changed, so its newest file tells when it ran. Each report must be
+// fresh by itself.
+const std::string& DecidingFile(const Source& source, const std::vector<std::string>& files) {
+  return source.WeighsFiles() ? *std::ranges::max_element(files, {}, ModifiedAt)
+                              : *std::ranges::min_element(files, {}, ModifiedAt);
+}
+
+// Where it is noted that another tool's files were fresh, so that new dates alone do not undo that.
+std::string SightingPath(const Git& git, const Config& config, const Source& source) {
+  const size_t rules = std::hash<std::string>()(AbsolutePath(config.path));
+  return absl::StrCat(git.own_folder(), "/noworse/seen/", source.name, "-", absl::Hex(rules));
 }
 
 }  // namespace
 
-absl::Status SetAside(const Source& source, const std::string& folder) {
-  Restore(source, folder, true);  // A run that was killed leaves hidden files.
-  for (const std::string& path : FilesOf(source, folder)) {
-    if (std::rename(path.c_str(), Hidden(path).c_str()) != 0)
-      return Error("%s: cannot move the old output aside: %s", path, std::strerror(errno));
-  }
-  return absl::OkStatus();
+const WorkingTree& Freshness::tree() const {
+  return *tree_.Get([&] {
+    const absl::StatusOr<const Clone*> clone = setting_.repository.Open();
+    return std::make_unique<const WorkingTree>(
+        clone.ok() ? std::optional((*clone)->git()) : std::nullopt, setting_.config.folder);
+  });
 }
 
-void Restore(const Source& source, const std::string& folder, bool replaced) {
-  for (const std::string& pattern : source.files) {
-    const bool is_folder = IsFolder(JoinPath(folder, pattern)) || pattern.ends_with("**");
-    for (const std::string& hidden :
-         FindFiles(folder, Hidden(is_folder ? JoinPath(pattern, "*") : pattern))) {
-      const std::string name = FileNameOf(hidden);
-      const std::string path =
-          JoinPath(FolderOf(hidden), name.substr(1, name.size() - 1 - kHiddenSuffix.size()));
-      // NOLINTNEXTLINE(bugprone-unused-return-value): the next run tries again.
-      replaced&& PathExists(path) ? std::remove(hidden.c_str())
-                                  : std::rename(hidden.c_str(), path.c_str());
-    }
-  }
+std::string Freshness::BaseCommitId() const {
+  if (setting_.base) return setting_.base->commit;
+  return setting_.repository.DefaultBase().value_or(BaseCommit{tree().state().commit}).commit;
 }
 
-absl::Status RemoveResults(const std::string& path) {
-  RETURN_IF_ERROR(WriteFileAtomically(JoinPath(FolderOf(path), ".gitignore"), "*\n"));
-  if (std::remove(path.c_str()) != 0 && PathExists(path))
-    return Error("%s: cannot replace it", path);
-  return absl::OkStatus();
+// A date in the future comes from another clock, and tells nothing.
+bool Freshness::IsNewer(const std::string& path, int64_t time) const {
+  const int64_t modified = ModifiedAt(tree().Locate(path));
+  return modified > time && modified < absl::GetCurrentTimeNanos() + kOneBatch;
 }
 
-void WarnIfStale(Run& run) {
-  constexpr std::chrono::seconds kLeeway(2);
-  std::error_code error;
-  const auto written = std::filesystem::last_write_time(run.path, error);
-  for (RowId row = 0; !error && row < run.rows.size(); ++row) {
-    const std::string_view file = run.rows.file(row);
-    if ((row > 0 && file == run.rows.file(row - 1)) || !run.project->Has(file)) continue;
-    if (std::filesystem::last_write_time(JoinPath(run.project->root, file), error) <=
-        written + kLeeway)
-      continue;
-    return run.warnings.push_back(Cat(run.path, ": it is older than ", file,
-                                      ", so its lines may not be today's; write it again"));
+// For a new file that is no code. Committing it does not change the answer.
+bool Freshness::IsNewInput(const std::string& path, int64_t time,
+                           const DescribedFiles& described) const {
+  return (described.is_explicit() || !LooksLikeOutput(path)) && described.Has(path) &&
+         IsNewer(path, time);
+}
+
+// A described file that has changed since the receipt, or an empty text. Unset if git cannot tell.
+std::optional<std::string> Freshness::FindEdit(const Receipt& receipt,
+                                               const DescribedFiles& described) const {
+  const absl::StatusOr<std::vector<Difference>> differences = tree().DifferencesFrom(receipt.tree);
+  if (!differences.ok()) return std::nullopt;
+  for (const auto& [path, may_be_older] : *differences) {
+    if (may_be_older ? IsNewInput(path, receipt.time, described) : described.Has(path))
+      return tree().Locate(path);
   }
+  const bool sees_others = described.is_explicit() || !receipt.recipe.empty();
+  for (const std::string& path : tree().others()) {
+    if (sees_others && IsNewInput(path, receipt.time, described)) return tree().Locate(path);
+  }
+  return "";
+}
+
+std::string Freshness::ByReceipt(const Source& source, const Receipt& receipt,
+                                 const std::string& file, const DescribedFiles& described) const {
+  if (receipt.state != Receipt::State::kFinished)
+    return Cat("the command that writes ", file, " did not finish");
+  const Source* own =
+      setting_.own_config != nullptr ? setting_.own_config->FindSource(source.name) : nullptr;
+  if (receipt.recipe != RecipeOf(setting_.config, source) &&
+      (own == nullptr || receipt.recipe != RecipeOf(*setting_.own_config, *own)))
+    return Cat(file, " was made by other commands or instruments than the rules have now");
+  const std::optional<std::string> edit = FindEdit(receipt, described);
+  if (!edit) return ByDate(file, described);
+  return edit->empty() ? "" : Cat(*edit, " has changed since ", file, " was made");
+}
+
+// A checkout gives new dates to files that are as they were, so only those count whose content is
+// not what HEAD had then. A file that was downloaded with its date knows another clone's HEAD.
+std::string Freshness::ByDate(const std::string& file, const DescribedFiles& described) const {
+  const int64_t written = ModifiedAt(file);
+  TreeState then = {ArrivalOf(file) < written + kOneBatch ? tree().HeadAt(written) : ""};
+  if (then.commit.empty()) then.commit = tree().CommitBefore(written);
+  if (then.commit.empty() && !tree().state().commit.empty()) then.commit = BaseCommitId();
+  std::vector<Difference> changed =
+      tree().DifferencesFrom(then).value_or(std::vector<Difference>());
+  for (const std::string& path : tree().others()) {
+    if (described.is_explicit()) changed.push_back({path, true});
+  }
+  const int64_t limit = written + (then.commit.empty() ? kOneBatch : 0);
+  for (const auto& [path, is_new] : changed) {
+    if (is_new ? IsNewInput(path, limit, described) : IsNewer(path, limit) && described.Has(path))
+      return Cat(tree().Locate(path), " is newer than ", file);
+  }
+  return "";
+}
+
+std::string Freshness::OfUntracked(const Source& source, const std::vector<std::string>& files,
+                                   const DescribedFiles& described) const {
+  if (files.empty()) return "";
+  const std::string& file = DecidingFile(source, files);
+  if (!tree().git()) return ByDate(file, described);
+  const std::string& folder = setting_.config.folder;
+  const std::string path = SightingPath(*tree().git(), setting_.config, source);
+  if (const std::optional<Receipt> seen = ReadReceipt(path);
+      seen && seen->Find(folder, file) != nullptr) {
+    if (const std::optional<std::string> edit = FindEdit(*seen, described))
+      return edit->empty() ? "" : Cat(*edit, " has changed since ", file, " was written");
+  }
+  std::string why = ByDate(file, described);
+  if (why.empty()) {
+    WriteReceipt(path,
+                 {.state = Receipt::State::kFinished,
+                  .time = absl::GetCurrentTimeNanos(),
+                  .tree = tree().state(),
+                  .files = {{RelativePath(file, folder), {StampOf(file).value_or(Stamp())}}}});
+  }
+  return why;
+}
+
+// A tool may have written just what was committed. Only the dates show that, and they can be
+// trusted unless a checkout set them.
+std::string Freshness::OfCommitted(const Source& source, const std::vector<std::string>& files,
+                                   const DescribedFiles& described) const {
+  if (files.empty() || source.WeighsFiles()) return "";
+  const std::vector<Difference>& change = change_.Get(
+      [&] { return tree().DifferencesFrom({BaseCommitId()}).value_or(std::vector<Difference>()); });
+  const auto is_touched = [&](const std::string& file) {
+    return std::ranges::binary_search(change, tree().PathOf(file).value_or(""), {},
+                                      &Difference::path);
+  };
+  if (std::ranges::any_of(files, is_touched)) return "";
+  const std::string& file = DecidingFile(source, files);
+  const int64_t written = ModifiedAt(file);
+  const auto follows = [&](const std::string& path) {
+    const int64_t edited = ModifiedAt(tree().Locate(path));
+    const int64_t indexed = ModifiedAt(JoinPath(tree().git()->own_folder(), "index"));
+    if (written <= edited) return false;
+    return written > indexed ||
+           (edited > 0 && (written > edited + kOneBatch || tree().state().edits.contains(path) ||
+                           tree().WasJustCommitted()));
+  };
+  for (const Difference& each : change) {
+    if (described.Has(each.path) && !follows(each.path))
+      return Cat("the change edits ", tree().Locate(each.path), ", but ", file,
+                 " is still what the base committed");
+  }
+  return "";
+}
+
+std::string Freshness::WhyStale(const Source& source, const std::optional<Receipt>& receipt,
+                                const std::vector<std::string>& paths, std::span<const RunPtr> runs,
+                                bool strictly) const {
+  const Config& config = setting_.config;
+  if (receipt && receipt->state == Receipt::State::kRunning)
+    return "its command is still running, or was killed";
+  std::vector<std::string> own;
+  std::vector<std::string> committed;
+  std::vector<std::string> untracked;
+  for (const std::string& path : paths) {
+    if (!StampOf(path)) continue;
+    const bool is_tracked =
+        std::ranges::binary_search(tree().tracked(), tree().PathOf(path).value_or(""));
+    (receipt && receipt->Find(config.folder, path) != nullptr ? own
+     : is_tracked                                             ? committed
+                                                              : untracked)
+        .push_back(path);
+  }
+  if (own.empty() && committed.empty() && untracked.empty()) return "";
+  const PathGlobs& outputs =
+      outputs_.Get([&] { return DescribedFiles::OutputsOf(config, tree()); });
+  // Another tool's build has taken over where it has rewritten any of the files that are weighed.
+  const bool is_rebuilt = source.WeighsFiles() && !untracked.empty();
+  std::string why =
+      own.empty() || is_rebuilt
+          ? ""
+          : ByReceipt(source, *receipt, own[0], {config, source, runs, tree(), outputs, true});
+  const DescribedFiles described(config, source, runs, tree(), outputs, strictly);
+  if (why.empty()) why = OfUntracked(source, untracked, described);
+  return why.empty() ? OfCommitted(source, committed, described) : why;
 }
 
 }  // namespace noworse

@@ -1,24 +1,64 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
-#include "base/status.h"
+#include "base/lazy.h"
 #include "config/config.h"
+#include "git/repository.h"
+#include "io/path_glob.h"
 #include "model/run.h"
+#include "sources/described.h"
+#include "sources/receipt.h"
+#include "sources/working_tree.h"
 
-// Keeps a source's files from before from being taken for new ones.
+// Tells whether a source's files are evidence of the working tree as it is now.
 namespace noworse {
 
-// Hides the source's files in `folder`, before the command that writes them runs.
-absl::Status SetAside(const Source& source, const std::string& folder);
+// Where the sources' files are used. All of it must outlive what it is given to.
+struct Setting {
+  const Config& config;
+  // The change's own rules, by which `measure` makes the files even where others judge. May be
+  // null.
+  const Config* own_config;
+  const Repository& repository;
+  const std::optional<BaseCommit>& base;
+};
 
-// Puts the hidden files back. With `replaced`, one that has a successor is deleted instead.
-void Restore(const Source& source, const std::string& folder, bool replaced);
+// It looks at the tree once, when it is first asked. May be used from several threads.
+class Freshness {
+ public:
+  explicit Freshness(const Setting& setting) : setting_(setting) {}
 
-// Removes the file in which noworse keeps its own results, and has git ignore its folder.
-absl::Status RemoveResults(const std::string& path);
+  // Says why the files at `paths`, which hold `runs`, are stale. Empty if they are fresh. With
+  // `strictly`, a file that another tool wrote is held to the whole project, as noworse's own are.
+  std::string WhyStale(const Source& source, const std::optional<Receipt>& receipt,
+                       const std::vector<std::string>& paths, std::span<const RunPtr> runs,
+                       bool strictly) const;
 
-// Warns if a file of the run's project was edited after the run was written.
-void WarnIfStale(Run& run);
+ private:
+  const WorkingTree& tree() const;
+  std::string BaseCommitId() const;
+  bool IsNewer(const std::string& path, int64_t time) const;
+  bool IsNewInput(const std::string& path, int64_t time, const DescribedFiles& described) const;
+  std::optional<std::string> FindEdit(const Receipt& receipt,
+                                      const DescribedFiles& described) const;
+  std::string ByReceipt(const Source& source, const Receipt& receipt, const std::string& file,
+                        const DescribedFiles& described) const;
+  std::string ByDate(const std::string& file, const DescribedFiles& described) const;
+  std::string OfUntracked(const Source& source, const std::vector<std::string>& files,
+                          const DescribedFiles& described) const;
+  std::string OfCommitted(const Source& source, const std::vector<std::string>& files,
+                          const DescribedFiles& described) const;
+
+  Setting setting_;
+  Lazy<std::unique_ptr<const WorkingTree>> tree_;
+  Lazy<PathGlobs> outputs_;
+  Lazy<std::vector<Difference>> change_;
+};
 
 }  // namespace noworse

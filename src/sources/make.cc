@@ -4,9 +4,10 @@
 #include "io/files.h"
 #include "model/combine.h"
 #include "model/report.h"
-#include "sources/freshness.h"
 #include "sources/results_file.h"
 #include "sources/suite.h"
+
+#include <algorithm>
 
 namespace noworse {
 namespace {
@@ -31,11 +32,13 @@ absl::Status TimeAll(Suite& suite, Deadline deadline) {
   return absl::OkStatus();
 }
 
-absl::Status MeasureProgram(const Source& source, const std::string& folder, const Making& making,
+absl::Status MeasureProgram(const Source& source, const Workspace& workspace, const Making& making,
                             Deadline deadline, std::vector<std::string>& warnings) {
-  ASSIGN_OR_RETURN(Suite suite, Suite::Open(source, Program(source.measure.command, folder),
+  ASSIGN_OR_RETURN(Suite suite, Suite::Open(source,
+                                            Program(source.measure.command, workspace.folder(),
+                                                    workspace.environment()),
                                             making.measuring, deadline));
-  InstrumentChoice instruments = InstrumentsFor(source, making.rules, making.measuring);
+  InstrumentChoice instruments = InstrumentsFor(source, making.config.rules, making.measuring);
   if (instruments.is_default && !suite.type().is_plain()) {
     const absl::Status installed = InstructionCounter().CheckInstalled();
     if (installed.ok()) instruments.counters.push_back(&InstructionCounter());
@@ -49,46 +52,57 @@ absl::Status MeasureProgram(const Source& source, const std::string& folder, con
   ASSIGN_OR_RETURN(const std::vector<RunPtr> runs,
                    suite.AsRuns(kStoredSamples, Suite::Failures::kAsFlaws));
   ASSIGN_OR_RETURN(const RunPtr pooled, Pool(runs));
-  return WriteFileAtomically(JoinPath(folder, source.files[0]), ResultsFileOf(*pooled));
+  Run results = *pooled;
+  if (!making.measuring.instruments.empty()) results.extent = Extent::kSomeMetrics;
+  if (!suite.has_all()) results.extent = Extent::kSomeNames;
+  return WriteFileAtomically(JoinPath(workspace.folder(), source.files[0]), ResultsFileOf(results));
 }
 
-absl::StatusOr<std::vector<RunPtr>> RunAfresh(const Source& source, const InputOptions& options,
-                                              const Job& job) {
-  RETURN_IF_ERROR(SetAside(source, job.folder));
+absl::StatusOr<std::vector<RunPtr>> RunCommand(const Source& source, const Workspace& workspace,
+                                               const InputOptions& input, Production& production,
+                                               Deadline deadline, int core) {
+  Job job = workspace.ShellJob(source.run);
+  job.deadline = deadline;
+  job.core = core;
+  production.Begin();
   ASSIGN_OR_RETURN(const Ended ended, RunJob(job));
   const std::string what = Cat(source.place.Prefix(), "`run` of source ", Quoted(source.name));
-  if (ended.status != 0) return Error("%s %s", what, ended.Complaint());
-  if (FilesOf(source, job.folder).empty()) {
-    return Error("%s did not write %s; a file from before is not taken for a new one", what,
-                 Join(source.files, ", "));
+  if (std::ranges::count(source.exit_codes, ended.status) == 0)
+    return Error("%s %s", what, ended.Complaint());
+  const std::vector<std::string> paths = production.Collect();
+  if (!production.wrote_any()) {
+    return Error(
+        "%s did not write %s; a file from before is not taken for a new one, so delete any that "
+        "makes the command skip its work",
+        what, Join(source.files, ", "));
   }
-  return ReadSource(source, job.folder, options);
+  ASSIGN_OR_RETURN(std::vector<RunPtr> runs, ReadFiles(source, workspace.folder(), paths, input));
+  // A linter exits 1 both for its findings and for a crash, and then has written none.
+  if (ended.status != 0 && runs.back()->rows.size() == 0)
+    return Error("%s found nothing, and yet %s", what, ended.Complaint());
+  if (core == kAnyCore) production.Approve();
+  return runs;
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<RunPtr>> RunAndRead(const Source& source, const std::string& folder,
-                                               const InputOptions& options, Deadline deadline,
-                                               int core) {
-  Job job = UsersJob({"sh", "-c", source.run}, folder);
-  job.deadline = deadline;
-  job.core = core;
-  absl::StatusOr<std::vector<RunPtr>> runs = RunAfresh(source, options, job);
-  Restore(source, folder, !IsCutShort(runs.status()));
-  return runs;
+absl::StatusOr<std::vector<RunPtr>> SourceCommand::RunAndRead(Deadline deadline, int core) {
+  return RunCommand(source_, workspace_, input_, production_, deadline, core);
 }
 
 absl::StatusOr<std::vector<RunPtr>> MakeSource(const Source& source, Workspace& workspace,
                                                const Making& making,
-                                               std::vector<std::string>& warnings,
-                                               Deadline deadline) {
-  const std::string& folder = workspace.folder();
-  const bool is_program = !source.measure.command.empty();
-  if (is_program) RETURN_IF_ERROR(RemoveResults(JoinPath(folder, source.files[0])));
+                                               std::vector<std::string>& warnings, Seconds budget) {
+  Production production(making.config, source, workspace);
+  if (source.run.empty()) production.Begin();
   RETURN_IF_ERROR(workspace.SetUp(source, making.measuring.setup_timeout));
-  if (!source.run.empty()) return RunAndRead(source, folder, making.input, deadline);
-  if (is_program) RETURN_IF_ERROR(MeasureProgram(source, folder, making, deadline, warnings));
-  return ReadSource(source, folder, making.input);
+  if (!source.run.empty())
+    return RunCommand(source, workspace, making.input, production, After(budget), kAnyCore);
+  if (source.CanBeMeasured())
+    RETURN_IF_ERROR(MeasureProgram(source, workspace, making, After(budget), warnings));
+  const std::vector<std::string> paths = production.Collect();
+  production.Approve();
+  return ReadFiles(source, workspace.folder(), paths, making.input);
 }
 
 }  // namespace noworse

@@ -20,10 +20,9 @@ std::shared_ptr<const ProjectFiles> ListRepository(const std::string& folder) {
   return std::make_shared<const ProjectFiles>(std::move(files));
 }
 
-std::shared_ptr<const ProjectFiles> ListProject(const std::string& folder) {
+std::shared_ptr<const ProjectFiles> ListFolder(const std::string& folder) {
   namespace fs = std::filesystem;
   constexpr size_t kMostEntries = 100'000;
-  if (std::shared_ptr<const ProjectFiles> listed = ListRepository(folder)) return listed;
   ProjectFiles files = {AbsolutePath(folder)};
   std::error_code error;
   size_t entries = 0;
@@ -37,6 +36,11 @@ std::shared_ptr<const ProjectFiles> ListProject(const std::string& folder) {
       files.paths.emplace(entry->path().lexically_relative(files.root));
   }
   return std::make_shared<const ProjectFiles>(std::move(files));
+}
+
+std::shared_ptr<const ProjectFiles> ListProject(const std::string& folder) {
+  const std::shared_ptr<const ProjectFiles> listed = ListRepository(folder);
+  return listed ? listed : ListFolder(folder);
 }
 
 }  // namespace noworse

@@ -11,7 +11,9 @@ namespace noworse {
 // Those of the repository that holds `folder`, unless git ignores them. Null outside git.
 std::shared_ptr<const ProjectFiles> ListRepository(const std::string& folder);
 
-// As ListRepository(), or outside git the first files of the folder that are not hidden.
+// The first files of the folder that are not hidden.
+std::shared_ptr<const ProjectFiles> ListFolder(const std::string& folder);
+// As ListRepository(), or outside git as ListFolder().
 std::shared_ptr<const ProjectFiles> ListProject(const std::string& folder);
 
 }  // namespace noworse

@@ -28,6 +28,8 @@ class ResultsWriter {
     json_.StartObject();
     Key(kMeasuredKey).Int(1);
     Text("cpu", CpuModel());
+    if (run_.extent != Extent::kWhole)
+      Text("only_some", run_.extent == Extent::kSomeNames ? "names" : "metrics");
     Objects("metrics", run_.columns, [&](const Column& column) { WriteMetric(column.metric); });
     Key("benchmarks").StartArray();
     for (RowId row = 0; row < run_.rows.size(); ++row) WriteBenchmark(row);

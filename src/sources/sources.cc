@@ -9,7 +9,6 @@
 #include "model/combine.h"
 #include "readers/read.h"
 #include "sources/assemble.h"
-#include "sources/freshness.h"
 #include "sources/line_reports.h"
 #include "sources/project_files.h"
 
@@ -102,14 +101,17 @@ namespace {
 
 absl::Status CheckAllMatch(const Source& source, const std::string& folder,
                            std::span<const std::string> paths, bool partial) {
+  const std::set<std::string_view> taken(paths.begin(), paths.end());
   for (const std::string& pattern : source.files) {
-    const bool found = source.files.size() == 1
-                           ? !paths.empty()
-                           : pattern == "-" || !FindFiles(folder, pattern).empty();
+    const auto is_taken = [&](const std::string& path) { return taken.contains(path); };
+    const bool found =
+        source.files.size() == 1
+            ? !paths.empty()
+            : pattern == "-" || std::ranges::any_of(FindFiles(folder, pattern), is_taken);
     if (found || (partial && !paths.empty())) continue;
     return Error("%ssource %s: no file matches %s; run %s first", source.place.Prefix(),
                  Quoted(source.name), Quoted(JoinPath(folder, pattern)),
-                 source.measure.command.empty() ? "the tool that writes it" : "`noworse measure`");
+                 source.CanBeMeasured() ? "`noworse measure`" : "the tool that writes it");
   }
   return absl::OkStatus();
 }
@@ -118,7 +120,12 @@ absl::Status CheckAllMatch(const Source& source, const std::string& folder,
 
 absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::string& folder,
                                                const InputOptions& options, Progress* progress) {
-  const std::vector<std::string> paths = FilesOf(source, folder);
+  return ReadFiles(source, folder, FilesOf(source, folder), options, progress);
+}
+
+absl::StatusOr<std::vector<RunPtr>> ReadFiles(const Source& source, const std::string& folder,
+                                              std::span<const std::string> paths,
+                                              const InputOptions& options, Progress* progress) {
   RETURN_IF_ERROR(CheckAllMatch(source, folder, paths, options.partial));
   std::vector<Run> files;
   for (absl::StatusOr<Run>& read : ReadEach(paths, source, folder, options, progress)) {
@@ -131,7 +138,6 @@ absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::
   ASSIGN_OR_RETURN(files, MergeLineReports(std::move(files), project_of, source.group_by_file));
   for (Run& file : files) {
     if (source.has_changed_rule && !file.project) ResolvePlaces(file, project_of(file));
-    if (source.has_changed_rule) WarnIfStale(file);
     if (source.group_by_file) GroupByFile(file, RelativePath(file.path, folder));
   }
   ASSIGN_OR_RETURN(std::vector<RunPtr> runs,

@@ -23,6 +23,7 @@ struct InputOptions {
   std::string decimal_mark;
   std::string json;      // YAML.
   bool partial = false;  // Only a part was measured, so some globs may match nothing.
+  bool assume_fresh = false;
   int jobs = DefaultJobs();
 };
 
@@ -41,5 +42,11 @@ std::vector<absl::StatusOr<Run>> ReadEach(std::span<const std::string> paths, co
 absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::string& folder,
                                                const InputOptions& options,
                                                Progress* progress = nullptr);
+
+// The same, but of these of its files alone.
+absl::StatusOr<std::vector<RunPtr>> ReadFiles(const Source& source, const std::string& folder,
+                                              std::span<const std::string> paths,
+                                              const InputOptions& options,
+                                              Progress* progress = nullptr);
 
 }  // namespace noworse

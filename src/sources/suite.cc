@@ -13,6 +13,9 @@
 namespace noworse {
 namespace {
 
+// A listing or a report may be far longer than the end of the output that is kept by default.
+constexpr size_t kMostReportedBytes = size_t{64} << 20;
+
 // A benchmark as the instruments see it.
 class HarnessBenchmark final : public Benchmark {
  public:
@@ -23,13 +26,16 @@ class HarnessBenchmark final : public Benchmark {
   const Traits& traits() const override { return traits_; }
 
   Job JobFor(Length length, const std::string& scratch) const override {
-    return harness_.Invoke({&name_, 1}, length, scratch).job;
+    Invocation invocation = harness_.Invoke({&name_, 1}, length, scratch);
+    if (!invocation.format.empty() && invocation.results.empty())
+      invocation.job.kept_bytes = kMostReportedBytes;
+    return std::move(invocation.job);
   }
 
   absl::StatusOr<Run> ReportOf(const Ended& ended, const std::string& scratch) const override {
     const Invocation invocation = harness_.Invoke({&name_, 1}, {}, scratch);
-    std::string text =
-        invocation.results.empty() ? ended.out : ReadFile(invocation.results).value_or("");
+    std::string text = harness_.ReportIn(
+        invocation.results.empty() ? ended.out : ReadFile(invocation.results).value_or(""));
     if (Trim(text).empty()) return Error("gave no result");
     ASSIGN_OR_RETURN(Input input, Input::FromString("its output", std::move(text)));
     const absl::StatusOr<Run> results =
@@ -56,6 +62,7 @@ absl::StatusOr<std::vector<std::string>> ListNames(const Harness& harness, const
   std::optional<Job> job = harness.List();
   if (!job) return std::vector{source.name};
   job->deadline = deadline;
+  job->kept_bytes = kMostReportedBytes;
   ASSIGN_OR_RETURN(const Ended listed, RunToSuccess(*job));
   return harness.NamesIn(listed.out);
 }
@@ -99,6 +106,7 @@ absl::StatusOr<Suite> Suite::Open(const Source& source, const Program& program,
       return Error("%s has two benchmarks named %s; rename one", what, Quoted(name));
     if (options.Wants(source, name)) suite.benchmarks_.push_back({name});
   }
+  suite.has_all_ = suite.benchmarks_.size() == names->size();
   return suite;
 }
 

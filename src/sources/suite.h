@@ -28,6 +28,7 @@ class Suite {
                                     const MeasureOptions& options, Deadline deadline);
 
   const HarnessType& type() const { return *type_; }
+  bool has_all() const { return has_all_; }  // No benchmark of the program was unwanted.
   Traits TraitsOf(std::string_view name) const { return harness_->TraitsOf(name); }
   std::vector<Observed>& benchmarks() { return benchmarks_; }
   const std::vector<Observed>& benchmarks() const { return benchmarks_; }
@@ -55,6 +56,7 @@ class Suite {
   std::unique_ptr<const Harness> harness_;
   std::string line_;
   std::vector<Observed> benchmarks_;
+  bool has_all_ = true;
 };
 
 // A benchmark's error becomes its failure. Only an interrupt or the deadline is returned.

@@ -7,6 +7,7 @@
 #include "judge/check/judgement.h"
 #include "judge/check/resolve.h"
 #include "judge/compare/faults.h"
+#include "project/vanishing.h"
 #include "update/record.h"
 
 namespace noworse {
@@ -28,10 +29,14 @@ size_t CountAll(const std::vector<RunPtr>& runs) {
 
 class Acceptor {
  public:
-  Acceptor(const Project& project, const AcceptRequest& request)
-      : project_(project), request_(request), scope_(request.scope), jobs_(request.input.jobs) {}
+  Acceptor(const Project& project, const Supply& supply, const AcceptRequest& request)
+      : project_(project),
+        supply_(supply),
+        request_(request),
+        scope_(request.scope),
+        jobs_(request.input.jobs) {}
 
-  absl::StatusOr<Plan> PlanFor(const Source& source, Progress& progress) const {
+  absl::StatusOr<Plan> PlanFor(const Source& source, Progress& progress) {
     Plan plan = {.source = &source};
     std::vector<std::string> notes;
     ASSIGN_OR_RETURN(plan.store, project_.StoreOf(source));
@@ -73,12 +78,12 @@ class Acceptor {
 
  private:
   absl::StatusOr<Sides> Load(const Plan& plan, Progress& progress,
-                             std::vector<std::string>& notes) const {
+                             std::vector<std::string>& notes) {
     const Source& source = *plan.source;
     absl::StatusOr<std::vector<RunPtr>> runs;
     absl::StatusOr<Baseline> baseline;
     ParallelFor(2, jobs_, [&](size_t task) {
-      if (task == 0) runs = ReadSource(source, project_.config().folder, request_.input, &progress);
+      if (task == 0) runs = supply_.RunsOf(source, &progress);
       if (task == 1) baseline = plan.store->Load(scope_.improved ? source.baselines.history : 1);
     });
     RETURN_IF_ERROR(runs.status());
@@ -88,6 +93,10 @@ class Acceptor {
       baseline = Baseline();
     }
     RETURN_IF_ERROR(baseline.status());
+    if (!request_.force && !scope_.partial)
+      RETURN_IF_ERROR(CheckFindingsMayVanish(project_, source, baseline->records, *runs));
+    scope_.partial |= runs->front()->extent == Extent::kSomeNames;
+    scope_.other_metrics_stay = runs->front()->extent == Extent::kSomeMetrics && !baseline->empty();
     // A finding that is gone was fixed, which is a gain to keep.
     const bool partial =
         runs->front()->Has(&KindPolicy::missing_is_zero) ? scope_.partial : !scope_.is_everything();
@@ -139,8 +148,9 @@ class Acceptor {
   }
 
   const Project& project_;
+  const Supply& supply_;
   const AcceptRequest& request_;
-  const AcceptScope& scope_;
+  AcceptScope scope_;
   int jobs_;
 };
 
@@ -148,13 +158,13 @@ class Acceptor {
 
 absl::StatusOr<std::vector<std::string>> Accept(const Project& project,
                                                 const std::vector<const Source*>& sources,
-                                                const AcceptRequest& request, Progress& progress) {
+                                                const Supply& supply, const AcceptRequest& request,
+                                                Progress& progress) {
   // A baseline is read, merged and written, so another `accept` between those would be lost.
   const FolderLock lock(project.config().folder);
-  const Acceptor acceptor(project, request);
   std::vector<Plan> plans;
   for (const Source* source : sources) {
-    absl::StatusOr<Plan> plan = acceptor.PlanFor(*source, progress);
+    absl::StatusOr<Plan> plan = Acceptor(project, supply, request).PlanFor(*source, progress);
     if (!plan.ok()) return Error("%s\nNo baseline was changed.", Message(plan.status()));
     plans.push_back(*std::move(plan));
   }
@@ -164,7 +174,7 @@ absl::StatusOr<std::vector<std::string>> Accept(const Project& project,
   progress.Set("writing");
   std::vector<std::string> lines;
   for (const Plan& plan : plans) {
-    const absl::StatusOr<std::string> done = acceptor.Write(plan);
+    const absl::StatusOr<std::string> done = Acceptor(project, supply, request).Write(plan);
     if (!done.ok()) {
       return Error("%s\n`accept` stopped at source %s. %s", Message(done.status()),
                    Quoted(plan.source->name),

@@ -5,6 +5,7 @@
 
 #include "project/project.h"
 #include "sources/sources.h"
+#include "sources/supply.h"
 #include "update/merge.h"
 
 // Makes the sources' current files their baselines.
@@ -20,6 +21,7 @@ struct AcceptRequest {
 // Every source is read and vetted before any is written. Returns what was done, for people.
 absl::StatusOr<std::vector<std::string>> Accept(const Project& project,
                                                 const std::vector<const Source*>& sources,
-                                                const AcceptRequest& request, Progress& progress);
+                                                const Supply& supply, const AcceptRequest& request,
+                                                Progress& progress);
 
 }  // namespace noworse

@@ -1,6 +1,7 @@
 #include "update/merge.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -72,19 +73,32 @@ class BaselineMerger {
     const std::vector<Check> checks = ResolveAlone(rules, comparison_).checks;
     const TestCount tests = CountTests(selections);
     Groups worsened = comparison_->has_profiles() ? ProfilesPastLimits(checks) : Groups();
+    std::map<Item, bool> only_gains;
     for (const Selection& selection : selections) {
       selection.ForEachChange(false, [&](const SeriesChange& each) {
-        const Change change = each.change == Change::kChanged
-                                  ? RealChangeOf(selection, each, checks, tests.AlphaFor(selection))
-                                  : Change::kChanged;
+        const bool has_moved = ChangeOf(each.values, Better::kNone) == Change::kChanged;
+        const Change change =
+            has_moved && each.change != Change::kAdded && each.change != Change::kRemoved
+                ? RealChangeOf(selection, each, checks, tests.AlphaFor(selection))
+                : Change::kChanged;
         const std::string group((*comparison_)[each.item].group);
         if (!selection.table->is_profile()) {
-          if (change == Change::kImproved)
-            gains_.emplace((*comparison_)[each.item], selection.table->metric().name);
+          if (!IsTakenWhole(each.item, selection.table->metric())) {
+            if (change == Change::kImproved)
+              gains_.emplace((*comparison_)[each.item], selection.table->metric().name);
+          } else if (change != Change::kChanged) {
+            only_gains.try_emplace(each.item, true).first->second &= change == Change::kImproved;
+          }
         } else if (change != Change::kChanged) {
           (change == Change::kImproved ? whole_profiles_ : worsened).insert(group);
         }
       });
+    }
+    for (const auto& [item, is_taken] : only_gains) {
+      if (!is_taken) continue;
+      whole_rows_.insert((*comparison_)[item]);
+      if (const RowId old = comparison_->BaselineRow(item); old != kNoRow)
+        whole_rows_.insert(comparison_->baseline().rows[old]);
     }
     for (const std::string& group : worsened) {
       if (whole_profiles_.erase(group) > 0)
@@ -149,15 +163,24 @@ class BaselineMerger {
     return MatchesName(scope_.match, *comparison_, name);
   }
 
+  // A row cannot keep some values under its old name, nor a share without the count that it is of.
+  bool IsTakenWhole(Item item, const Metric& metric) const {
+    const RowId old = comparison_->BaselineRow(item);
+    return metric.kind == Kind::kCoverage ||
+           (old != kNoRow && comparison_->baseline().rows[old] != (*comparison_)[item]);
+  }
+
   bool Replaces(const Identity& identity, const Column* column) const {
     if (column == nullptr) return false;
     if (column->metric.kind == Kind::kProfile && whole_profiles_.contains(identity.group))
       return true;
+    if (whole_rows_.contains(identity)) return true;
     if (!scope_.match.empty() && !Matches(identity.name) && !callers_.contains(identity.name))
       return false;
     if (scope_.improved) return gains_.contains({identity, column->metric.name});
-    return !scope_.partial ||
-           current_.FindColumn(column->metric.name, current_.rows.Find(identity)) != nullptr;
+    const RowId row = current_.rows.Find(identity);
+    return current_.FindColumn(column->metric.name, row) != nullptr ||
+           !(scope_.partial || (scope_.other_metrics_stay && row != kNoRow));
   }
 
   // Of profiles with one group the first is kept, which is the old one unless it is replaced.
@@ -179,6 +202,7 @@ class BaselineMerger {
   const Run& current_;
   const AcceptScope& scope_;
   Groups whole_profiles_;
+  std::set<Identity> whole_rows_;
   std::set<std::string, std::less<>> callers_;
   std::set<std::pair<Identity, std::string_view>> gains_;
 };

@@ -15,7 +15,10 @@ struct AcceptScope {
   bool partial = false;   // What was not measured stays.
   bool improved = false;  // Only gains that stand clear of noise.
 
-  bool is_everything() const { return match.empty() && !partial && !improved; }
+  bool other_metrics_stay = false;  // Only some instruments were used.
+  bool is_everything() const {
+    return match.empty() && !partial && !improved && !other_metrics_stay;
+  }
 };
 
 struct Merged {

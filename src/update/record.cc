@@ -5,7 +5,10 @@
 #include "base/text.h"
 #include "io/files.h"
 #include "judge/check/resolve.h"
+#include "judge/compare/faults.h"
+#include "project/vanishing.h"
 #include "readers/benchmarks/gab_history.h"
+#include "update/slack.h"
 
 namespace noworse {
 namespace {
@@ -39,28 +42,55 @@ struct Stored {
   std::string line;
 };
 
+// The next change is judged by this record, so one that has lost most series would switch its rules
+// off. A baseline that cannot be read is no reason to lose the new runs.
+absl::StatusOr<std::vector<RunPtr>> AsSuccessor(const Project& project, const Source& source,
+                                                const BaselineStore& store,
+                                                std::vector<RunPtr> runs,
+                                                const RecordRequest& request) {
+  const std::vector<Rule>& rules = project.config().rules;
+  ASSIGN_OR_RETURN(const ComparisonPtr comparison,
+                   Comparison::Make({source.name, store.Load(1).value_or(Baseline()),
+                                     std::move(runs), source.rename},
+                                    request.jobs));
+  const Sides& sides = comparison->sides();
+  const auto allows_loss = [&](const Rule& rule) {
+    return rule.AppliesTo(source.name) && rule.on_removed == Severity::kIgnore;
+  };
+  if (!request.force && std::ranges::none_of(rules, allows_loss)) {
+    RETURN_IF_ERROR(CheckFindingsMayVanish(project, source, sides.records(), sides.current));
+    if (const absl::Status loss = CheckSameProgram(*comparison); !loss.ok()) {
+      const std::string cause = Message(loss);
+      return Error("%s If it is meant, pass --force", cause.substr(0, cause.rfind('?') + 1));
+    }
+  }
+  return WithValuesBeforeSlack(comparison, rules);
+}
+
 absl::StatusOr<Stored> StoreCurrent(const Project& project, const Source& source,
-                                    const InputOptions& input, Progress& progress,
-                                    std::vector<std::string>& warnings) {
+                                    const Supply& supply, const RecordRequest& request,
+                                    Progress& progress, std::vector<std::string>& warnings) {
   progress.Set(Cat("recording ", source.name));
-  ASSIGN_OR_RETURN(const auto runs, ReadSource(source, project.config().folder, input, &progress));
+  ASSIGN_OR_RETURN(std::vector<RunPtr> runs, supply.RunsOf(source, &progress));
+  RETURN_IF_ERROR(CheckHasAllNames(source, *runs.front()));
   RETURN_IF_ERROR(VetValues(project.config(), source, runs));
   for (const RunPtr& run : runs) WarnOfFlaws(*run, warnings);
   ASSIGN_OR_RETURN(auto store, project.StoreOf(source));
   RETURN_IF_ERROR(store->CheckWritable());
-  ASSIGN_OR_RETURN(const std::string place, store->Add(runs, input.jobs));
+  ASSIGN_OR_RETURN(runs, AsSuccessor(project, source, *store, std::move(runs), request));
+  ASSIGN_OR_RETURN(const std::string place, store->Add(runs, request.jobs));
   return Stored{std::move(store), Cat("Recorded ", source.name, " ", place)};
 }
 
 }  // namespace
 
 Recorded RecordCurrent(const Project& project, const std::vector<const Source*>& sources,
-                       const InputOptions& input, bool push, Progress& progress) {
-  Recorded recorded;
+                       const Supply& supply, RecordRequest request, Progress& progress) {
+  Recorded recorded = {.warnings = supply.warnings()};
   std::vector<Stored> all;
   for (const Source* source : sources) {
     absl::StatusOr<Stored> stored =
-        StoreCurrent(project, *source, input, progress, recorded.warnings);
+        StoreCurrent(project, *source, supply, request, progress, recorded.warnings);
     if (stored.ok()) {
       all.push_back(*std::move(stored));
     } else {
@@ -70,11 +100,11 @@ Recorded RecordCurrent(const Project& project, const std::vector<const Source*>&
   }
   // All is stored before any push, which is what may fail.
   for (const auto& [store, line] : all) {
-    absl::StatusOr<std::string> published = store->Publish(push, input.jobs, "on");
+    absl::StatusOr<std::string> published = store->Publish(request.push, request.jobs, "on");
     if (!published.ok()) {
       recorded.errors.push_back(Message(published.status()));
-      push = false;
-      published = store->Publish(push, input.jobs, "on");
+      request.push = false;
+      published = store->Publish(request.push, request.jobs, "on");
     }
     recorded.lines.push_back(Cat(line, published.value_or(""),
                                  store->in_working_tree() ? "" : NoteOnUncommitted(project)));

@@ -5,6 +5,7 @@
 
 #include "project/project.h"
 #include "sources/sources.h"
+#include "sources/supply.h"
 
 // Adds to the sources' histories, whatever the verdict on what is added.
 namespace noworse {
@@ -16,9 +17,15 @@ struct Recorded {
   std::vector<std::string> errors;
 };
 
+struct RecordRequest {
+  bool push = false;
+  bool force = false;  // Takes files that have lost much of the baseline.
+  int jobs = 1;
+};
+
 // Records the sources' current files under HEAD. A source that fails does not stop the others.
 Recorded RecordCurrent(const Project& project, const std::vector<const Source*>& sources,
-                       const InputOptions& input, bool push, Progress& progress);
+                       const Supply& supply, RecordRequest request, Progress& progress);
 
 // Brings in the history in a github-action-benchmark file, or that of the suites that match.
 absl::StatusOr<Recorded> ImportHistory(const Project& project, const Source& source,

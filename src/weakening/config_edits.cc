@@ -1,5 +1,6 @@
 #include "weakening/config_edits.h"
 
+#include <absl/strings/str_join.h>
 #include <algorithm>
 #include <map>
 #include <set>
@@ -51,6 +52,7 @@ std::vector<std::pair<std::string_view, std::string>> SourceSettings(const Sourc
           {"baselines.per_testbed", store.per_testbed ? "true" : "false"},
           {"setup", source.setup},
           {"run", source.run},
+          {"exit_codes", absl::StrJoin(source.exit_codes, ", ")},
           {"measure", DescribeMeasure(source.measure)},
           {"together", source.together ? "true" : "false"}};
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "io/files.h"
 #include "model/units.h"
 #include "weakening/config_edits.h"
 
@@ -103,10 +104,29 @@ std::vector<PolicyChange> ListEdits(std::vector<Check> checks) {
   return changes;
 }
 
+// Git shows an edit in a submodule only as another commit of it.
+absl::Status ListSubmoduleEdit(const Project& project, const Source& source, Weakenings& found) {
+  ASSIGN_OR_RETURN(const Clone* clone, project.repository().Open());
+  const Git& git = clone->git();
+  if (source.baselines.dir.empty() || !PathExists(JoinPath(git.root(), ".gitmodules")))
+    return absl::OkStatus();
+  const std::string store = Cat(
+      git.PathInRepository(JoinPath(project.config().folder, source.baselines.dir)).value_or(""),
+      "/");
+  ASSIGN_OR_RETURN(const std::vector<std::string> changed,
+                   git.FilesChangedSince(project.base()->commit));
+  for (const std::string& path : changed) {
+    if (store.starts_with(Cat(path, "/")))
+      found.changes.push_back({"baseline replaced", source.name, Cat("the base's submodule ", path),
+                               "another state of it, whose edits are not listed"});
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ListBaselineEdits(const Project& project, const Source& source, int jobs,
                                Weakenings& found) {
   ASSIGN_OR_RETURN(const std::optional<EditedStore> edited, FindEdited(project, source.name, 1, 1));
-  if (!edited) return absl::OkStatus();
+  if (!edited) return ListSubmoduleEdit(project, source, found);
   ASSIGN_OR_RETURN(const Baseline today, edited->today->Load(1));
   if (today.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(

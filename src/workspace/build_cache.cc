@@ -26,7 +26,7 @@ std::string CacheFolder() {
   return home.starts_with('/') ? JoinPath(home, ".cache/noworse/builds") : "";
 }
 
-// What decides a build beside its commit and commands.
+// What changes a build without an incremental one noticing.
 std::string Toolchain() {
   std::string text;
   for (const char* name : {"PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS",
@@ -62,7 +62,7 @@ bool Lock(const std::string& entry, Descriptor& lock) {
 // The marks go first, so that a kill leaves no build that looks whole.
 bool Empty(const std::string& entry) {
   std::error_code error;
-  for (const char* part : {"done", "bytes", "tree", "busy"}) {
+  for (const char* part : {"bytes", "tree", "busy"}) {
     if (!error) fs::remove_all(JoinPath(entry, part), error);
   }
   return !error;
@@ -116,7 +116,8 @@ std::unique_ptr<CachedBuild> CachedBuild::Open(const std::string& commit,
   std::error_code error;
   fs::create_directories(entry, error);
   if (!Lock(entry, build->lock_)) return nullptr;
-  const bool is_whole = PathExists(JoinPath(entry, "done")) && !PathExists(JoinPath(entry, "busy"));
+  const bool is_whole =
+      PathExists(JoinPath(entry, "bytes")) && !PathExists(JoinPath(entry, "busy"));
   if (!is_whole && !Empty(entry)) return nullptr;
   fs::last_write_time(entry, fs::file_time_type::clock::now(), error);
   return error ? nullptr : std::move(build);
@@ -129,12 +130,9 @@ CachedBuild::~CachedBuild() {
 
 std::string CachedBuild::folder() const { return JoinPath(entry_, "tree"); }
 
-bool CachedBuild::HasDone(std::string_view step) const {
-  return PathExists(Cat(entry_, "/done/", step));
-}
+void CachedBuild::Clear() { is_spoilt_ = !Empty(entry_); }
 
-absl::Status CachedBuild::Do(std::string_view step, const std::function<absl::Status()>& work) {
-  if (HasDone(step)) return absl::OkStatus();
+absl::Status CachedBuild::Change(const std::function<absl::Status()>& work) {
   const std::string busy = JoinPath(entry_, "busy");
   RETURN_IF_ERROR(WriteFileAtomically(busy, ""));
   absl::Status status = work();
@@ -142,7 +140,6 @@ absl::Status CachedBuild::Do(std::string_view step, const std::function<absl::St
   if (is_spoilt_) return status;
   RETURN_IF_ERROR(
       WriteFileAtomically(JoinPath(entry_, "bytes"), std::to_string(BytesIn(folder()))));
-  RETURN_IF_ERROR(WriteFileAtomically(Cat(entry_, "/done/", step), ""));
   std::error_code ignored;
   fs::remove(busy, ignored);
   return absl::OkStatus();

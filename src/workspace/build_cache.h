@@ -15,7 +15,7 @@ namespace noworse {
 class CachedBuild {
  public:
   // The build of a commit by a recipe, with this machine's compilers. It starts empty if an earlier
-  // step on it failed or was killed. Null if there is no cache, or the build is in use.
+  // change to it failed or was killed. Null if there is no cache, or the build is in use.
   static std::unique_ptr<CachedBuild> Open(const std::string& commit,
                                            std::span<const std::string> recipe);
   CachedBuild(const CachedBuild&) = delete;
@@ -24,9 +24,9 @@ class CachedBuild {
   ~CachedBuild();
 
   std::string folder() const;
-  bool HasDone(std::string_view step) const;
-  // Calls `work` unless the step has been done.
-  absl::Status Do(std::string_view step, const std::function<absl::Status()>& work);
+  // Calls `work`, which changes the folder. If that fails or is killed, the build is not kept.
+  absl::Status Change(const std::function<absl::Status()>& work);
+  void Clear();
 
  private:
   explicit CachedBuild(std::string entry) : entry_(std::move(entry)) {}

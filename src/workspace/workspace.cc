@@ -1,20 +1,23 @@
 #include "workspace/workspace.h"
 
+#include <algorithm>
+#include <string_view>
+
 #include "base/text.h"
+#include "io/shell.h"
 #include "workspace/checkout.h"
+#include "workspace/redirect.h"
 
 namespace noworse {
-namespace {
 
-constexpr std::string_view kCheckoutStep = "checkout";
-
-std::string StepOf(const Source& source) { return Cat("setup-", source.name); }
-
-}  // namespace
-
-std::unique_ptr<Workspace> Workspace::Working(const Config& config) {
+std::unique_ptr<Workspace> Workspace::Working(const Config& config, Progress& progress) {
   std::unique_ptr<Workspace> workspace(new Workspace);
   workspace->folder_ = config.folder;
+  const std::string own = JoinPath(config.folder, kMeasuredFolder);
+  if (const std::string ignore = JoinPath(own, ".gitignore"); !PathExists(ignore))
+    WriteFileAtomically(ignore, "*\n").IgnoreError();
+  workspace->turn_.emplace(
+      own, [&] { progress.Announce("waiting for another noworse that measures here"); });
   return workspace;
 }
 
@@ -32,45 +35,90 @@ absl::StatusOr<std::unique_ptr<Workspace>> Workspace::AtCommit(const Git& git,
   if (!workspace->cached_) {
     ASSIGN_OR_RETURN(workspace->temporary_, TempFolder::Create());
   }
-  // The tree has the repository's own name, which builds sometimes use.
+  workspace->git_ = git;
   workspace->commit_ = commit;
+  // The tree has the repository's own name, which builds sometimes use.
   workspace->root_ = AbsolutePath(
       JoinPath(workspace->cached_ ? workspace->cached_->folder() : workspace->temporary_->path(),
                git.root() == "/" ? "root" : FileNameOf(git.root())));
   workspace->folder_ = JoinPath(workspace->root_, FolderOf(*rules));
+  workspace->has_earlier_build_ = IsFolder(workspace->root_);
   const auto check_out = [&] { return CheckOut(git, commit, workspace->root_); };
-  RETURN_IF_ERROR(workspace->cached_ ? workspace->cached_->Do(kCheckoutStep, check_out)
-                                     : check_out());
+  RETURN_IF_ERROR(workspace->cached_ ? workspace->cached_->Change(check_out) : check_out());
+  workspace->environment_ = RedirectVariables(git.root(), workspace->root_);
   return workspace;
 }
 
-bool Workspace::NeedsSetUp(const Source& source) const {
-  return !source.setup.empty() && !set_up_.contains(source.name) &&
-         !(cached_ && cached_->HasDone(StepOf(source)));
+Job Workspace::ShellJob(const std::string& line) const {
+  Job job = UsersJob({"sh", "-c", line}, folder_);
+  job.environment.insert(job.environment.end(), environment_.begin(), environment_.end());
+  return job;
 }
 
-absl::Status Workspace::SetUp(const Source& source, Seconds timeout) {
-  if (!NeedsSetUp(source)) return absl::OkStatus();
+bool Workspace::NeedsSetUp(const Source& source) const {
+  return !source.setup.empty() && std::ranges::count(taken_, source.name, &Step::source) == 0;
+}
+
+absl::Status Workspace::Take(const Step& step, Seconds timeout) {
   if (!group_) {
     ASSIGN_OR_RETURN(group_, ProcessGroup::Create());
   }
   const auto run = [&]() -> absl::Status {
-    Job job = UsersJob({"sh", "-c", source.setup}, folder_);
+    Job job = ShellJob(step.line);
     job.deadline = After(timeout);
     job.group = group_.get();
     const absl::StatusOr<Ended> ended = RunJob(job);
-    const std::string what = Cat(source.place.Prefix(), "`setup` of source ", Quoted(source.name));
     if (absl::IsDeadlineExceeded(ended.status())) {
       group_.reset();
-      return Error("%s was stopped after %g s; give it a longer --setup-timeout", what,
+      has_earlier_build_ = false;  // A second attempt would take as long again.
+      return Error("%s was stopped after %g s; give it a longer --setup-timeout", step.title,
                    timeout.count());
     }
     return !ended.ok() || ended->status == 0 ? ended.status()
-                                             : Error("%s %s", what, ended->Complaint());
+                                             : Error("%s %s", step.title, ended->Complaint());
   };
-  RETURN_IF_ERROR(cached_ ? cached_->Do(StepOf(source), run) : run());
-  set_up_.insert(source.name);
+  return cached_ ? cached_->Change(run) : run();
+}
+
+absl::Status Workspace::StartAfresh(Seconds timeout) {
+  has_earlier_build_ = false;
+  group_.reset();
+  cached_->Clear();
+  RETURN_IF_ERROR(cached_->Change([&] { return CheckOut(*git_, commit_, root_); }));
+  for (const Step& step : taken_) RETURN_IF_ERROR(Take(step, timeout));
   return absl::OkStatus();
+}
+
+absl::Status Workspace::SetUp(const Source& source, Seconds timeout, bool again) {
+  if (!NeedsSetUp(source) && !again) return absl::OkStatus();
+  const Step step = {source.name,
+                     Cat(source.place.Prefix(), "`setup` of source ", Quoted(source.name)),
+                     source.setup};
+  absl::Status status = Take(step, timeout);
+  // A command such as `mkdir build` works only once.
+  if (!status.ok() && !absl::IsCancelled(status) && has_earlier_build_) {
+    RETURN_IF_ERROR(StartAfresh(timeout));
+    status = Take(step, timeout);
+  }
+  RETURN_IF_ERROR(status);
+  taken_.push_back(step);
+  if (git_) environment_ = RedirectVariables(git_->root(), root_);
+  return absl::OkStatus();
+}
+
+std::string Workspace::RedirectPython() {
+  if (!git_) return "";
+  environment_ = RedirectVariables(git_->root(), root_);
+  const PythonInstall install = FindPythonInstall(*git_, root_, environment_);
+  if (install.folders.empty()) return install.fixed;
+  std::string search = GetEnvironment("PYTHONPATH");
+  for (std::string_view variable : environment_) {
+    if (ConsumePrefix(variable, "PYTHONPATH=")) search = variable;
+  }
+  for (const std::string& folder : install.folders)
+    search += Cat(search.empty() ? "" : ":", root_, folder.substr(git_->root().size()));
+  environment_.push_back(Cat("PYTHONPATH=", search));
+  return install.fixed;
 }
 
 }  // namespace noworse

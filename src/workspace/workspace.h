@@ -3,12 +3,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "base/status.h"
 #include "config/config.h"
 #include "git/git.h"
 #include "io/files.h"
 #include "io/job.h"
-#include "model/names.h"
+#include "io/progress.h"
 #include "workspace/build_cache.h"
 
 // A workspace is a tree of files in which sources are set up and measured: the working tree, or a
@@ -18,8 +20,9 @@ namespace noworse {
 // What a `setup` leaves running lives as long as the object.
 class Workspace {
  public:
-  static std::unique_ptr<Workspace> Working(const Config& config);
-  // In a temporary folder, or with `keep` in the cache, from which a later call takes it built.
+  // Waits until no other process measures in the working tree, and then keeps the others waiting.
+  static std::unique_ptr<Workspace> Working(const Config& config, Progress& progress);
+  // In a temporary folder, or with `keep` in the cache, where a later `setup` finds the last build.
   static absl::StatusOr<std::unique_ptr<Workspace>> AtCommit(const Git& git,
                                                              const std::string& commit,
                                                              const Config& config, bool keep);
@@ -29,20 +32,39 @@ class Workspace {
   const std::string& root() const { return root_; }
   // Where the rules file is, or would be.
   const std::string& folder() const { return folder_; }
+  bool has_earlier_build() const { return has_earlier_build_; }
+  // The variables that its commands need, so that they load its code and not the working tree's.
+  const std::vector<std::string>& environment() const { return environment_; }
+  Job ShellJob(const std::string& line) const;
 
   bool NeedsSetUp(const Source& source) const;
-  // Runs the source's `setup` if it needs to. An error has the end of its output.
-  absl::Status SetUp(const Source& source, Seconds timeout);
+  // Runs the source's `setup` if it needs to, or `again`. An error has the end of its output.
+  absl::Status SetUp(const Source& source, Seconds timeout, bool again = false);
+  // Has Python import from this tree what is installed from the working tree. Returns the name of a
+  // package for which that cannot be done, or nothing.
+  std::string RedirectPython();
 
  private:
-  Workspace() = default;
+  struct Step {
+    std::string source;
+    std::string title;  // For an error.
+    std::string line;
+  };
 
+  Workspace() = default;
+  absl::Status Take(const Step& step, Seconds timeout);
+  absl::Status StartAfresh(Seconds timeout);
+
+  std::optional<Git> git_;  // Of the working tree. Unset if this is that.
   std::string commit_;
   std::string root_;
   std::string folder_;
+  std::vector<std::string> environment_;
+  std::optional<FolderLock> turn_;
   std::optional<TempFolder> temporary_;
   std::unique_ptr<CachedBuild> cached_;
-  Names set_up_;
+  bool has_earlier_build_ = false;
+  std::vector<Step> taken_;
   std::unique_ptr<ProcessGroup> group_;
 };
 

@@ -91,7 +91,7 @@ TEST_F(ChangeGateTest, AChangedFileMayNotLeaveTheReportNorOutdateIt) {
   With(kNewCode, Lcov("src/a.js", "1") + Lcov("src/b.js", "1"));
   project_.Do("accept");
   project_.Shell("echo 11 >> web/src/b.js; touch -d '1 hour ago' web/out/report");
-  EXPECT_HAS(Join(project_.Gate().warnings, ""), "it is older than web/src/");
+  EXPECT_HAS(Outcome(project_.Gate()), "is stale: web/src/");
   EXPECT_HAS(Outcome(With(kNewCode, Lcov("src/a.js", "1"))), "which the baseline has");
 }
 

@@ -216,10 +216,36 @@ class RecordedTest : public ::testing::Test {
   const Project project;
 };
 
-TEST_F(RecordedTest, ARecordThatWasCutOffUngatesNothing) {
-  Record("max_regression: 0", {"name,size\na,1\nb,1\nc,1\nd,1\n", "name,size\na,1\n"});
+TEST_F(RecordedTest, AFileThatWasCutOffIsNotRecorded) {
+  Record("max_regression: 0", {"name,size\na,1\nb,1\nc,1\nd,1\n"});
+  project.Write("m.out", "name,size\na,1\n");
+  EXPECT_HAS(project.Run("record").err, "pass --force");
   project.Write("m.out", "name,size\na,1\nb,1\nc,1\nd,5\n");
   EXPECT_EQ(Outcome(project.Gate()), "fail: d");
+}
+
+TEST_F(RecordedTest, ARowThatWasDeletedStaysDeleted) {
+  Record("aggregate: sum, max_regression: 0",
+         {"name,size\na,1\nb,1\nc,90\n", "name,size\na,1\nb,1\n"});
+  project.Write("m.out", "name,size\na,1\nb,1\nc,90\n");
+  EXPECT_EQ(Outcome(project.Gate()), "fail: sum(*)");
+}
+
+TEST_F(RecordedTest, SlackDoesNotAddUp) {
+  const auto of = [](int value) { return absl::StrFormat("name,complexity\nf,%d\n", value); };
+  const auto gate = [&](int value) {
+    project.Write("m.out", of(value));
+    return project.Gate();
+  };
+  const std::string_view rule = "metric: complexity, max: 15, ratchet: true, slack: 2";
+  Record(rule, {of(16), of(17)});
+  EXPECT_EQ(Outcome(gate(18)), "pass");
+  Record(rule, std::vector(35, of(18)));
+  EXPECT_EQ(Outcome(gate(18)), "pass");
+  EXPECT_EQ(FindingFor("f", gate(19)).baseline, 16);
+  EXPECT_EQ(Outcome(gate(19)), "fail: f");
+  Record(rule, {of(25)});
+  EXPECT_EQ(Outcome(gate(25)), "pass");
 }
 
 TEST_F(RecordedTest, AnExactRegressionThatWasRevertedIsNoFalseAlarm) {

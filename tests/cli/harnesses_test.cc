@@ -96,7 +96,29 @@ TEST_F(FakeHarnessTest, AFailedSetupLeavesNoOldResults) {
                  "sources: {s: {setup: exit 1, measure: {command: sh bench.sh, harness: gbench}}}\n"
                  "rules: [{id: speed, metric: time, max_regression: 5%}]\n");
   EXPECT_EQ(RunCli({"measure"}, project_.root()).status, 2);
-  EXPECT_HAS(Outcome(project_.Gate()), "run `noworse measure` first");
+  EXPECT_HAS(Outcome(project_.Gate()), "did not finish");
+}
+
+TEST_F(FakeHarnessTest, APartNeverStandsForTheWhole) {
+  project_.Do("accept --measure");
+  project_.Write("times", "a 50 50\nb 200 200\n");
+  project_.Do("measure --match a");
+  EXPECT_HAS(Outcome(project_.Gate()), "was measured with --match");
+  EXPECT_EQ(Outcome(project_.Gate("check --partial")), "pass");
+  EXPECT_HAS(project_.Run("record").err, "was measured with --match");
+  project_.Do("accept");
+  project_.Write("times", "a 100 100\nb 400 400\n");
+  project_.Do("measure");
+  EXPECT_EQ(Outcome(project_.Gate()), "fail: a b");
+}
+
+TEST_F(FakeHarnessTest, CheckMeasuresAndSettlesInOneStep) {
+  project_.Write("times", "a 50 50\nb 100 100\n");
+  project_.Do("accept --measure");
+  project_.Shell(
+      "git checkout -q times; rm ran; git add .; git commit -qm baseline; git switch -qc topic");
+  // Both have doubled since the baseline, but only one of them since the base.
+  EXPECT_EQ(Outcome(With("a 100 100\nb 220 220\n", "check --measure")), "fail: b");
 }
 
 TEST_F(FakeHarnessTest, SeesAddedAndRemovedBenchmarksAndAggregates) {
@@ -117,9 +139,11 @@ TEST_F(FakeHarnessTest, MeasureWritesFilesThatCanBeStoredAndSettled) {
   project_.Do("measure");
   EXPECT_EQ(Outcome(project_.Gate()), "fail: b");
   // The machine was only busy.
-  EXPECT_EQ(Outcome(With("a 100 100\nb 200 200\n", "check --settle --base main")), "pass");
+  EXPECT_EQ(Outcome(With("a 100 100\nb 200 200\n", "check --settle --base main --assume-fresh")),
+            "pass");
   EXPECT_EQ(RunsOf('a'), 0U);
-  const Report settled = With("a 100 100\nb 220 220\n", "check --settle --base main");
+  const Report settled =
+      With("a 100 100\nb 220 220\n", "check --settle --base main --assume-fresh");
   EXPECT_EQ(Outcome(settled), "fail: b");
   EXPECT_NEAR(FindingFor("b", settled).change_percent.value_or(0), 10, 1e-6);
 }

@@ -47,26 +47,25 @@ TEST_F(PairedRunTest, StopsOnceSettledAndSetsUpOnce) {
 }
 
 TEST_F(PairedRunTest, ACommandThatOutlastsItsTimeIsStopped) {
-  project_.Write("out.txt", "from before");
-  EXPECT_HAS(Outcome(RunWith("echo half > out.txt; sleep 6000\n", " --budget 50ms")),
+  EXPECT_HAS(Outcome(RunWith(PrintsTime("1") + "sleep 6000\n", " --budget 50ms")),
              "within the budget");
-  EXPECT_EQ(Contents(project_.Path("out.txt")), "from before");
+  EXPECT_HAS(Outcome(project_.Gate()), "did not finish");
   EXPECT_HAS(Outcome(RunWith("", " --budget 5")), "expected a time");
   project_.Write("setup.sh", "sleep 6000\n");
   EXPECT_HAS(Outcome(RunWith("", " --setup-timeout 50ms")), "a longer --setup-timeout");
 }
 
-TEST_F(PairedRunTest, AFileHiddenByAKilledRunComesBack) {
-  project_.Write(".out.txt.noworse-old", "from before");
+TEST_F(PairedRunTest, AFileFromBeforeIsNeitherTakenNorLost) {
+  project_.Shell(PrintsTime("100") + "touch -d 2020-01-01 out.txt");
   EXPECT_HAS(Outcome(RunWith("true\n")), "did not write");
-  EXPECT_EQ(project_.Shell("cat out.txt; ls -A | grep -c out.txt"), "from before1\n");
+  EXPECT_EQ(project_.Shell("wc -l < out.txt; date -r out.txt +%Y"), "1\n2020\n");
 }
 
-TEST_F(PairedRunTest, TheBaseIsBuiltOnceUnlessItsSetUpFailedOrChanged) {
+TEST_F(PairedRunTest, TheBaseKeepsItsBuildUnlessItsSetUpFailedOrChanged) {
   const Scratch outside;
-  project_.Write("setup.sh", Cat("[ -e new ] || { echo >> ", outside.Path("builds"), "; [ -e ",
-                                 outside.Path("works"), " ]; }\n"));
-  project_.Shell("git commit -qam count; touch new");
+  project_.Write("setup.sh", Cat("[ -e built ] || { echo >> ", outside.Path("builds"),
+                                 "; touch built; [ -e ", outside.Path("works"), " ]; }\n"));
+  project_.Shell("git commit -qam count; touch built");
   const auto builds = [&](std::string_view flags = "") {
     RunWith(PrintsTime("100"), flags);
     return Contents(outside.Path("builds")).size();
@@ -78,11 +77,57 @@ TEST_F(PairedRunTest, TheBaseIsBuiltOnceUnlessItsSetUpFailedOrChanged) {
   EXPECT_EQ(builds(" --no-cache"), 3U);
   project_.Write("noworse.yaml", ReplaceAll(kMeasuredRules, "sh setup.sh", "sh ./setup.sh"));
   EXPECT_EQ(builds(), 4U);
-  project_.Write("noworse.yaml", ReplaceAll(kMeasuredRules, "sh setup.sh", "sh setup.sh $LEVEL"));
-  EXPECT_EQ(builds(), 5U);
-  setenv("LEVEL", "-O0", 1);
-  EXPECT_EQ(builds(), 6U);
-  unsetenv("LEVEL");
+}
+
+TEST_F(PairedRunTest, AKeptBaseIsSetUpAgain) {
+  project_.Write("setup.sh", "mkdir build && echo $(($(cat work) * ${BLOAT:-1})) > build/time\n");
+  project_.Write("bench.sh", PrintsTime("$(cat build/time)"));
+  project_.Shell("echo 100 > work; git add .; git commit -qm work; echo 150 > work");
+  setenv("BLOAT", "3", 1);
+  EXPECT_EQ(Outcome(project_.Gate("run --base main")), "fail: Work");
+  unsetenv("BLOAT");
+  project_.Shell("rm -r build");
+  EXPECT_EQ(FindingFor("Work", project_.Gate("run --base main")).baseline, 100);
+}
+
+TEST_F(PairedRunTest, TheBasesSearchPathsLeadIntoItsOwnTree) {
+  project_.Write("bench.sh", PrintsTime("$(cat \"${CODE_PATH#*:}/work\")"));
+  project_.Shell(
+      "mkdir lib; echo 100 > lib/work; git add .; git commit -qm work; echo 150 > lib/work");
+  setenv("CODE_PATH", Cat("/usr/lib:", project_.Path("lib")).c_str(), 1);
+  EXPECT_EQ(Outcome(project_.Gate("run --base main")), "fail: Work");
+  unsetenv("CODE_PATH");
+}
+
+TEST_F(PairedRunTest, BothSidesMayNotInstallOneProgram) {
+  const Scratch outside;
+  const std::string tool = outside.Path("tool");
+  project_.Write("noworse.yaml", Cat("sources: {s: {files: out.txt, setup: install bench.sh ", tool,
+                                     ", run: ", tool, "}}\nrules: [{max_regression: 5%}]\n"));
+  EXPECT_EQ(Outcome(RunWith(PrintsTime("100"))), "pass");
+  EXPECT_HAS(Outcome(RunWith(PrintsTime("900"))), "both sides would run one program");
+}
+
+TEST_F(PairedRunTest, NewRulesDoNotExcuseABaseThatCannotBeMeasured) {
+  project_.Shell(
+      "git rm -q --cached noworse.yaml; echo app.sh > .gitignore; git add .gitignore; git commit "
+      "-qm none; cp bench.sh app.sh");
+  project_.Write("noworse.yaml",
+                 "sources: {s: {files: out.txt, run: sh app.sh}}\nrules: [{max_regression: 5%}]\n");
+  EXPECT_HAS(Outcome(project_.Gate("run --base main")), "could not be measured");
+  project_.Shell("git add -f app.sh");
+  const Report added = project_.Gate("run --base main");
+  EXPECT_EQ(Outcome(added), "pass");
+  EXPECT_EQ(added.rules.at(0).checked, 0U);
+}
+
+TEST_F(PairedRunTest, BisectBlamesNoCommitForWhatTheGoodOneFails) {
+  project_.Write("noworse.yaml", ReplaceAll(kMeasuredRules, "max_regression: 5%", "max: 50ns"));
+  project_.Shell(
+      "git commit -qam bound; git commit -q --allow-empty -m a; git commit -q --allow-empty -m b");
+  const Report report = project_.Gate("bisect HEAD~2");
+  EXPECT_EQ(report.commit, "");
+  EXPECT_HAS(Join(report.alerts, ""), "no later commit is to blame");
 }
 
 TEST_F(PairedRunTest, BothSidesMayNotWriteOneFile) {

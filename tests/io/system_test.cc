@@ -76,7 +76,8 @@ TEST(FindFilesTest, MatchesPatterns) {
   EXPECT_EQ(found("*/*.txt"), "d/c.txt");
   EXPECT_EQ(found("**/?.txt"), "a.txt d/c.txt d/e/f.txt");
   EXPECT_EQ(found("d/**"), "d/c.txt d/e/f.txt");
-  EXPECT_EQ(found("d"), "d/c.txt");
+  EXPECT_EQ(found("d"), "d/c.txt d/e/f.txt");
+  EXPECT_EQ(found("d/e**.txt"), "d/e/f.txt");
   EXPECT_EQ(found(scratch.Path("*.csv")), "b.csv");
   EXPECT_EQ(found("*.json"), "");
 }

@@ -221,12 +221,13 @@ TEST(TimingHistoryTest, OneLuckySampleDoesNotSpeakForARun) {
             "fail: b");
 }
 
-TEST(CpuModelTest, TimingsFromAnotherModelAreAtMostInconclusive) {
+TEST(CpuModelTest, TimingsFromAnotherModelNeverFail) {
   Suite suite(20, 3);
   const std::vector<RunPtr> past = suite.History(1, "Fast 9000");
-  const Report report = JudgeTimes(past, {suite.Measure(20, 2, "Slow 100")});
+  const Report report = JudgeTimes(past, {suite.Measure(20, 1.5, "Slow 100")});
   EXPECT_EQ(report.verdict, Verdict::kInconclusive);
   EXPECT_HAS(Join(report.alerts, ""), "Slow 100");
+  EXPECT_HAS(Outcome(JudgeTimes(past, {suite.Measure(20, 2.5, "Slow 100")})), "error: source");
 }
 
 TEST(CpuModelTest, HistoryFromTheSameModelIsPreferred) {

@@ -22,8 +22,13 @@ TEST(DirectionTest, RatesAndScoresRiseHoweverTheyAreSpelt) {
 
 TEST(DirectionTest, HarmFallsWhateverStandsBesideIt) {
   for (const std::string_view name :
-       {"error_rate", "missed coverage", "complexity score", "allocs"})
+       {"error_rate", "allocs", "page_faults_per_sec", "cache misses/s"})
     EXPECT_EQ(DirectionOfName(name), "lower") << name;
+  for (const std::string_view name :
+       {"missed coverage", "complexity score", "time_saved", "error budget"})
+    EXPECT_EQ(DirectionOfName(name), "lower?") << name;
+  EXPECT_EQ(DirectionOfName("requests_per_sec"), "higher");
+  EXPECT_EQ(DirectionOfName("wakeups_per_sec"), "higher?");
   EXPECT_EQ(DirectionOfName("errors", "/s"), "lower");
   EXPECT_EQ(DirectionOfName("coverage", "ns"), "lower");
 }

@@ -70,11 +70,31 @@ TEST(DiagnosticsTest, CountsARepeatOnceAndNoContext) {
   EXPECT_EQ(RowsOf(warning + warning), "-Wunused (a.h): findings=1\n");
 }
 
+TEST(DiagnosticsTest, AToolThatDidNotFinishHasFoundNothing) {
+  const std::string finding = "a.py:1:1: F401 'os' imported but unused\n";
+  for (const std::string_view end :
+       {"Traceback (most recent call last):", "sh: 1: flake8: not found", "Killed",
+        "Segmentation fault (core dumped)", "bash: line 1:  4711 Killed     mypy .",
+        "Found 1 error in 1 file (errors prevented further checking)",
+        "b.c:1:10: fatal error: z.h: No such file", "panic: runtime error: index out of range",
+        "FATAL ERROR: Reached heap limit"})
+    EXPECT_THAT(RowsOf(Cat(finding, end, "\n")), HasSubstr("fix that, and run it again")) << end;
+  EXPECT_EQ(RowsOf(finding + "make: *** [Makefile:2: lint] Error 1\n"),
+            "F401 (a.py): findings=1\n");
+  const auto sarif = [](std::string_view runs) {
+    return RowsOf(Cat(R"({"version": "2.1.0", "runs": [)", runs, "]}"));
+  };
+  EXPECT_THAT(
+      sarif(R"({"results": [{"ruleId": "r"}], "invocations": [{"executionSuccessful": false}]})"),
+      HasSubstr("says that it failed"));
+  EXPECT_THAT(sarif(""), HasSubstr("it has no run"));
+}
+
 TEST(DiagnosticsTest, NothingFoundIsCleanOnlyIfTheToolRan) {
   const ReadOptions named = {.format = "diagnostics"};
   EXPECT_EQ(RowsOf("", named), "");
   EXPECT_THAT(DoubtsOf("cc -c a.c\n", named), HasSubstr("t:1: taken for a clean run"));
-  EXPECT_THAT(DoubtsOf("", {.format = "sarif"}), HasSubstr("check that the linter did not crash"));
+  EXPECT_THAT(DoubtsOf("", {.format = "sarif"}), HasSubstr("a tool that finishes writes sarif"));
   EXPECT_EQ(RowsOf("Success: no issues found in 3 source files\n"), "");
   EXPECT_THAT(RowsOf(""), HasSubstr("give the source its `format`"));
   for (const std::string_view text :

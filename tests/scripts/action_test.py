@@ -224,7 +224,8 @@ class CommentTest(ActionCase):
 
     def test_a_huge_report_fits(self):
         def table(size):
-            return "name,size\n" + "".join(f"{'n' * 200}{i},{size}\n" for i in range(5000))
+            rows = "".join(f"{'n' * 200}{i},{size}\n" for i in range(5000))
+            return f"name,size\nparse,1\n{rows}"
 
         self.push({"sizes.csv": table(100)})
         self.expect(self.pull_request({"sizes.csv": table(200)}, args="--all"), 1, "fail")

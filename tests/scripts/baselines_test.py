@@ -154,10 +154,10 @@ class AncestryTest(StoreCase):
             self.check(*flags, status=0)["policy_changes"][1]["kind"], "baseline worsened"
         )
 
-    def test_a_distant_baseline_is_named_and_then_inconclusive(self):
+    def test_a_distant_baseline_is_named_and_then_no_basis_for_a_verdict(self):
         self.commit({"noworse.yaml": rules("{branch: noworse-baselines, max_distance: 2}")})
         recorded = self.keep(100)
-        for distance, status, verdict in ((1, 1, "fail"), (2, 1, "fail"), (3, 0, "inconclusive")):
+        for distance, status, verdict in ((1, 1, "fail"), (2, 1, "fail"), (3, 2, "error")):
             self.commit({"sizes.csv": sizes(150)})
             report = self.check("--base=main", status=status)
             self.assertEqual(report["verdict"], verdict)

@@ -1,8 +1,10 @@
 #!/usr/bin/python3
 """Every harness passes the same cases with its real tool. The tool's own report is the answer.
 
-Each has a small project in tests/conformance/. Its two benchmarks call Work(), whose loop runs
-1000 times for each unit of size. The second has ten times the size of the first.
+Each has a small project in tests/conformance/, in a folder that is named after the harness. Its two
+benchmarks call Work(), whose loop runs 1000 times for each unit of size. The cases edit that
+"1000". The second benchmark has ten times the size of the first. Both print lines that could be
+taken for the tool's own. A subclass of Conformance gives the attributes and own_times().
 """
 
 import json
@@ -115,6 +117,15 @@ class GoogleBenchmarkTest(Conformance, unittest.TestCase):
         text = self.shell("./bench.out --benchmark_min_time=0.1 --benchmark_format=json")
         return {each["name"]: each["real_time"] for each in json.loads(text)["benchmarks"]}
 
+    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
+    def test_counts_a_benchmark_that_reports_aggregates_alone(self):
+        plain = self.measure("instructions")["Spin/10"]["value"]
+        path = self.folder / "bench.cc"
+        settings = '->Name("Spin ")->Repetitions(3)->ReportAggregatesOnly()'
+        path.write_text(path.read_text().replace("->Arg(100)", settings))
+        (series,) = self.measure("instructions").values()
+        self.assertAlmostEqual(series["value"] / plain, 1, delta=0.01)
+
 
 class GoTest(Conformance, unittest.TestCase):
     harness = "go"
@@ -125,7 +136,7 @@ class GoTest(Conformance, unittest.TestCase):
 
     def own_times(self):
         text = self.shell("./work.out -test.bench=. -test.benchtime=0.1s -test.cpu=2")
-        results = re.findall(r"(?m)^Benchmark(\S+)-2\s+\d+\s+([\d.]+) ns/op", text)
+        results = re.findall(r"(?s)Benchmark(\S+)-2 *\t.*?\s([\d.]+) ns/op", text)
         return {name: float(time) for name, time in results}
 
 

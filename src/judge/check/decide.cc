@@ -3,27 +3,69 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
+
 namespace noworse {
 namespace {
 
 using Reason = Outcome::Reason;
 
-// An excuse is heard only for a change that stands clear of the noise, and acquits only with proof.
-Reason ReasonFor(const Check& check, const Violation& violation, double alpha) {
-  const std::optional<Excuse>& excuse = violation.evidence.excuse;
-  const bool significant = violation.evidence.least_alpha() <= alpha;
-  if (significant && excuse && excuse->proven) return Reason::kProvenExcuse;
+// Pairs are measured against the base itself.
+bool RestsOnStaleBaseline(const Check& check, const Violation& violation) {
   const Limit* limit = violation.limit;
   const bool needs_baseline =
       limit == nullptr || limit->ratchet || limit->type == Limit::Type::kRegression;
-  if (check.comparison->is_stale() && needs_baseline) return Reason::kStale;
-  if (!significant) return Reason::kNotSignificant;
-  return excuse ? Reason::kLikelyExcuse : Reason::kSignificant;
+  return needs_baseline && check.comparison->is_stale() &&
+         violation.evidence.basis != Basis::kPairs;
+}
+
+// An excuse is heard only for a change that stands clear of the noise, and acquits only with proof.
+Reason ReasonFor(const Check& check, const Violation& violation, double alpha) {
+  const Evidence& evidence = violation.evidence;
+  const std::optional<Excuse>& excuse = evidence.excuse;
+  const bool significant = evidence.least_alpha() <= alpha;
+  if (significant && excuse && excuse->proven) return Reason::kProvenExcuse;
+  const bool is_clear = evidence.is_past_ceiling || evidence.is_exact();
+  if (RestsOnStaleBaseline(check, violation)) {
+    // The user has said that an earlier commit let this in.
+    const bool is_waived = !check.comparison->sides().stored()->outdated_by.empty();
+    return is_clear && !is_waived && violation.type != Violation::Type::kUnacceptedGain
+               ? Reason::kUnjudged
+               : Reason::kStale;
+  }
+  if (significant) return excuse && !is_clear ? Reason::kLikelyExcuse : Reason::kSignificant;
+  if (!is_clear) return Reason::kNotSignificant;
+  return evidence.HasDoubt<doubts::OtherCpu>() || evidence.HasDoubt<doubts::NoRunOnThisCpu>()
+             ? Reason::kUnjudged
+             : Reason::kPastCeiling;
+}
+
+// One for each source.
+std::vector<std::string> DescribeUnjudged(std::span<const Outcome> outcomes) {
+  std::vector<std::string> errors;
+  Names sources;
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.reason != Reason::kUnjudged || outcome.status != Status::kInconclusive ||
+        !sources.insert(outcome.source()).second)
+      continue;
+    const Check& check = *outcome.check;
+    const bool is_stale = RestsOnStaleBaseline(check, *outcome.violation);
+    errors.push_back(Cat(
+        "source ", Quoted(outcome.source()),
+        " cannot be judged: ", Quoted(Describe((*check.comparison)[outcome.violation->item])),
+        " clearly breaks rule ", Quoted(check.rule->id), ", but the baseline is ",
+        is_stale ? "too far back to blame this change; record the base"
+                 : "from another CPU model; record one on this kind of machine",
+        ", or compare with the base itself by ",
+        outcome.violation->evidence.is_exact() ? "`noworse run`" : "`noworse check --measure`"));
+  }
+  return errors;
 }
 
 Status StatusFor(Reason reason, const Violation& violation) {
   const bool only_warns = violation.severity == Severity::kWarn;
-  if (reason == Reason::kSignificant) return only_warns ? Status::kWarn : Status::kFail;
+  if (reason == Reason::kSignificant || reason == Reason::kPastCeiling)
+    return only_warns ? Status::kWarn : Status::kFail;
   // A doubtful warning must not make the verdict inconclusive, which --strict would fail.
   if (reason != Reason::kProvenExcuse) return only_warns ? Status::kInfo : Status::kInconclusive;
   // A change in inlining costs nothing here, but is worth knowing of.
@@ -42,7 +84,7 @@ bool IsPastABound(const Check& check, Item item) {
 
 bool IsOpen(Reason reason, const Evidence& evidence, double alpha) {
   if (evidence.basis != Basis::kPairs || evidence.doubt) return false;
-  return reason == Reason::kNotSignificant ||
+  return reason == Reason::kNotSignificant || reason == Reason::kPastCeiling ||
          (reason == Reason::kSignificant && evidence.p_past_limit > alpha);
 }
 
@@ -131,6 +173,7 @@ Decision Decide(const Violations& violations, const Waivers& waivers) {
       outcome.waiver = matcher.Match(*outcome.check, *outcome.violation);
     outcome.status = outcome.waiver.waives() ? Status::kWaived : outcome.found;
   }
+  decision.unjudged = DescribeUnjudged(decision.outcomes);
   matcher.ReportUnused(waivers.warn_of_idle, decision.warnings, decision.errors);
   return decision;
 }

@@ -19,7 +19,11 @@ struct Outcome {
   enum class Reason : uint8_t {
     kSignificant,
     kNotSignificant,
+    kPastCeiling,  // Noise could explain it by its model, but it is too large for that.
     kStale,
+    // It is too clear to pass, but its baseline is stale or from another CPU, so it cannot be
+    // blamed.
+    kUnjudged,
     kLikelyExcuse,  // It may be no regression, but the counts do not show that.
     kProvenExcuse,
   };
@@ -43,6 +47,7 @@ struct Decision {
   std::vector<Outcome> outcomes;
   std::vector<std::string> warnings;
   std::vector<std::string> errors;
+  std::vector<std::string> unjudged;  // Errors too, unless pairs settle what they are about.
 };
 
 struct Waivers {

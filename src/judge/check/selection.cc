@@ -6,6 +6,7 @@
 #include "judge/check/metric_choice.h"
 #include "judge/check/name_matcher.h"
 #include "judge/compare/faults.h"
+#include "judge/noise/ceiling.h"
 
 namespace noworse {
 namespace {
@@ -50,6 +51,10 @@ std::optional<Evidence> Selection::Test(Item item, const Limit& limit,
   if (!weigh_noise || !noise->Covers(item))
     return TestExact(table->At(item), limit, weigh_noise ? table->metric().tolerance : 0);
   std::optional<Evidence> evidence = noise->Test(item, limit, paths);
+  if (!evidence || !evidence->is_past_ceiling) {
+    const std::optional<Evidence> mean = TestMean(*table, item, limit);
+    if (mean && (!evidence || mean->is_past_ceiling)) return mean;
+  }
   // Pairs and aggregates cannot see that another symbol displaced a share. The symbols' model can.
   const Selection& symbols = parts ? *parts : *this;
   if (evidence && !evidence->excuse && shares && !symbols.items.empty() &&

@@ -44,6 +44,19 @@ std::optional<Evidence> TestGain(const Check& check, Item item, const Limit& lim
   return is_clear ? evidence : std::nullopt;
 }
 
+// Slack that earlier records have used is not given again, but a value may stay where it is.
+std::optional<Evidence> TestWithSlackLeft(const Check& check, Item item, const Limit& limit,
+                                          const CallPaths* paths) {
+  std::optional<Evidence> evidence = check.Test(item, limit, paths);
+  if (evidence || !limit.has_slack() || check.parts || check.table->IsNoisy(item)) return evidence;
+  const Values values = check.table->At(item);
+  if (!limit.IsWorse(values.current, values.baseline)) return std::nullopt;
+  const Values whole = {check.table->BeforeSlack(item, limit), values.current};
+  return whole.baseline != values.baseline && limit.IsCrossed(whole)
+             ? std::optional(Evidence{whole})
+             : std::nullopt;
+}
+
 // Of the limits that the series breaks, the one with the strongest evidence. A cost that `moved`
 // excuses a regression, and no bound.
 std::optional<Violation> WorstViolation(const Check& check, Item item, const Values& values,
@@ -56,7 +69,7 @@ std::optional<Violation> WorstViolation(const Check& check, Item item, const Val
   std::optional<Violation> worst;
   for (const NamedLimit& limit : terms.limits) {
     Violation::Type type = Violation::Type::kPastLimit;
-    std::optional<Evidence> evidence = check.Test(item, limit, paths);
+    std::optional<Evidence> evidence = TestWithSlackLeft(check, item, limit, paths);
     if (!evidence) {
       type = Violation::Type::kUnacceptedGain;
       evidence = TestGain(check, item, limit, values.baseline);
@@ -103,6 +116,8 @@ class ViolationFinder {
     const ItemSet examined =
         LooksAtUnchanged(check) ? check.items : check.items.Intersect(table.MayDiffer());
     CheckResult result = {&check, check.only_membership ? 0 : check.items.size() - examined.size()};
+    const bool can_judge = check.comparison->has_baseline() || LooksAtUnchanged(check) ||
+                           (check.parts && check.parts->comparison->has_baseline());
     std::optional<CallPaths> paths;
     if (const ItemSet suspects = table.is_profile() ? Suspects(check, examined) : ItemSet();
         !suspects.empty())
@@ -113,7 +128,7 @@ class ViolationFinder {
       if (check.only_membership) return;
       const Values values = check.Estimate(item);
       if (IsAbsent(values.current) || check.Ignores(item, values)) return;
-      ++result.checked;
+      result.checked += can_judge ? 1 : 0;
       if (auto violation = WorstViolation(check, item, values, paths ? &*paths : nullptr))
         result.violations.push_back(*std::move(violation));
     });

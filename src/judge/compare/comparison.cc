@@ -31,45 +31,31 @@ bool HasSeries(const Run& run, const Identity& identity, const Metric& metric) {
   return row != kNoRow && run.FindColumn(metric.name, row) != nullptr;
 }
 
-// Whether `other` lacks a series of `run` that a record should not lose unnoticed: a benchmark, or
-// with `cut_off` anything but a symbol.
-bool IsMissingFrom(const Run& other, const Run& run, RowId row, const Column& column,
-                   bool cut_off) {
-  const Kind kind = column.metric.kind;
-  return (PolicyOf(kind).is_workload || (cut_off && kind == Kind::kCode)) && column.Has(row) &&
+// Whether `other` lacks a benchmark's series of `run`.
+bool IsMissingFrom(const Run& other, const Run& run, RowId row, const Column& column) {
+  return column.metric.policy().is_workload && column.Has(row) &&
          !HasSeries(other, run.rows[row], column.metric);
 }
 
-bool LacksSome(const Run& baseline, const Run& current, bool cut_off) {
+bool LacksSome(const Run& baseline, const Run& current) {
   return std::ranges::any_of(current.columns, [&](const Column& column) {
-    const bool matters = cut_off || column.metric.policy().is_workload;
-    for (RowId row = 0; matters && row < column.values.size(); ++row) {
-      if (IsMissingFrom(baseline, current, row, column, cut_off)) return true;
+    for (RowId row = 0; column.metric.policy().is_workload && row < column.values.size(); ++row) {
+      if (IsMissingFrom(baseline, current, row, column)) return true;
     }
     return false;
   });
 }
 
-// Whether a run is smaller than another by more than one change usually deletes.
-bool LooksCutOff(const Run& run, const Run& other) {
-  return 10 * run.rows.size() * run.columns.size() < 9 * other.rows.size() * other.columns.size();
-}
-
-// The newest record. What it lacks after a lost shard, a failed run or a file that was cut off
-// comes from the records before it, back to the last that was accepted.
+// The newest record. A benchmark that it lacks, as after a failed run, comes from the records
+// before it, back to the last that was accepted.
 absl::StatusOr<RunPtr> NewestValues(std::span<const Record> records, const Run& current) {
   if (records.empty()) return std::make_shared<const Run>();
   ASSIGN_OR_RETURN(RunPtr newest, Pool(records.back().runs));
-  std::array<std::optional<bool>, 2> lacks;  // By whether it looks cut off.
-  for (size_t i = records.size() - 1; i > 0 && !records[i].accepted; --i) {
-    const bool cut_off = LooksCutOff(*newest, *records[i - 1].runs.back());
-    std::optional<bool>& known = lacks[cut_off ? 1 : 0];
-    if (!known) known = LacksSome(*newest, current, cut_off);
-    if (!*known) continue;
-    lacks = {};
+  for (size_t i = records.size() - 1; i > 0 && !records[i].accepted && LacksSome(*newest, current);
+       --i) {
     ASSIGN_OR_RETURN(const RunPtr earlier, Pool(records[i - 1].runs));
     const auto fills_gap = [&](RowId row, const Column* column) {
-      return column != nullptr && IsMissingFrom(*newest, *earlier, row, *column, cut_off) &&
+      return column != nullptr && IsMissingFrom(*newest, *earlier, row, *column) &&
              HasSeries(current, earlier->rows[row], column->metric);
     };
     const std::array<RunPart, 2> parts = {{
@@ -128,6 +114,7 @@ void Comparison::PairColumns() {
   std::vector<const Column*> partners(columns.size());
   std::vector<const Column*> unpaired;
   for (const Column& old : baseline_->columns) {
+    if (old.metric.name.ends_with(kBeforeSlack)) continue;
     size_t best = 0;
     int most = 0;
     for (size_t i = 0; i < columns.size(); ++i) {
@@ -142,6 +129,17 @@ void Comparison::PairColumns() {
   }
   for (size_t i = 0; i < columns.size(); ++i) tables_.emplace_back(*this, partners[i], &columns[i]);
   for (const Column* old : unpaired) tables_.emplace_back(*this, old, nullptr);
+}
+
+bool Comparison::is_from_other_cpu() const {
+  const std::string& model = current_->cpu_model;
+  const auto is_alike = [&](const RunPtr& run) {
+    return run->cpu_model.empty() || run->cpu_model == model;
+  };
+  return has_baseline() && !model.empty() &&
+         std::ranges::none_of(sides_.records(), [&](const Record& record) {
+           return std::ranges::any_of(record.runs, is_alike);
+         });
 }
 
 size_t Comparison::CountSeries() const {

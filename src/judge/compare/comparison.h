@@ -75,6 +75,8 @@ class Comparison {
   bool paired() const { return sides_.paired() != nullptr && has_baseline(); }
   bool is_stale() const { return sides_.stored() != nullptr && sides_.stored()->is_stale(); }
 
+  // Whether no run of the baseline is from the CPU model of the current ones.
+  bool is_from_other_cpu() const;
   // Each side's runs pooled. The baseline is its newest record, and is empty if there is none.
   const Run& current() const { return *current_; }
   const Run& baseline() const { return *baseline_; }

@@ -149,6 +149,13 @@ absl::Status CheckSameProgram(const Comparison& comparison) {
   const bool partial = comparison.sides().partial;
   for (const bool profiles : {false, true}) {
     const Loss loss = MeasureLoss(comparison, profiles);
+    if (const std::string& cut = comparison.current().may_be_cut;
+        !cut.empty() && !partial && loss.gone > (profiles ? 0.1 * loss.whole : 0)) {
+      return Error(
+          "%s; the baseline's %s is missing, so is it whole? If it is, run `noworse accept "
+          "--force`",
+          cut, Quoted(Describe(comparison[loss.example])));
+    }
     const double allowed = partial ? 1 - 1e-9 : profiles ? 0.9 : 0.5;
     if (loss.gone <= allowed * loss.whole) continue;
     const std::string how_much =
@@ -170,6 +177,13 @@ absl::Status CheckSeries(const MetricTable& table, Item item) {
     return absl::OkStatus();
   const Comparison& comparison = table.comparison();
   if (fault == Fault::kOtherUnit) return OtherUnit(comparison, table.metric().name, item);
+  if (fault == Fault::kEmptied) {
+    return Error(
+        "%s: %s of %s fell from %s to 0, so its build seems to have failed; if it is meant, run "
+        "`noworse accept --force`",
+        comparison.current().path, table.metric().name, Quoted(Describe(comparison[item])),
+        FormatValue(table.At(item).baseline, kBytes));
+  }
   if (fault == Fault::kBenchmarkFailed) {
     return Error("%s, so it cannot be judged; fix it, or exclude it from the rule",
                  DescribeFailure(comparison, item));
@@ -201,11 +215,11 @@ Faults FindFaults(const MetricTable& table, const ItemSet& items) {
 }
 
 bool MayHaveFaults(const Comparison& comparison) {
-  const auto has_namesake = [&](const MetricTable& table) {
-    return comparison.FindTable(table.metric().name) != &table;
+  const auto is_suspect = [&](const MetricTable& table) {
+    return comparison.FindTable(table.metric().name) != &table || IsSizeOfBuild(table.metric());
   };
   return !comparison.current().flaws.empty() || comparison.current().HasUnreadableValue() ||
-         std::ranges::any_of(comparison.tables(), has_namesake);
+         std::ranges::any_of(comparison.tables(), is_suspect);
 }
 
 std::string NoSuchMetric(const Comparison& comparison, std::string_view metric) {

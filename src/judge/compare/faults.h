@@ -15,8 +15,9 @@ namespace noworse {
 // that disagree, and so are no repeats of one thing.
 absl::Status CheckProfiles(const Comparison& comparison);
 
-// An error if so much of the baseline is gone that these must be the files of something else. When
-// only a part was measured, it is one only if nothing is left.
+// An error if so much of the baseline is gone that these must be the files of something else, or if
+// some is gone from a file that may be cut off. When only a part was measured, it is one only if
+// nothing is left.
 absl::Status CheckSameProgram(const Comparison& comparison);
 
 // An error for a series that a side lists, and that has a fault.

@@ -38,6 +38,7 @@ struct Limit {
   double bound = 0;
   bool ratchet = false;
 
+  bool has_slack() const { return ratchet && (amount > 0 || percent > 0); }
   // Whether the threshold depends on this baseline, which may be kAbsent.
   bool RestsOn(double baseline) const;
   // The worst value allowed; kAbsent when that needs a baseline and there is none.

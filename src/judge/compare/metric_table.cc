@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "judge/compare/comparison.h"
 #include "stats/quantile.h"
 
@@ -41,6 +42,14 @@ Values MetricTable::At(Item item) const {
   return values;
 }
 
+double MetricTable::BeforeSlack(Item item, const Limit& limit) const {
+  const double baseline = At(item).baseline;
+  const RowId old = comparison_.BaselineRow(item);
+  const double before =
+      ValueOf(comparison_.baseline().FindColumn(Cat(metric().name, kBeforeSlack), old), old);
+  return limit.IsWorse(baseline, before) ? before : baseline;
+}
+
 bool MetricTable::ListedIn(Runs runs, Item item) const {
   return std::ranges::any_of(runs,
                              [&](const AlignedRun& run) { return !SamplesIn(run, item).empty(); });
@@ -77,6 +86,7 @@ Fault MetricTable::FaultOf(Item item) const {
   const RowId old = comparison_.BaselineRow(item);
   const Values pooled = {ValueOf(baseline_, old), ValueOf(current_, item)};
   if (IsUnreadable(pooled.baseline) || IsUnreadable(pooled.current)) return Fault::kNotFinite;
+  if (pooled.current == 0 && pooled.baseline > 0 && IsSizeOfBuild(metric())) return Fault::kEmptied;
   if (IsAbsent(pooled.baseline) == IsAbsent(pooled.current) || is_profile()) return Fault::kNone;
   const Column* namesake = IsAbsent(pooled.current)
                                ? comparison_.current().FindColumn(metric().name, item)

@@ -10,6 +10,7 @@
 #include "base/lazy.h"
 #include "judge/compare/item_set.h"
 #include "judge/compare/limit.h"
+#include "model/units.h"
 
 // One metric of a comparison: its value for every item, in every run.
 namespace noworse {
@@ -22,7 +23,13 @@ using Runs = std::span<const AlignedRun>;
 inline constexpr double kLeastTestedPercent = 0.5;
 
 // Why a series cannot be judged.
-enum class Fault : uint8_t { kNone, kBenchmarkFailed, kNotFinite, kOtherUnit };
+enum class Fault : uint8_t { kNone, kBenchmarkFailed, kNotFinite, kOtherUnit, kEmptied };
+
+// A build that works makes nothing of size 0 that had a size before.
+inline bool IsSizeOfBuild(const Metric& metric) {
+  return metric.kind == Kind::kCode && metric.unit == kBytes &&
+         (metric.name == "size" || metric.name == "text");
+}
 
 class MetricTable {
  public:
@@ -53,6 +60,9 @@ class MetricTable {
 
   // The newest record's value and the current one. A missing symbol has what ValueIn() gives it.
   Values At(Item item) const;
+  // The baseline's value, or the better one that it had before records used some of the limit's
+  // slack.
+  double BeforeSlack(Item item, const Limit& limit) const;
   // Whether the side's files list the series.
   bool InBaseline(Item item) const;
   bool InCurrent(Item item) const;

@@ -147,6 +147,7 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   Report report = {.warnings = judgement.resolution.warnings, .rules = SummarizeRules(judgement)};
   for (const auto& problem : judgement.resolution.problems) report.errors.push_back(problem.text);
   std::ranges::copy(decision.errors, std::back_inserter(report.errors));
+  std::ranges::copy(decision.unjudged, std::back_inserter(report.errors));
   std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));
   // Growing would copy them all, so there is room for the changes that are listed too.
   report.findings.reserve(2 * decision.outcomes.size());

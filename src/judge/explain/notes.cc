@@ -15,6 +15,8 @@ std::string NoteOnBasis(const Evidence& evidence) {
       return "the noise is unknown (the baseline is one sample), so the bare limit decided";
     case Basis::kNoSampleCount:
       return "the file gives no sample count, so the bare limit decided";
+    case Basis::kMeans:
+      return "these are the means, which occasional slow calls have raised";
     case Basis::kPairs:
     case Basis::kUsual:
       break;
@@ -43,6 +45,9 @@ struct NoteOnDoubt {
   std::string operator()(doubts::SameWork) const {
     return "both sides execute the same instructions, with the same simulated misses, so the "
            "likely reason is code placement";
+  }
+  std::string operator()(doubts::RareSlowCalls) const {
+    return "these are the means, which a few slow calls have raised";
   }
   std::string operator()(doubts::WithinTolerance doubt) const {
     return absl::StrFormat("these counts repeat only within %g%%", doubt.percent);
@@ -81,7 +86,10 @@ std::string NoteOn(const Excuse& excuse, const Values& values) {
 std::string NoteOn(const Outcome& outcome) {
   using enum Outcome::Reason;
   const Evidence& evidence = outcome.violation->evidence;
-  if (outcome.reason == kStale) return "the baseline is too far back to blame this change";
+  if (outcome.reason == kStale ||
+      (outcome.reason == kUnjudged && outcome.check->comparison->is_stale()))
+    return "the baseline is too far back to blame this change";
+  if (outcome.reason == kPastCeiling) return "every sample is far worse than all of the baseline's";
   if (outcome.reason == kLikelyExcuse || outcome.reason == kProvenExcuse)
     return NoteOn(*evidence.excuse, evidence);
   std::string note = NoteOn(evidence, outcome.check->table->metric());

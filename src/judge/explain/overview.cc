@@ -21,7 +21,7 @@ void RemarkOnCpu(const Comparison& comparison, Report& report) {
           absl::StrFormat("%s: measured on the CPU model %s, but the baseline on %s; %s",
                           comparison.sides().source, Quoted(current), Quoted(baseline),
                           any_alike ? "timings are compared with earlier runs on the same model"
-                                    : "timings are at most inconclusive"));
+                                    : "so no timing can fail"));
 }
 
 void RemarkOnDistance(const Comparison& comparison, Report& report) {
@@ -29,9 +29,9 @@ void RemarkOnDistance(const Comparison& comparison, Report& report) {
   if (sides.stored() == nullptr) return;
   const Baseline& baseline = *sides.stored();
   if (!baseline.outdated_by.empty()) {
-    return AddOnce(report.alerts,
-                   Cat(sides.source, ": the baseline lacks the regression that ",
-                       ShortId(baseline.outdated_by), " let in, so regressions are inconclusive"));
+    return AddOnce(report.alerts, Cat(sides.source, ": the baseline lacks the regression that ",
+                                      ShortId(baseline.outdated_by),
+                                      " let in, so no regression can be blamed on this change"));
   }
   const int distance = baseline.distance.value_or(0);
   if (distance <= 0 || !comparison.has_baseline()) return;

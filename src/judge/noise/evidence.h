@@ -25,6 +25,7 @@ struct FewSamples {
   double count;
 };
 struct SameWork {};
+struct RareSlowCalls {};
 struct WithinTolerance {
   double percent;
 };
@@ -32,7 +33,7 @@ struct WithinTolerance {
 
 using Doubt = std::variant<doubts::BestWithinLimit, doubts::RecentRunAsBad, doubts::OtherCpu,
                            doubts::NoRunOnThisCpu, doubts::FewSamples, doubts::SameWork,
-                           doubts::WithinTolerance>;
+                           doubts::RareSlowCalls, doubts::WithinTolerance>;
 
 // What is unusual about how the values or the p-value were found.
 enum class Basis : uint8_t {
@@ -41,6 +42,7 @@ enum class Basis : uint8_t {
   kNoSampleCount,
   kCounts,  // The current share is of the baseline's total.
   kPairs,
+  kMeans,  // The values are the means of the samples, whose medians are within the limit.
 };
 
 // The values are those that stand for each side, over all the runs that count.
@@ -58,6 +60,12 @@ struct Evidence : Values {
   // For pairs: the p-value of its being past the limit, where `p_value` is of its having moved.
   double p_past_limit = 0;
 
+  // Every sample is worse than all that the baseline has shown, and by more than doubt may excuse.
+  bool is_past_ceiling = false;
+
+  bool is_exact() const {
+    return !p_value && !doubt && (basis == Basis::kUsual || basis == Basis::kCounts);
+  }
   // The least alpha at which the change is significant: 0 for a certain one, 1 for a doubted one.
   double least_alpha() const { return doubt ? 1 : p_value.value_or(0); }
 

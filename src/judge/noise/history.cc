@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/parallel.h"
+#include "judge/noise/ceiling.h"
 #include "judge/noise/scale.h"
 #include "stats/quantile.h"
 #include "stats/timings.h"
@@ -82,6 +83,7 @@ class HistoryModel final : public NoiseModel {
     } else {
       Screen(item, limit, past, limit.Threshold(other.baseline), evidence);
     }
+    evidence.is_past_ceiling = past_both && IsPastCeiling(table_, item, limit.rising, evidence);
     AddDoubt(evidence, !past_both, doubts::RecentRunAsBad{other.baseline});
     return evidence;
   }
@@ -97,7 +99,6 @@ class HistoryModel final : public NoiseModel {
     const std::string& model = comparison_.current().cpu_model;
     return model.empty() || run.run->cpu_model.empty() || run.run->cpu_model == model;
   }
-  bool IsAllOfOtherCpus() const { return !IsOfThisCpu(*ComparableRuns().front()); }
 
   // The runs of this CPU model; those of others, only if there are none.
   const std::vector<const AlignedRun*>& ComparableRuns() const {
@@ -234,7 +235,7 @@ class HistoryModel final : public NoiseModel {
     const double best = BestCurrent(item, limit.rising);
     const double worst = past.scale.ValueAt(past.worst);
     evidence.noise = Noise{.baseline_runs = past.recent, .current_runs = runs};
-    AddDoubt(evidence, IsAllOfOtherCpus(), doubts::OtherCpu());
+    AddDoubt(evidence, comparison_.is_from_other_cpu(), doubts::OtherCpu());
     const bool reached = !limit.IsCrossed({worst, best});
     const bool best_passes = reached && !limit.IsCrossed({evidence.baseline, best});
     AddDoubt(evidence, best_passes, doubts::BestWithinLimit{best});

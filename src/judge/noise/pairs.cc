@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "judge/noise/ceiling.h"
 #include "judge/noise/scale.h"
 #include "model/units.h"
 #include "stats/pairs.h"
@@ -84,6 +85,8 @@ class PairModel final : public NoiseModel {
     evidence.sure_from = [=](double alpha) {
       return pairs->ValueAt(std::max(past, unmoved + pairs->mean.Radius(alpha / kCaution)));
     };
+    evidence.is_past_ceiling =
+        relative && crossed && IsPastCeiling(table_, item, limit.rising, evidence);
     if (relative && crossed && DidSameWork(item) &&
         evidence.current < kMostByPlacement * evidence.baseline)
       evidence.doubt = doubts::SameWork();

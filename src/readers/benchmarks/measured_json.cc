@@ -76,6 +76,9 @@ absl::Status ReadReport(Json root, Results& results) {
   if (root[kMeasuredKey].Number().value_or(0) != 1)
     return root.Fail("a later release of noworse wrote this; run `noworse measure` again");
   results.builder().SetCpuModel(root["cpu"].text());
+  if (const Json part = root["only_some"]; part.present())
+    results.builder().SetExtent(part.text() == "metrics" ? Extent::kSomeMetrics
+                                                         : Extent::kSomeNames);
   Measures declared;
   if (const Json metrics = root["metrics"]; metrics.present())
     RETURN_IF_ERROR(

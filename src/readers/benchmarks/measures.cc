@@ -77,7 +77,8 @@ Measure MeasureForCounter(std::string_view name) {
   if (name == kItemRate) return MeasureOf(name, kItemsPerSecond);
   Measure measure = InferMeasure(name, SpellsARate(name) ? "/s" : "");
   // Such a counter may be a share or a speed.
-  if (!Lower(name).ends_with("_rate") && !name.ends_with("Rate")) return measure;
+  if (!Lower(name).ends_with("_rate") && Lower(name) != "rate" && !name.ends_with("Rate"))
+    return measure;
   return Noisy(measure.metric.direction_assumed ? WithoutDirection(measure) : measure);
 }
 

@@ -151,6 +151,18 @@ bool SaysBroken(std::string_view line) {
   return Matches(kBroken, line);
 }
 
+// The findings before such a line are not all that there are.
+bool SaysUnfinished(std::string_view line) {
+  static const RE2 kUnfinished(
+      R"(^Traceback \(most recent|^\S+: .*(: (command )?not found|No such file or directory|Permission denied)$|)"
+      R"(^\S*: No module named |^(panic|fatal error): |^(Killed|Terminated|Aborted|Segmentation fault)\b|)"
+      R"(^\S+: (line )?\d+: +(\d+ +)?(Killed|Terminated|Aborted|Segmentation fault)|^\S+: fatal error: |)"
+      R"(errors prevented further|^compilation terminated|(?i:internal compiler error)|INTERNAL ERROR|)"
+      R"(^thread '.*' .*panicked at|^Exception in thread |^FATAL ERROR: |^Oops! Something went wrong|)"
+      R"(^PLEASE submit a bug report|^Error while processing |^make(\[\d+\])?: \*\*\* .*(Killed|Terminated|Interrupt|Stop\.)$)");
+  return Matches(kUnfinished, line);
+}
+
 // Whether a line that was not read has a place in a file and a severity all the same.
 bool LooksLikeFinding(std::string_view line) {
   static const RE2 kFinding(
@@ -165,6 +177,11 @@ class OtherLines {
 
   void Take(std::string_view line, const LineReader& lines) {
     if (Trim(line).empty()) return;
+    if (unfinished_.ok() && SaysUnfinished(line))
+      unfinished_ = lines.Fail(
+          "%s says that the tool did not finish, so this is no clean run; fix that, and run it "
+          "again",
+          Quoted(line));
     if (if_none_.ok() && SaysBroken(line))
       if_none_ =
           lines.Fail("it has no finding, and %s says that this is no clean run", Quoted(line));
@@ -179,15 +196,15 @@ class OtherLines {
   }
 
   absl::Status Conclude(Run& run) const {
-    if (run.rows.size() > 0) {
-      if (!unread_.empty()) run.warnings.push_back(unread_);
-      return absl::OkStatus();
-    }
-    if (!first_.empty() && !says_clean_) run.warnings.push_back(first_);
-    return if_none_.ok() && !unread_.empty() ? Error("%s", unread_) : if_none_;
+    RETURN_IF_ERROR(unfinished_);
+    if (run.rows.size() == 0) RETURN_IF_ERROR(if_none_);
+    if (!unread_.empty()) return Error("%s", unread_);
+    if (run.rows.size() == 0 && !first_.empty() && !says_clean_) run.warnings.push_back(first_);
+    return absl::OkStatus();
   }
 
  private:
+  absl::Status unfinished_;
   absl::Status if_none_;
   std::string unread_;
   std::string first_;
@@ -230,6 +247,11 @@ absl::StatusOr<Run> ReadDiagnostics(Input& input, const ReadOptions& /*options*/
   for (std::string_view line; !builder.full() && lines.Next(line);) {
     const std::optional<diagnostics::Diagnostic> found = diagnostics::Parse(line);
     if (!found) others.Take(line, lines);
+    if (found &&
+        (found->severity == "fatal error" || found->message.starts_with("internal compiler error")))
+      return lines.Fail(
+          "the compiler stopped at %s, so it has not found all; fix that, and run it again",
+          Quoted(found->message));
     if (!found || (found->is_note() && found->rule.empty())) continue;
     // A header's finding is printed for each file that includes it.
     builder.StartPass();

@@ -66,8 +66,8 @@ class RunReader {
     }));
     for (const Json invocation : ItemsIn(run_["invocations"])) {
       const Json success = invocation["executionSuccessful"];
-      // A compiler's run is no success when it finds an error.
-      if (AddToolErrors(invocation) == 0 && success.is_false() && results.Items()->empty())
+      // ESLint's run is no success when it cannot parse one file, though it has read all others.
+      if (!AddToolErrors(invocation) && success.is_false())
         return success.Fail("the tool says that it failed; fix that, and run it again");
     }
     return absl::OkStatus();
@@ -103,17 +103,18 @@ class RunReader {
     if (id.text() != "note") Add(is_level ? "" : id.text(), result);
   }
 
-  // A file that the tool could not parse has no results, and must not pass for a clean one.
-  size_t AddToolErrors(Json invocation) {
-    size_t count = 0;
+  // A file that the tool could not parse has no results, and must not pass for a clean one. Returns
+  // whether there are errors, and each is of one file.
+  bool AddToolErrors(Json invocation) {
+    std::optional<bool> are_located;
     for (const char* key : {"toolExecutionNotifications", "toolConfigurationNotifications"}) {
       for (const Json notification : ItemsIn(invocation[key])) {
         if (notification["level"].text() != "error") continue;
         Add("(tool error)", notification);
-        ++count;
+        are_located = are_located.value_or(true) && !ItemsIn(notification["locations"]).empty();
       }
     }
-    return count;
+    return are_located.value_or(false);
   }
 
   Json run_;
@@ -141,8 +142,11 @@ absl::StatusOr<Run> ReadSarif(Input& input, const ReadOptions& /*options*/) {
     }
     return sarif_input::RunReader(run, builder).Read();
   };
-  RETURN_IF_ERROR(
-      VisitJson(input, "runs", [&](Json root) { return ForEachItem(root["runs"], read_run); }));
+  RETURN_IF_ERROR(VisitJson(input, "runs", [&](Json root) {
+    if (root["runs"].is_array() && root["runs"].Items()->empty())
+      return root["runs"].Fail("it has no run, so no tool has looked at the code");
+    return ForEachItem(root["runs"], read_run);
+  }));
   ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
   run.roots = std::move(roots);
   return run;

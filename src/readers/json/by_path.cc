@@ -26,6 +26,23 @@ bool IsFigure(Json value) {
   return value.is_number() || (value.is_string() && ParseNumber(Trim(value.text())));
 }
 
+// Unset if the value says that all went well: it is missing, null, false, 0 or empty.
+std::optional<std::string_view> FailureAt(const JsonPath& path, const JsonCursor& row) {
+  std::optional<std::string_view> failure;
+  Follow(path, row, [&](const JsonCursor& at) {
+    const Json value = at.value;
+    const std::string_view text = value.present() ? value.text() : "";
+    if (value.is_object() || value.is_array()) {
+      if (!(value.is_object() ? value.Members() : value.Items())->empty())
+        failure = value["message"].text();
+    } else if (!text.empty() && text != "false" && ParseNumber(text) != 0.0) {
+      failure = text;
+    }
+    return absl::OkStatus();
+  }).IgnoreError();
+  return failure;
+}
+
 Measure MeasureFor(const JsonMetric& written, std::string_view name, Kind kind) {
   Metric metric = InferMetric(name, written.unit.canonical, kind);
   metric.noisy = written.noisy.value_or(metric.noisy);
@@ -78,6 +95,12 @@ class DocumentReader {
       if (!found_.contains(&sort))
         return Error("%s:1: `json` finds no row at %s; check `rows` and `when`", path,
                      Quoted(sort.rows.text));
+      for (const auto& [key, at] :
+           {std::pair("group", &sort.group), std::pair("variant", &sort.variant)}) {
+        if (!at->text.empty() && !found_.contains(at))
+          return Error("%s:1: no row has %s, the path of `%s`; check `json`", path,
+                       Quoted(at->text), key);
+      }
       for (const JsonMetric& metric : sort.metrics) {
         if (found_.contains(&metric)) continue;
         return Error("%s:1: no row has %s, the path of the metric %s; check `json`", path,
@@ -103,9 +126,8 @@ class DocumentReader {
     ASSIGN_OR_RETURN(const RowId row, Identify(sort, at));
     if (const std::optional<std::string_view> cpu = TextAt(sort.cpu, at))
       results_.builder().SetCpuModel(Trim(*cpu));
-    const std::string_view failure = TextAt(sort.failed, at).value_or("");
-    if (!failure.empty() && failure != "false" && failure != "0") {
-      results_.Fail(row, at.value.place(), Because("failed", failure));
+    if (const std::optional<std::string_view> failure = FailureAt(sort.failed, at)) {
+      results_.Fail(row, at.value.place(), Because("failed", *failure));
     } else if (readings.empty()) {
       results_.Fail(row, at.value.place(), "has no measures");
     } else {
@@ -125,12 +147,13 @@ class DocumentReader {
         const bool is_new = used.insert(at.value.id()).second;
         const std::vector<std::string_view> keys =
             named_by_key ? MatchedKeys(at, &row) : std::vector<std::string_view>{metric.name};
-        if (keys.empty() || (named_by_key && (!is_new || (at.by_pattern && !IsFigure(at.value)))))
+        if (keys.empty() || (named_by_key && (!is_new || (at.by_pattern && !IsFigure(at.value) &&
+                                                          !at.value.is_null()))))
           return absl::OkStatus();
         const size_t position = positions.try_emplace(keys.back(), readings.size()).first->second;
         if (position == readings.size()) readings.push_back({keys.back(), {&metric}});
         readings[position].second.values.push_back(at.value);
-        found_.insert(&metric);
+        if (!named_by_key || !at.value.is_null()) found_.insert(&metric);
         return absl::OkStatus();
       };
       const CursorVisitor refuse = [](const JsonCursor& at) {
@@ -183,10 +206,13 @@ class DocumentReader {
                        found.value.is_object()
                            ? ParametersIn(found.value)
                            : std::string(found.is_key ? found.value.key() : found.value.text()));
+      found_.insert(&sort.variant);
       variant += Cat(variant.empty() ? "" : " ", part);
       return absl::OkStatus();
     }));
-    const Identity identity = {name, TextAt(sort.group, at).value_or(""), variant};
+    const std::optional<std::string_view> group = TextAt(sort.group, at);
+    if (group) found_.insert(&sort.group);
+    const Identity identity = {name, group.value_or(""), variant};
     if (is_tools_) return results_.NumberedRow(identity);
     const RowId row = results_.Row(identity);
     if (!in_document_.insert(row).second && !std::exchange(warned_, true)) {
@@ -203,7 +229,7 @@ class DocumentReader {
   Results& results_;
   absl::flat_hash_set<uint32_t> taken_;  // The document's values that are rows.
   absl::flat_hash_set<RowId> in_document_;
-  absl::flat_hash_set<const void*> found_;  // The sorts and metrics that some row has.
+  absl::flat_hash_set<const void*> found_;  // The sorts, metrics and paths that some row has.
   std::map<std::pair<const JsonMetric*, std::string>, Measure> measures_;
   bool warned_ = false;
 };

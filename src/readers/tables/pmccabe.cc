@@ -79,7 +79,8 @@ absl::StatusOr<Run> ReadPmccabe(Input& input, const ReadOptions& /*options*/) {
     split.Split(line, kPmccabeCounts);
     if (!ResemblesPmccabeRow(split, line)) {
       if (line.starts_with('"') && Contains(line, "\", line ")) {
-        builder.Warn(Cat(lines.place(), ": pmccabe may have missed functions: ", Quoted(line)));
+        return lines.Fail("pmccabe has missed functions: %s; leave that file out, or use lizard",
+                          Quoted(line));
       }
       continue;
     }

@@ -58,11 +58,10 @@ bool IsSectionRow(std::string_view line) {
 }
 
 // "size: a.o: file format not recognized", when standard error went to the same file.
-void WarnOfComplaint(std::string_view line, const LineReader& lines, RunBuilder& builder) {
+absl::Status CheckIsNoComplaint(std::string_view line, const LineReader& lines) {
   std::string_view rest = line;
-  if (ConsumeWord(rest).ends_with("size:")) {
-    builder.Warn(Cat(lines.place(), ": a file was not measured: ", Quoted(line)));
-  }
+  if (!ConsumeWord(rest).ends_with("size:")) return absl::OkStatus();
+  return lines.Fail("a file was not measured: %s; fix that, or leave the file out", Quoted(line));
 }
 
 // .text, .data and .bss lose their dot, as in the Berkeley form. The sections that C++ gives each
@@ -123,7 +122,7 @@ absl::StatusOr<Run> ReadSizeBerkeley(Input& input, const ReadOptions& /*options*
     const size_t sizes = std::ranges::count_if(
         split.words, [](std::string_view word) { return ParseSize(word).has_value(); });
     if (sizes == 0 || (sizes < 3 && sizes < split.words.size())) {
-      WarnOfComplaint(line, lines, builder);
+      RETURN_IF_ERROR(CheckIsNoComplaint(line, lines));
       continue;
     }
     if (split.label.empty()) {
@@ -159,7 +158,7 @@ absl::StatusOr<Run> ReadSizeSysv(Input& input, const ReadOptions& /*options*/) {
       return lines.Fail("%s stands under no header; run size again", Quoted(line));
     } else if (!IsBlankOrRule(line)) {
       title = Trim(line);
-      WarnOfComplaint(line, lines, builder);
+      RETURN_IF_ERROR(CheckIsNoComplaint(line, lines));
     }
   }
   RETURN_IF_ERROR(lines.status());

@@ -74,7 +74,8 @@ void CountsAndLabel::Split(std::string_view line, size_t count) {
 
 void WarnIfUnended(const Input& input, const LineReader& lines, RunBuilder& builder) {
   if (!input.lacked_final_newline()) return;
-  builder.Warn(Cat(lines.place(), ": the last line has no line end; check that it is not cut off"));
+  builder.WarnOfCut(
+      Cat(lines.place(), ": the last line has no line end; check that it is not cut off"));
 }
 
 absl::StatusOr<Layout> LayoutOfInput(Input& input,

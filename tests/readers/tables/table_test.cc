@@ -240,7 +240,10 @@ TEST(TableTest, AStatusThatIsNoSuccessExplainsATimeOfZero) {
 }
 
 TEST(TableTest, NamesInAnUnknownEncodingStayApart) {
-  EXPECT_EQ(DoubtsOf("name,size\n\x83\x81,1\n\x83\x8d,2\n"), "");
+  const std::string doubts = DoubtsOf("name,size\n\x83\x81,1\n\x83\x8d,2\n");
+  EXPECT_THAT(doubts, HasSubstr("save it as UTF-8"));
+  EXPECT_THAT(doubts, ::testing::Not(HasSubstr("repeats")));
+  EXPECT_THAT(RowsOf("name,time (\xb5s)\na,1\n"), HasSubstr("cannot read the heading"));
 }
 
 TEST(TableTest, ATableInALogDoesNotHideTheResultsAfterIt) {

@@ -117,9 +117,9 @@ TEST(ToolRowsTest, WarnOfALastLineThatMayBeCut) {
   }
 }
 
-TEST(PmccabeTest, PassesOnItsComplaints) {
+TEST(PmccabeTest, RefusesOutputWithAComplaint) {
   EXPECT_THAT(DoubtsOf(Cat(kPmccabeRows, "\"b.c\", line 9: too many }'s\n")),
-              StartsWith("t:3: pmccabe may have missed functions"));
+              StartsWith("t:3: pmccabe has missed functions"));
 }
 
 TEST(SizeTest, ReadsTheBerkeleyFormInAnyRadix) {

@@ -349,7 +349,7 @@ class Parser {
     // an earlier package has them, or if the whole header of `go test` is there.
     if (file_has_verdicts_ || (!package_.empty() && settings_.contains("cpu")))
       return CutOff(at_, "before the last package's PASS or FAIL");
-    results_.builder().Warn(
+    results_.builder().WarnOfCut(
         Cat(at_.place(), ": no PASS or FAIL follows the results, so some may be missing"));
     return absl::OkStatus();
   }

@@ -153,9 +153,10 @@ absl::StatusOr<Run> MakeRun(Table table, ProfileBuilder builder) {
   WarnOfCutNames(table, builder);
 
   if (table.may_be_cut) {
-    builder.run().Warn(Cat(builder.path(),
-                           ": perf's closing lines are missing; if the report was cut off, its "
-                           "smallest rows are lost"));
+    builder.run().WarnOfCut(
+        Cat(builder.path(),
+            ": perf's closing lines are missing; if the report was cut off, its "
+            "smallest rows are lost"));
   }
 
   const Coverage coverage(table);

@@ -1,0 +1,71 @@
+#include "model/file_roles.h"
+
+#include <re2/re2.h>
+
+#include "base/text.h"
+
+namespace noworse {
+
+std::string_view ExtensionOf(std::string_view path) {
+  const size_t dot = path.find_last_of("./");
+  return dot == std::string_view::npos || path[dot] == '/' ? "" : path.substr(dot + 1);
+}
+
+std::string_view LanguageOf(std::string_view path) {
+  // Each line has the extensions of one language. The first is its name.
+  static constexpr std::string_view kLanguages[] = {
+      " c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc m mm cu cuh ",
+      " js jsx mjs cjs ts tsx mts cts vue svelte astro ",
+      " java kt kts scala groovy ",
+      " py pyi pyx ",
+      " go ",
+      " rs ",
+      " cs fs vb ",
+      " rb ",
+      " php ",
+      " swift ",
+      " dart ",
+      " zig ",
+      " lua ",
+      " pl pm ",
+      " r ",
+      " jl ",
+      " hs ",
+      " ml mli ",
+      " ex exs ",
+      " erl hrl ",
+      " clj cljs cljc ",
+      " f f90 f95 f03 f08 for ",
+      " s asm ",
+      " sh bash ",
+      " css scss sass less ",
+      " sql ",
+      " proto ",
+      " cmake ",
+      " sol ",
+      " nim "};
+  const std::string extension = Cat(" ", Lower(ExtensionOf(path)), " ");
+  for (const std::string_view language : kLanguages) {
+    if (Contains(language, extension)) return language.substr(1, language.find(' ', 1) - 1);
+  }
+  return "";
+}
+
+bool IsProse(std::string_view path) {
+  static const RE2 kProse(
+      R"((?i)\.(md|markdown|rst|adoc|asciidoc)$|(^|/)(docs?|documentation|\.github|\.gitlab|\.idea|\.vscode)/|)"
+      R"((^|/)(readme|notes|licen[cs]e|copying|changelog|changes|news|authors|contributors|contributing|notice|todo|codeowners))"
+      R"(([-_]\w+)?(\.txt)?$|(^|/)\.(gitignore|mailmap|editorconfig|gitlab-ci\.yml)$)",
+      RE2::Latin1);
+  return !IsCode(path) && RE2::PartialMatch(path, kProse);
+}
+
+bool LooksLikeOutput(std::string_view path) {
+  static const RE2 kOutput(
+      R"((?i)\.(log|out|err|txt|json|jsonl|xml|csv|tsv|html|svg|sarif|info|lcov|gc(da|no|ov)|prof\w*|pprof|folded|data|)"
+      R"(test|o|a|so|d|pyc|class|gz|zst|zip|tmp|bak|orig|rej|patch|diff|sw.|\d+)$|~$|(^|/)\.[^/]*$)",
+      RE2::Latin1);
+  return RE2::PartialMatch(path, kOutput) && !path.ends_with("CMakeLists.txt");
+}
+
+}  // namespace noworse

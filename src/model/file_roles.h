@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+// What part a file plays in a project, as far as its path tells.
+namespace noworse {
+
+// What follows the last dot of the file's name. Empty if there is none.
+std::string_view ExtensionOf(std::string_view path);
+// The programming language that the file is in, or nothing. Those that one tool treats together,
+// such as C and C++, count as one.
+std::string_view LanguageOf(std::string_view path);
+inline bool IsCode(std::string_view path) { return !LanguageOf(path).empty(); }
+// Documents for people, and the settings of git and of its hosts. No build reads them.
+bool IsProse(std::string_view path);
+// Whether it is named like a log, a report, a compiled file or an editor's copy.
+bool LooksLikeOutput(std::string_view path);
+
+}  // namespace noworse

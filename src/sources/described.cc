@@ -1,0 +1,100 @@
+#include "sources/described.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "git/path_set.h"
+#include "io/files.h"
+#include "model/file_roles.h"
+#include "model/report.h"
+
+namespace noworse {
+namespace {
+
+bool IsBelow(std::string_view path, std::string_view folder) {
+  return folder.empty() || (ConsumePrefix(path, folder) && path.starts_with('/'));
+}
+
+bool SelectsProse(const std::string& glob) {
+  return !glob.starts_with('!') && (IsProse(glob) || IsProse(JoinPath(glob, "file")));
+}
+
+}  // namespace
+
+PathGlobs DescribedFiles::OutputsOf(const Config& config, const WorkingTree& tree) {
+  std::vector<std::string> globs = {std::string(kMeasuredFolder)};
+  for (const std::string& file : config.files) globs.push_back(RelativePath(file, config.folder));
+  for (const Source& source : config.sources) {
+    if (!source.WeighsOwnCode())
+      globs.insert(globs.end(), source.files.begin(), source.files.end());
+    const std::string& dir = source.baselines.dir;
+    if (!dir.empty()) AddOnce(globs, JoinPath(dir, ".") == "." ? Cat(source.name, "*.txt") : dir);
+  }
+  return tree.GlobsOf(config.folder, globs);
+}
+
+DescribedFiles::DescribedFiles(const Config& config, const Source& source,
+                               std::span<const RunPtr> runs, const WorkingTree& tree,
+                               const PathGlobs& outputs, bool whole_project)
+    : config_(config),
+      source_(source),
+      runs_(runs),
+      tree_(tree),
+      outputs_(outputs),
+      whole_project_(whole_project),
+      own_files_(tree.GlobsOf(config.folder, source.files)),
+      paths_(tree.GlobsOf(config.folder, source.paths)) {
+  // A rules file in a folder of its own, such as ci/, is about the code beside that folder.
+  const std::string folder = tree.PathOf(config.folder).value_or("");
+  const bool reaches_up = Contains(
+      Cat(source.setup, source.run, source.measure.command, Join(source.files, " ")), "..");
+  if (!reaches_up && !FileNameOf(folder).starts_with('.')) project_ = folder;
+}
+
+// A misspelt path would keep the results fresh for ever.
+bool DescribedFiles::HasSoundPaths() const {
+  return has_sound_paths_.Get([&] {
+    return !tree_.git() || tree_.tracked().empty() ||
+           FindIdleGlob(*tree_.git(), config_.folder, source_.paths, tree_.tracked()).empty();
+  });
+}
+
+// A linter names only the files in which it found something, and no tool names one that is new.
+DescribedFiles::Named DescribedFiles::FindNamed() const {
+  Named named;
+  for (const RunPtr& run : runs_) {
+    if (run->Has(&KindPolicy::is_workload) || run->HasKind(Kind::kProfile)) continue;
+    std::string_view last;
+    for (RowId row = 0; row < run->rows.size(); ++row) {
+      const std::string_view file = run->rows.file(row);
+      if (file.empty() || std::exchange(last, file) == file) continue;
+      if (!run->HasKind(Kind::kCoverage)) named.extensions.emplace(ExtensionOf(file));
+      if (run->project && run->project->Has(file)) named.files.emplace(file);
+    }
+  }
+  // In a repository of many packages, a tool is run on one of them.
+  if (!named.files.empty()) named.folder = FolderOf(*named.files.begin());
+  for (const std::string& file : named.files) {
+    while (!IsBelow(file, named.folder)) named.folder = FolderOf(named.folder);
+  }
+  return named;
+}
+
+bool DescribedFiles::Has(const std::string& path) const {
+  if (own_files_.Covers(path) || outputs_.Covers(path)) return false;
+  const Named& named = named_.Get([&] { return FindNamed(); });
+  if (is_explicit() && paths_.Covers(path))
+    return !IsProse(path) || named.files.contains(path) ||
+           std::ranges::any_of(source_.paths, SelectsProse);
+  if (is_explicit() && HasSoundPaths()) return false;
+  if (named.files.contains(path)) return true;
+  if (!IsBelow(path, project_)) return false;
+  if (named.extensions.contains(ExtensionOf(path)) && !ExtensionOf(path).empty() &&
+      IsBelow(path, named.folder))
+    return true;
+  return (whole_project_ || (named.files.empty() && named.extensions.empty())) && !IsProse(path);
+}
+
+}  // namespace noworse

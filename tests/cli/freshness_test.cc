@@ -1,0 +1,201 @@
+// Which files `check`, `accept` and `record` take for evidence of the working tree.
+
+#include <string>
+#include <string_view>
+
+#include "support/project.h"
+
+namespace noworse::testing {
+namespace {
+
+// The size that is measured is the number in main.c, and `runs` counts the measurements.
+class ReceiptTest : public ::testing::Test {
+ protected:
+  ReceiptTest() {
+    project_.Write(
+        "weigh.sh",
+        "echo >> runs; printf 'name,size\\napp,%s\\n' $(cat main.c) > m.out; exit ${STATUS:-0}\n");
+    project_.Shell(
+        "git init -qb main; printf '*.out\\nruns\\n' > .gitignore; echo 100 > main.c; echo 1 > "
+        "other.c");
+    Configure("");
+    project_.Do("accept --measure");
+    project_.Shell("git add .; git commit -qm base; git switch -qc topic");
+  }
+  ~ReceiptTest() override { unsetenv("STATUS"); }
+
+  void Configure(std::string_view keys) const {
+    project_.Write("noworse.yaml", Cat("sources: {m: {files: '*.out', run: sh weigh.sh", keys,
+                                       "}}\nrules: [{max_regression: 0}]\n"));
+  }
+  std::string After(const std::string& shell, std::string_view line = "check") const {
+    project_.Shell(shell);
+    return Outcome(project_.Gate(line));
+  }
+  size_t Runs() const { return Contents(project_.Path("runs")).size(); }
+
+  const Project project_;
+};
+
+TEST_F(ReceiptTest, EveryVerbRefusesWhatWasMeasuredBeforeAnEdit) {
+  EXPECT_HAS(After("echo 200 > main.c"), "main.c has changed since m.out was made; add --measure");
+  for (const std::string_view verb : {"accept", "record"})
+    EXPECT_HAS(project_.Run(verb).err, "is stale");
+  const Report assumed = project_.Gate("check --assume-fresh");
+  EXPECT_EQ(Outcome(assumed), "pass");
+  EXPECT_HAS(Join(assumed.notes, ""), "--assume-fresh");
+  EXPECT_EQ(Runs(), 1U);
+  EXPECT_EQ(After("true", "check --measure"), "fail: app");
+  EXPECT_EQ(After("git commit -qam more", "check --measure"), "fail: app");
+  EXPECT_EQ(Runs(), 2U);
+}
+
+TEST_F(ReceiptTest, ContentDecidesAndNotDates) {
+  EXPECT_EQ(After("echo 90 > main.c", "check --measure"), "pass");
+  for (const char* harmless :
+       {"git stash -q; git stash pop -q",
+        "echo Words. > README.md; mkdir docs; echo a > docs/a.txt", "echo x > build.log",
+        "git add .; git commit -qm all", "git switch -q main; git switch -q topic",
+        "git commit -q --amend -m other; touch *.c"})
+    EXPECT_EQ(After(harmless), "pass") << harmless;
+  for (const char* edit :
+       {"echo 1 > new.c", "sleep 0.02; echo 1 > Makefile", "rm other.c",
+        "echo 2 > other.c; touch -d 2001-01-01 other.c", "git checkout -q main -- main.c"}) {
+    EXPECT_HAS(After(edit), "is stale") << edit;
+    EXPECT_EQ(After("git reset -q --hard; git clean -qf"), "pass") << edit;
+  }
+}
+
+TEST_F(ReceiptTest, PathsNarrowWhatCountsUnlessOneIsMisspelt) {
+  Configure(", paths: [main.c, '**.sh']");
+  EXPECT_EQ(After("echo 2 > other.c"), "pass");
+  EXPECT_HAS(After("echo >> weigh.sh"), "weigh.sh has changed");
+  Configure(", paths: [mian.c]");
+  EXPECT_HAS(After("git checkout -q weigh.sh"), "other.c has changed");
+}
+
+TEST_F(ReceiptTest, OnlyACommandThatFinishedLeavesEvidence) {
+  setenv("STATUS", "1", 1);
+  EXPECT_EQ(project_.Run("measure").status, 2);
+  EXPECT_HAS(After("true"), "did not finish");
+  Configure(", exit_codes: [0, 1]");
+  EXPECT_EQ(After("true", "check --measure"), "pass");
+  Configure(", exit_codes: [0, 2]");
+  EXPECT_HAS(After("true"), "made by other commands");
+  EXPECT_HAS(After("true", "check --measure"), "exited with status 1");
+  EXPECT_EQ(After("STATUS=0 sh weigh.sh"), "pass");
+}
+
+TEST_F(ReceiptTest, AFileThatIsNoLongerWrittenIsLeftOutButNotDeleted) {
+  EXPECT_EQ(After("printf 'name,size\\nold,5\\n' > old.out; echo 99 > main.c", "check --measure"),
+            "pass");
+  EXPECT_EQ(project_.Gate().sources.at(0).series, 1U);
+  EXPECT_TRUE(PathExists(project_.Path("old.out")));
+}
+
+// Another tool writes the report, which covers a.py.
+class ForeignFileTest : public ::testing::Test {
+ protected:
+  static constexpr std::string_view kWrite =
+      "printf 'SF:a.py\\nDA:1,1\\nend_of_record\\n' > lcov.info; ";
+
+  ForeignFileTest() {
+    project_.Shell(Cat(
+        "git init -qb main; echo lcov.info > .gitignore; echo 1 > a.py; echo 1 > b.js; ", kWrite));
+    project_.Do("accept");
+    project_.Shell("git add .; git commit -qm base; git switch -qc topic");
+  }
+  std::string After(const std::string& shell) const {
+    project_.Shell(shell);
+    return Outcome(project_.Gate());
+  }
+
+  const Project project_{
+      "sources: {m: lcov.info}\nrules: [{metric: coverage, max_regression: 0}]\n"};
+};
+
+TEST_F(ForeignFileTest, ItIsStaleOnceAFileThatItNamesChanges) {
+  EXPECT_EQ(After("echo 2 > b.js"), "pass");
+  EXPECT_HAS(After("echo 2 > a.py"), "a.py has changed since lcov.info was written");
+  EXPECT_HAS(After(Cat(kWrite, "touch -d '1 minute ago' lcov.info")),
+             "a.py is newer than lcov.info");
+  EXPECT_EQ(After(std::string(kWrite)), "pass");
+  EXPECT_EQ(After("git stash -q; git stash pop -q; touch -d '1 second' a.py; git commit -qam edit"),
+            "pass");
+}
+
+TEST_F(ForeignFileTest, AnArtifactMayBeOlderThanTheCheckout) {
+  EXPECT_EQ(After(Cat("echo 2 > a.py; GIT_COMMITTER_DATE='2020-01-01 00:00' git commit -qam edit; ",
+                      kWrite, "touch -d 2020-01-02 lcov.info")),
+            "pass");
+}
+
+TEST_F(ForeignFileTest, ACommittedReportMustBePartOfTheChange) {
+  project_.Shell(
+      "git switch -q main; git add -f lcov.info; git commit -qm report; git switch -qC topic");
+  EXPECT_EQ(After("echo 2 > b.js; git commit -qam other"), "pass");
+  EXPECT_HAS(After("echo 2 > a.py; git commit -qam edit; touch -r a.py lcov.info"),
+             "is still what the base committed");
+  EXPECT_EQ(After("touch -d '1 second' lcov.info"), "pass");
+}
+
+TEST(UnfinishedToolTest, FindingsDoNotVanishFromFilesThatDidNotChange) {
+  const Project project(
+      "sources: {m: {files: lint.out, format: diagnostics}}\ninclude: [{pack: findings}]\n");
+  project.Shell(
+      "git init -qb main; echo '*.out' > .gitignore; touch a.py b.py c.py lint.toml; printf "
+      "'%s.py:1:1: F401 unused\\n' a b > lint.out");
+  project.Do("accept");
+  project.Shell(
+      "git add .; git commit -qm base; git switch -qc topic; echo 1 > c.py; : > lint.out");
+  EXPECT_HAS(Outcome(project.Gate()), "check that the linter ran");
+  EXPECT_EQ(project.Run("accept --improved").status, 2);
+  project.Shell("echo ignore > lint.toml; echo > lint.out");
+  EXPECT_EQ(Outcome(project.Gate()), "pass");
+}
+
+TEST(UnfinishedToolTest, ASizeDoesNotFallToZero) {
+  const Project project(
+      "sources: {m: {files: dist, format: file-size}}\ninclude: [{pack: bundle-size}]\n");
+  project.Shell("mkdir -p dist/assets; seq 9000 > dist/assets/app-1b2c3d4e.css");
+  project.Do("accept");
+  project.Shell(": > dist/assets/app-1b2c3d4e.css");
+  EXPECT_HAS(Outcome(project.Gate()), "to 0, so its build seems to have failed");
+  EXPECT_EQ(project.Run("accept").status, 2);
+  project.Shell("rm dist/assets/*; seq 4000 > dist/assets/app-9f8e7d6c.css");
+  project.Do("accept --improved");
+  project.Shell("rm dist/assets/*; seq 8900 > dist/assets/app-5a4b3c2d.css");
+  EXPECT_EQ(project.Gate().verdict, Verdict::kFail);
+}
+
+TEST(UnfinishedToolTest, AFileWithoutItsEndMayNotLackASeries) {
+  const Project project("sources: {m: m.out}\nrules: [{max_regression: 5%}]\n");
+  const std::string start =
+      "goos: linux\ngoarch: amd64\nBenchmarkA 1 5 ns/op\nBenchmarkB 1 5 ns/op\n";
+  project.Write("m.out", start + "BenchmarkC 1 5 ns/op\n");
+  project.Do("accept");
+  EXPECT_EQ(Outcome(project.Gate()), "pass");
+  project.Write("m.out", start);
+  EXPECT_HAS(Outcome(project.Gate()), "so is it whole?");
+}
+
+TEST(NoGuessTest, WhatIsMisspeltOrMixedIsRefused) {
+  const Project project;
+  EXPECT_HAS(project.Run("run true true --instrument instructons").err, "did you mean");
+  project.Write("a.json", R"({"name": "a", "size": 1, "error": {"message": "refused"}})");
+  const auto shown = [&](const std::string& layout) {
+    const CliResult result = RunCli(
+        {"show", "a.json", "--json", Cat("{name: name, metrics: {size: size}, ", layout, "}")},
+        project.root());
+    return result.out + result.err;
+  };
+  EXPECT_HAS(shown("variant: inptu"), "no row has \"inptu\"");
+  EXPECT_HAS(shown("failed: error"), "failed: refused");
+  std::string log = "BenchmarkA 1 5 ns/op\n";
+  for (int line = 0; line < 60'000; ++line) log += "compiling something else\n";
+  project.Write("log", log + "test b ... bench:  900 ns/iter (+/- 1)\n");
+  EXPECT_HAS(project.Run("show log").err, "it holds results as both");
+}
+
+}  // namespace
+}  // namespace noworse::testing
