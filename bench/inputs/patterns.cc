@@ -80,6 +80,26 @@ constexpr Pattern kPatterns[] = {
     {"ruleId": "rule-$small", "severity": 2, "message": "'$name' is never used", "line": $large, "column": 5}]})",
      .between = ",",
      .closing = "]\n"},
+    {.format = "cargo-json",
+     .item =
+         R"({"reason":"compiler-message","message":{"message":"unused variable: `$name`","code":{"code":"lint_$small"},"level":"warning",)"
+         R"("spans":[{"file_name":"src/$name.rs","line_start":$large,"column_start":5,"is_primary":true,"expansion":null}],"children":[]}})"
+         "\n",
+     .closing = R"({"reason":"build-finished","success":true})"
+                "\n"},
+    {.format = "golangci-json",
+     .opening = R"({"Issues":[)",
+     .item = R"(
+  {"FromLinter":"linter$small","Text":"$name is unused","Pos":{"Filename":"pkg/$name.go","Line":$large,"Column":5}})",
+     .between = ",",
+     .closing = R"(],"Report":{"Linters":[]}})"
+                "\n"},
+    {.format = "checkstyle",
+     .opening = "<?xml version=\"1.0\"?>\n<checkstyle version=\"10.0\">\n",
+     .item =
+         R"(<file name="src/$name.java"><error line="$large" severity="error" message="$name is unused" source="Rule$small"/></file>)"
+         "\n",
+     .closing = "</checkstyle>\n"},
     {.format = "diagnostics",
      .item = "$file:$large:7: warning: unused variable '$name' [-Wunused-$small]\n"
              "  $large |   int $name = 0;\n      |       ^~~~~~\n"},

@@ -88,7 +88,7 @@ absl::Status MarkGenerated(const std::string& config_path, std::span<const Plann
   const std::string path = JoinPath(config.folder, ".gitattributes");
   ASSIGN_OR_RETURN(const std::string old, PathExists(path) ? ReadFile(path) : std::string());
   if (Contains(old, lines)) return absl::OkStatus();
-  console.Say(Cat("Marked the baselines of timings and profiles as generated, in ", path, "."));
+  console.Say(Cat("Told git how to show and merge the baselines, in ", path, "."));
   return WriteFileAtomically(path, Cat(old, old.empty() || old.ends_with('\n') ? "" : "\n", lines));
 }
 

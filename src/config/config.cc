@@ -8,7 +8,7 @@ namespace noworse {
 
 bool Rule::NeedsBaseline() const {
   const auto relative = [](const Override& other) { return !other.limits.max_regression.empty(); };
-  return !limits.max_regression.empty() || ratchet != Ratchet::kOff ||
+  return was_covered || !limits.max_regression.empty() || ratchet != Ratchet::kOff ||
          std::ranges::any_of(overrides, relative) ||
          on_added.value_or(Severity::kIgnore) != Severity::kIgnore ||
          on_removed.value_or(Severity::kIgnore) != Severity::kIgnore;

@@ -87,7 +87,8 @@ struct Rule {
   Patterns group;
   Patterns under;
   std::vector<Condition> where;
-  bool changed = false;  // It sees only the lines or functions that the change touched.
+  bool changed = false;      // It sees only the lines or functions that the change touched.
+  bool was_covered = false;  // It sees only the lines that ran in the baseline, and no longer do.
   Limits limits;
   std::vector<Override> overrides;  // The last match wins.
   Ratchet ratchet = Ratchet::kOff;

@@ -137,6 +137,10 @@ Rule ReadRule(Mapping& fields, std::span<const std::string_view> source_names) {
   rule.where = fields.Parsed<Condition>(
       "where", [&](std::string_view text) { return ParseCondition(text, source_names); });
   rule.changed = fields.Choice("changed", vocabulary::kBooleans).value_or(rule.changed);
+  rule.was_covered = fields.Choice("was_covered", vocabulary::kBooleans).value_or(rule.was_covered);
+  if (rule.changed && rule.was_covered)
+    fields.Fail("was_covered",
+                "was_covered: the changed lines have no baseline, so give only one of the two");
   rule.limits = ReadLimits(fields);
   rule.overrides = ReadOwnOverrides(fields, rule.limits);
   rule.ratchet = fields.Choice("ratchet", vocabulary::kRatchets).value_or(rule.ratchet);

@@ -51,12 +51,6 @@ absl::Status CheckApart(const Source& source, const Git& git, const Workspace& b
                                                        : absl::OkStatus();
 }
 
-bool RunsPython(const Source& source) {
-  static const RE2 kPython(R"(\b(python[\d.]*|pytest|pip3?|\w+\.py)\b)");
-  return RE2::PartialMatch(Cat(source.setup, " ", source.run, " ", source.measure.command),
-                           kPython);
-}
-
 BuiltPrograms::Stamps BuiltPrograms::Of(const Source& source, const Workspace& workspace) {
   static const RE2 kWord(R"(([\w./+@-]+))");
   const std::string line = Cat(source.run, " ", source.measure.command);

@@ -17,9 +17,6 @@ namespace noworse {
 absl::Status CheckApart(const Source& source, const Git& git, const Workspace& base,
                         const Workspace& current);
 
-// Whether the source's commands look as if they ran Python.
-bool RunsPython(const Source& source);
-
 // Notices that a `setup` replaces a program which an earlier one had built.
 class BuiltPrograms {
  public:

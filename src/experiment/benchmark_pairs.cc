@@ -60,6 +60,7 @@ class BenchmarkPairs final : public Sampler {
 
   absl::Status Start(Deadline deadline) override {
     RETURN_IF_ERROR(OpenSuites(deadline));
+    RETURN_IF_ERROR(CheckLoadsOfBase(deadline));
     for (Paired& paired : benchmarks_) {
       if (plan_.instruments.times) RETURN_IF_ERROR(Probe(paired, deadline));
     }
@@ -203,6 +204,14 @@ class BenchmarkPairs final : public Sampler {
       }
     }
     return absl::OkStatus();
+  }
+
+  absl::Status CheckLoadsOfBase(Deadline deadline) const {
+    const std::optional<Suite>& base = suites_[kBaseline];
+    if (!plan_.strays || plan_.strays->is_idle() || !base || base->benchmarks().empty())
+      return absl::OkStatus();
+    return plan_.strays->Check(
+        [&] { base->Observe(TheClock(), base->benchmarks()[0].name, {deadline}).IgnoreError(); });
   }
 
   // A benchmark that fails in the baseline cannot be judged. If all do, there is no baseline.

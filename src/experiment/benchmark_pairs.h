@@ -2,8 +2,10 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 
 #include "experiment/sampler.h"
+#include "experiment/stray_loads.h"
 #include "harness/program.h"
 #include "sources/options.h"
 
@@ -16,6 +18,7 @@ struct BenchmarkPlan {
   int jobs = 1;
   bool in_step = false;  // Every benchmark gets as many pairs, as an aggregate of them needs.
   size_t least_pairs = 1;
+  std::optional<StrayLoads> strays;
 };
 
 // `baseline` has no runs yet. Once it has a failure, the current side goes on alone. The source and

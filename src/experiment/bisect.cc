@@ -28,7 +28,9 @@ class Bisection {
   Bisection(BisectRequest request, const Git& git, Progress& progress)
       : request_(std::move(request)), git_(git), progress_(progress) {}
 
-  absl::StatusOr<Report> Run(const Config& config) && {
+  bool has_taken_python() const { return has_taken_python_; }
+
+  absl::StatusOr<Report> Run(const Config& config) {
     ASSIGN_OR_RETURN(
         good_, Workspace::AtCommit(git_, request_.good, config, request_.measuring.use_cache));
     std::string bad = request_.bad;
@@ -97,8 +99,10 @@ class Bisection {
     ASSIGN_OR_RETURN(const Gate gate, Gate::Open(request_.gate));
     ASSIGN_OR_RETURN(const std::unique_ptr<Workspace> tried,
                      Workspace::AtCommit(git_, commit, gate.config(), false));
-    ASSIGN_OR_RETURN(GateInput input,
-                     MeasureAgainstBase({gate, *good_, *tried, request_.measuring}, progress_));
+    absl::StatusOr<GateInput> measured =
+        MeasureAgainstBase({gate, *good_, *tried, request_.measuring}, progress_);
+    has_taken_python_ |= tried->holds_python_install() || good_->holds_python_install();
+    ASSIGN_OR_RETURN(GateInput input, std::move(measured));
     // A rule with `changed` must go on failing in the commits after the one that broke it.
     const bool is_from_good = std::ranges::any_of(gate.sources(), &Source::has_changed_rule);
     const std::string parent = is_from_good ? "" : git_.FindCommit(Cat(commit, "^"));
@@ -155,6 +159,7 @@ class Bisection {
   std::unique_ptr<Workspace> good_;
   std::map<std::string, std::string> skipped_;  // Why, by commit.
   size_t tried_ = 0;
+  bool has_taken_python_ = false;
 };
 
 }  // namespace
@@ -171,7 +176,19 @@ absl::StatusOr<Report> Bisect(BisectRequest request, Progress& progress) {
                  Quoted(request.bad));
   request.good = good;
   request.bad = bad;
-  return Bisection(std::move(request), clone->git(), progress).Run(gate.config());
+  const Seconds timeout = request.measuring.setup_timeout;
+  Bisection bisection(std::move(request), clone->git(), progress);
+  absl::StatusOr<Report> report = bisection.Run(gate.config());
+  if (!bisection.has_taken_python()) return report;
+  // The commits' `setup` has left the user's Python importing from a folder that is gone.
+  const std::unique_ptr<Workspace> own = Workspace::Working(gate.config(), progress);
+  for (const Source* source : gate.sources()) {
+    const absl::Status restored = own->SetUp(*source, timeout);
+    if (!restored.ok() && report.ok())
+      report->alerts.push_back(
+          Cat("install the project into your Python again, since ", Message(restored)));
+  }
+  return report;
 }
 
 }  // namespace noworse

@@ -20,8 +20,9 @@ bool Varies(const Column& column) {
 class FilePairs final : public Sampler {
  public:
   FilePairs(const Source& source, PairedBaseline baseline,
-            std::array<const Workspace*, 2> workspaces, const Making& making)
+            std::array<const Workspace*, 2> workspaces, const Making& making, StrayLoads strays)
       : source_(source),
+        strays_(std::move(strays)),
         baseline_(std::move(baseline)),
         commands_{
             {{source, *workspaces[kBaseline], making}, {source, *workspaces[kCurrent], making}}},
@@ -96,12 +97,16 @@ class FilePairs final : public Sampler {
     const Clock::time_point start = Clock::now();
     std::array<absl::StatusOr<std::vector<RunPtr>>, 2> sides = {std::vector<RunPtr>(),
                                                                 std::vector<RunPtr>()};
+    const auto run_base = [&] { sides[kBaseline] = MeasureSide(kBaseline, deadline, kAnyCore); };
+    const bool is_watched = pairs_ == 0 && has_baseline() && !strays_.is_idle();
+    if (is_watched) RETURN_IF_ERROR(strays_.Check(run_base));
     if (together()) {
       const int core = UsableCores().back();
       sides = BothAtOnce(first_, [&](size_t side) { return MeasureSide(side, deadline, core); });
     } else {
       for (const size_t side : {first_, 1 - first_}) {
-        if (side == kCurrent || has_baseline()) sides[side] = MeasureSide(side, deadline, kAnyCore);
+        if (side == kCurrent || (has_baseline() && !is_watched))
+          sides[side] = MeasureSide(side, deadline, kAnyCore);
       }
     }
     RETURN_IF_ERROR(sides[kCurrent].status());
@@ -121,6 +126,7 @@ class FilePairs final : public Sampler {
   }
 
   const Source& source_;
+  StrayLoads strays_;
   PairedBaseline baseline_;
   std::array<SourceCommand, 2> commands_;
   const MeasureOptions& options_;
@@ -135,8 +141,9 @@ class FilePairs final : public Sampler {
 
 std::unique_ptr<Sampler> MakeFilePairs(const Source& source, PairedBaseline baseline,
                                        std::array<const Workspace*, 2> workspaces,
-                                       const Making& making) {
-  return std::make_unique<FilePairs>(source, std::move(baseline), workspaces, making);
+                                       const Making& making, StrayLoads strays) {
+  return std::make_unique<FilePairs>(source, std::move(baseline), workspaces, making,
+                                     std::move(strays));
 }
 
 }  // namespace noworse

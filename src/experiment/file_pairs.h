@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "experiment/sampler.h"
+#include "experiment/stray_loads.h"
 #include "sources/make.h"
 #include "sources/options.h"
 #include "sources/sources.h"
@@ -14,6 +15,6 @@ namespace noworse {
 // result.
 std::unique_ptr<Sampler> MakeFilePairs(const Source& source, PairedBaseline baseline,
                                        std::array<const Workspace*, 2> workspaces,
-                                       const Making& making);
+                                       const Making& making, StrayLoads strays);
 
 }  // namespace noworse

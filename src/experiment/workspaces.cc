@@ -5,8 +5,10 @@
 #include "base/text.h"
 #include "experiment/benchmark_pairs.h"
 #include "experiment/file_pairs.h"
+#include "experiment/stray_loads.h"
 #include "harness/harness.h"
 #include "io/files.h"
+#include "workspace/redirect.h"
 
 namespace noworse {
 
@@ -36,12 +38,20 @@ absl::StatusOr<PairedBaseline> Workspaces::SetUp(const Source& source, Progress&
   // An earlier `setup` of the current side may just have been undone by the base's.
   const bool is_undone = !current.NeedsSetUp(source) && !source.setup.empty() &&
                          (RunsPython(source) || programs.HasAnyOf(after_base, base));
-  RETURN_IF_ERROR(current.SetUp(source, options.setup_timeout, is_undone));
+  if (const absl::Status own = current.SetUp(source, options.setup_timeout, is_undone); !own.ok()) {
+    base.RedirectPython("");
+    return base.holds_python_install() ? Error(
+                                             "%s\nThe base's `setup` has installed its own code "
+                                             "into your Python, so install yours again.",
+                                             Message(own))
+                                       : own;
+  }
   RETURN_IF_ERROR(programs.Take(source, current, after_base));
   RETURN_IF_ERROR(CheckApart(source, clone->git(), base, current));
   for (Workspace* workspace : {&base, &current}) {
-    const std::string package = source.CanBeMeasured() ? workspace->RedirectPython() : "";
-    if (package.empty() || !RunsPython(source)) continue;
+    const std::string package =
+        source.CanBeMeasured() ? workspace->RedirectPython(current.root()) : "";
+    if (package.empty() || !StrayLoads(source, base, current).HasLanguage("py")) continue;
     return Error(
         "%ssource %s: both sides would import the one installed %s; install it with `pip install "
         "-e`, or have `setup` make a virtual environment in each tree",
@@ -56,7 +66,7 @@ std::unique_ptr<Sampler> Workspaces::SamplerOf(const Source& source,
   const std::string& line = source.measure.command;
   if (line.empty())
     return MakeFilePairs(source, std::move(baseline), {&base, &current},
-                         {gate.config(), input, options});
+                         {gate.config(), input, options}, {source, base, current});
 
   const std::vector<Rule>& rules = gate.config().rules;
   const auto aggregates = [&](const Rule& rule) {
@@ -68,7 +78,8 @@ std::unique_ptr<Sampler> Workspaces::SamplerOf(const Source& source,
                                           Program(line, current.folder(), current.environment())},
                              .instruments = InstrumentsFor(source, rules, options),
                              .jobs = input.jobs,
-                             .in_step = std::ranges::any_of(rules, aggregates)},
+                             .in_step = std::ranges::any_of(rules, aggregates),
+                             .strays = StrayLoads(source, base, current)},
                             options);
 }
 

@@ -131,20 +131,29 @@ ChangeScope Gate::ScopeOf(const GateInput& input) const {
   return change;
 }
 
-absl::StatusOr<ComparedSource> Gate::Compare(const GatedSource& gated) const {
+absl::StatusOr<ComparedSource> Gate::Compare(const GatedSource& gated,
+                                             const CoverageContext& context,
+                                             const std::string& commit) const {
   const int jobs = options_.input.jobs;
   ComparedSource source = {.only_joined = !IsSelected(*gated.source)};
   source.may_lack_baseline = ((gated.sides.records().empty() || !gated.against.empty()) &&
                               MayLackBaseline(*gated.source)) ||
                              (!source.only_joined && LacksOnlyWhatPredatesIt(gated));
-  ASSIGN_OR_RETURN(source.comparison, Comparison::Make(gated.sides, jobs));
+  const auto compare = [&](Sides sides) -> absl::StatusOr<ComparisonPtr> {
+    if (!sides.records().empty())
+      sides.renamed_files = project_->RenamesSince(*gated.source, sides.records().back(),
+                                                   *sides.current.back(), commit);
+    RETURN_IF_ERROR(AddUnreportedFiles(context, sides));
+    return Comparison::Make(std::move(sides), jobs);
+  };
+  ASSIGN_OR_RETURN(source.comparison, compare(gated.sides));
   if (gated.pairs && !gated.pairs->records().empty()) {
     ASSIGN_OR_RETURN(source.pairs, Comparison::Make(*gated.pairs, jobs));
   }
   for (const auto& [against, baseline] : gated.against) {
     Sides sides = gated.sides;
     sides.baseline = baseline;
-    ASSIGN_OR_RETURN(source.against[against], Comparison::Make(std::move(sides), jobs));
+    ASSIGN_OR_RETURN(source.against[against], compare(std::move(sides)));
   }
   return source;
 }
@@ -155,10 +164,25 @@ absl::StatusOr<Judgement> Gate::Judge(const GateInput& input) const {
     ASSIGN_OR_RETURN(ChangedLines found, ChangedLinesOf(project_->repository(), ScopeOf(input)));
     return std::make_shared<const ChangedLines>(std::move(found));
   };
+  std::vector<RunPtr> reports;
+  for (const GatedSource& gated : input.sources) {
+    if (gated.sides.current.back()->HasKind(Kind::kCoverage))
+      reports.push_back(gated.sides.current.back());
+  }
   std::vector<ComparedSource> compared;
   for (const GatedSource& gated : input.sources) {
-    ASSIGN_OR_RETURN(compared.emplace_back(), Compare(gated));
-    if (gated.source->has_changed_rule) compared.back().change = lines.Get(find_lines);
+    const RunPtr& run = gated.sides.current.back();
+    const bool is_coverage = run->HasKind(Kind::kCoverage);
+    decltype(ComparedSource::change) change = Error("no rule needs the change");
+    if (gated.source->has_changed_rule || is_coverage) change = lines.Get(find_lines);
+    const CoverageContext context = {config(), *gated.source, change.ok() ? change->get() : nullptr,
+                                     reports};
+    ASSIGN_OR_RETURN(compared.emplace_back(), Compare(gated, context, input.change.current));
+    ComparedSource& source = compared.back();
+    source.change = change.ok() && is_coverage
+                        ? std::make_shared<const ChangedLines>(
+                              WithStatements(**change, source.comparison->current()))
+                        : change;
   }
   return Judgement(config().rules, std::move(compared), {waivers_, TodayInUtc()},
                    {.other_sources = !options_.sources.empty() || !scope_.skipped.empty() ||

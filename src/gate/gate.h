@@ -9,6 +9,7 @@
 
 #include "gate/remarks.h"
 #include "gate/source_files.h"
+#include "gate/unreported.h"
 #include "judge/explain/explain.h"
 #include "project/project.h"
 #include "project/scope.h"
@@ -83,7 +84,8 @@ class Gate {
   bool IsSelected(const Source& source) const;
   bool LacksOnlyWhatPredatesIt(const GatedSource& gated) const;
   absl::StatusOr<GatedSource> LoadBaselines(const Source& source) const;
-  absl::StatusOr<ComparedSource> Compare(const GatedSource& gated) const;
+  absl::StatusOr<ComparedSource> Compare(const GatedSource& gated, const CoverageContext& context,
+                                         const std::string& commit) const;
   ChangeScope ScopeOf(const GateInput& input) const;
   std::vector<RunPtr> RunsOfBase(const Sides& sides) const;
   void RemarkOnScope(Remarks& remarks) const;

@@ -1,12 +1,14 @@
 #include "git/changed_lines.h"
 
-#include <filesystem>
 #include <set>
 
 #include "absl/strings/escaping.h"
 #include "base/text.h"
+#include "git/moved_lines.h"
 #include "io/files.h"
 #include "io/numbers.h"
+#include "model/code_lines.h"
+#include "model/file_roles.h"
 
 namespace noworse {
 namespace {
@@ -27,12 +29,16 @@ class PatchReader {
     while (!patch.empty()) {
       std::string_view line = ConsumeUntil(patch, '\n');
       if (ConsumePrefix(line, "+++ ")) {
-        file_ = &changed_.files[PathInHeader(line)];
+        file_ = files_.emplace_back(&changed_.files[PathInHeader(line)]);
       } else if (line.starts_with("@@ ") && file_ != nullptr) {
         StartHunk(line);
       } else if ((line.starts_with('<') || line.starts_with('>')) && file_ != nullptr) {
         TakeLine(line[0] == '>', Trim(line.substr(1)));
       }
+    }
+    const std::vector<bool> is_moved = FindMovedLines(deleted_, added_);
+    for (size_t i = 0; i < added_.size(); ++i) {
+      if (!is_moved[i]) Append({added_[i].number, added_[i].number}, files_[added_[i].file]->novel);
     }
     changed_.files.erase("/dev/null");
     return std::move(changed_);
@@ -45,21 +51,30 @@ class PatchReader {
     std::string_view range = ConsumeWord(header);
     next_ = static_cast<uint32_t>(ParseUnsigned(ConsumeUntil(range, ',')).value_or(0));
     if (range == "0") ++next_;
+    ++hunks_;
+  }
+
+  static void Append(const ChangedLines::Range& range, ChangedLines::Ranges& ranges) {
+    if (ranges.empty() || ranges.back().last + 1 != range.first) ranges.push_back(range);
+    ranges.back().last = range.last;
   }
 
   void TakeLine(bool is_new, std::string_view text) {
     const ChangedLines::Range range = {next_, is_new ? next_ : next_ - 1};
-    const auto add = [&](ChangedLines::Ranges& ranges) {
-      if (ranges.empty() || ranges.back().last + 1 != range.first) ranges.push_back(range);
-      ranges.back().last = range.last;
-    };
-    add(file_->lines);
-    if (!text.empty() && !text.starts_with("//")) add(file_->code);
+    Append(range, file_->lines);
+    if (!text.empty() && !text.starts_with("//")) {
+      Append(range, file_->code);
+      (is_new ? added_ : deleted_).push_back({Squeezed(text), files_.size() - 1, hunks_, next_});
+    }
     next_ += is_new ? 1 : 0;
   }
 
   ChangedLines changed_;
   ChangedLines::File* file_ = nullptr;
+  std::vector<ChangedLines::File*> files_;
+  std::vector<PatchLine> deleted_;
+  std::vector<PatchLine> added_;
+  size_t hunks_ = 0;
   uint32_t next_ = 0;
 };
 
@@ -70,6 +85,7 @@ absl::StatusOr<ChangedLines> Diff(const Git& git, const std::vector<std::string>
                                         "--text",
                                         "--unified=0",
                                         "--find-renames",
+                                        "-l0",
                                         "--no-prefix",
                                         "--ignore-submodules",
                                         "--output-indicator-new=>",
@@ -80,43 +96,41 @@ absl::StatusOr<ChangedLines> Diff(const Git& git, const std::vector<std::string>
   return PatchReader().Read(patch);
 }
 
-// Git sees a rename only between files that it tracks. So a copy of the index is told of the
-// untracked files that may be deleted ones under another name.
+// Git sees a rename or a move only between files that it tracks. So a copy of the index is told of
+// the untracked code, and of the other files that may be deleted ones under another name.
+struct WholeIndex {
+  static absl::StatusOr<WholeIndex> Make(const Git& git, const std::string& base) {
+    ASSIGN_OR_RETURN(std::vector<std::string> others, git.UntrackedFiles());
+    ASSIGN_OR_RETURN(const std::vector<std::string> deleted, git.FilesGoneSince(base));
+    std::set<std::string_view> extensions;
+    for (const std::string& path : deleted) extensions.insert(ExtensionOf(path));
+    std::string told;
+    std::erase_if(others, [&](const std::string& path) {
+      const bool is_told = IsCode(path) || extensions.contains(ExtensionOf(path));
+      if (is_told && !path.ends_with('/')) told.append(path).push_back('\0');
+      return is_told || path.ends_with('/');
+    });
+    ASSIGN_OR_RETURN(TempFolder scratch, TempFolder::Create());
+    if (told.empty()) return WholeIndex{std::move(scratch), git, std::move(others)};
+    ASSIGN_OR_RETURN(Git seeing, git.WithCopyOfIndex(JoinPath(scratch.path(), "index")));
+    RETURN_IF_ERROR(seeing
+                        .Run({"-c", "core.sparseCheckout=false", "add", "--intent-to-add",
+                              "--pathspec-from-file=-", "--pathspec-file-nul"},
+                             told)
+                        .status());
+    return WholeIndex{std::move(scratch), std::move(seeing), std::move(others)};
+  }
+
+  TempFolder scratch;
+  Git git;
+  std::vector<std::string> untold;
+};
+
 absl::StatusOr<ChangedLines> DiffWorkingTree(const Git& git, const std::string& base) {
-  ASSIGN_OR_RETURN(const std::string others,
-                   git.Run({"ls-files", "--others", "--exclude-standard", "-z"}));
-  ASSIGN_OR_RETURN(const std::string deleted,
-                   git.Run({"diff-index", "--name-only", "--diff-filter=D", "-z", base, "--"}));
-  const auto extension = [](std::string_view path) {
-    return std::filesystem::path(path).extension();
-  };
-  std::set<std::string> extensions;
-  for (const std::string_view path : Split(deleted, '\0')) {
-    if (!path.empty()) extensions.insert(extension(path));
-  }
-  std::string suspects;
-  std::vector<std::string_view> new_files;
-  for (const std::string_view path : Split(others, '\0')) {
-    if (path.empty() || path.ends_with('/')) continue;
-    if (extensions.contains(extension(path))) {
-      suspects.append(path).push_back('\0');
-    } else {
-      new_files.push_back(path);
-    }
-  }
-  ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
-  ASSIGN_OR_RETURN(const Git seeing,
-                   suspects.empty() ? git : git.WithCopyOfIndex(JoinPath(scratch.path(), "index")));
-  if (!suspects.empty()) {
-    RETURN_IF_ERROR(
-        seeing
-            .Run({"add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"},
-                 suspects)
-            .status());
-  }
-  ASSIGN_OR_RETURN(ChangedLines changed, Diff(seeing, {"diff-index", base}));
-  for (const std::string_view path : new_files)
-    changed.files[std::string(path)] = {{{1, UINT32_MAX}}, {{1, UINT32_MAX}}};
+  ASSIGN_OR_RETURN(const WholeIndex index, WholeIndex::Make(git, base));
+  ASSIGN_OR_RETURN(ChangedLines changed, Diff(index.git, {"diff-index", base}));
+  const ChangedLines::Ranges all = {{1, UINT32_MAX}};
+  for (const std::string& path : index.untold) changed.files[path] = {all, all, all};
   return changed;
 }
 
@@ -128,6 +142,29 @@ absl::StatusOr<ChangedLines> FindChangedLines(const Git& git, const std::string&
     return current.empty() ? DiffWorkingTree(git, base) : Diff(git, {"diff-tree", base, current});
   ASSIGN_OR_RETURN(const std::string nothing, git.Run({"hash-object", "-t", "tree", "--stdin"}));
   return FindChangedLines(git, nothing, current);
+}
+
+absl::StatusOr<Renames> FindRenames(const Git& git, const std::string& base,
+                                    const std::string& current) {
+  ASSIGN_OR_RETURN(const WholeIndex index, WholeIndex::Make(git, base));
+  std::vector<std::string> arguments = {current.empty() ? "diff-index" : "diff-tree",
+                                        "-r",
+                                        "-z",
+                                        "--name-status",
+                                        "--find-renames",
+                                        "-l0",
+                                        "--diff-filter=R",
+                                        base};
+  if (!current.empty()) arguments.push_back(current);
+  arguments.emplace_back("--");
+  ASSIGN_OR_RETURN(const std::string listing, index.git.Run(std::move(arguments)));
+  Renames renames;
+  for (std::string_view rest = listing; !rest.empty();) {
+    ConsumeUntil(rest, '\0');
+    const std::string old(ConsumeUntil(rest, '\0'));
+    renames[old] = ConsumeUntil(rest, '\0');
+  }
+  return renames;
 }
 
 }  // namespace noworse

@@ -4,6 +4,7 @@
 
 #include "git/git.h"
 #include "model/changed_lines.h"
+#include "model/source_lines.h"
 
 // Asks git for the lines that a change touched.
 namespace noworse {
@@ -13,5 +14,9 @@ namespace noworse {
 // a renamed one keeps its lines.
 absl::StatusOr<ChangedLines> FindChangedLines(const Git& git, const std::string& base,
                                               const std::string& current = "");
+
+// The files that were renamed between the same two.
+absl::StatusOr<Renames> FindRenames(const Git& git, const std::string& base,
+                                    const std::string& current = "");
 
 }  // namespace noworse

@@ -13,10 +13,11 @@ namespace {
 
 Job GitJob(const std::string& folder, std::vector<std::string> arguments, std::string_view input) {
   arguments.insert(arguments.begin(), {"git", "--literal-pathspecs", "--no-optional-locks"});
-  return {.arguments = std::move(arguments),
-          .folder = folder,
-          .environment = WithoutHookVariables({"LC_ALL=C", "GIT_TERMINAL_PROMPT=0"}),
-          .input = input};
+  return {
+      .arguments = std::move(arguments),
+      .folder = folder,
+      .environment = WithoutHookVariables({"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_DIFF_OPTS"}),
+      .input = input};
 }
 
 std::vector<std::string> SplitAtNul(std::string_view listing) {

@@ -33,6 +33,10 @@ class Git {
   const std::string& root() const { return root_; }
   // The folder, usually ".git", in which git keeps the state of this working tree.
   const std::string& own_folder() const { return own_folder_; }
+  // Where the object is until git packs it.
+  std::string LooseObjectPath(const std::string& id) const {
+    return common_folder_ + "/objects/" + id.substr(0, 2) + "/" + id.substr(2);
+  }
   // The path from the root of what `path` names from the current folder. Unset if it is outside.
   std::optional<std::string> PathInRepository(const std::string& path) const;
 

@@ -228,17 +228,23 @@ std::string RulesFileFor(const RulesText& text) {
 
 std::string AttributesFor(std::span<const PlannedSource> sources, const Config& config) {
   std::string lines;
+  std::string merged;
   for (const PlannedSource& source : sources) {
     const std::string folder = JoinPath("", config.FindSource(source.name)->baselines.dir);
     const bool is_profile = std::ranges::count(source.packs, "profile") > 0;
     const bool is_plain = !folder.empty() && folder.find_first_of(" \"") == std::string::npos &&
                           !folder.starts_with("..");
+    if (is_plain && std::ranges::count(source.packs, "findings") > 0)
+      merged += Cat(folder, "/**/", source.name, ".txt merge=union\n");
     if (!is_plain || (!is_profile && !source.is_timed && !source.is_program)) continue;
     for (const std::string_view ending : {".txt", ".history/*"})
       lines += Cat(folder, "/**/", source.name, ending, " linguist-generated gitlab-generated\n");
   }
-  if (lines.empty()) return "";
+  if (!merged.empty())
+    merged.insert(0, "# Each line is one finding, so a merge keeps those of both sides.\n");
+  if (lines.empty()) return merged;
   return Cat(
+      merged,
       "# Any change rewrites these. Review the values that noworse lists as loosened instead.\n",
       lines);
 }

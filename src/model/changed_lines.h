@@ -19,7 +19,10 @@ struct ChangedLines {
   using Ranges = std::vector<Range>;  // In rising order.
   struct File {
     Ranges lines;
-    Ranges code;  // Without blank lines and "//" comments.
+    Ranges code;   // Without blank lines and "//" comments.
+    Ranges novel;  // Those of `code` that were not merely moved, or spaced anew.
+    // The statements of several lines that have a novel line. Only a coverage source has them.
+    Ranges statements;
   };
 
   std::string base;                                // For people: "the merge base with main".

@@ -69,6 +69,7 @@ void CoverageBuilder::Add(const Identity& file, FileCoverage coverage) {
   merged_sizes_.resize(files_.size());
   FileCoverage& kept = files_[row];
   probes_ -= SizeOf(kept);
+  kept.fingerprints.clear();
   AppendAll(coverage.lines, kept.lines);
   AppendAll(coverage.blocks, kept.blocks);
   AppendAll(coverage.branches, kept.branches);

@@ -53,17 +53,34 @@ std::string_view LanguageOf(std::string_view path) {
 
 bool IsProse(std::string_view path) {
   static const RE2 kProse(
-      R"((?i)\.(md|markdown|rst|adoc|asciidoc)$|(^|/)(docs?|documentation|\.github|\.gitlab|\.idea|\.vscode)/|)"
+      R"((?i)\.(md|markdown|rst|adoc|asciidoc|cff)$|(^|/)(docs?|documentation|\.github|\.gitlab|\.idea|\.vscode)/|)"
       R"((^|/)(readme|notes|licen[cs]e|copying|changelog|changes|news|authors|contributors|contributing|notice|todo|codeowners))"
       R"(([-_]\w+)?(\.txt)?$|(^|/)\.(gitignore|mailmap|editorconfig|gitlab-ci\.yml)$)",
       RE2::Latin1);
   return !IsCode(path) && RE2::PartialMatch(path, kProse);
 }
 
+bool IsTest(std::string_view path) {
+  static const RE2 kTest(
+      R"((^|[/._-])(?i:(unit_?|e2e_?)?(tests?|specs?)|testing|test_?(data|utils?|helpers?)|conftest|fixtures|mocks?|e2e|cypress)([/._-]|$)|)"
+      R"([a-z0-9](Tests?|Spec|IT|TestCase)(\.\w+$|/)|(^|/)(Test[A-Z]\w*\.\w+$|testFixtures/))",
+      RE2::Latin1);
+  return RE2::PartialMatch(path, kTest);
+}
+
+bool IsAuxiliary(std::string_view path) {
+  static const RE2 kAuxiliary(
+      R"((^|/)(docs?|examples?|samples?|demos?|bench(es|marks?)?|fuzz|scripts?|tools|hack|vendor|third_?party|node_modules|dist|build|)"
+      R"(generated|migrations|stories|\.[^/]+)/|(^|/)(setup\.py|noxfile\.py|manage\.py|__main__\.py|build\.rs|[Gg](ulp|runt)file\.\w+|\.[^/]+)$|)"
+      R"(\.(config|conf|setup|stories|bench|d|min|pb|gen|generated|gradle)\.\w+$|(_pb2(_grpc)?\.py|\.pyi)$)",
+      RE2::Latin1);
+  return RE2::PartialMatch(path, kAuxiliary);
+}
+
 bool LooksLikeOutput(std::string_view path) {
   static const RE2 kOutput(
       R"((?i)\.(log|out|err|txt|json|jsonl|xml|csv|tsv|html|svg|sarif|info|lcov|gc(da|no|ov)|prof\w*|pprof|folded|data|)"
-      R"(test|o|a|so|d|pyc|class|gz|zst|zip|tmp|bak|orig|rej|patch|diff|sw.|\d+)$|~$|(^|/)\.[^/]*$)",
+      R"(test|o|a|so|d|pyc|class|gz|zst|zip|tmp|bak|orig|rej|patch|diff|sw.|\d+)$|~$|(^|/)\.(coverage|DS_Store|#|nfs)[^/]*$|(^|/)\.\w*cache/)",
       RE2::Latin1);
   return RE2::PartialMatch(path, kOutput) && !path.ends_with("CMakeLists.txt");
 }

@@ -16,12 +16,16 @@ std::string GistOf(std::string_view message) {
 void FindingsBuilder::Add(std::string_view rule, std::string_view file, uint32_t line,
                           uint32_t column, std::string_view message) {
   constexpr size_t kLongestMessage = 200;
-  const RowId row = builder_.Row({rule.empty() ? "(no rule)" : rule, file});
-  if (++count_; full()) return;
-  rows_.resize(builder_.rows().size());
   message = TrimLeft(message);
   message = Utf8Prefix(TrimRight(ConsumeUntil(message, '\n')), kLongestMessage);
-  rows_[row].push_back({{line, column, std::string(message)}, pass_});
+  Add({rule.empty() ? "(no rule)" : rule, file}, {line, column, std::string(message)});
+}
+
+void FindingsBuilder::Add(const Identity& row, Occurrence occurrence) {
+  const RowId id = builder_.Row(row);
+  if (++count_; full()) return;
+  rows_.resize(builder_.rows().size());
+  rows_[id].push_back({std::move(occurrence), pass_});
 }
 
 // Each occurrence is kept as often as the pass with most of it has it.
@@ -46,7 +50,8 @@ absl::StatusOr<Run> FindingsBuilder::Finish() && {
     return Error("%s: more than %s findings, which is the limit; split the file", path_,
                  WithThousands(limits::kFindings));
   }
-  const ColumnId column = builder_.AddColumn({.name = "findings", .kind = Kind::kFinding});
+  const ColumnId column =
+      builder_.AddColumn({.name = std::string(kFindings), .kind = Kind::kFinding});
   std::vector<std::vector<Occurrence>> occurrences(rows_.size());
   std::string file;
   for (RowId row = 0; row < rows_.size(); ++row) {

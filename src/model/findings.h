@@ -11,9 +11,12 @@
 // Makes a run of a linter's findings. A row is one of its rules in one source file.
 namespace noworse {
 
-// The message without its digits, which often are line numbers. Two findings of one rule with the
-// same gist are taken for the same finding.
+// The message without its digits, which often are line numbers.
 std::string GistOf(std::string_view message);
+
+inline constexpr std::string_view kFindings = "findings";
+// The rule of a finding that says that the linter could not check a file.
+inline constexpr std::string_view kToolError = "(tool error)";
 
 class FindingsBuilder {
  public:
@@ -23,6 +26,8 @@ class FindingsBuilder {
   void Add(std::string_view rule, std::string_view file, uint32_t line, uint32_t column,
            std::string_view message);
 
+  // For a finding that has been read before.
+  void Add(const Identity& row, Occurrence occurrence);
   // What is added from here on may repeat what came before, as two shards or two translation units
   // do, and then counts once.
   void StartPass() { ++pass_; }

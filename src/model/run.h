@@ -74,12 +74,14 @@ struct Run {
   std::vector<Column> columns;
   std::vector<Profile> profiles;
   std::vector<Breakdown> breakdowns;                 // Those of a profile's symbols are not stored.
-  std::vector<FileCoverage> coverage;                // By row, or empty. Not stored.
+  std::vector<FileCoverage> coverage;                // By row, or empty.
   std::vector<std::vector<Occurrence>> occurrences;  // By row, or empty.
   // The folders from which the file says that its paths start, and the project's files once those
   // paths have been resolved. Not stored.
   std::vector<std::string> roots;
   std::shared_ptr<const ProjectFiles> project;
+  // The files in which a linter says that it found nothing, as it spells them. Not stored.
+  std::vector<std::string> clean_files;
   std::vector<Flaw> flaws;            // Not stored.
   std::vector<std::string> warnings;  // Each names its file. Not stored.
 
@@ -89,6 +91,8 @@ struct Run {
   const Profile* FindProfile(std::string_view group) const;
   const Breakdown* FindBreakdown(RowId row, std::string_view metric) const;
   void SortForLookUp();
+  // Whether its project is known, and has the file.
+  bool IsInProject(std::string_view file) const { return project && project->Has(file); }
   bool HasKind(Kind kind) const;
   // Whether the kind of some column has this part of a policy.
   bool Has(bool KindPolicy::* trait) const;

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <map>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -31,22 +35,54 @@ struct FileCoverage {
   std::vector<Probe> lines;
   std::vector<StatementBlock> blocks;
   std::vector<Probe> branches;
+  // A fingerprint of the code of each line, and then of each block. Empty if the source file was
+  // not found. A baseline stores only these and whether each ran, so its lines have the number 0.
+  std::vector<uint32_t> fingerprints;
+
+  size_t units() const { return lines.size() + blocks.size(); }
+  bool Ran(size_t unit) const {
+    return unit < lines.size() ? lines[unit].covered != 0 : blocks[unit - lines.size()].covered;
+  }
 };
 
-// One finding of a linter. A baseline stores only its message.
+// Fingerprints are stored, so how they are made can never change. They have this many bits.
+inline constexpr int kFingerprintBits = 24;
+
+// Recognises the code that a finding is about, wherever it stands and however it is indented.
+struct CodeFingerprint {
+  uint32_t line = 0;  // 0 if the code is unknown.
+  // Of the two lines before and after it. 0 at the start or end of the file.
+  uint32_t before = 0;
+  uint32_t after = 0;
+
+  auto operator<=>(const CodeFingerprint&) const = default;
+};
+
+// One finding of a linter. A baseline stores its message and its code, but not its place.
 struct Occurrence {
   uint32_t line = 0;
   uint32_t column = 0;
   std::string message;
+  CodeFingerprint code;
 
   auto operator<=>(const Occurrence&) const = default;
 };
+
+// A file's old path, with its new one.
+using Renames = std::map<std::string, std::string, std::less<>>;
 
 // The files of the project that a run's paths were resolved to.
 struct ProjectFiles {
   std::string root;                        // Absolute.
   absl::flat_hash_set<std::string> paths;  // From the root.
 
+  // Also true of a file that git ignores.
+  bool Exists(std::string_view path) const {
+    std::error_code missing;
+    return Has(path) ||
+           (!path.starts_with('/') && !path.starts_with("..") &&
+            std::filesystem::is_regular_file(std::filesystem::path(root) / path, missing));
+  }
   bool Has(std::string_view path) const { return paths.contains(std::string(path)); }
 };
 

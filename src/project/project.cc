@@ -2,10 +2,13 @@
 
 #include "base/text.h"
 #include "config/load.h"
+#include "git/changed_lines.h"
 #include "git/event.h"
 #include "git/path_set.h"
 #include "io/files.h"
 #include "project/rules_at.h"
+
+#include <set>
 
 namespace noworse {
 namespace {
@@ -177,6 +180,44 @@ absl::StatusOr<Baseline> Project::LoadAgainst(const Source& source, const Agains
   ASSIGN_OR_RETURN(const std::optional<BaseCommit> at, Resolve(against));
   if (!at) return Baseline{.origin = Cat("a tag like ", against.tag, ", which no ancestor has")};
   return LoadAt(source, *at, RulesAt(at->commit), source.baselines.history);
+}
+
+std::string Project::CommitOf(const Source& source, const Record& record) const {
+  const absl::StatusOr<const Clone*> clone = repository_.Open();
+  if (!clone.ok()) return "";
+  const Git& git = (*clone)->git();
+  if (std::string commit = git.FindCommit(record.commit); !commit.empty()) return commit;
+  const std::string base =
+      base_ ? base_->commit : repository_.DefaultBase().value_or(BaseCommit()).commit;
+  const auto store = StoreOf(source);
+  if (base.empty() || !store.ok() || !(*store)->in_working_tree()) return base;
+  const std::string file = git.PathInRepository((*store)->paths()[0]).value_or(".");
+  const std::string accepted = git.Run({"rev-list", "-1", base, "--", file}).value_or("");
+  return accepted.empty() ? base : accepted;
+}
+
+// A file that has changed much since the record is still seen renamed from the base or from HEAD.
+Renames Project::RenamesSince(const Source& source, const Record& record, const Run& current,
+                              const std::string& commit) const {
+  if (!current.project || !current.Has(&KindPolicy::has_lines)) return {};
+  const Rows& rows = record.runs.back()->rows;
+  Names gone;
+  for (RowId row = 0; row < rows.size(); ++row) {
+    const std::string_view file =
+        current.HasKind(Kind::kCoverage) ? rows.name(row) : rows.group(row);
+    if (!current.IsInProject(file) && current.rows.Find(rows[row]) == kNoRow) gone.emplace(file);
+  }
+  Renames renames;
+  if (gone.empty() || !repository_.Open().ok()) return renames;
+  const std::string base =
+      base_ ? base_->commit : repository_.DefaultBase().value_or(BaseCommit()).commit;
+  for (const std::string& from :
+       std::set{CommitOf(source, record), base, repository_.Head().value_or("")}) {
+    if (!from.empty())
+      renames.merge(FindRenames((*repository_.Open())->git(), from, commit).value_or(Renames()));
+  }
+  std::erase_if(renames, [&](const auto& each) { return !gone.contains(each.first); });
+  return renames;
 }
 
 bool Project::IsRecordedAtBase(const Source& source) const {

@@ -58,6 +58,12 @@ class Project {
   // What the source is judged against.
   absl::StatusOr<Baseline> LoadBaseline(const Source& source) const;
   absl::StatusOr<Baseline> LoadAgainst(const Source& source, const Against& against) const;
+  // The commit whose code a record of the source describes, as nearly as git knows. May be empty.
+  std::string CommitOf(const Source& source, const Record& record) const;
+  // The files that were renamed since then, if the record has any that `current` lacks. `commit` is
+  // that of the current runs, or empty for the working tree.
+  Renames RenamesSince(const Source& source, const Record& record, const Run& current,
+                       const std::string& commit = "") const;
   // Whether it has a record on a branch, and no commit between that and the base touches its paths.
   bool IsRecordedAtBase(const Source& source) const;
 

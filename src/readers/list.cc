@@ -57,6 +57,9 @@ std::vector<Reader> AllReaders() {
   std::vector<Reader> readers = {
       {"sarif", IsSarif, ReadSarif, kFile, Family::kFindings},
       {"eslint-json", IsEslintJson, ReadEslintJson, kFile, Family::kFindings},
+      {"cargo-json", IsCargoJson, ReadCargoJson, kFile, Family::kFindings},
+      {"golangci-json", IsGolangciJson, ReadGolangciJson, kFile, Family::kFindings},
+      {"checkstyle", IsCheckstyle, ReadCheckstyle, kFile, Family::kFindings},
       {"lcov", IsLcov, ReadLcov},
       {"go-cover", IsGoCover, ReadGoCover},
       {"cobertura", IsCobertura, ReadCobertura},

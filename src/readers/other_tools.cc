@@ -13,6 +13,7 @@ struct OtherOutput {
   const char* line;       // An expression for a line that only this output has.
   std::string_view what;
   std::string_view remedy;
+  bool misleads = false;  // Even with its columns named, it reads as something that it is not.
 };
 
 constexpr std::string_view kByJson = "write JSON, and read it with a source's `json:`";
@@ -55,7 +56,7 @@ constexpr OtherOutput kOtherOutputs[] = {
 
     {"Stmts", R"(^\W*Name\W+Stmts\W+Miss\b)", "coverage.py's table", "run `coverage lcov`"},
     {"executed_lines", R"("executed_lines":)", "coverage.py's JSON", "run `coverage lcov`"},
-    {"% Stmts", R"(^File\s*\|\s*% Stmts)", "Istanbul's table", "use its reporter `lcov`"},
+    {"% Stmts", R"(^File\s*\|\s*% Stmts)", "Istanbul's table", "use its reporter `lcov`", true},
     {"Coverage summary", R"(^=+ Coverage summary)", "Istanbul's summary",
      "use its reporter `lcov`"},
     {"statementMap", R"("statementMap":)", "Istanbul's JSON", "use its reporter `lcov`"},
@@ -73,10 +74,35 @@ constexpr OtherOutput kOtherOutputs[] = {
 
     {" problem", R"(^✖ \d+ problems? \()", "ESLint's console output", "run it with -f json"},
     {"--> ", R"(^\s*--> \S.*:\d+:\d+$)", "the long messages of Ruff, rustc or Clippy",
-     "run it with --output-format sarif, or cargo with --message-format short"},
+     "run it with --output-format sarif, or cargo with --message-format json"},
     {"-- SC", R"(\^-* ?\^?-* SC\d+)", "ShellCheck's console output", "run it with -f gcc"},
     {"title=", R"(^::(error|warning) .*\bfile=)", "a list of GitHub's annotations", "write SARIF"},
-    {"<checkstyle", R"(<checkstyle\b)", "Checkstyle's XML", "write SARIF"},
+    {"generalDiagnostics", R"("generalDiagnostics":)", "Pyright's JSON",
+     "run it without --outputjson"},
+    {"noqa_row", R"("noqa_row":)", "Ruff's JSON", "run it with --output-format sarif"},
+    {"message-id", R"("message-id":)", "Pylint's JSON", "run it with its default output"},
+    {"messageId", R"("messageId":\s*"[CRWEFI]\d{4}")", "Pylint's JSON",
+     "run it with its default output"},
+    {"\"hint\"", R"("hint":.*"code":.*"severity":)", "mypy's JSON", "run it without --output json"},
+    {"physical_line", R"("physical_line":)", "Flake8's JSON", "run it with its default output"},
+    {"issue_severity", R"("issue_severity":)", "Bandit's JSON", "run it with -f sarif"},
+    {"SEVERITY.HIGH", R"("SEVERITY\.HIGH":)", "Bandit's JSON", "run it with -f sarif"},
+    {"check_id", R"("check_id":)", "Semgrep's JSON", "run it with --sarif"},
+    {"endColumn", R"("endColumn":\s*\d+,\s*"level":)", "ShellCheck's JSON", "run it with -f gcc"},
+    {"rubocop_version", R"("rubocop_version":)", "RuboCop's JSON", "run it with --format emacs"},
+    {"invalidOptionWarnings", R"("invalidOptionWarnings":)", "Stylelint's JSON",
+     "run it with -f unix"},
+    {"\"severity\"", R"("code":\s*"(S[AT]?|U|QF)\d{4}",\s*"severity":)", "Staticcheck's JSON",
+     "run it with -f sarif"},
+    {"\"posn\"", R"("posn":)", "the JSON of `go vet`", "run it without -json"},
+    {"diagnosticsNotPrinted", R"("diagnosticsNotPrinted":)", "Biome's JSON",
+     "run it with --reporter=checkstyle"},
+    {"check_name", R"("check_name":)", "a report for Code Climate or GitLab",
+     "write SARIF or Checkstyle's XML"},
+    {"file_errors", R"("file_errors":)", "PHPStan's JSON", "run it with --error-format=checkstyle"},
+    {"<pmd", R"(<pmd\b)", "PMD's XML", "run it with -f sarif"},
+    {"<BugCollection", R"(<BugCollection\b)", "SpotBugs' XML", "run it with -sarif"},
+    {"<cppcheck", R"(<cppcheck version)", "Cppcheck's XML", "run it with --template=gcc"},
 
     {"gzip:", R"([\d.]+ kB │ gzip:)", "Vite's list of sizes",
      "give the files themselves, with `format: file-size`"},
@@ -86,10 +112,10 @@ constexpr OtherOutput kOtherOutputs[] = {
 
 }  // namespace
 
-absl::Status CheckIsOfNoOtherTool(std::string_view path, std::string_view head) {
+absl::Status CheckIsOfNoOtherTool(std::string_view path, std::string_view head, bool has_columns) {
   head = head.substr(0, size_t{256} << 10);
   for (const OtherOutput& output : kOtherOutputs) {
-    if (!Contains(head, output.mark)) continue;
+    if (!Contains(head, output.mark) || (has_columns && !output.misleads)) continue;
     re2::StringPiece found;
     const RE2 line(Cat("(?m)", output.line));
     if (!line.Match({head.data(), head.size()}, 0, head.size(), RE2::UNANCHORED, &found, 1))

@@ -117,8 +117,8 @@ absl::StatusOr<const Reader*> Recognize(Input& input, const ReadOptions& options
   ASSIGN_OR_RETURN(const std::string_view head, input.Head(1));
   if (TrimLeft(head).empty() && input.head_is_whole()) return EmptyFile(input);
   const bool has_columns = !options.columns.empty() || !options.name_column.empty();
+  RETURN_IF_ERROR(CheckIsOfNoOtherTool(input.path(), head, has_columns));
   if (has_columns) return reader != nullptr ? reader : &AnyTableReader();
-  RETURN_IF_ERROR(CheckIsOfNoOtherTool(input.path(), head));
   if (reader != nullptr) return reader;
   // These are tried last, so that a build's warnings and tables do not hide the results after them.
   if (tables::HasHeadingOfNames(head)) return &AnyTableReader();

@@ -1,5 +1,6 @@
 #include "sources/described.h"
 
+#include <re2/re2.h>
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -15,6 +16,20 @@ namespace {
 
 bool IsBelow(std::string_view path, std::string_view folder) {
   return folder.empty() || (ConsumePrefix(path, folder) && path.starts_with('/'));
+}
+
+bool IsPackage(const std::string& folder) {
+  constexpr const char* kManifests[] = {"package.json",   "go.mod",          "Cargo.toml",
+                                        "pyproject.toml", "setup.py",        "pom.xml",
+                                        "build.gradle",   "build.gradle.kts"};
+  return std::ranges::any_of(kManifests,
+                             [&](const char* name) { return PathExists(JoinPath(folder, name)); });
+}
+
+bool IsLintersSettings(const std::string& path) {
+  static const RE2 kSettings(
+      R"(^\.?(\w*lint\w*|ruff|flake8|mypy|clang-tidy|golangci|tsconfig|pyrightconfig|clippy)\b)");
+  return RE2::PartialMatch(FileNameOf(path), kSettings) && !LooksLikeOutput(path);
 }
 
 bool SelectsProse(const std::string& glob) {
@@ -46,11 +61,14 @@ DescribedFiles::DescribedFiles(const Config& config, const Source& source,
       whole_project_(whole_project),
       own_files_(tree.GlobsOf(config.folder, source.files)),
       paths_(tree.GlobsOf(config.folder, source.paths)) {
-  // A rules file in a folder of its own, such as ci/, is about the code beside that folder.
-  const std::string folder = tree.PathOf(config.folder).value_or("");
   const bool reaches_up = Contains(
       Cat(source.setup, source.run, source.measure.command, Join(source.files, " ")), "..");
-  if (!reaches_up && !FileNameOf(folder).starts_with('.')) project_ = folder;
+  if (reaches_up) return;
+  // A command in a folder such as bench/ runs the package that holds that folder.
+  project_ = tree.PathOf(config.folder).value_or("");
+  while ((source.HasCommand() || FileNameOf(project_).starts_with('.')) && !project_.empty() &&
+         !IsPackage(tree.Locate(project_)))
+    project_ = FolderOf(project_);
 }
 
 // A misspelt path would keep the results fresh for ever.
@@ -71,6 +89,7 @@ DescribedFiles::Named DescribedFiles::FindNamed() const {
       const std::string_view file = run->rows.file(row);
       if (file.empty() || std::exchange(last, file) == file) continue;
       if (!run->HasKind(Kind::kCoverage)) named.extensions.emplace(ExtensionOf(file));
+      if (run->HasKind(Kind::kCoverage)) named.tested_languages.emplace(LanguageOf(file));
       if (run->project && run->project->Has(file)) named.files.emplace(file);
     }
   }
@@ -91,6 +110,10 @@ bool DescribedFiles::Has(const std::string& path) const {
   if (is_explicit() && HasSoundPaths()) return false;
   if (named.files.contains(path)) return true;
   if (!IsBelow(path, project_)) return false;
+  if (IsCode(path) && named.tested_languages.contains(LanguageOf(path)) && IsTest(path) &&
+      IsBelow(path, FolderOf(named.folder)))
+    return true;
+  if (!runs_.empty() && runs_[0]->HasKind(Kind::kFinding) && IsLintersSettings(path)) return true;
   if (named.extensions.contains(ExtensionOf(path)) && !ExtensionOf(path).empty() &&
       IsBelow(path, named.folder))
     return true;

@@ -34,8 +34,9 @@ class DescribedFiles {
  private:
   struct Named {
     Names files;
-    Names extensions;    // Empty if only the files themselves count.
-    std::string folder;  // It holds all the files.
+    Names extensions;        // Empty if only the files themselves count.
+    Names tested_languages;  // Coverage describes the tests too, though it does not name them.
+    std::string folder;      // It holds all the files.
   };
   Named FindNamed() const;
   bool HasSoundPaths() const;

@@ -186,6 +186,9 @@ std::string Freshness::WhyStale(const Source& source, const std::optional<Receip
       outputs_.Get([&] { return DescribedFiles::OutputsOf(config, tree()); });
   // Another tool's build has taken over where it has rewritten any of the files that are weighed.
   const bool is_rebuilt = source.WeighsFiles() && !untracked.empty();
+  if (strictly && receipt && !receipt->files.empty() && !untracked.empty() &&
+      source.CanBeMeasured())
+    return Cat(untracked[0], " is not what noworse made");
   std::string why =
       own.empty() || is_rebuilt
           ? ""

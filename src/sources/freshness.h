@@ -35,7 +35,8 @@ class Freshness {
   explicit Freshness(const Setting& setting) : setting_(setting) {}
 
   // Says why the files at `paths`, which hold `runs`, are stale. Empty if they are fresh. With
-  // `strictly`, a file that another tool wrote is held to the whole project, as noworse's own are.
+  // `strictly`, a file that another tool wrote is held to the whole project, as noworse's own are,
+  // and may not stand in for one of those.
   std::string WhyStale(const Source& source, const std::optional<Receipt>& receipt,
                        const std::vector<std::string>& paths, std::span<const RunPtr> runs,
                        bool strictly) const;

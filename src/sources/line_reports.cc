@@ -1,6 +1,7 @@
 #include "sources/line_reports.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/text.h"
 #include "io/files.h"
@@ -16,7 +17,7 @@ void MoveLinesOf(Run& file, RowId row, std::string_view path, CoverageBuilder& b
 }
 
 void MoveLinesOf(Run& file, RowId row, std::string_view path, FindingsBuilder& builder) {
-  if (row == 0) builder.StartPass();
+  builder.StartPass();  // Two spellings of a file may have the same findings.
   for (const Occurrence& each : std::exchange(file.occurrences[row], {}))
     builder.Add(file.rows.name(row), path, each.line, each.column, each.message);
 }
@@ -30,9 +31,11 @@ template <typename Builder>
 absl::StatusOr<Run> MergeReports(std::span<Run> files, const ProjectOf& project_of) {
   Builder builder(files[0].path);
   const std::shared_ptr<const ProjectFiles> project = project_of(files[0]);
+  std::optional<PathIndex> index;
+  if (project) index.emplace(*project);
   for (Run& file : files) {
     std::map<std::string, std::string, std::less<>> paths;
-    if (project) paths = ResolvePaths(file, *project);
+    if (index) paths = ResolvePaths(file, *index);
     if (file.format != files[0].format && HasBranches(file) && HasBranches(files[0]))
       file.warnings.push_back(Cat(file.path, ": it names branches in another way than ",
                                   files[0].path,
@@ -51,8 +54,10 @@ absl::StatusOr<Run> MergeReports(std::span<Run> files, const ProjectOf& project_
   ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
   run.format = files[0].format;
   run.project = project;
-  for (const Run& file : files)
+  for (const Run& file : files) {
     run.warnings.insert(run.warnings.end(), file.warnings.begin(), file.warnings.end());
+    run.clean_files.insert(run.clean_files.end(), file.clean_files.begin(), file.clean_files.end());
+  }
   return run;
 }
 
@@ -83,7 +88,8 @@ absl::StatusOr<std::vector<Run>> MergeLineReports(std::vector<Run> files,
 }
 
 void ResolvePlaces(Run& run, std::shared_ptr<const ProjectFiles> project) {
-  const auto paths = ResolvePaths(run, *project);
+  PathIndex index(*project);
+  const auto paths = ResolvePaths(run, index);
   for (RowId row = 0; row < run.rows.size(); ++row)
     run.rows.SetPlace(row, paths.find(run.rows.file(row))->second, 0);
   run.project = std::move(project);

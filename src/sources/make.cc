@@ -68,7 +68,10 @@ absl::StatusOr<std::vector<RunPtr>> RunCommand(const Source& source, const Works
   ASSIGN_OR_RETURN(const Ended ended, RunJob(job));
   const std::string what = Cat(source.place.Prefix(), "`run` of source ", Quoted(source.name));
   if (std::ranges::count(source.exit_codes, ended.status) == 0)
-    return Error("%s %s", what, ended.Complaint());
+    return Error("%s %s%s", what, ended.Complaint(),
+                 ended.status == 1 ? "\nIf status 1 only means that it found something, give the "
+                                     "source `exit_codes: [0, 1]`."
+                                   : "");
   const std::vector<std::string> paths = production.Collect();
   if (!production.wrote_any()) {
     return Error(
@@ -96,6 +99,7 @@ absl::StatusOr<std::vector<RunPtr>> MakeSource(const Source& source, Workspace& 
   Production production(making.config, source, workspace);
   if (source.run.empty()) production.Begin();
   RETURN_IF_ERROR(workspace.SetUp(source, making.measuring.setup_timeout));
+  if (source.CanBeMeasured()) RETURN_IF_ERROR(workspace.CheckPythonIsCurrent(source));
   if (!source.run.empty())
     return RunCommand(source, workspace, making.input, production, After(budget), kAnyCore);
   if (source.CanBeMeasured())

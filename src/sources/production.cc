@@ -78,6 +78,15 @@ void Production::Begin() {
   has_begun_ = true;
   receipt_.state = Receipt::State::kRunning;
   at_start_.clear();
+  // A folder that git ignores is missing from a new checkout, and a shell does not create it.
+  for (const std::string& pattern : source_.files) {
+    const std::string folder = FolderOf(pattern);
+    std::error_code ignored;
+    if (!source_.run.empty() && !source_.WeighsFiles() &&
+        pattern.find_first_of("*?[") == std::string::npos && !Contains(source_.run, "mkdir") &&
+        IsFolder(JoinPath(folder_, ".")))
+      std::filesystem::create_directories(JoinPath(folder_, folder), ignored);
+  }
   for (const std::string& path : FilesOf(source_, folder_)) {
     const Receipt::File* known = receipt_.Find(folder_, path);
     const bool is_own = known != nullptr && known->role == Receipt::Role::kMade;

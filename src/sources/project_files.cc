@@ -16,6 +16,11 @@ std::shared_ptr<const ProjectFiles> ListRepository(const std::string& folder) {
   if (!listed.ok() || !deleted.ok()) return nullptr;
   ProjectFiles files = {git->root()};
   for (const std::string_view path : Split(*listed, '\0')) files.paths.emplace(path);
+  if (PathExists(JoinPath(git->root(), ".gitmodules"))) {
+    const std::string nested = git->Run({"ls-files", "-z", "--recurse-submodules"}).value_or("");
+    for (const std::string_view path : Split(nested, '\0')) files.paths.emplace(path);
+  }
+  files.paths.erase("");
   for (const std::string_view path : Split(*deleted, '\0')) files.paths.erase(std::string(path));
   return std::make_shared<const ProjectFiles>(std::move(files));
 }

@@ -9,6 +9,7 @@
 #include "model/combine.h"
 #include "readers/read.h"
 #include "sources/assemble.h"
+#include "sources/fingerprints.h"
 #include "sources/line_reports.h"
 #include "sources/project_files.h"
 
@@ -138,6 +139,7 @@ absl::StatusOr<std::vector<RunPtr>> ReadFiles(const Source& source, const std::s
   ASSIGN_OR_RETURN(files, MergeLineReports(std::move(files), project_of, source.group_by_file));
   for (Run& file : files) {
     if (source.has_changed_rule && !file.project) ResolvePlaces(file, project_of(file));
+    AddFingerprints(file, options.jobs);
     if (source.group_by_file) GroupByFile(file, RelativePath(file.path, folder));
   }
   ASSIGN_OR_RETURN(std::vector<RunPtr> runs,

@@ -63,14 +63,19 @@ absl::Status Supply::Refresh(std::span<const Source* const> sources, Workspace& 
   for (const Source* source : sources) {
     if (!source->HasCommand()) continue;
     absl::StatusOr<std::vector<RunPtr>> runs = ReadFresh(*source, true, &progress);
-    if (!runs.ok() || runs->front()->extent != Extent::kWhole) {
+    const auto make = [&] {
       progress.Announce(Cat("measuring ", source->name));
       runs = MakeSource(*source, workspace, {setting_.config, input_, options}, warnings_);
-      if (absl::IsCancelled(runs.status())) return runs.status();
       freshness_ = std::make_unique<Freshness>(setting_);
-      // A `setup` need not have written the files, so they have yet to prove fresh.
-      if (runs.ok() && !source->CanBeMeasured()) continue;
+    };
+    if (!runs.ok() || runs->front()->extent != Extent::kWhole) {
+      make();
+      // A second attempt takes in an edit that was saved during the first.
+      if (runs.ok() && source->CanBeMeasured() && !ReadFresh(*source, true, &progress).ok()) make();
     }
+    if (absl::IsCancelled(runs.status())) return runs.status();
+    // A `setup` need not have written the files, so they have yet to prove fresh.
+    if (runs.ok() && !source->CanBeMeasured()) continue;
     refreshed_[source] = std::move(runs);
   }
   return absl::OkStatus();

@@ -95,8 +95,16 @@ void WorkingTree::ScanRepository() {
   state_.commit = git_->FindCommit("HEAD");
   std::vector<std::string> edited =
       state_.commit.empty() ? tracked() : git_->FilesChangedSince(state_.commit).value_or(none);
-  for (std::string& path : git_->UntrackedFiles().value_or(none))
-    (IsCode(path) ? edited : others_).push_back(std::move(path));
+  // Packages that were installed into the tree are no part of it, even if git is not told so.
+  std::vector<std::string> untracked = git_->UntrackedFiles().value_or(none);
+  PathGlobs installed;
+  installed.Add("**/node_modules");
+  for (const std::string& path : untracked) {
+    if (path.ends_with("/pyvenv.cfg")) installed.Add(FolderOf(path));
+  }
+  for (std::string& path : untracked) {
+    if (!installed.Covers(path)) (IsCode(path) ? edited : others_).push_back(std::move(path));
+  }
   state_.edits = IdsOf(*git_, edited);
 }
 
@@ -142,7 +150,16 @@ absl::StatusOr<std::vector<Difference>> WorkingTree::DifferencesFrom(const TreeS
 
 std::string WorkingTree::HeadAt(int64_t time) const {
   if (state_.commit.empty()) return "";
-  // The log has whole seconds, so what happened in that very second may have come later.
+  // The log has whole seconds. For a commit that was made just before, its own file tells the
+  // order.
+  const std::string log =
+      git_->Run({"log", "-g", "-20", "--no-show-signature", "--format=%H %gs"}).value_or("");
+  for (std::string_view entry : Split(log, '\n')) {
+    const std::string commit(ConsumeUntil(entry, ' '));
+    if (!entry.starts_with("commit")) continue;
+    const int64_t made = StampOf(git_->LooseObjectPath(commit)).value_or(Stamp()).modified;
+    if (made <= time && made > time - 2 * kNanosecondsInASecond) return commit;
+  }
   const absl::StatusOr<Ended> found =
       git_->Try({"rev-parse", "--verify",
                  absl::StrCat("HEAD@{@", time / kNanosecondsInASecond - 1, " +0000}")});

@@ -27,8 +27,8 @@ bool SameProfile(const Profile& a, const Profile& b) {
 
 // Stored runs are in one order, so they compare by position.
 bool SameRun(const Run& a, const Run& b) {
-  if (a.cpu_model != b.cpu_model || a.rows.size() != b.rows.size() ||
-      !std::ranges::equal(a.columns, b.columns, SameColumn) ||
+  if (a.cpu_model != b.cpu_model || a.occurrences != b.occurrences ||
+      a.rows.size() != b.rows.size() || !std::ranges::equal(a.columns, b.columns, SameColumn) ||
       !std::ranges::equal(a.profiles, b.profiles, SameProfile)) {
     return false;
   }

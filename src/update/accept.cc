@@ -8,6 +8,7 @@
 #include "judge/check/resolve.h"
 #include "judge/compare/faults.h"
 #include "project/vanishing.h"
+#include "update/gains.h"
 #include "update/record.h"
 
 namespace noworse {
@@ -98,9 +99,15 @@ class Acceptor {
     scope_.partial |= runs->front()->extent == Extent::kSomeNames;
     scope_.other_metrics_stay = runs->front()->extent == Extent::kSomeMetrics && !baseline->empty();
     // A finding that is gone was fixed, which is a gain to keep.
-    const bool partial =
-        runs->front()->Has(&KindPolicy::missing_is_zero) ? scope_.partial : !scope_.is_everything();
-    return Sides{source.name, *std::move(baseline), *std::move(runs), source.rename, partial};
+    const bool partial = runs->front()->Has(&KindPolicy::missing_is_zero) ||
+                                 (scope_.improved && runs->front()->HasKind(Kind::kCoverage))
+                             ? scope_.partial
+                             : !scope_.is_everything();
+    Renames renames = baseline->empty()
+                          ? Renames()
+                          : project_.RenamesSince(source, baseline->records.back(), *runs->back());
+    return Sides{source.name, *std::move(baseline), *std::move(runs), source.rename,
+                 partial,     std::move(renames)};
   }
 
   // Refuses what `check` could not judge. A source that no rule gates is still not replaced by the
@@ -144,6 +151,8 @@ class Acceptor {
     if (request_.force) {
       ASSIGN_OR_RETURN(comparison, Comparison::Make(sides, jobs_));
     }
+    if (scope_.improved && comparison->current().Has(&KindPolicy::has_lines))
+      return KeepLineGains(*comparison, scope_);
     return MergeIntoBaseline(comparison, project_.config().rules, scope_);
   }
 

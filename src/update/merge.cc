@@ -83,7 +83,7 @@ class BaselineMerger {
                 : Change::kChanged;
         const std::string group((*comparison_)[each.item].group);
         if (!selection.table->is_profile()) {
-          if (!IsTakenWhole(each.item, selection.table->metric())) {
+          if (!IsTakenWhole(each.item)) {
             if (change == Change::kImproved)
               gains_.emplace((*comparison_)[each.item], selection.table->metric().name);
           } else if (change != Change::kChanged) {
@@ -163,11 +163,10 @@ class BaselineMerger {
     return MatchesName(scope_.match, *comparison_, name);
   }
 
-  // A row cannot keep some values under its old name, nor a share without the count that it is of.
-  bool IsTakenWhole(Item item, const Metric& metric) const {
+  // A row cannot keep some values under its old name.
+  bool IsTakenWhole(Item item) const {
     const RowId old = comparison_->BaselineRow(item);
-    return metric.kind == Kind::kCoverage ||
-           (old != kNoRow && comparison_->baseline().rows[old] != (*comparison_)[item]);
+    return old != kNoRow && comparison_->baseline().rows[old] != (*comparison_)[item];
   }
 
   bool Replaces(const Identity& identity, const Column* column) const {

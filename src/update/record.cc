@@ -8,6 +8,7 @@
 #include "judge/compare/faults.h"
 #include "project/vanishing.h"
 #include "readers/benchmarks/gab_history.h"
+#include "update/gains.h"
 #include "update/slack.h"
 
 namespace noworse {
@@ -43,28 +44,35 @@ struct Stored {
 };
 
 // The next change is judged by this record, so one that has lost most series would switch its rules
-// off. A baseline that cannot be read is no reason to lose the new runs.
-absl::StatusOr<std::vector<RunPtr>> AsSuccessor(const Project& project, const Source& source,
-                                                const BaselineStore& store,
-                                                std::vector<RunPtr> runs,
-                                                const RecordRequest& request) {
+// off.
+absl::Status VetLoss(const Project& project, const Source& source,
+                     const ComparisonPtr& comparison) {
   const std::vector<Rule>& rules = project.config().rules;
-  ASSIGN_OR_RETURN(const ComparisonPtr comparison,
-                   Comparison::Make({source.name, store.Load(1).value_or(Baseline()),
-                                     std::move(runs), source.rename},
-                                    request.jobs));
   const Sides& sides = comparison->sides();
   const auto allows_loss = [&](const Rule& rule) {
     return rule.AppliesTo(source.name) && rule.on_removed == Severity::kIgnore;
   };
-  if (!request.force && std::ranges::none_of(rules, allows_loss)) {
+  if (std::ranges::none_of(rules, allows_loss)) {
     RETURN_IF_ERROR(CheckFindingsMayVanish(project, source, sides.records(), sides.current));
     if (const absl::Status loss = CheckSameProgram(*comparison); !loss.ok()) {
       const std::string cause = Message(loss);
       return Error("%s If it is meant, pass --force", cause.substr(0, cause.rfind('?') + 1));
     }
   }
-  return WithValuesBeforeSlack(comparison, rules);
+  return absl::OkStatus();
+}
+
+// A record does not move an accepted baseline, but coverage and fixes that it shows may not be
+// given back. Returns the end of the message about the record.
+absl::StatusOr<std::string> KeepGains(const Comparison& comparison, BaselineStore& store) {
+  if (!store.in_working_tree() || !comparison.has_baseline() ||
+      !comparison.sides().records().back().accepted ||
+      !comparison.current().Has(&KindPolicy::has_lines))
+    return "";
+  const absl::StatusOr<Merged> merged = KeepLineGains(comparison, {.improved = true});
+  if (!merged.ok() || merged->taken == 0) return "";
+  ASSIGN_OR_RETURN(const std::string place, store.Accept(merged->runs, comparison.jobs()));
+  return Cat(", and its gains ", place);
 }
 
 absl::StatusOr<Stored> StoreCurrent(const Project& project, const Source& source,
@@ -77,9 +85,18 @@ absl::StatusOr<Stored> StoreCurrent(const Project& project, const Source& source
   for (const RunPtr& run : runs) WarnOfFlaws(*run, warnings);
   ASSIGN_OR_RETURN(auto store, project.StoreOf(source));
   RETURN_IF_ERROR(store->CheckWritable());
-  ASSIGN_OR_RETURN(runs, AsSuccessor(project, source, *store, std::move(runs), request));
+  // A baseline that cannot be read is no reason to lose the new runs.
+  Sides sides = {source.name, store->Load(1).value_or(Baseline()), std::move(runs), source.rename};
+  if (!sides.records().empty())
+    sides.renamed_files =
+        project.RenamesSince(source, sides.records().back(), *sides.current.back());
+  ASSIGN_OR_RETURN(const ComparisonPtr comparison,
+                   Comparison::Make(std::move(sides), request.jobs));
+  if (!request.force) RETURN_IF_ERROR(VetLoss(project, source, comparison));
+  ASSIGN_OR_RETURN(runs, WithValuesBeforeSlack(comparison, project.config().rules));
   ASSIGN_OR_RETURN(const std::string place, store->Add(runs, request.jobs));
-  return Stored{std::move(store), Cat("Recorded ", source.name, " ", place)};
+  ASSIGN_OR_RETURN(const std::string gains, KeepGains(*comparison, *store));
+  return Stored{std::move(store), Cat("Recorded ", source.name, " ", place, gains)};
 }
 
 }  // namespace

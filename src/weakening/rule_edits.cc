@@ -259,6 +259,8 @@ void AddModeLoosenings(const Rule& before, const Rule& after, std::vector<Loosen
   check("better", &Rule::better, vocabulary::kDirections, before.better != after.better);
   check("noise", &Rule::weigh_noise, vocabulary::kNoiseModes,
         !before.weigh_noise && after.weigh_noise);
+  check("was_covered", &Rule::was_covered, vocabulary::kBooleans,
+        before.was_covered != after.was_covered);
   check("changed", &Rule::changed, vocabulary::kBooleans,
         before.changed != after.changed && (after.changed || after.aggregate != Aggregate::kNone));
   check("optional", &Rule::optional, vocabulary::kBooleans, !before.optional && after.optional);

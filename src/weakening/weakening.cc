@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "git/changed_lines.h"
 #include "io/files.h"
 #include "model/units.h"
 #include "weakening/config_edits.h"
@@ -129,10 +130,11 @@ absl::Status ListBaselineEdits(const Project& project, const Source& source, int
   if (!edited) return ListSubmoduleEdit(project, source, found);
   ASSIGN_OR_RETURN(const Baseline today, edited->today->Load(1));
   if (today.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(
-      const ComparisonPtr comparison,
-      Comparison::Make({source.name, edited->at_base, today.records.back().runs, source.rename},
-                       jobs));
+  Sides sides = {source.name, edited->at_base, today.records.back().runs, source.rename};
+  if (sides.current.back()->Has(&KindPolicy::has_lines))
+    sides.renamed_files = FindRenames((*project.repository().Open())->git(), project.base()->commit)
+                              .value_or(Renames());
+  ASSIGN_OR_RETURN(const ComparisonPtr comparison, Comparison::Make(std::move(sides), jobs));
   Resolution resolution = ResolveAlone(project.base_config()->rules, comparison);
   // With other units, or most series gone, no value can be said to be worse, yet any may be.
   if (const absl::Status status = resolution.MeasurementStatus(); !status.ok()) {

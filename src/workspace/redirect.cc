@@ -26,18 +26,18 @@ for name, module in list(sys.modules.items()):
     for target in getattr(module, "MAPPING", {}).values() if name.startswith("__editable__") else ():
         print("path", os.path.dirname(target))
 first = [type(each).__module__ for each in sys.meta_path[:2]]
-is_hooked = any("editable" in name for name in first)
+is_hooked = any("editable" in name for name in first + [p for p in sys.path if "/build/" in p])
 for package in metadata.distributions():
     origin = json.loads(package.read_text("direct_url.json") or "{}")
     folder = os.path.realpath(unquote(origin.get("url", "")[7:]) or "/") + "/"
     is_ours = "dir_info" in origin and any(folder.startswith(tree + "/") for tree in sys.argv[1:])
     if is_ours and (is_hooked or not origin["dir_info"].get("editable")):
         print("fixed", package.metadata["Name"])
+        for file in (each for each in package.files or () if each.suffix == ".py"):
+            for own in (os.path.join(folder, top, file) for top in ("", "src")):
+                if os.path.isfile(own) and open(own, "rb").read() != file.read_binary():
+                    print("outdated", own)
 )";
-
-bool IsInside(std::string_view path, std::string_view folder) {
-  return ConsumePrefix(path, folder) && (path.empty() || path.starts_with('/'));
-}
 
 // An entry of PATH stays behind its counterpart, since it may hold tools that the checkout lacks.
 std::string Redirected(std::string_view name, std::string_view value, const std::string& root,
@@ -57,6 +57,16 @@ std::string Redirected(std::string_view name, std::string_view value, const std:
 }
 
 }  // namespace
+
+bool IsInside(std::string_view path, std::string_view folder) {
+  return ConsumePrefix(path, folder) && (path.empty() || path.starts_with('/'));
+}
+
+bool RunsPython(const Source& source) {
+  static const RE2 kPython(R"(\b(python[\d.]*|pytest|pip3?|\w+\.py)\b)");
+  return RE2::PartialMatch(Cat(source.setup, " ", source.run, " ", source.measure.command),
+                           kPython);
+}
 
 bool IsAmongPackages(const std::string& path) {
   for (std::string at = path; at.size() > 1; at = FolderOf(at)) {
@@ -84,7 +94,7 @@ std::vector<std::string> RedirectVariables(const std::string& root, const std::s
   return variables;
 }
 
-PythonInstall FindPythonInstall(const Git& git, const std::string& checkout,
+PythonInstall FindPythonInstall(const Git& git, const std::vector<std::string>& trees,
                                 const std::vector<std::string>& environment) {
   const auto declares_package = [](const std::string& path) {
     return path.ends_with("pyproject.toml") || path.ends_with("setup.py");
@@ -92,19 +102,20 @@ PythonInstall FindPythonInstall(const Git& git, const std::string& checkout,
   if (std::ranges::none_of(git.TrackedFiles().value_or(std::vector<std::string>()),
                            declares_package))
     return {};
-  // An environment that the checkout has made for itself is its own affair.
+  // An environment that a checkout has made for itself is its own affair.
   const std::string python = FindProgram("python3", "", environment);
-  if (python.empty() || IsInside(python, checkout)) return {};
-  Job job = UsersJob({python, "-c", std::string(kPythonProbe), git.root(), checkout}, "/");
+  if (python.empty() || (trees.size() > 1 && IsInside(python, trees[1]))) return {};
+  Job job = UsersJob({python, "-c", std::string(kPythonProbe)}, "/");
+  job.arguments.insert(job.arguments.end(), trees.begin(), trees.end());
   job.environment.emplace_back("PYTHONPATH");
   job.deadline = After(std::chrono::minutes(1));
   const std::string answer = RunJob(job).value_or(Ended()).out;
   PythonInstall install;
   for (std::string_view line : Split(answer, '\n')) {
     if (ConsumePrefix(line, "fixed ")) install.fixed = line;
-    const std::string folder = ConsumePrefix(line, "path ") ? AbsolutePath(std::string(line)) : "";
-    if (IsInside(folder, git.root()) && !IsInside(folder, checkout) && !IsAmongPackages(folder))
-      install.folders.push_back(folder);
+    if (ConsumePrefix(line, "outdated ") && IsInside(line, trees[0])) install.outdated = line;
+    if (ConsumePrefix(line, "path ") && !IsAmongPackages(std::string(line)))
+      install.folders.push_back(AbsolutePath(std::string(line)));
   }
   return install;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "config/config.h"
 #include "git/git.h"
 
 // Keeps the commands in a commit's checkout from loading the working tree's code.
@@ -17,11 +19,18 @@ std::vector<std::string> RedirectVariables(const std::string& root, const std::s
 
 // How the Python on the PATH finds the project, if that is installed in it.
 struct PythonInstall {
-  std::vector<std::string> folders;  // Of the working tree, from which it imports.
+  std::vector<std::string> folders;  // Those that it imports from, but for installed packages.
   // A package that no search path can replace: a copy, or one with an import hook of its own.
   std::string fixed;
+  std::string outdated;  // A file of the first tree, of which an installed copy has other content.
 };
-PythonInstall FindPythonInstall(const Git& git, const std::string& checkout,
+// Only packages that came from one of `trees` count. Of those, the first is the working tree.
+PythonInstall FindPythonInstall(const Git& git, const std::vector<std::string>& trees,
                                 const std::vector<std::string>& environment);
+
+// Whether the source's commands look as if they ran Python.
+bool RunsPython(const Source& source);
+
+bool IsInside(std::string_view path, std::string_view folder);
 
 }  // namespace noworse

@@ -106,19 +106,38 @@ absl::Status Workspace::SetUp(const Source& source, Seconds timeout, bool again)
   return absl::OkStatus();
 }
 
-std::string Workspace::RedirectPython() {
+std::string Workspace::RedirectPython(const std::string& other_root) {
   if (!git_) return "";
   environment_ = RedirectVariables(git_->root(), root_);
-  const PythonInstall install = FindPythonInstall(*git_, root_, environment_);
-  if (install.folders.empty()) return install.fixed;
-  std::string search = GetEnvironment("PYTHONPATH");
-  for (std::string_view variable : environment_) {
-    if (ConsumePrefix(variable, "PYTHONPATH=")) search = variable;
+  std::vector<std::string> trees = {git_->root(), root_};
+  if (!other_root.empty()) trees.push_back(other_root);
+  const PythonInstall install = FindPythonInstall(*git_, trees, environment_);
+  std::vector<std::string> search;
+  for (const std::string& folder : install.folders) {
+    const auto tree = std::find_if(trees.rbegin(), trees.rend(),
+                                   [&](const std::string& each) { return IsInside(folder, each); });
+    if (tree == trees.rend()) continue;
+    holds_python_install_ |= *tree == root_;
+    search.push_back(Cat(root_, folder.substr(tree->size())));
   }
-  for (const std::string& folder : install.folders)
-    search += Cat(search.empty() ? "" : ":", root_, folder.substr(git_->root().size()));
-  environment_.push_back(Cat("PYTHONPATH=", search));
+  if (search.empty()) return install.fixed;
+  std::string given = GetEnvironment("PYTHONPATH");
+  for (std::string_view variable : environment_) {
+    if (ConsumePrefix(variable, "PYTHONPATH=")) given = variable;
+  }
+  environment_.push_back(Cat("PYTHONPATH=", given, given.empty() ? "" : ":", Join(search, ":")));
   return install.fixed;
+}
+
+absl::Status Workspace::CheckPythonIsCurrent(const Source& source) const {
+  if (source.measure.command.empty() && !RunsPython(source)) return absl::OkStatus();
+  const absl::StatusOr<Git> git = Git::Open(folder_);
+  const std::string file = git.ok() ? FindPythonInstall(*git, {git->root()}, {}).outdated : "";
+  if (file.empty()) return absl::OkStatus();
+  return Error(
+      "%ssource %s: Python has an older copy of %s installed, which would be measured in its "
+      "place; install the project again, or with `pip install -e`",
+      source.place.Prefix(), Quoted(source.name), RelativePath(file, ""));
 }
 
 }  // namespace noworse

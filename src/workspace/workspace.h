@@ -40,9 +40,13 @@ class Workspace {
   bool NeedsSetUp(const Source& source) const;
   // Runs the source's `setup` if it needs to, or `again`. An error has the end of its output.
   absl::Status SetUp(const Source& source, Seconds timeout, bool again = false);
-  // Has Python import from this tree what is installed from the working tree. Returns the name of a
-  // package for which that cannot be done, or nothing.
-  std::string RedirectPython();
+  // Has Python import from this tree what is installed from the working tree, or from the checkout
+  // at `other_root`. Returns the name of a package for which that cannot be done, or nothing.
+  std::string RedirectPython(const std::string& other_root);
+  // Whether that call found the user's own Python importing from this checkout.
+  bool holds_python_install() const { return holds_python_install_; }
+  // For the working tree: an error if Python has a copy of the project from before an edit.
+  absl::Status CheckPythonIsCurrent(const Source& source) const;
 
  private:
   struct Step {
@@ -64,6 +68,7 @@ class Workspace {
   std::optional<TempFolder> temporary_;
   std::unique_ptr<CachedBuild> cached_;
   bool has_earlier_build_ = false;
+  bool holds_python_install_ = false;
   std::vector<Step> taken_;
   std::unique_ptr<ProcessGroup> group_;
 };

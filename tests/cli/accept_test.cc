@@ -49,7 +49,7 @@ TEST_F(AcceptTest, SaysWhatFailuresItLetsIn) {
 }
 
 TEST_F(AcceptTest, SparesALaterFormatWhateverFollowsItsNumber) {
-  for (const std::string_view later : {"noworse baseline 2.1\n", "noworse baseline 3 zstd\n"}) {
+  for (const std::string_view later : {"noworse baseline 3.1\n", "noworse baseline 4 zstd\n"}) {
     project_.Write("baselines/code.txt", later);
     EXPECT_HAS(project_.Run("accept").err, "upgrade noworse");
     EXPECT_EQ(Stored(), later);

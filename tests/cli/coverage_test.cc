@@ -47,7 +47,8 @@ TEST_F(ChangeGateTest, TheTotalIsWeightedAndSeesANewFile) {
   EXPECT_DOUBLE_EQ(finding.baseline.value_or(0), 100.0 * 10 / 12);
   EXPECT_DOUBLE_EQ(finding.current.value_or(0), 100.0 * 11 / 16);
   EXPECT_EQ(finding.causes.at(0).name, "src/c.js");
-  EXPECT_EQ(NamesWith(Status::kWarn, With(kTotal, Lcov("src/a.js", "1111111110"))), "web/src/b.js");
+  EXPECT_EQ(FindingFor("total(*)", With(kTotal, Lcov("src/a.js", "1111111110"))).causes.at(0).name,
+            "web/src/b.js");
 }
 
 TEST_F(ChangeGateTest, ShardsMergeLineByLineUnderTheRepositorysPaths) {
@@ -92,7 +93,129 @@ TEST_F(ChangeGateTest, AChangedFileMayNotLeaveTheReportNorOutdateIt) {
   project_.Do("accept");
   project_.Shell("echo 11 >> web/src/b.js; touch -d '1 hour ago' web/out/report");
   EXPECT_HAS(Outcome(project_.Gate()), "is stale: web/src/");
-  EXPECT_HAS(Outcome(With(kNewCode, Lcov("src/a.js", "1"))), "which the baseline has");
+  EXPECT_EQ(Outcome(With(kNewCode, Lcov("src/a.js", "1"))), "fail: total(changed)");
+}
+
+TEST_F(ChangeGateTest, AFileThatNoTestLoadsIsNotCoveredUnlessItIsNoProduct) {
+  const auto with_file = [&](const std::string& path, std::string_view text) {
+    project_.Shell("git clean -qfd");
+    project_.Write(path, text);
+    return Outcome(With(kNewCode, Lcov("src/a.js", "1") + Lcov("src/b.js", "1")));
+  };
+  for (const char* path : {"web/src/latest.ts", "billing/contest/pay.js", "web/src/inspect.js"})
+    EXPECT_EQ(with_file(path, "export function f() {\n  return 1;\n}\n"), "fail: total(changed)")
+        << path;
+  for (const char* path : {"web/src/a.test.js", "web/__tests__/b.js", "web/vite.config.ts",
+                           "web/src/tool.py", "examples/use.js", "web/src/api.d.ts"})
+    EXPECT_EQ(with_file(path, "run();\n"), "pass") << path;
+  EXPECT_EQ(with_file("web/src/types.ts",
+                      "import {A} from './a';\n/* Shapes. */\nexport interface B {\n  f(): "
+                      "void;\n}\nexport type C =\n  | A\n  | B;\nexport * from './b';\n"),
+            "pass");
+}
+
+TEST_F(ChangeGateTest, AnEditBelongsToItsStatement) {
+  project_.Write("web/src/a.js",
+                 "pay(\n  order,\n  fee,\n);\nif (bad) {\n  let why;\n  refund(order, {\n    fee: "
+                 "1,\n  });\n}\n");
+  project_.Shell("git commit -qam code; git branch -qf main");
+  const auto after = [&](std::string_view edit) {
+    project_.Shell(Cat("git checkout -q .; sed -i '", edit, "' web/src/a.js"));
+    return With(kNewCode, Lcov("src/a.js", "1   0 0"));
+  };
+  EXPECT_EQ(Outcome(after("3s/fee/tax/")), "pass");
+  EXPECT_EQ(Outcome(after("6s/why/how/")), "pass");
+  EXPECT_EQ(FindingFor("total(changed)", after("8s/1/2/")).line, 7);
+}
+
+TEST_F(ChangeGateTest, SpacingAndMovedBlocksAreNotNewButCopiesAre) {
+  project_.Shell(
+      "seq -f 'first_step(%g);' 10 > web/src/a.js; git commit -qam code; git branch -qf main");
+  const auto after = [&](std::string_view edit) {
+    project_.Shell(Cat("git checkout -q .; cd web/src; ", edit));
+    return Outcome(
+        With(kNewCode, Lcov("src/a.js", "000000000000000") + Lcov("src/b.js", "000000000000000")));
+  };
+  EXPECT_EQ(after("sed -i 's/^/\\t/; s/$/\\r/' a.js"), "pass");
+  EXPECT_EQ(after("sed -i '3s/(3)/(\\n  3,\\n)/' a.js"), "pass");
+  EXPECT_EQ(after("sed -n 4,6p a.js >> b.js; sed -i 4,6d a.js"), "pass");
+  EXPECT_EQ(after("sed -n 4,6p a.js >> b.js"), "fail: total(changed)");
+}
+
+TEST_F(ChangeGateTest, APathThatNamesAFileMeansThatFile) {
+  project_.Shell("mkdir src; seq 3 > src/a.js; echo src > .git/info/exclude; git add -f web");
+  const auto shown = [&](const std::string& report) {
+    return Failed(With("metric: coverage, min: 100%", report));
+  };
+  EXPECT_EQ(shown(Lcov("src/a.js", "0")), "web/src/a.js");
+  EXPECT_EQ(shown(Lcov("src/a.js", "0") + Lcov("web/src/a.js", "1") + Lcov("admin/src/a.js", "1")),
+            "src/a.js");
+  EXPECT_EQ(shown(Lcov("/one/web/src/b.js", "0") + Lcov("/two/web/src/b.js", "1")),
+            "/one/web/src/b.js");
+}
+
+class CoveragePackTest : public ::testing::Test {
+ protected:
+  CoveragePackTest() {
+    project_.Shell(
+        "git init -qb main; echo lcov.info > .gitignore; seq -f 'cart(%g);' 300 > cart.c; seq -f "
+        "'x = old(%g);' 60 > old.c");
+    project_.Write("lcov.info", Cart(200) + old_);
+    project_.Do("accept");
+    project_.Shell("git add .; git commit -qm base; git switch -qc topic");
+  }
+
+  static std::string Cart(size_t covered, std::string_view file = "cart.c") {
+    return Lcov(file, std::string(covered, '1') + std::string(300 - covered, '0'));
+  }
+  Report After(const std::string& shell, const std::string& report) const {
+    project_.Shell(shell);
+    project_.Write("lcov.info", report);
+    return project_.Gate();
+  }
+
+  const std::string old_ = Lcov("old.c", std::string(60, '1'));
+  const Project project_{"sources: {c: lcov.info}\ninclude: [{pack: coverage}]\n"};
+};
+
+TEST_F(CoveragePackTest, DeletingTestedCodeIsNoRegression) {
+  EXPECT_EQ(Outcome(After("git rm -q old.c", Cart(200))), "pass");
+  EXPECT_EQ(Outcome(After("true", Cart(190))), "fail: cart.c total(*)");
+}
+
+TEST_F(CoveragePackTest, OneLineThatLostItsTestIsNamedEvenAfterARename) {
+  const Finding finding =
+      FindingFor("basket.c", After("git mv cart.c basket.c", Cart(199, "basket.c") + old_));
+  EXPECT_EQ(finding.rule, "coverage-kept");
+  EXPECT_EQ(finding.current, 1);
+  EXPECT_EQ(finding.locations.at(0).line, 200);
+  EXPECT_EQ(finding.locations.at(0).message, "no longer covered");
+}
+
+TEST_F(CoveragePackTest, AFileWhoseOnlyTestWasDeletedIsNotCovered) {
+  EXPECT_EQ(FindingFor("old.c", After("true", Cart(200))).current, 60);
+}
+
+TEST_F(CoveragePackTest, GainsAreKeptByAcceptAndByRecord) {
+  for (const auto& [verb, covered] :
+       {std::pair("accept --improved", 230), std::pair("record", 260)}) {
+    EXPECT_EQ(Outcome(After("true", Cart(covered) + old_)), "pass");
+    project_.Do(verb);
+    EXPECT_EQ(Outcome(project_.Gate()), "pass");
+    EXPECT_EQ(Outcome(After("true", Cart(covered - 10) + old_)), "fail: cart.c total(*)") << verb;
+    project_.Do(verb);
+    EXPECT_EQ(Outcome(project_.Gate()), "fail: cart.c total(*)") << verb;
+  }
+}
+
+TEST_F(CoveragePackTest, BranchesAreGatedWhereTheReportHasThem) {
+  const auto with = [&](char second) {
+    return Cart(200) + old_ +
+           Cat("SF:old.c\nBRDA:1,0,0,1\nBRDA:1,0,1,", std::string(1, second), "\nend_of_record\n");
+  };
+  After("true", with('1'));
+  project_.Do("accept");
+  EXPECT_EQ(FindingFor("total(*)", After("true", with('0'))).rule, "coverage-branches");
 }
 
 TEST_F(ChangeGateTest, GosBlocksCountByTheirStatements) {
@@ -107,8 +230,7 @@ TEST_F(ChangeGateTest, GosBlocksCountByTheirStatements) {
 
 TEST_F(ChangeGateTest, WhatCannotBeToldIsSaid) {
   project_.Shell("seq 3 > web/src/c.js");
-  EXPECT_HAS(Join(With(kNewCode, Lcov("src/a.js", "1")).warnings, ""),
-             "lacks the changed web/src/c.js");
+  EXPECT_HAS(Join(With(kNewCode, Lcov("src/a.js", "1")).warnings, ""), "lacks web/src/c.js");
   EXPECT_HAS(Outcome(With(kNewCode, Lcov("other.js", "1"))), "names no file of this repository");
   project_.Shell("git branch -m main develop");
   EXPECT_HAS(Outcome(project_.Gate()), "give --base");

@@ -42,17 +42,6 @@ TEST_F(FindingsGateTest, MovedLinesAndAnotherMachinesPathsPass) {
             "pass");
 }
 
-TEST_F(FindingsGateTest, FindingsFollowOnlyAFileThatIsGone) {
-  const std::string elsewhere = Unused("src/b.c", 3, "x") + Unused("src/b.c", 9, "y");
-  project_.Write("src/b.c", "");
-  EXPECT_EQ(Outcome(With(elsewhere)), "fail: -Wunused");
-  project_.Shell("rm src/a.c");
-  EXPECT_EQ(Outcome(With(elsewhere)), "pass");
-  EXPECT_EQ(Outcome(With(Unused("src/b.c", 3, "x"))), "pass");
-  EXPECT_EQ(Outcome(With(Unused("src/b.c", 3, "other"))), "fail: -Wunused");
-  EXPECT_EQ(FindingFor("-Wunused", With(elsewhere + Unused("src/b.c", 1, "z"))).line, 1);
-}
-
 TEST_F(FindingsGateTest, AFixedFindingCannotComeBackAfterAccept) {
   const std::string all = Contents(project_.Path("lint.txt"));
   for (const std::string_view accept : {"accept", "accept --improved"}) {
@@ -64,10 +53,24 @@ TEST_F(FindingsGateTest, AFixedFindingCannotComeBackAfterAccept) {
   }
 }
 
-TEST_F(FindingsGateTest, AFindingInThePlaceOfAFixedOneIsAWarning) {
-  const Report report = With(Unused("src/a.c", 3, "x") + Unused("src/a.c", 9, "z"));
-  EXPECT_EQ(Outcome(report), "pass");
-  EXPECT_HAS(Join(report.warnings, "\n"), "src/a.c:9: \"unused 'z'\" is new");
+TEST_F(FindingsGateTest, AFindingInThePlaceOfAFixedOneIsNew) {
+  const Finding finding =
+      FindingFor("-Wunused", With(Unused("src/a.c", 3, "x") + Unused("src/a.c", 9, "z")));
+  EXPECT_EQ(finding.status, Status::kFail);
+  EXPECT_EQ(finding.line, 9);
+}
+
+TEST_F(FindingsGateTest, ABaselineOfFormatTwoStillGatesAndIsUpgraded) {
+  project_.Write(
+      "baselines/lint.txt",
+      "noworse baseline "
+      "2\n@run\n@metric\tfindings\tlower\tfinding\texact\n-Wunused\tsrc/a.c\n\tfindings\t2\n"
+      "@messages\t-Wunused\tsrc/a.c\n\tunused 'x'\n\tunused 'y'\n@end\n");
+  project_.Shell("seq 10 > src/a.c");
+  EXPECT_EQ(Outcome(With(Unused("src/a.c", 3, "x") + Unused("src/a.c", 9, "z"))), "fail: -Wunused");
+  EXPECT_EQ(Outcome(With(Unused("src/a.c", 3, "x") + Unused("src/a.c", 9, "y"))), "pass");
+  project_.Do("record");
+  EXPECT_HAS(Contents(project_.Path("baselines/lint.txt")), "noworse baseline 3");
 }
 
 TEST_F(FindingsGateTest, ShardsCountAFindingOnce) {
@@ -79,6 +82,75 @@ TEST_F(FindingsGateTest, ShardsCountAFindingOnce) {
   EXPECT_EQ(Outcome(project_.Gate()), "pass");
   project_.Write("lint2.txt", Unused("src/b.c", 3, "x"));
   EXPECT_EQ(FindingFor("sum(*)", project_.Gate()).file, "src/b.c");
+}
+
+// The linter objects to each line that calls eval(), always in the same words.
+class FindingIdentityTest : public ::testing::Test {
+ protected:
+  FindingIdentityTest() {
+    project_.Shell(
+        "git init -qb main; seq -f 'step_%g();' 40 > a.js; sed -i '10s/.*/eval(one);/; "
+        "30s/.*/eval(two);/' a.js; echo 'other();' > b.js");
+    project_.Do("accept --measure");
+    project_.Shell("git add .; git commit -qm base; git switch -qc topic");
+  }
+
+  Report After(const std::string& shell) const {
+    project_.Shell(shell);
+    return project_.Gate("check --measure");
+  }
+
+  const Project project_{R"(
+sources:
+  lint:
+    files: .noworse/lint.txt
+    format: diagnostics
+    run: "grep -Hn eval *.js | sed -E 's/^([^:]*:[0-9]*):.*/\\1:1: warning: eval is harmful [no-eval]/' > .noworse/lint.txt"
+include: [{pack: findings}]
+)"};
+};
+
+TEST_F(FindingIdentityTest, AFindingSurvivesWhatLeavesItTheSame) {
+  for (const char* edit :
+       {"sed -i 's/^/    /; s/$/\\r/; 1i first();' a.js", "sed -i '10d; $a eval(one);' a.js",
+        "sed -i 's/one/uno/' a.js", "sed -n '25,35p' a.js > c.js; sed -i '25,35d' a.js",
+        "mv a.js z.js; sed -i '8,9d; 11,12d' z.js"}) {
+    EXPECT_EQ(Outcome(After(edit)), "pass") << edit;
+    project_.Shell("git reset -q --hard; git clean -qf");
+  }
+}
+
+TEST_F(FindingIdentityTest, AnotherWithTheSameWordsIsNew) {
+  EXPECT_EQ(FindingFor("no-eval", After("sed -i '10d; 20a eval(three);' a.js")).line, 20);
+  EXPECT_EQ(FindingFor("no-eval", After("git checkout -q .; sed -i '3a eval(two);' a.js")).line, 4);
+  EXPECT_EQ(Outcome(After("git rm -qf a.js; printf 'open();\\neval(one);\\nclose();\\n' > c.js")),
+            "fail: no-eval");
+}
+
+TEST_F(FindingIdentityTest, ARenameThatWasMergedBlamesNoLaterChange) {
+  EXPECT_EQ(Outcome(After("git switch -q main; git mv a.js z.js; git commit -qm rename; git switch "
+                          "-qC topic; echo 'more();' >> b.js")),
+            "pass");
+}
+
+TEST_F(FindingIdentityTest, TwoBranchesThatEachAcceptOneMergeRightly) {
+  for (const auto& [branch, edit] :
+       {std::pair("one", "2a eval(early);"), std::pair("two", "38a eval(late);")}) {
+    project_.Shell(Cat("git switch -qc ", branch, " main; sed -i '", edit, "' a.js"));
+    project_.Do("accept --measure");
+    project_.Shell("git commit -qam accept");
+  }
+  EXPECT_EQ(Outcome(After("echo 'baselines/lint.txt merge=union' > .git/info/attributes; git merge "
+                          "-q one -m merge")),
+            "pass");
+  EXPECT_EQ(Outcome(After("echo 'eval(more);' >> a.js")), "fail: no-eval");
+}
+
+TEST_F(FindingIdentityTest, AFixThatWasRecordedCannotBeGivenBack) {
+  project_.Shell("git mv a.js z.js; sed -i 10d z.js");
+  project_.Do("record --measure");
+  EXPECT_EQ(Outcome(After("true")), "pass");
+  EXPECT_EQ(Outcome(After("git show main:a.js > z.js")), "fail: no-eval");
 }
 
 }  // namespace

@@ -86,6 +86,10 @@ TEST_F(ReceiptTest, OnlyACommandThatFinishedLeavesEvidence) {
   EXPECT_EQ(After("STATUS=0 sh weigh.sh"), "pass");
 }
 
+TEST_F(ReceiptTest, ANewDateDoesNotKeepAFileFromBeingMadeAgain) {
+  EXPECT_EQ(After("echo 200 > main.c; touch -d '1 second' m.out", "check --measure"), "fail: app");
+}
+
 TEST_F(ReceiptTest, AFileThatIsNoLongerWrittenIsLeftOutButNotDeleted) {
   EXPECT_EQ(After("printf 'name,size\\nold,5\\n' > old.out; echo 99 > main.c", "check --measure"),
             "pass");
@@ -122,6 +126,13 @@ TEST_F(ForeignFileTest, ItIsStaleOnceAFileThatItNamesChanges) {
   EXPECT_EQ(After(std::string(kWrite)), "pass");
   EXPECT_EQ(After("git stash -q; git stash pop -q; touch -d '1 second' a.py; git commit -qam edit"),
             "pass");
+}
+
+TEST_F(ForeignFileTest, ASwitchAndBackIsHarmlessButADeletedTestIsNot) {
+  EXPECT_EQ(After(Cat("echo 2 > a.py; echo 1 > test_a.py; git add .; git commit -qm edit; ", kWrite,
+                      "sleep 0.02; git switch -q main; git switch -q topic")),
+            "pass");
+  EXPECT_HAS(After("git rm -q test_a.py"), "test_a.py has changed");
 }
 
 TEST_F(ForeignFileTest, AnArtifactMayBeOlderThanTheCheckout) {

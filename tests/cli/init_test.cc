@@ -315,7 +315,7 @@ TEST(InitOfAWholeChangeTest, GatesCoverageLintAndBundlesAndSaysWhatItCouldNot) {
   project.Write("web/dist/app.js", std::string(2000, 'a'));
   project.Write("web/coverage/lcov.info", "SF:a.js\nDA:1,0\nend_of_record\n");
   project.Write("web/eslint.json", R"([{"filePath": "a.js", "messages": [{"ruleId": "eqeqeq"}]}])");
-  EXPECT_EQ(Outcome(project.Gate()), "fail: eqeqeq sum(*) total(*) web/dist/app.js");
+  EXPECT_EQ(Outcome(project.Gate()), "fail: eqeqeq sum(*) total(*) web/a.js web/dist/app.js");
 }
 
 }  // namespace

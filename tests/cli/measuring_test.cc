@@ -99,6 +99,12 @@ TEST_F(PairedRunTest, TheBasesSearchPathsLeadIntoItsOwnTree) {
   unsetenv("CODE_PATH");
 }
 
+TEST_F(PairedRunTest, TheBaseMayNotLoadTheWorkingTreesScript) {
+  project_.Write("bench.sh", Cat(". ", project_.Path("lib.sh"), "\n", PrintsTime("$work")));
+  project_.Shell("echo work=100 > lib.sh; git add .; git commit -qm work; echo work=150 > lib.sh");
+  EXPECT_HAS(Outcome(project_.Gate("run --base main")), "the base's side loads");
+}
+
 TEST_F(PairedRunTest, BothSidesMayNotInstallOneProgram) {
   const Scratch outside;
   const std::string tool = outside.Path("tool");

@@ -52,5 +52,33 @@ TEST(JacocoTest, NamesFilesByPackage) {
             "I.java: uncovered=0 coverable=0\n");
 }
 
+TEST(CoverageReadersTest, TakeWhatRealToolsWrite) {
+  EXPECT_THAT(
+      RowsOf("SF:a.c\nDA:1,1\nBRDA:1,0,0,1\nBRDA:1,U0,1,0\nBRDA:undefined,1,0,1\nend_of_record\n"),
+      HasSubstr("branch_coverage=100% branches=2"));
+  EXPECT_THAT(RowsOf("mode: set\np.go:3.19,40.0 1 1\np.go:40.0,11.0 1 0\n"),
+              HasSubstr("coverage=50%"));
+}
+
+TEST(CoverageReadersTest, RefuseTotalsThatTheLinesDoNotBearOut) {
+  EXPECT_THAT(RowsOf("SF:a.c\nDA:1,1\nLF:5\nend_of_record\n"),
+              HasSubstr("state 5 lines, but it lists only 1"));
+  EXPECT_THAT(
+      RowsOf(
+          R"(<coverage line-rate="1" lines-valid="5"><class filename="a.py"><lines><line number="1" hits="1"/></lines></class></coverage>)"),
+      HasSubstr("states 5 lines, but lists only 1"));
+}
+
+TEST(CoverageReadersTest, KeepJacocosNamesakesApart) {
+  const auto group = [](std::string_view name) {
+    return Cat("<group name='", name,
+               "'><package name='p'><sourcefile name='A.java'><line nr='1' ci='1' cb='0' "
+               "mb='0'/></sourcefile></package></group>");
+  };
+  const std::string rows = RowsOf(Cat("<report>", group("client"), group("server"), "</report>"));
+  EXPECT_THAT(rows, HasSubstr("client/p/A.java"));
+  EXPECT_THAT(rows, HasSubstr("server/p/A.java"));
+}
+
 }  // namespace
 }  // namespace noworse::testing::tables

@@ -54,12 +54,93 @@ TEST(DiagnosticsTest, ReadsEachToolsLine) {
       {"1>x.h(18) : warning C4101: unused", "C4101 (x.h)"},
       {"[WARNING] /a/X.java:[12,39] raw type (rawtypes)", "rawtypes (/a/X.java)"},
       {"    [javac] X.java:12: warning: raw type", "(no rule) (X.java)"},
+      {"a.py:1:0: W0611: Unused import os (unused-import)", "W0611 (a.py)"},
+      {"[WARNING] /a/X.java:[12,5] [rawtypes] found raw type: List", "rawtypes (/a/X.java)"},
+      {"[WARN] /a/X.java:12:5: '7' is a magic number. [MagicNumber]", "MagicNumber (/a/X.java)"},
+      {"/p/a.py\n  /p/a.py:3:5 - error: \"y\" is not defined (reportUndefinedVariable)",
+       "reportUndefinedVariable (/p/a.py)"},
+      {"  /p/a.py:3:5 - error: Wrong type\n  \u00a0\u00a0\"int\" is no \"str\" "
+       "(reportAssignmentType)",
+       "reportAssignmentType (/p/a.py)"},
+      {"a.ts:3:7 - error TS2322: Type is wrong.", "TS2322 (a.ts)"},
+      {"plot.ipynb:cell 2:1:8: F401 [*] `re` imported but unused", "F401 (plot.ipynb)"},
+      {"CSC : warning CS8032: An analyzer did not load [Shop.csproj]", "CS8032 (CSC)"},
+      {"sum.f90:3:16:\n\n    3 |   integer :: k\n      |    1\nWarning: Unused variable 'k' "
+       "declared at (1) [-Wunused-variable]",
+       "-Wunused-variable (sum.f90)"},
       {"vet: a.go:7:13: cannot use x", "(no rule) (a.go)"},
       {"a.go:5:2: value is never used (SA4006)", "SA4006 (a.go)"},
       {"# example.com/a\n./a.go:5:2: unreachable code", "(no rule) (./a.go)"},
   };
   for (const auto& [line, row] : cases)
     EXPECT_EQ(RowsOf(Cat(line, "\n")), Cat(row, ": findings=1\n"));
+}
+
+TEST(DiagnosticsTest, ALineThatLooksLikeAFindingIsNeverSkipped) {
+  for (const std::string_view line :
+       {"  --> src/lib.rs:2:5", "  12:5  error  Unexpected var  no-var",
+        "::warning file=a.py,line=1::Unused", "a.py:part2:1:8: odd"})
+    EXPECT_THAT(RowsOf(Cat("a.py:1:1: F401 unused\n", line, "\n"), {.format = "diagnostics"}),
+                HasSubstr("looks like a finding"))
+        << line;
+}
+
+TEST(LintersTest, ReadsCargosMessagesOnceAndOnlyOfAWholeBuild) {
+  const std::string message =
+      R"({"reason":"compiler-message","message":{"message":"length is zero","code":{"code":"clippy::len_zero"},"level":"warning",)"
+      R"("spans":[{"file_name":"/rustc/macros.rs","line_start":9,"is_primary":true,"expansion":{"span":{"file_name":"src/lib.rs","line_start":2}}}]}})"
+      "\n";
+  const std::string sum =
+      R"({"reason":"compiler-message","message":{"message":"1 warning emitted","code":null,"level":"warning","spans":[]}})"
+      "\n";
+  const auto end = [](std::string_view success) {
+    return Cat(R"({"reason":"build-finished","success":)", success, "}\n");
+  };
+  EXPECT_EQ(RowsOf(message + sum + message + end("true")),
+            "clippy::len_zero (src/lib.rs): findings=1\n");
+  EXPECT_EQ(RowsOf(end("true")), "");
+  EXPECT_THAT(RowsOf(message), HasSubstr("cut off"));
+  EXPECT_THAT(RowsOf(message + end("false")), HasSubstr("the build failed"));
+}
+
+TEST(LintersTest, ReadsGolangciLint) {
+  const auto report = [](std::string_view linter, std::string_view error) {
+    return RowsOf(
+        Cat(R"({"Issues":[{"FromLinter":")", linter,
+            R"(","Text":"Words","Pos":{"Filename":"io.go","Line":7}}],"Report":{"Error":")", error,
+            R"("}})"));
+  };
+  EXPECT_EQ(report("errcheck", ""), "errcheck (io.go): findings=1\n");
+  EXPECT_THAT(report("typecheck", ""), HasSubstr("does not compile"));
+  EXPECT_THAT(report("errcheck", "timeout"), HasSubstr("says that it failed"));
+  EXPECT_EQ(RowsOf(R"({"Issues":null,"Report":{"Linters":[]}})"), "");
+}
+
+TEST(LintersTest, ReadsCheckstyle) {
+  EXPECT_EQ(
+      RowsOf(
+          R"(<checkstyle><file name="A.java"><error line="3" message="m" source="com.puppycrawl.tools.checkstyle.checks.coding.MagicNumberCheck"/>)"
+          R"(<error severity="ignore" message="m"/></file><file name="B.java"><exception>Broken</exception></file></checkstyle>)"),
+      "MagicNumber (A.java): findings=1\n(tool error) (B.java): findings=1\n");
+  EXPECT_EQ(RowsOf("<checkstyle version='10'></checkstyle>"), "");
+}
+
+TEST(LintersTest, AKnownToolsJsonGetsTheFlagToUse) {
+  EXPECT_THAT(RowsOf(R"([{"code":"F401","filename":"a.py","noqa_row":1}])"),
+              HasSubstr("--output-format sarif"));
+  EXPECT_THAT(RowsOf(R"({"version":"1","generalDiagnostics":[]})"),
+              HasSubstr("without --outputjson"));
+}
+
+TEST(LintersTest, SarifFollowsItsBasesAndMayLeaveOutNoResults) {
+  const auto run = [](std::string_view rest) {
+    return RowsOf(Cat(R"({"version":"2.1.0","runs":[{"tool":{"driver":{}},)", rest, "}]}"));
+  };
+  EXPECT_EQ(run(R"("invocations":[{"executionSuccessful":true}])"), "");
+  EXPECT_EQ(
+      run(R"("originalUriBaseIds":{"TOP":{"uri":"file:///p/"},"SRC":{"uri":"src/","uriBaseId":"TOP"}},)"
+          R"("results":[{"ruleId":"R","locations":[{"physicalLocation":{"artifactLocation":{"uri":"a.c","uriBaseId":"SRC"}}}]}])"),
+      "R (src/a.c): findings=1\n");
 }
 
 TEST(DiagnosticsTest, CountsARepeatOnceAndNoContext) {

@@ -64,7 +64,28 @@ TEST(BaselineFormatTest, OpensCoverageAndFindings) {
   ASSERT_TRUE(record.ok()) << record.status();
   EXPECT_TRUE(record->runs.at(0)->HasKind(Kind::kCoverage));
   EXPECT_EQ(record->runs.at(1)->occurrences.at(0).at(1).message, "`re` imported but unused");
+  const absl::StatusOr<Record> upgraded = ParseBaseline(TextOf(*record));
+  ASSERT_TRUE(upgraded.ok()) << upgraded.status();
+  for (size_t run = 0; run < 2; ++run) {
+    EXPECT_EQ(upgraded->runs.at(run)->columns.at(0).values,
+              record->runs[run]->columns.at(0).values);
+    EXPECT_EQ(upgraded->runs.at(run)->occurrences, record->runs[run]->occurrences);
+  }
+}
+
+TEST(BaselineFormatTest, OpensVersionThree) {
+  const std::string text = Contents(SourcePath("tests/store/data/version-3.txt"));
+  const absl::StatusOr<Record> record = ParseBaseline(text);
+  ASSERT_TRUE(record.ok()) << record.status();
+  const FileCoverage& file = record->runs.at(0)->coverage.at(0);
+  EXPECT_THAT(file.fingerprints, ElementsAre(1, 0x010203, 0xFFFFFF));
+  EXPECT_TRUE(file.Ran(1) && !file.Ran(2));
+  const noworse::Run& findings = *record->runs.at(1);
+  EXPECT_THAT(findings.columns.at(0).values, ElementsAre(2, 1));
+  EXPECT_EQ(findings.occurrences.at(0).at(0).code, (CodeFingerprint{1, 0, 0x010203}));
   EXPECT_EQ(TextOf(*record), text);
+  EXPECT_THAT(ErrorOf(ParseBaseline(ReplaceAll(text, "AAABAAAAAQID", "AAAB"))),
+              HasSubstr("b.txt:22: expected a finding's"));
 }
 
 TEST(BaselineFormatTest, OpensVersionOne) {
@@ -269,8 +290,8 @@ TEST(BaselineFormatTest, DamageIsReportedAtItsLine) {
   const auto error = [](std::string_view from, std::string_view to) {
     return ErrorOf(ParseBaseline(ReplaceAll(VersionOneText(), from, to)));
   };
-  EXPECT_EQ(error("baseline 1", "baseline 3"),
-            "b.txt:1: the baseline has format 3, and this release reads up to 2; upgrade noworse");
+  EXPECT_EQ(error("baseline 1", "baseline 4"),
+            "b.txt:1: the baseline has format 4, and this release reads up to 3; upgrade noworse");
   EXPECT_EQ(error("\t12.5\n", "\tfast\n"),
             "b.txt:17: expected a number, found \"\\x09time\\x09fast\"");
   EXPECT_THAT(error("\t12.5\n", "\t99\n"), HasSubstr("b.txt:18: expected rising samples"));

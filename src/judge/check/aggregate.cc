@@ -111,9 +111,9 @@ bool IsWeighted(const Rule& rule, const MetricTable& table) {
          !table.is_profile();
 }
 
-// NaN where there is nothing to count.
-double PooledShare(const MetricTable& table, const AlignedRun& run,
-                   const std::vector<Item>& items) {
+// The share, and what it is of. The share is NaN where there is nothing to count.
+std::pair<double, double> PooledShare(const MetricTable& table, const AlignedRun& run,
+                                      const std::vector<Item>& items) {
   double all = 0;
   double part = 0;
   for (const Item item : items) {
@@ -123,17 +123,21 @@ double PooledShare(const MetricTable& table, const AlignedRun& run,
     all += weights->At(run.rows[item]);
     part += std::round(weights->At(run.rows[item]) * share / 100);
   }
-  return 100 * part / all;
+  return {100 * part / all, all};
 }
 
 // Null where there is nothing to count.
 RunPtr PooledRun(const Rule& rule, const MetricTable& table, const AlignedRun& run,
                  const std::vector<Item>& items) {
-  const double share = PooledShare(table, run, items);
+  const auto [share, all] = PooledShare(table, run, items);
   if (!std::isfinite(share)) return nullptr;
   RunBuilder builder(run.run->path);
   const RowId row = builder.Row({.name = AggregateName(rule)});
   builder.Set(row, builder.AddColumn(table.metric()), share);
+  builder.Set(row,
+              builder.AddColumn(
+                  {std::string(WeightOf(table.metric().name)), "", Better::kNone, Kind::kCoverage}),
+              all);
   return std::make_shared<const Run>(*std::move(builder).Finish());
 }
 

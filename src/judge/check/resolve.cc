@@ -11,7 +11,6 @@
 #include "judge/check/vanished.h"
 #include "judge/compare/faults.h"
 #include "judge/compare/function_name.h"
-#include "judge/compare/renamed_files.h"
 
 namespace noworse {
 namespace {
@@ -292,21 +291,33 @@ class Resolver {
     if (!source.change.ok())
       return Error("`changed` needs the change's lines: %s", Message(source.change.status()));
     const ChangedLines& change = **source.change;
-    const absl::StatusOr<std::vector<std::string>> warnings =
-        CheckSeesChange(rule, *target.comparison, change);
-    RETURN_IF_ERROR(warnings.status());
-    for (const std::string& text : *warnings) AddOnce(resolution_.warnings, AtRule(rule, text));
+    RETURN_IF_ERROR(CheckSeesChange(rule, *target.comparison, change));
     if (!HasLines(*target.comparison)) {
       target.items = target.items.Intersect(TouchedFunctions(*target.comparison, change));
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(target.comparison, OfTouchedLines(*target.comparison, change));
+    Retarget(rule, target);
+    return absl::OkStatus();
+  }
+
+  absl::Status NarrowToLost(const Rule& rule, const ComparedSource& source, Target& target) {
+    if (!target.comparison->current().HasKind(Kind::kCoverage))
+      return Error("`was_covered` needs a coverage report");
+    ASSIGN_OR_RETURN(
+        target.comparison,
+        OfLostLines(*target.comparison, source.change.ok() ? source.change->get() : nullptr));
+    Retarget(rule, target);
+    return absl::OkStatus();
+  }
+
+  // To be called when the target has been given a narrower comparison.
+  void Retarget(const Rule& rule, Target& target) {
     narrowed_.push_back(target.comparison);
     for (const MetricTable*& table : target.tables)
       table = target.comparison->FindTable(table->metric().name);
     std::erase(target.tables, nullptr);
     target.items = MatcherOf(*target.comparison).Select(FilterOf(rule));
-    return absl::OkStatus();
   }
 
   absl::StatusOr<std::optional<Idle>> Apply(const Rule& rule, const ComparedSource& source) {
@@ -319,18 +330,21 @@ class Resolver {
                      tables->value};
     if (std::optional<Idle> idle = MatchNames(rule, target)) return idle;
     if (rule.changed) RETURN_IF_ERROR(NarrowToChange(rule, source, target));
+    if (rule.was_covered) RETURN_IF_ERROR(NarrowToLost(rule, source, target));
     return ApplyTo(rule, target);
   }
 
   absl::StatusOr<std::optional<Idle>> ApplyTo(const Rule& rule, const Target& target) {
     const Comparison& comparison = *target.comparison;
-    const bool may_be_empty = rule.changed || MayMatchNothing(rule, comparison);
+    const bool may_be_empty = rule.changed || (rule.was_covered && comparison.has_baseline()) ||
+                              MayMatchNothing(rule, comparison);
     Holding holding = {target.items, target.items};
     if (!target.items.empty()) {
       ASSIGN_OR_RETURN(holding, EvaluateWhere(rule, comparison, target.items));
     }
     ASSIGN_OR_RETURN(std::vector<Selection> selections, SelectAll(rule, target, holding));
-    const std::string why_none = rule.where.empty() && !may_be_empty ? WhyNoValue(selections) : "";
+    const std::string why_none =
+        rule.where.empty() && !may_be_empty && !rule.was_covered ? WhyNoValue(selections) : "";
     if (why_none.empty())
       resolution_.applications.push_back({&rule, comparison.sides().source, may_be_empty});
     for (Selection& selection : selections) {
@@ -408,7 +422,7 @@ Severity Check::SeverityOfMembership(Item item) const {
   const bool has_row = comparison->CurrentRow(item) != kNoRow;
   const bool is_odd = PolicyOf(kind).is_workload || (kind == Kind::kCode && has_row) ||
                       (kind == Kind::kCoverage && !has_row &&
-                       IsInProject(comparison->current(), (*comparison)[item].name));
+                       comparison->current().IsInProject((*comparison)[item].name));
   return rule->on_removed.value_or(is_odd ? Severity::kWarn : Severity::kIgnore);
 }
 

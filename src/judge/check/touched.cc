@@ -1,12 +1,14 @@
 #include "judge/check/touched.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "io/files.h"
-#include "judge/compare/renamed_files.h"
+#include "judge/compare/lost_lines.h"
 #include "model/coverage.h"
 #include "model/findings.h"
 
@@ -14,22 +16,44 @@ namespace noworse {
 namespace touched {
 namespace {
 
+// Tools list a statement of several lines at its first, or at a few of them. A novel line that is
+// not listed belongs to the nearest listed one before it in its statement.
+std::set<uint32_t> WrittenLines(const std::vector<Probe>& listed, const ChangedLines& change,
+                                std::string_view path) {
+  const auto is_novel = [&](uint32_t first, uint32_t last) {
+    return first <= last && change.Touches(path, first, last, &ChangedLines::File::novel);
+  };
+  std::set<uint32_t> written;
+  for (const Probe& each : listed) {
+    if (is_novel(each.line, each.line)) written.insert(each.line);
+  }
+  for (const auto& [first, last] : change.files.find(path)->second.statements) {
+    auto each = std::ranges::lower_bound(listed, first, {}, &Probe::line);
+    for (uint32_t from = first; each != listed.end() && each->line <= last; ++each) {
+      const uint32_t to = each + 1 == listed.end() ? last : std::min(last, each[1].line - 1);
+      if (is_novel(std::exchange(from, to + 1), to)) written.insert(each->line);
+    }
+  }
+  return written;
+}
+
 absl::StatusOr<Run> CoverageOf(const Run& run, const ChangedLines& change) {
   CoverageBuilder builder(run.path);
   for (RowId row = 0; row < run.coverage.size(); ++row) {
     const std::string_view path = run.rows.file(row);
     if (!change.files.contains(path)) continue;
-    const auto is_untouched = [&](const Probe& probe) {
-      return !change.TouchesCode(path, probe.line, probe.line);
-    };
     FileCoverage file = run.coverage[row];
-    std::erase_if(file.lines, is_untouched);
-    std::erase_if(file.branches, is_untouched);
+    const std::set<uint32_t> written = WrittenLines(file.lines, change, path);
+    const auto is_old = [&](const Probe& probe) {
+      return !written.contains(probe.line) &&
+             !change.Touches(path, probe.line, probe.line, &ChangedLines::File::novel);
+    };
+    std::erase_if(file.lines, is_old);
+    std::erase_if(file.branches, is_old);
     std::erase_if(file.blocks, [&](const StatementBlock& block) {
-      return !change.TouchesCode(path, block.line, block.last_line);
+      return !change.Touches(path, block.line, block.last_line, &ChangedLines::File::novel);
     });
-    if (!file.lines.empty() || !file.blocks.empty() || !file.branches.empty())
-      builder.Add(run.rows[row], std::move(file));
+    if (file.units() > 0 || !file.branches.empty()) builder.Add(run.rows[row], std::move(file));
   }
   return std::move(builder).Finish();
 }
@@ -47,10 +71,6 @@ absl::StatusOr<Run> FindingsOf(const Run& run, const ChangedLines& change) {
   return std::move(builder).Finish();
 }
 
-std::string_view ExtensionOf(std::string_view path) {
-  return path.substr(std::min(path.rfind('.'), path.size()));
-}
-
 // The files that a run has, and where.
 class ReportedFiles {
  public:
@@ -58,13 +78,13 @@ class ReportedFiles {
     std::set<std::string_view> all;
     for (RowId row = 0; row < run.rows.size(); ++row) all.insert(run.rows.file(row));
     for (const std::string_view path : all) {
-      if (!IsInProject(run, path)) {
-        if (!path.empty() && !path.starts_with("/usr/"))
+      if (!run.IsInProject(path)) {
+        if (!path.empty() && !path.starts_with("/usr/") &&
+            !(run.project && run.project->Exists(path)))
           unresolved_.emplace(FileNameOf(path), path);
         continue;
       }
       resolved_.insert(path);
-      places_.emplace(FolderOf(path), ExtensionOf(path));
     }
   }
 
@@ -81,27 +101,10 @@ class ReportedFiles {
         Quoted(found->second), path);
   }
 
-  // Whether the file is no test, and stands beside or below a reported one of its language.
-  bool WouldHave(const std::string& path) const {
-    if (Contains(Lower(path), "test") || Contains(path, "spec.")) return false;
-    for (std::string folder = FolderOf(path);; folder = FolderOf(folder)) {
-      if (places_.contains({folder, ExtensionOf(path)})) return true;
-      if (folder.empty()) return false;
-    }
-  }
-
  private:
   std::set<std::string_view> resolved_;
-  std::map<std::string, std::string_view> unresolved_;         // By base name.
-  std::set<std::pair<std::string, std::string_view>> places_;  // Folders and extensions.
+  std::map<std::string, std::string_view> unresolved_;  // By base name.
 };
-
-std::vector<std::string> WarnOfLeftOut(const Run& run, const std::vector<std::string>& paths) {
-  if (paths.empty()) return {};
-  return {Cat(run.path, " lacks the changed ", paths[0],
-              paths.size() > 1 ? Cat(" and ", Counted(paths.size() - 1, "more file")) : "",
-              "; have the tool report files that no test loads, or `exclude` them")};
-}
 
 }  // namespace
 }  // namespace touched
@@ -123,6 +126,33 @@ absl::StatusOr<ComparisonPtr> OfTouchedLines(const Comparison& comparison,
   return Comparison::Make(std::move(sides), 1);
 }
 
+absl::StatusOr<ComparisonPtr> OfLostLines(const Comparison& comparison,
+                                          const ChangedLines* change) {
+  const Run& whole = comparison.current();
+  std::array<CoverageBuilder, 2> builders = {CoverageBuilder(whole.path),
+                                             CoverageBuilder(whole.path)};
+  for (Item item = 0; item < whole.coverage.size(); ++item) {
+    FileCoverage lost = LostLinesOf(comparison, item, change);
+    if (lost.units() == 0) continue;
+    builders[1].Add(whole.rows[item], lost);
+    for (Probe& line : lost.lines) line.covered = 1;
+    for (StatementBlock& block : lost.blocks) block.covered = true;
+    builders[0].Add(whole.rows[item], std::move(lost));
+  }
+  ASSIGN_OR_RETURN(Run before, std::move(builders[0]).Finish());
+  ASSIGN_OR_RETURN(Run now, std::move(builders[1]).Finish());
+  now.project = whole.project;
+  Sides sides = {.source = comparison.sides().source,
+                 .current = {std::make_shared<const Run>(std::move(now))}};
+  if (comparison.has_baseline()) {
+    const Baseline* stored = comparison.sides().stored();
+    Baseline baseline = stored != nullptr ? *stored : Baseline();
+    baseline.records = {{.runs = {std::make_shared<const Run>(std::move(before))}}};
+    sides.baseline = std::move(baseline);
+  }
+  return Comparison::Make(std::move(sides), 1);
+}
+
 ItemSet TouchedFunctions(const Comparison& comparison, const ChangedLines& change) {
   const Rows& rows = comparison.current().rows;
   std::set<std::pair<std::string_view, uint32_t>> starts;
@@ -139,9 +169,8 @@ ItemSet TouchedFunctions(const Comparison& comparison, const ChangedLines& chang
   });
 }
 
-absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule,
-                                                         const Comparison& comparison,
-                                                         const ChangedLines& change) {
+absl::Status CheckSeesChange(const Rule& rule, const Comparison& comparison,
+                             const ChangedLines& change) {
   const Run& run = comparison.current();
   const touched::ReportedFiles reported(run);
   const bool is_coverage = run.HasKind(Kind::kCoverage);
@@ -152,21 +181,11 @@ absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule,
   if (is_coverage && rule.NeedsBaseline())
     return Error(
         "the changed lines have no baseline to compare with; hold them to a `min` or a `max`");
-  std::vector<std::string> left_out;
   for (const auto& [path, lines] : change.files) {
     if (reported.Has(path) || lines.code.empty() || MatchesAny(rule.exclude, path)) continue;
     RETURN_IF_ERROR(reported.CheckHasNoNamesake(path));
-    if (!is_coverage || (!rule.match.empty() && !MatchesAny(rule.match, path))) continue;
-    if (comparison.baseline().FindColumn(kCoverage, comparison.baseline().rows.Find({path})) !=
-        nullptr) {
-      return Error(
-          "%s lacks the changed %s, which the baseline has; if its tests ran and it has no code "
-          "left, run `noworse accept`",
-          run.path, path);
-    }
-    if (reported.WouldHave(path)) left_out.push_back(path);
   }
-  return touched::WarnOfLeftOut(run, left_out);
+  return absl::OkStatus();
 }
 
 }  // namespace noworse

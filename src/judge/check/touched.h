@@ -7,7 +7,8 @@
 #include "judge/compare/comparison.h"
 #include "model/changed_lines.h"
 
-// Narrows a source to what the change touched, for a rule with `changed: true`.
+// Narrows a source to what the change touched, or to the lines that lost their tests, for a rule
+// with `changed` or `was_covered`.
 namespace noworse {
 
 // Whether its current run tells of single lines, as coverage and findings do.
@@ -20,13 +21,15 @@ inline bool HasLines(const Comparison& comparison) {
 absl::StatusOr<ComparisonPtr> OfTouchedLines(const Comparison& comparison,
                                              const ChangedLines& change);
 
+// The comparison as if only the lines that lost their tests had been reported. `change` may be
+// null.
+absl::StatusOr<ComparisonPtr> OfLostLines(const Comparison& comparison, const ChangedLines* change);
+
 // One whose end is unknown is taken to reach the next function of its file.
 ItemSet TouchedFunctions(const Comparison& comparison, const ChangedLines& change);
 
-// An error if the run's paths leave it open what was touched. Otherwise warnings of the touched
-// files that the rule would gate, and that a coverage report leaves out.
-absl::StatusOr<std::vector<std::string>> CheckSeesChange(const Rule& rule,
-                                                         const Comparison& comparison,
-                                                         const ChangedLines& change);
+// An error if the run's paths leave it open what was touched.
+absl::Status CheckSeesChange(const Rule& rule, const Comparison& comparison,
+                             const ChangedLines& change);
 
 }  // namespace noworse

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "judge/profile/inlining.h"
+#include "model/coverage.h"
 
 namespace noworse {
 namespace {
@@ -44,6 +45,18 @@ std::optional<Evidence> TestGain(const Check& check, Item item, const Limit& lim
   return is_clear ? evidence : std::nullopt;
 }
 
+// Deleting tested code lowers a share of coverage, and is no regression. So what is left is
+// compared with the share that it has if just as many lines are missed as before.
+bool IsOnlyDeletion(const Check& check, Item item, const Limit& limit) {
+  const MetricTable* weights = check.comparison->FindTable(WeightOf(check.table->metric().name));
+  if (weights == nullptr || !check.comparison->sides().is_complete || limit.rising) return false;
+  const Values share = check.table->At(item);
+  const Values lines = weights->At(item);
+  if (!limit.RestsOn(share.baseline) || !(lines.gain() < 0)) return false;
+  return !limit.IsCrossed(
+      {100 - (100 - share.baseline) * lines.baseline / lines.current, share.current});
+}
+
 // Slack that earlier records have used is not given again, but a value may stay where it is.
 std::optional<Evidence> TestWithSlackLeft(const Check& check, Item item, const Limit& limit,
                                           const CallPaths* paths) {
@@ -70,6 +83,7 @@ std::optional<Violation> WorstViolation(const Check& check, Item item, const Val
   for (const NamedLimit& limit : terms.limits) {
     Violation::Type type = Violation::Type::kPastLimit;
     std::optional<Evidence> evidence = TestWithSlackLeft(check, item, limit, paths);
+    if (evidence && IsOnlyDeletion(check, item, limit)) continue;
     if (!evidence) {
       type = Violation::Type::kUnacceptedGain;
       evidence = TestGain(check, item, limit, values.baseline);

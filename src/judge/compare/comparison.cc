@@ -50,6 +50,8 @@ bool LacksSome(const Run& baseline, const Run& current) {
 // before it, back to the last that was accepted.
 absl::StatusOr<RunPtr> NewestValues(std::span<const Record> records, const Run& current) {
   if (records.empty()) return std::make_shared<const Run>();
+  // Lines do not vary from run to run, so a later report of one commit corrects an earlier one.
+  if (current.Has(&KindPolicy::has_lines)) return records.back().runs.back();
   ASSIGN_OR_RETURN(RunPtr newest, Pool(records.back().runs));
   for (size_t i = records.size() - 1; i > 0 && !records[i].accepted && LacksSome(*newest, current);
        --i) {
@@ -91,6 +93,13 @@ absl::StatusOr<ComparisonPtr> Comparison::Make(Sides sides, int jobs) {
   const Sides& kept = made->sides_;
   ASSIGN_OR_RETURN(made->current_, Pool(kept.current));
   ASSIGN_OR_RETURN(made->baseline_, NewestValues(kept.records(), *made->current_));
+  if (made->current_->HasKind(Kind::kFinding) && made->baseline_->HasKind(Kind::kFinding) &&
+      made->current_->occurrences.size() == made->current_->rows.size() &&
+      made->baseline_->occurrences.size() == made->baseline_->rows.size()) {
+    ASSIGN_OR_RETURN(made->findings_, MatchFindings(made->baseline_, *made->current_,
+                                                    kept.renamed_files, kept.partial));
+    made->baseline_ = made->findings_.baseline;
+  }
   for (const Record& record : kept.records()) {
     made->first_of_newest_ = made->baseline_run_count_;
     if (record.accepted) made->first_of_accepted_ = made->baseline_run_count_;
@@ -99,7 +108,8 @@ absl::StatusOr<ComparisonPtr> Comparison::Make(Sides sides, int jobs) {
   for (const Flaw& flaw : made->current_->flaws) {
     if (flaw.column == Flaw::kWholeRow) made->failures_.emplace(flaw.row, &flaw);
   }
-  Pairing pairing = PairRows(*made->baseline_, *made->current_, {kept.rename, kept.partial, jobs});
+  Pairing pairing = PairRows(*made->baseline_, *made->current_,
+                             {kept.rename, &kept.renamed_files, kept.partial, jobs});
   made->baseline_rows_ = std::move(pairing.baseline_of);
   std::ranges::copy(pairing.removed, std::back_inserter(made->baseline_rows_));
   made->suggested_ = std::move(pairing.suggested);
@@ -177,7 +187,8 @@ Runs Comparison::all_runs() const {
     const std::span<const Record> records = sides_.records();
     for (size_t record = 0; record <= records.size(); ++record) {
       const bool is_current = record == records.size();
-      for (const RunPtr& run : is_current ? sides_.current : records[record].runs) {
+      for (const RunPtr& stored : is_current ? sides_.current : records[record].runs) {
+        const RunPtr& run = findings_.baseline && record + 1 == records.size() ? baseline_ : stored;
         all.push_back({run.get(), is_current ? "" : records[record].Label(), all.size(), record,
                        is_current, RowsIn(*run, is_current), WorkloadsOf(*run)});
       }

@@ -14,6 +14,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/lazy.h"
 #include "base/status.h"
+#include "judge/compare/finding_identity.h"
 #include "judge/compare/metric_table.h"
 #include "judge/compare/pairing.h"
 #include "model/history.h"
@@ -30,7 +31,11 @@ struct Sides {
   std::variant<Baseline, PairedBaseline> baseline;
   std::vector<RunPtr> current;  // At least one.
   std::vector<std::pair<std::string, std::string>> rename;
-  bool partial = false;  // A subset was measured, so what is missing was not removed.
+  bool partial = false;   // A subset was measured, so what is missing was not removed.
+  Renames renamed_files;  // As git tells them.
+  // The coverage has been given a row for each file of the project that should have one, so a file
+  // that it lacks was deleted.
+  bool is_complete = false;
 
   // One of these two is null.
   const Baseline* stored() const { return std::get_if<Baseline>(&baseline); }
@@ -91,6 +96,7 @@ class Comparison {
   // The items that had another name, group or signature in the baseline.
   const ItemSet& renamed() const { return renamed_; }
   std::span<const std::pair<RowId, RowId>> suggested_renames() const { return suggested_; }
+  const FindingMatch& findings() const { return findings_; }
   // Why the benchmark skipped, erred or exited non-zero; null for any other item.
   const Flaw* FailureOf(Item item) const;
   bool has_failures() const { return !failures_.empty(); }
@@ -121,6 +127,7 @@ class Comparison {
   RunPtr baseline_;
   std::vector<RowId> baseline_rows_;  // By item.
   ItemSet renamed_;
+  FindingMatch findings_;
   std::vector<std::pair<RowId, RowId>> suggested_;
   absl::flat_hash_map<Item, const Flaw*> failures_;
   std::deque<MetricTable> tables_;

@@ -7,7 +7,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/text.h"
 #include "judge/compare/likeness.h"
-#include "judge/compare/renamed_files.h"
 #include "model/pattern.h"
 
 namespace noworse {
@@ -32,7 +31,7 @@ class Matcher {
     PairAsTold();
     PairByPatterns();
     if (current_.Has(&KindPolicy::has_lines)) {
-      if (!options_.partial) PairRenamedFiles();
+      PairRenamedFiles();
     } else {
       PairHashedFiles();
       if (current_.format.starts_with("go-")) PairWithAndWithoutNumber();
@@ -193,22 +192,16 @@ class Matcher {
     DropLinked();
   }
 
-  // A covered file that is gone continues in a new one with its base name, or else with its values.
   void PairRenamedFiles() {
-    for (const auto& [old, row] : FindRenamedFindings(baseline_, current_)) {
-      if (continued_[old] == 0 && pairing_.baseline_of[row] == kNoRow) Link(old, row);
+    if (options_.renamed_files == nullptr) return;
+    for (const RowId old : pairing_.removed) {
+      const auto renamed = options_.renamed_files->find(baseline_.rows.name(old));
+      const RowId row = renamed == options_.renamed_files->end()
+                            ? kNoRow
+                            : current_.rows.Find({renamed->second, baseline_.rows.group(old)});
+      if (row != kNoRow && pairing_.baseline_of[row] == kNoRow) Link(old, row);
     }
     DropLinked();
-    for (const bool by_name : {true, false}) {
-      PairUnique([&](const Run& run, RowId row) {
-        const std::string_view name = run.rows.name(row);
-        if (Likeness::KindOf(run, row) != Kind::kCoverage ||
-            (&run == &baseline_ && IsInProject(current_, name)))
-          return std::string();
-        return by_name ? std::string(name.substr(name.rfind('/') + 1))
-                       : likeness_.Fingerprint(run, row, true);
-      });
-    }
   }
 
   // Only a whole file tells whether the 100 of Go's "Put/keys-100" counts its CPUs, so two files

@@ -22,13 +22,14 @@ struct Pairing {
 
 struct PairingOptions {
   std::span<const std::pair<std::string, std::string>> rename;
+  const Renames* renamed_files = nullptr;
   bool partial = false;  // A missing row may just not have been measured, so it did not move.
   int jobs = 1;
 };
 
 // Pairs by identity, then by `rename`, then files by all but their content hash, then by name where
-// that is unique (a move), then as a rename where the evidence is unambiguous. Coverage and
-// findings move only with their files.
+// that is unique (a move), then as a rename where the evidence is unambiguous. Coverage moves
+// only with a file that git has seen renamed.
 Pairing PairRows(const Run& baseline, const Run& current, const PairingOptions& options);
 
 }  // namespace noworse

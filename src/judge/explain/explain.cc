@@ -104,7 +104,8 @@ void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& file
 std::vector<Measurement> MeasurementsOf(const Judgement& judgement, const std::string& testbed) {
   std::vector<Measurement> all;
   for (const Check& check : judgement.resolution.checks) {
-    if (check.only_membership || check.under || check.rule->changed) continue;
+    if (check.only_membership || check.under || check.rule->changed || check.rule->was_covered)
+      continue;
     const Metric& metric = check.table->metric();
     check.items.ForEach([&](Item item) {
       const double value = check.table->At(item).current;

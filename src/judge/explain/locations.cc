@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "io/files.h"
+#include "judge/compare/lost_lines.h"
 #include "model/coverage.h"
 #include "model/findings.h"
 
@@ -19,32 +20,22 @@ std::span<const Occurrence> OccurrencesIn(const Run& run, RowId row) {
                                       : std::span<const Occurrence>();
 }
 
-// The current findings that have one gist, and how many of them are new.
+// The current findings that have one gist, and those of them that the baseline lacks.
 struct Alike {
-  std::vector<Occurrence> current;
-  ptrdiff_t surplus = 0;
+  std::vector<Occurrence> all;
+  std::vector<Occurrence> fresh;
 };
 
 std::map<std::string, Alike> FindingsByGist(const Comparison& comparison, Item item) {
+  const std::span<const Occurrence> findings = OccurrencesIn(comparison.current(), item);
   std::map<std::string, Alike> by_gist;
-  for (const Occurrence& each : OccurrencesIn(comparison.current(), item)) {
-    Alike& alike = by_gist[GistOf(each.message)];
-    alike.current.push_back(each);
-    ++alike.surplus;
+  for (size_t i = 0; i < findings.size(); ++i) {
+    Alike& alike = by_gist[GistOf(findings[i].message)];
+    alike.all.push_back(findings[i]);
+    if (!comparison.has_baseline() || comparison.findings().IsNew(item, i))
+      alike.fresh.push_back(findings[i]);
   }
-  for (const Occurrence& each : OccurrencesIn(comparison.baseline(), comparison.BaselineRow(item)))
-    --by_gist[GistOf(each.message)].surplus;
   return by_gist;
-}
-
-// A quick way to see that a row has the messages that it had.
-bool HasSameMessages(const Comparison& comparison, Item item) {
-  uint64_t difference = 0;
-  for (const Occurrence& each : OccurrencesIn(comparison.current(), item))
-    difference += HashText(each.message);
-  for (const Occurrence& each : OccurrencesIn(comparison.baseline(), comparison.BaselineRow(item)))
-    difference -= HashText(each.message);
-  return difference == 0;
 }
 
 class Finder {
@@ -53,7 +44,8 @@ class Finder {
       : comparison_(comparison),
         run_(comparison.current()),
         files_(files),
-        all_touched_(check.rule->changed),
+        all_touched_(check.rule->changed || check.rule->was_covered),
+        are_lost_(check.rule->was_covered),
         by_branches_(check.table->metric().name == kBranchCoverage) {}
 
   std::vector<Location> Finish() && {
@@ -76,39 +68,41 @@ class Finder {
             files_.touches(JoinPath(run_.project->root, run_.rows.file(item)), first, last));
   }
 
-  // Among findings that read alike, the new ones are on touched lines, or on lines that had none.
+  // Of findings that nothing tells apart, the new ones are those on touched lines.
   void AddNewFindings(Item item) {
-    const std::span<const Occurrence> before =
-        OccurrencesIn(comparison_.baseline(), comparison_.BaselineRow(item));
     const auto is_untouched = [&](const Occurrence& each) {
       return !Touches(item, each.line, each.line);
     };
-    const auto was_there = [&](const Occurrence& each) {
-      return std::ranges::binary_search(before, each);
-    };
-    for (auto& entry : FindingsByGist(comparison_, item)) {
-      Alike& alike = entry.second;
-      if (alike.surplus <= 0) continue;
-      const auto narrow = [&](const auto& is_old) {
-        if (std::ssize(alike.current) - std::ranges::count_if(alike.current, is_old) >=
-            alike.surplus)
-          std::erase_if(alike.current, is_old);
-      };
-      narrow(is_untouched);
-      narrow(was_there);
-      for (const Occurrence& each : alike.current)
+    for (auto& [gist, alike] : FindingsByGist(comparison_, item)) {
+      if (alike.fresh.empty()) continue;
+      if (alike.all.size() > alike.fresh.size() && std::ranges::any_of(alike.fresh, is_untouched)) {
+        std::erase_if(alike.all, is_untouched);
+        if (alike.all.size() == alike.fresh.size()) alike.fresh = alike.all;
+      }
+      for (const Occurrence& each : alike.fresh)
         found_.push_back({std::string(run_.rows.file(item)), each.line, each.line, each.message});
     }
   }
 
   // Lines with no covered one between them make one stretch.
   void AddUncovered(Item item) {
-    const FileCoverage& file = run_.coverage[item];
-    if (!Touches(item, 1, UINT32_MAX)) return;
+    if (Touches(item, 1, UINT32_MAX)) AddStretches(item, run_.coverage[item], are_lost_);
+    if (all_touched_ || by_branches_) return;
+    FileCoverage lost = LostLinesOf(comparison_, item, nullptr);
+    std::erase_if(lost.lines,
+                  [&](const Probe& each) { return Touches(item, each.line, each.line); });
+    std::erase_if(lost.blocks, [&](const StatementBlock& each) {
+      return Touches(item, each.line, each.last_line);
+    });
+    AddStretches(item, lost, true);
+  }
+
+  void AddStretches(Item item, const FileCoverage& file, bool are_lost) {
+    const std::string_view missed = are_lost ? "no longer covered" : "not covered";
     bool continues = false;
     const auto take = [&](uint32_t first, uint32_t last, bool covered, std::string_view message) {
       constexpr uint32_t kWidestGap = 3;
-      const bool is_listed = !covered && Touches(item, first, last);
+      const bool is_listed = !covered && first > 0 && (are_lost || Touches(item, first, last));
       if (is_listed && continues && first <= found_.back().last_line + kWidestGap) {
         found_.back().last_line = std::max(found_.back().last_line, last);
       } else if (is_listed) {
@@ -122,10 +116,9 @@ class Finder {
       }
       return;
     }
-    for (const Probe& line : file.lines)
-      take(line.line, line.line, line.covered != 0, "not covered");
+    for (const Probe& line : file.lines) take(line.line, line.line, line.covered != 0, missed);
     for (const StatementBlock& block : file.blocks) {
-      if (block.statements > 0) take(block.line, block.last_line, block.covered, "not covered");
+      if (block.statements > 0) take(block.line, block.last_line, block.covered, missed);
     }
   }
 
@@ -133,6 +126,7 @@ class Finder {
   const Run& run_;
   const SourceFiles& files_;
   bool all_touched_;
+  bool are_lost_;
   bool by_branches_;
   std::vector<Location> found_;
 };
@@ -187,30 +181,6 @@ std::vector<Cause> PartsBehind(const Check& check) {
     causes.push_back({std::string(identity.name), std::string(rows.file(item)), rows.line(item)});
   }
   return causes;
-}
-
-std::vector<std::string> FindReplacedFindings(const Check& check) {
-  constexpr size_t kMostWarnings = 5;
-  const Comparison& comparison = *check.comparison;
-  std::vector<std::string> warnings;
-  if (!check.table->counts_findings() || comparison.baseline().occurrences.empty() ||
-      !check.rule->NeedsBaseline())
-    return warnings;
-  check.items.ForEach([&](Item item) {
-    if (warnings.size() == kMostWarnings || check.table->At(item).gain() > 0 ||
-        locations::HasSameMessages(comparison, item))
-      return;
-    for (const auto& [gist, alike] : locations::FindingsByGist(comparison, item)) {
-      if (alike.surplus <= 0) continue;
-      const Occurrence& last = alike.current.back();
-      warnings.push_back(
-          absl::StrFormat("%s:%d: %s is new, though %s has no more findings there than before",
-                          comparison.current().rows.file(item), last.line, Quoted(last.message),
-                          comparison[item].name));
-      break;
-    }
-  });
-  return warnings;
 }
 
 }  // namespace noworse

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "judge/explain/locations.h"
 #include "model/units.h"
 
 namespace noworse {
@@ -42,8 +41,6 @@ void RemarkOnChecks(const Judgement& judgement, Report& report) {
   for (const CheckResult& result : judgement.violations.results) {
     checked[result.check->application] += result.checked;
     WarnOfAssumedGains(*result.check, report);
-    for (std::string& warning : FindReplacedFindings(*result.check))
-      AddOnce(report.warnings, std::move(warning));
   }
   for (size_t i = 0; i < checked.size(); ++i) {
     const auto& [rule, source, may_be_empty] = judgement.resolution.applications[i];

@@ -25,9 +25,10 @@ std::optional<StatementBlock> ParseBlock(std::string_view text) {
     numbers[i] = std::min<uint64_t>(*number, UINT32_MAX);
   }
   const auto [line, column, last_line, last_column, statements, hits] = numbers;
-  if (!text.empty() || last_line < line) return std::nullopt;
+  if (!text.empty()) return std::nullopt;
   const uint64_t key = (uint64_t{column} << 44) ^ (uint64_t{last_line} << 20) ^ last_column;
-  return StatementBlock{line, last_line, key, statements, hits > 0};
+  // Under a //line directive, a block can end before it starts.
+  return StatementBlock{line, std::max(line, last_line), key, statements, hits > 0};
 }
 
 }  // namespace

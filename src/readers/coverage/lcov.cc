@@ -1,4 +1,5 @@
-// lcov's tracefile. Its totals are not read, since a file recurs for each test and each capture.
+// lcov's tracefile. A file may recur for each test and each capture, so its totals only check its
+// own record.
 
 #include "base/limits.h"
 #include "io/lines.h"
@@ -36,6 +37,12 @@ class Parser {
       if (!Take(line)) return status_;
     }
     RETURN_IF_ERROR(lines_.status());
+    // llvm-cov states a few more, since it counts a line once for each function that has it.
+    if (name_.empty() && 4 * stated_in_all_ > 5 * listed_in_all_)
+      return lines_.Fail(
+          "its LF: totals state %d lines, but it lists only %d; write it again, and edit no DA: "
+          "lines out",
+          stated_in_all_, listed_in_all_);
     if (name_.empty()) return std::move(builder_).Finish();
     return lines_.Fail(
         "the file is cut off before end_of_record; check the command that writes it");
@@ -72,28 +79,36 @@ class Parser {
   bool ReadBranch(std::string_view text) {
     std::string_view rest = text;
     uint32_t line = 0;
-    const size_t comma = ConsumeLineNumber(rest, line) ? rest.rfind(',') : std::string_view::npos;
+    // Node writes this for a branch that it cannot place.
+    const bool has_place = ConsumePrefix(rest, "undefined,") || ConsumeLineNumber(rest, line);
+    const size_t comma = has_place ? rest.rfind(',') : std::string_view::npos;
     const std::optional<bool> hit =
         comma != std::string_view::npos ? WasHit(rest.substr(comma + 1)) : std::nullopt;
     if (!hit) return Expected("a line, a block, a branch and its count after BRDA:", text);
+    // "U" before the block marks a branch that cannot be reached.
+    if (Contains(rest.substr(0, rest.find(',')), "U")) return true;
     return Add(line, HashText(rest.substr(0, comma)) & INT32_MAX, *hit, file_.branches);
   }
 
   bool ReadOther(std::string_view line) {
     if (line == "end_of_record") {
-      if (counts_lines_ && file_.lines.empty()) return Expected("the lines' counts, as DA:", line);
+      if (stated_lines_ > 0 && file_.lines.empty())
+        return Expected("the lines' counts, as DA:", line);
+      stated_in_all_ += std::max<uint64_t>(stated_lines_, file_.lines.size());
+      listed_in_all_ += file_.lines.size();
       // A copy has no spare room, and the next record reuses these lists.
       if (!name_.empty()) builder_.Add({name_}, file_);
       name_.clear();
       file_.lines.clear();
       file_.branches.clear();
-      counts_lines_ = false;
+      stated_lines_ = 0;
     } else if (line.starts_with("SF:") || line.starts_with("KF:")) {
       if (!name_.empty()) return Expected("end_of_record", line);
       name_ = Trim(line.substr(3));
       if (name_.empty()) return Expected("a file's name", line);
     } else if (line.starts_with("LF:")) {
-      counts_lines_ = line != "LF:0";
+      stated_lines_ =
+          std::min<uint64_t>(ParseUnsigned(Trim(line.substr(3))).value_or(1), UINT32_MAX);
     } else if (!line.empty() && line[0] != '#' && !HasTag(line)) {
       return Expected("a line of lcov, such as DA:12,1", line);
     }
@@ -110,7 +125,9 @@ class Parser {
   CoverageBuilder builder_;
   std::string name_;  // Empty between records.
   FileCoverage file_;
-  bool counts_lines_ = false;
+  uint64_t stated_lines_ = 0;
+  uint64_t stated_in_all_ = 0;
+  uint64_t listed_in_all_ = 0;
   absl::Status status_;
 };
 

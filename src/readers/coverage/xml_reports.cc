@@ -3,9 +3,11 @@
 // counts.
 
 #include <algorithm>
+#include <map>
 
 #include "base/limits.h"
 #include "model/coverage.h"
+#include "model/names.h"
 #include "readers/coverage/formats.h"
 #include "readers/xml.h"
 
@@ -15,13 +17,21 @@ namespace {
 
 class Reader {
  public:
-  Reader(const std::string& path, std::string_view text) : xml_(text, {path, 1}), builder_(path) {}
+  Reader(const std::string& path, std::string_view text)
+      : path_(path), xml_(text, {path, 1}), builder_(path) {}
 
   using Visit = absl::Status (Reader::*)(pugi::xml_node);
   absl::StatusOr<Run> Read(Visit visit) && {
     RETURN_IF_ERROR(xml_.Parse());
     RETURN_IF_ERROR(xml_.ForEachElement(
         [&](pugi::xml_node element, int /*depth*/) { return (this->*visit)(element); }));
+    if (stated_lines_ > listed_lines_) {
+      return Error(
+          "%s:1: it states %d lines, but lists only %d; coverage.py drops files of the same name "
+          "under two `source` folders, so give it one that holds both",
+          path_, stated_lines_, listed_lines_);
+    }
+    AddJacocoFiles();
     ASSIGN_OR_RETURN(Run run, std::move(builder_).Finish());
     run.roots = std::move(roots_);
     return run;
@@ -29,6 +39,8 @@ class Reader {
 
   absl::Status VisitCobertura(pugi::xml_node element) {
     if (IsElement(element, "source")) roots_.emplace_back(Trim(element.child_value()));
+    if (IsElement(element, "coverage"))
+      stated_lines_ = element.attribute("lines-valid").as_ullong();
     if (!IsElement(element, "class")) return absl::OkStatus();
     const std::string_view name = Trim(element.attribute("filename").value());
     if (name.empty()) return xml_.PlaceOf(element).Fail("a class has no filename");
@@ -41,6 +53,7 @@ class Reader {
       file.lines.push_back({number, 0, hits > 0});
       RETURN_IF_ERROR(ReadConditions(line, {number, first_key & INT32_MAX}, file));
     }
+    listed_lines_ += file.lines.size();
     builder_.Add({name}, std::move(file));
     return absl::OkStatus();
   }
@@ -63,9 +76,15 @@ class Reader {
       file.lines.push_back({number, 0, instructions > 0});
       RETURN_IF_ERROR(AddBranches(line, {number}, covered, covered + missed, file));
     }
-    if (file.lines.empty() && !element.find_child_by_attribute("counter", "type", "LINE").empty())
-      return xml_.PlaceOf(element).Fail("%s has a counter of lines, but no <line>", Quoted(name));
-    builder_.Add({Cat(package, package.empty() ? "" : "/", name)}, std::move(file));
+    const pugi::xml_node counter = element.find_child_by_attribute("counter", "type", "LINE");
+    const uint64_t stated =
+        counter.attribute("missed").as_ullong() + counter.attribute("covered").as_ullong();
+    if (stated > file.lines.size())
+      return xml_.PlaceOf(counter).Fail("%s has a counter of %d lines, but lists %d as <line>",
+                                        Quoted(name), stated, file.lines.size());
+    const pugi::xml_node group = element.parent().parent();
+    jacoco_files_.push_back({IsElement(group, "group") ? group.attribute("name").value() : "",
+                             Cat(package, package.empty() ? "" : "/", name), std::move(file)});
     return absl::OkStatus();
   }
 
@@ -105,6 +124,25 @@ class Reader {
     return absl::OkStatus();
   }
 
+  struct JacocoFile {
+    std::string module;
+    std::string name;
+    FileCoverage coverage;
+  };
+
+  // A name need be unique only within its module, which then becomes part of it.
+  void AddJacocoFiles() {
+    std::map<std::string_view, Names> modules;
+    for (const JacocoFile& file : jacoco_files_) modules[file.name].insert(file.module);
+    for (JacocoFile& file : jacoco_files_)
+      builder_.Add({modules[file.name].size() > 1 ? Cat(file.module, "/", file.name) : file.name},
+                   std::move(file.coverage));
+  }
+
+  const std::string& path_;
+  std::vector<JacocoFile> jacoco_files_;
+  uint64_t stated_lines_ = 0;
+  uint64_t listed_lines_ = 0;
   Xml xml_;
   CoverageBuilder builder_;
   std::vector<std::string> roots_;

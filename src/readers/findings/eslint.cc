@@ -6,6 +6,9 @@
 #include "readers/findings/formats.h"
 #include "readers/findings/position.h"
 
+#include <string>
+#include <vector>
+
 namespace noworse {
 
 bool IsEslintJson(std::string_view head) {
@@ -15,8 +18,11 @@ bool IsEslintJson(std::string_view head) {
 
 absl::StatusOr<Run> ReadEslintJson(Input& input, const ReadOptions& /*options*/) {
   FindingsBuilder builder(input.path());
+  std::vector<std::string> clean_files;
   const auto read_file = [&](Json file) -> absl::Status {
     ASSIGN_OR_RETURN(const std::string_view path, file["filePath"].String());
+    if (file["messages"].is_array() && file["messages"].Items()->empty())
+      clean_files.emplace_back(path);
     return ForEachItem(file["messages"], [&](Json finding) {
       builder.Add(finding["ruleId"].text(), path, PositionIn(finding["line"].text()),
                   PositionIn(finding["column"].text()), finding["message"].text());
@@ -31,7 +37,9 @@ absl::StatusOr<Run> ReadEslintJson(Input& input, const ReadOptions& /*options*/)
       return ForEachItem(root.is_object() ? root["results"] : root, read_file);
     }));
   }
-  return std::move(builder).Finish();
+  ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
+  run.clean_files = std::move(clean_files);
+  return run;
 }
 
 }  // namespace noworse

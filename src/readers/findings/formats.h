@@ -5,7 +5,8 @@
 // The sniffer and the reader of each linter's format. docs/formats/findings.md describes them.
 namespace noworse {
 
-Sniffer IsDiagnostics, IsEslintJson, IsSarif;
-ReadFunction ReadDiagnostics, ReadEslintJson, ReadSarif;
+Sniffer IsCargoJson, IsCheckstyle, IsGolangciJson, IsDiagnostics, IsEslintJson, IsSarif;
+ReadFunction ReadCargoJson, ReadCheckstyle, ReadGolangciJson, ReadDiagnostics, ReadEslintJson,
+    ReadSarif;
 
 }  // namespace noworse

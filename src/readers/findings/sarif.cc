@@ -1,8 +1,10 @@
 // SARIF 2.1.
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
+#include "io/files.h"
 #include "io/json.h"
 #include "model/findings.h"
 #include "readers/findings/formats.h"
@@ -46,6 +48,45 @@ bool IsOpen(Json result) {
          });
 }
 
+// The folders that a run's relative URIs start from. Where all of them lie below one absolute
+// folder, paths stay relative to that, so that they read alike on every machine.
+class Bases {
+ public:
+  explicit Bases(Json bases) {
+    if (!bases.is_object()) return;
+    const JsonRange members = *bases.Members();
+    for (const Json base : members) {
+      std::string& path = paths_[std::string(base.key())];
+      Json at = base;
+      // A chain that is longer than the list is a loop.
+      for (size_t steps = members.size(); steps > 0 && at.present() && !path.starts_with('/');
+           --steps) {
+        path = JoinPath(PathOfUri(at["uri"].text()), path);
+        at = bases[at["uriBaseId"].text()];
+      }
+      if (path.starts_with('/') && (root_.empty() || path.size() < root_.size())) root_ = path;
+    }
+    for (auto& [id, path] : paths_) {
+      if (!root_.empty() && (path == root_ || path.starts_with(Cat(root_, "/"))))
+        path.erase(0, root_.size() + 1);
+    }
+  }
+
+  const std::string& root() const { return root_; }
+
+  std::string PathOf(Json artifact) const {
+    const std::string path = PathOfUri(artifact["uri"].text());
+    const auto base = paths_.empty() ? paths_.end() : paths_.find(artifact["uriBaseId"].text());
+    return base == paths_.end() || base->second.empty() || path.empty()
+               ? path
+               : JoinPath(base->second, path);
+  }
+
+ private:
+  std::map<std::string, std::string, std::less<>> paths_;
+  std::string root_;
+};
+
 // One entry of `runs`.
 class RunReader {
  public:
@@ -53,18 +94,25 @@ class RunReader {
       : run_(run),
         rules_(ItemsIn(run["tool"]["driver"]["rules"])),
         artifacts_(ItemsIn(run["artifacts"])),
+        bases_(run["originalUriBaseIds"]),
         builder_(builder) {}
+
+  const std::string& root() const { return bases_.root(); }
 
   absl::Status Read() {
     builder_.StartPass();
     const Json results = run_["results"];
-    if (!results.present())
+    const std::vector<Json> invocations = ItemsIn(run_["invocations"]);
+    // Staticcheck leaves the results out when it has none.
+    if (!results.present() &&
+        (invocations.empty() || !invocations[0]["executionSuccessful"].is_true()))
       return results.Fail("the run has no \"results\", so its tool did not finish");
-    RETURN_IF_ERROR(ForEachItem(results, [&](Json result) {
+    const auto read_result = [&](Json result) {
       if (IsOpen(result)) AddResult(result);
       return result.Members().status();
-    }));
-    for (const Json invocation : ItemsIn(run_["invocations"])) {
+    };
+    if (results.present()) RETURN_IF_ERROR(ForEachItem(results, read_result));
+    for (const Json invocation : invocations) {
       const Json success = invocation["executionSuccessful"];
       // ESLint's run is no success when it cannot parse one file, though it has read all others.
       if (!AddToolErrors(invocation) && success.is_false())
@@ -89,7 +137,7 @@ class RunReader {
       artifact = Referred(artifacts_, artifact["index"], "location").value_or(artifact);
     const Json message = entry["message"];
     const Json region = place["region"];
-    builder_.Add(rule, PathOfUri(artifact["uri"].text()), PositionIn(region["startLine"].text()),
+    builder_.Add(rule, bases_.PathOf(artifact), PositionIn(region["startLine"].text()),
                  PositionIn(region["startColumn"].text()),
                  message[message["text"].present() ? "text" : "id"].text());
   }
@@ -110,7 +158,7 @@ class RunReader {
     for (const char* key : {"toolExecutionNotifications", "toolConfigurationNotifications"}) {
       for (const Json notification : ItemsIn(invocation[key])) {
         if (notification["level"].text() != "error") continue;
-        Add("(tool error)", notification);
+        Add(kToolError, notification);
         are_located = are_located.value_or(true) && !ItemsIn(notification["locations"]).empty();
       }
     }
@@ -120,6 +168,7 @@ class RunReader {
   Json run_;
   std::vector<Json> rules_;
   std::vector<Json> artifacts_;
+  Bases bases_;
   FindingsBuilder& builder_;
 };
 
@@ -137,10 +186,10 @@ absl::StatusOr<Run> ReadSarif(Input& input, const ReadOptions& /*options*/) {
   FindingsBuilder builder(input.path());
   std::vector<std::string> roots;
   const auto read_run = [&](Json run) {
-    if (const absl::StatusOr<JsonRange> bases = run["originalUriBaseIds"].Members(); bases.ok()) {
-      for (const Json base : *bases) roots.push_back(sarif_input::PathOfUri(base["uri"].text()));
-    }
-    return sarif_input::RunReader(run, builder).Read();
+    sarif_input::RunReader reader(run, builder);
+    if (!reader.root().empty() && std::ranges::count(roots, reader.root()) == 0)
+      roots.push_back(reader.root());
+    return reader.Read();
   };
   RETURN_IF_ERROR(VisitJson(input, "runs", [&](Json root) {
     if (root["runs"].is_array() && root["runs"].Items()->empty())

@@ -14,8 +14,9 @@
 namespace noworse {
 
 inline constexpr std::string_view kBaselineMagic = "noworse baseline ";
-// Format 2 adds breakdowns, coverage and findings. A record with none is written as format 1.
-inline constexpr int kBaselineVersion = 2;
+// Format 2 adds breakdowns and coverage, and format 3 the fingerprints of findings and of covered
+// lines. A record is written in the earliest that can hold it.
+inline constexpr int kBaselineVersion = 3;
 inline constexpr std::array<std::string_view, 5> kStoredKinds = {"code", "benchmark", "profile",
                                                                  "coverage", "finding"};
 

@@ -16,9 +16,11 @@
 #include "io/numbers.h"
 #include "io/scan.h"
 #include "io/scan_number.h"
+#include "model/findings.h"
 #include "model/profile.h"
 #include "model/rows.h"
 #include "store/format/escape.h"
+#include "store/format/fingerprints.h"
 #include "store/format/format.h"
 
 namespace noworse {
@@ -251,9 +253,69 @@ absl::Status ReadMessages(RecordLines& lines, std::string_view fields, Run& run)
   for (lines.Advance(); lines.line().starts_with('\t'); lines.Advance()) {
     const std::optional<std::string_view> message = Unescape(lines.line().substr(1), buffer);
     if (!message) return lines.Expected("text with valid escapes");
-    run.occurrences[row].push_back({.message = std::string(*message)});
+    run.occurrences[row].push_back({.message = std::string(*message == "-" ? "" : *message)});
   }
   return absl::OkStatus();
+}
+
+// Reads a @lines section, whose first line has `fields`.
+absl::Status ReadLines(RecordLines& lines, std::string_view fields, Run& run) {
+  Identity identity;
+  const RowId row = lines.ParseIdentity(fields, "", identity) ? run.rows.Find(identity) : kNoRow;
+  if (row == kNoRow) return lines.Expected("a name that has a row above");
+  run.coverage.resize(run.rows.size());
+  FileCoverage& file = run.coverage[row];
+  for (lines.Advance(); lines.line().starts_with('\t'); lines.Advance()) {
+    std::string_view rest = lines.line();
+    const bool ran = ConsumePrefix(rest, "\tran\t");
+    const auto fingerprints =
+        ran || ConsumePrefix(rest, "\tmissed\t") ? ParseFingerprints(rest) : std::nullopt;
+    if (!fingerprints) return lines.Expected("\"ran\" or \"missed\", and fingerprints");
+    file.fingerprints.insert(file.fingerprints.end(), fingerprints->begin(), fingerprints->end());
+    file.lines.resize(file.fingerprints.size(), {.covered = ran});
+  }
+  return absl::OkStatus();
+}
+
+// Reads the lines of a @findings section, in any order, as the run's rows.
+absl::Status ReadFindings(RecordLines& lines, Run& run) {
+  FindingsBuilder builder(run.path);
+  std::array<std::string, 5> buffers;
+  for (; lines.line().starts_with('\t'); lines.Advance()) {
+    std::string_view rest = lines.line().substr(1);
+    std::array<std::string_view, 5> fields;
+    size_t count = 0;
+    for (; count < fields.size() && !rest.empty(); ++count) {
+      const std::optional<std::string_view> field =
+          Unescape(ConsumeUntil(rest, '\t'), buffers[count]);
+      if (!field) return lines.Expected("text with valid escapes");
+      fields[count] = *field;
+    }
+    const auto& [file, rule, code, message, variant] = fields;
+    const auto parts = code == "-" ? std::vector<uint32_t>(3) : ParseFingerprints(code);
+    if (count < 4 || !rest.empty() || !parts || parts->size() != 3)
+      return lines.Expected("a finding's file, rule, fingerprint and message");
+    builder.Add({rule, file, variant},
+                {0, 0, std::string(message), {(*parts)[0], (*parts)[1], (*parts)[2]}});
+  }
+  ASSIGN_OR_RETURN(Run read, std::move(builder).Finish());
+  read.format = run.format;
+  run = std::move(read);
+  return absl::OkStatus();
+}
+
+// In format 2, a merge could leave a row's count and its messages at odds. Each counted finding is
+// kept, and one with no message stands for any.
+void FillMessages(Run& run) {
+  if (run.columns.size() != 1 || !run.HasKind(Kind::kFinding)) return;
+  run.occurrences.resize(run.rows.size());
+  size_t room = limits::kFindings;
+  for (RowId row = 0; row < run.rows.size(); ++row) {
+    const double count = std::min(run.columns[0].At(row), static_cast<double>(room));
+    if (count > static_cast<double>(run.occurrences[row].size()))
+      run.occurrences[row].resize(static_cast<size_t>(count));
+    room -= std::min(room, run.occurrences[row].size());
+  }
 }
 
 class RecordReader {
@@ -304,6 +366,7 @@ class RecordReader {
       if (!AddColumn(rest))
         return lines_.Expected("a new metric's name, direction, kind, noise and unit");
     }
+    if (lines_.Skip("@findings")) return ReadFindings(lines_, run_);
     while (!lines_.line().empty() && lines_.line()[0] != '@') RETURN_IF_ERROR(ReadRow());
     if (const auto repeats = run_.rows.Index(); !repeats.empty()) {
       const auto [first, again] = repeats[0];
@@ -319,6 +382,9 @@ class RecordReader {
       RETURN_IF_ERROR(ReadBreakdown(lines_, rest, run_.rows, run_.breakdowns.emplace_back()));
     for (std::string_view rest; lines_.IsDirective("@messages", rest);)
       RETURN_IF_ERROR(ReadMessages(lines_, rest, run_));
+    FillMessages(run_);
+    for (std::string_view rest; lines_.IsDirective("@lines", rest);)
+      RETURN_IF_ERROR(ReadLines(lines_, rest, run_));
     for (std::string_view rest; lines_.IsDirective("@profile", rest);) {
       RETURN_IF_ERROR(profiles_.Read(run_.profiles.emplace_back()));
     }

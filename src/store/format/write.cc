@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "model/call_tree.h"
 #include "store/format/escape.h"
+#include "store/format/fingerprints.h"
 #include "store/format/format.h"
 
 namespace noworse::format_write {
@@ -153,6 +154,18 @@ std::vector<const Breakdown*> StoredBreakdowns(const Run& run) {
   return stored;
 }
 
+bool IsOfFindings(const Run& run) { return run.columns.size() == 1 && run.HasKind(Kind::kFinding); }
+
+bool HasFingerprintedLines(const Run& run) {
+  return std::ranges::any_of(run.coverage,
+                             [](const FileCoverage& file) { return !file.fingerprints.empty(); });
+}
+
+int VersionFor(const Run& run) {
+  if (IsOfFindings(run) || HasFingerprintedLines(run)) return 3;
+  return !StoredBreakdowns(run).empty() || run.Has(&KindPolicy::has_lines) ? 2 : 1;
+}
+
 class RunWriter {
  public:
   RunWriter(const Run& run, int jobs, std::vector<std::string>& pieces)
@@ -161,10 +174,11 @@ class RunWriter {
   void Write() {
     ChooseColumns();
     WriteHead();
+    if (IsOfFindings(run_)) return WriteFindings();
     WriteInPieces(std::span<const RowId>(order_), kRowsPerPiece,
                   [&](std::span<const RowId> rows, std::string& out) { AppendRows(rows, out); });
     WriteBreakdowns();
-    if (!run_.occurrences.empty()) WriteMessages();
+    if (HasFingerprintedLines(run_)) WriteLines();
     if (run_.profiles.empty()) return;
     rank_.resize(order_.size());
     for (uint32_t i = 0; i < order_.size(); ++i) rank_[order_[i]] = i;
@@ -327,18 +341,43 @@ class RunWriter {
     }
   }
 
-  // They tell which finding is the new one. Lines are left out, as they are in breakdowns.
-  void WriteMessages() {
+  // Each line is whole by itself, and nothing counts them, so that any merge of two baselines is
+  // right.
+  void WriteFindings() {
+    std::string& out = pieces_.emplace_back("@findings\n\n");
+    for (const RowId row : order_) {
+      const Identity identity = run_.rows[row];
+      std::vector<std::string> lines;
+      for (const Occurrence& each : run_.occurrences.at(row)) {
+        std::string& line = lines.emplace_back();
+        AppendField(identity.group, line);
+        AppendField(identity.name, line);
+        line += Cat("\t", each.code.line == 0
+                              ? "-"
+                              : FingerprintsAsText(
+                                    std::array{each.code.line, each.code.before, each.code.after}));
+        AppendField(each.message, line);
+        if (!identity.variant.empty()) AppendField(identity.variant, line);
+      }
+      std::ranges::sort(lines);
+      for (const std::string& line : lines) out += Cat(line, "\n\n");
+    }
+  }
+
+  void WriteLines() {
     std::string& out = pieces_.emplace_back();
     for (const RowId row : order_) {
-      std::vector<std::string_view> messages;
-      for (const Occurrence& each : run_.occurrences[row]) messages.push_back(each.message);
-      std::ranges::sort(messages);
-      out += "@messages\t";
+      const FileCoverage& file = run_.coverage[row];
+      if (file.fingerprints.empty()) continue;
+      out += "@lines\t";
       AppendIdentity(run_.rows[row], "", out);
-      for (const std::string_view message : messages) {
-        AppendField(message.empty() ? "-" : message, out);
-        out += '\n';
+      for (const bool ran : {true, false}) {
+        std::vector<uint32_t> some;
+        for (size_t unit = 0; unit < file.units(); ++unit) {
+          if (file.Ran(unit) == ran) some.push_back(file.fingerprints[unit]);
+        }
+        if (!some.empty())
+          out += Cat(ran ? "\tran\t" : "\tmissed\t", FingerprintsAsText(some), "\n");
       }
       out += '\n';
     }
@@ -406,11 +445,10 @@ absl::Status CheckNameLengths(const Run& run) {
 namespace noworse {
 
 absl::StatusOr<std::vector<std::string>> WriteRecord(const Record& record, int jobs) {
-  const bool needs_two = std::ranges::any_of(record.runs, [](const RunPtr& run) {
-    return !format_write::StoredBreakdowns(*run).empty() || run->Has(&KindPolicy::has_lines);
-  });
+  int version = 1;
+  for (const RunPtr& run : record.runs) version = std::max(version, format_write::VersionFor(*run));
   std::vector<std::string> pieces = {
-      Cat(kBaselineMagic, needs_two ? "2" : "1", record.accepted ? "\n@accepted\n\n" : "\n\n")};
+      Cat(kBaselineMagic, std::to_string(version), record.accepted ? "\n@accepted\n\n" : "\n\n")};
   for (const RunPtr& run : record.runs) {
     RETURN_IF_ERROR(format_write::CheckNameLengths(*run));
     format_write::RunWriter(*run, jobs, pieces).Write();

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// Tells the lines that a change wrote from those that it only moved, or spaced anew.
+namespace noworse {
+
+struct PatchLine {
+  std::string text;  // As Squeezed() gives it.
+  size_t file = 0;
+  size_t hunk = 0;  // Counted over the whole patch.
+  uint32_t number = 0;
+};
+
+// For each added line, whether it is one of the deleted ones. Both lists are in the patch's order.
+std::vector<bool> FindMovedLines(const std::vector<PatchLine>& deleted,
+                                 const std::vector<PatchLine>& added);
+
+}  // namespace noworse

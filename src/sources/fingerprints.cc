@@ -1,0 +1,103 @@
+#include "sources/fingerprints.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "io/checksum.h"
+#include "io/files.h"
+#include "model/code_lines.h"
+
+namespace noworse {
+namespace {
+
+// Never 0, which stands for none.
+uint32_t FingerprintOf(std::string_view text) {
+  return std::max(1U, Crc32(text) & ((1U << kFingerprintBits) - 1));
+}
+
+// Lines of mere punctuation are passed over as neighbours, since they tell no place from another.
+class SourceText {
+ public:
+  explicit SourceText(std::string_view text) {
+    ConsumePrefix(text, "\xEF\xBB\xBF");
+    while (!text.empty()) {
+      const std::string& line = lines_.emplace_back(Squeezed(ConsumeUntil(text, '\n')));
+      if (IsWordy(line)) wordy_.push_back(lines_.size());
+    }
+  }
+
+  CodeFingerprint OfFinding(uint32_t line) const {
+    if (line == 0 || line > lines_.size()) return {};
+    const std::string& own = lines_[line - 1];
+    const std::string before = Before(line);
+    const std::string after = After(line);
+    return {FingerprintOf(IsWordy(own) ? own : before + own),
+            before.empty() ? 0 : FingerprintOf(before), after.empty() ? 0 : FingerprintOf(after)};
+  }
+
+  // Many lines read alike, so one is known together with those before it.
+  uint32_t OfStatement(uint32_t line) const {
+    return FingerprintOf(line == 0 || line > lines_.size() ? absl::StrCat(line)
+                                                           : Before(line) + lines_[line - 1]);
+  }
+
+ private:
+  std::string Between(ptrdiff_t first, ptrdiff_t end) const {
+    std::string text;
+    for (ptrdiff_t i = std::max<ptrdiff_t>(first, 0); i < std::min(end, std::ssize(wordy_)); ++i)
+      text += Cat(lines_[wordy_[i] - 1], "\n");
+    return text;
+  }
+  std::string Before(uint32_t line) const {
+    const ptrdiff_t at = std::ranges::lower_bound(wordy_, line) - wordy_.begin();
+    return Between(at - 2, at);
+  }
+  std::string After(uint32_t line) const {
+    const ptrdiff_t at = std::ranges::upper_bound(wordy_, line) - wordy_.begin();
+    return Between(at, at + 2);
+  }
+
+  std::vector<std::string> lines_;
+  std::vector<uint32_t> wordy_;  // Their numbers.
+};
+
+}  // namespace
+
+void AddFingerprints(std::string_view text, FileCoverage& file) {
+  const SourceText source(text);
+  file.fingerprints.clear();
+  for (const Probe& line : file.lines) file.fingerprints.push_back(source.OfStatement(line.line));
+  for (const StatementBlock& block : file.blocks)
+    file.fingerprints.push_back(source.OfStatement(block.line));
+}
+
+// A notebook's findings count the lines of a cell, and not those of its file.
+void AddFingerprints(Run& run, int jobs) {
+  if (!run.project || (run.coverage.empty() && run.occurrences.empty())) return;
+  std::map<std::string_view, std::vector<RowId>> rows_by_file;
+  for (RowId row = 0; row < run.rows.size(); ++row) {
+    const std::string_view file = run.rows.file(row);
+    if (run.project->Exists(file) && !file.ends_with(".ipynb")) rows_by_file[file].push_back(row);
+  }
+  const std::vector<std::pair<std::string_view, std::vector<RowId>>> files(rows_by_file.begin(),
+                                                                           rows_by_file.end());
+  ParallelFor(files.size(), jobs, [&](size_t i) {
+    const absl::StatusOr<std::string> text = ReadFile(JoinPath(run.project->root, files[i].first));
+    if (!text.ok()) return;
+    if (!run.coverage.empty()) return AddFingerprints(*text, run.coverage[files[i].second[0]]);
+    const SourceText source(*text);
+    for (const RowId row : files[i].second) {
+      for (Occurrence& each : run.occurrences[row]) each.code = source.OfFinding(each.line);
+    }
+  });
+}
+
+}  // namespace noworse
