@@ -31,7 +31,7 @@ absl::StatusOr<PairedBaseline> Workspaces::SetUp(const Source& source, Progress&
         Cat("setting up ", source.name,
             base.has_earlier_build() ? "; the base's build is kept" : " on both sides"));
   const BuiltPrograms::Stamps at_start = BuiltPrograms::Of(source, base);
-  const absl::Status built = base.SetUp(source, options.setup_timeout);
+  absl::Status built = base.SetUp(source, options.setup_timeout);
   if (absl::IsCancelled(built)) return built;
   RETURN_IF_ERROR(programs.Take(source, base, at_start));
   const BuiltPrograms::Stamps after_base = BuiltPrograms::Of(source, current);

@@ -65,6 +65,7 @@ struct Launch {
 // vfork() is far quicker in a large process, but its child inherits the parent's peak memory, which
 // a supervised job reports.
 [[gnu::noinline]] pid_t StartChild(const Launch& launch) {
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn() cannot choose the core.
   const pid_t id = launch.job.supervised ? fork() : vfork();
   if (id == 0) BecomeProgram(launch);
   return id;

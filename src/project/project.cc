@@ -187,7 +187,7 @@ std::string Project::CommitOf(const Source& source, const Record& record) const 
   if (!clone.ok()) return "";
   const Git& git = (*clone)->git();
   if (std::string commit = git.FindCommit(record.commit); !commit.empty()) return commit;
-  const std::string base =
+  std::string base =
       base_ ? base_->commit : repository_.DefaultBase().value_or(BaseCommit()).commit;
   const auto store = StoreOf(source);
   if (base.empty() || !store.ok() || !(*store)->in_working_tree()) return base;
