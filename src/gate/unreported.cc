@@ -17,6 +17,7 @@
 #include "model/combine.h"
 #include "model/coverage.h"
 #include "model/file_roles.h"
+#include "model/unshipped.h"
 #include "sources/fingerprints.h"
 
 namespace noworse {
@@ -138,7 +139,8 @@ class Completer {
   bool BelongsInReport(const std::string& path) {
     const ptrdiff_t nearness = reach_.Nearness(path);
     if (nearness < 0 || reach_.MayHave(path) || !scope_.Covers(path) ||
-        IsTest(path.substr(nearness)) || IsAuxiliary(path.substr(nearness)))
+        IsTestCode(*report_->project, path, nearness) ||
+        IsAuxiliary(*report_->project, path, nearness))
       return false;
     if (others_.empty()) {
       for (const RunPtr& other : context_.reports) others_.emplace_back(*other);

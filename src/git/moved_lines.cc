@@ -1,6 +1,7 @@
 #include "git/moved_lines.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -36,7 +37,8 @@ class MoveFinder {
   static std::map<size_t, std::string> TextOfHunks(const std::vector<PatchLine>& lines) {
     std::map<size_t, std::string> texts;
     for (const PatchLine& line : lines) texts[line.hunk] += line.text;
-    for (auto& [hunk, text] : texts) std::erase(text, ',');
+    static const RE2 kClosingComma(R"(,([)\]}>]|$))", RE2::Latin1);
+    for (auto& [hunk, text] : texts) RE2::GlobalReplace(&text, kClosingComma, R"(\1)");
     return texts;
   }
 

@@ -89,8 +89,16 @@ std::string Squeezed(std::string_view line) {
       line = line.substr(0, at);
   }
   std::string squeezed;
-  for (const char c : line) {
-    if (!IsSpace(c) && c != '\r') squeezed += c == '\'' ? '"' : c;
+  char quote = 0;
+  for (size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    const bool is_mark = IsOneOf(c, "'\"`") && (i == 0 || line[i - 1] != '\\');
+    if (is_mark && c == quote) {
+      quote = 0;
+    } else if (is_mark && quote == 0 && line.find(c, i + 1) != std::string_view::npos) {
+      quote = c;
+    }
+    if (quote != 0 || (!IsSpace(c) && c != '\r')) squeezed += c == '\'' ? '"' : c;
   }
   return squeezed;
 }

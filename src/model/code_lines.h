@@ -9,7 +9,7 @@
 // that is punctuated like C or like Python.
 namespace noworse {
 
-// The line without its white space and a closing comment, and with one kind of quotes.
+// The line without a closing comment or white space outside strings, and with one kind of quotes.
 std::string Squeezed(std::string_view line);
 // Whether it has a letter or a digit, and so is more than punctuation.
 bool IsWordy(std::string_view line);

@@ -60,21 +60,12 @@ bool IsProse(std::string_view path) {
   return !IsCode(path) && RE2::PartialMatch(path, kProse);
 }
 
-bool IsTest(std::string_view path) {
+bool MayBeTest(std::string_view path) {
   static const RE2 kTest(
       R"((^|[/._-])(?i:(unit_?|e2e_?)?(tests?|specs?)|testing|test_?(data|utils?|helpers?)|conftest|fixtures|mocks?|e2e|cypress)([/._-]|$)|)"
       R"([a-z0-9](Tests?|Spec|IT|TestCase)(\.\w+$|/)|(^|/)(Test[A-Z]\w*\.\w+$|testFixtures/))",
       RE2::Latin1);
   return RE2::PartialMatch(path, kTest);
-}
-
-bool IsAuxiliary(std::string_view path) {
-  static const RE2 kAuxiliary(
-      R"((^|/)(docs?|examples?|samples?|demos?|bench(es|marks?)?|fuzz|scripts?|tools|hack|vendor|third_?party|node_modules|dist|build|)"
-      R"(generated|migrations|stories|\.[^/]+)/|(^|/)(setup\.py|noxfile\.py|manage\.py|__main__\.py|build\.rs|[Gg](ulp|runt)file\.\w+|\.[^/]+)$|)"
-      R"(\.(config|conf|setup|stories|bench|d|min|pb|gen|generated|gradle)\.\w+$|(_pb2(_grpc)?\.py|\.pyi)$)",
-      RE2::Latin1);
-  return RE2::PartialMatch(path, kAuxiliary);
 }
 
 bool LooksLikeOutput(std::string_view path) {

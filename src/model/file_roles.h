@@ -13,11 +13,8 @@ std::string_view LanguageOf(std::string_view path);
 inline bool IsCode(std::string_view path) { return !LanguageOf(path).empty(); }
 // Documents for people, and the settings of git and of its hosts. No build reads them.
 bool IsProse(std::string_view path);
-// A test, or a test's data or helper.
-bool IsTest(std::string_view path);
-// Code that a project does not ship or did not write: examples, build scripts, generated and
-// vendored files, and type stubs.
-bool IsAuxiliary(std::string_view path);
+// Whether anything in the path hints at a test, or at a test's data or helper.
+bool MayBeTest(std::string_view path);
 // Whether it is named like a log, a report, a compiled file or an editor's copy.
 bool LooksLikeOutput(std::string_view path);
 

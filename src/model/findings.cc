@@ -8,8 +8,12 @@
 namespace noworse {
 
 std::string GistOf(std::string_view message) {
-  std::string gist(message);
-  std::erase_if(gist, IsDigit);
+  std::string gist;
+  bool is_in_name = false;
+  for (const char c : message) {
+    if (!IsDigit(c)) is_in_name = IsLetter(c) || c == '_';
+    if (!IsDigit(c) || is_in_name) gist += c;
+  }
   return gist;
 }
 

@@ -11,7 +11,7 @@
 // Makes a run of a linter's findings. A row is one of its rules in one source file.
 namespace noworse {
 
-// The message without its digits, which often are line numbers.
+// The message without its numbers, which often are those of lines.
 std::string GistOf(std::string_view message);
 
 inline constexpr std::string_view kFindings = "findings";

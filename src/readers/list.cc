@@ -55,11 +55,11 @@ std::vector<Reader> ReadersOfBenchmarks() {
 std::vector<Reader> AllReaders() {
   // A linter's report quotes source code, which may look like anything.
   std::vector<Reader> readers = {
-      {"sarif", IsSarif, ReadSarif, kFile, Family::kFindings},
-      {"eslint-json", IsEslintJson, ReadEslintJson, kFile, Family::kFindings},
-      {"cargo-json", IsCargoJson, ReadCargoJson, kFile, Family::kFindings},
-      {"golangci-json", IsGolangciJson, ReadGolangciJson, kFile, Family::kFindings},
-      {"checkstyle", IsCheckstyle, ReadCheckstyle, kFile, Family::kFindings},
+      {"sarif", IsSarif, ReadSarif, kFile, Family::kLinters},
+      {"eslint-json", IsEslintJson, ReadEslintJson, kFile, Family::kLinters},
+      {"cargo-json", IsCargoJson, ReadCargoJson, kFile, Family::kLinters},
+      {"golangci-json", IsGolangciJson, ReadGolangciJson, kFile, Family::kLinters},
+      {"checkstyle", IsCheckstyle, ReadCheckstyle, kFile, Family::kLinters},
       {"lcov", IsLcov, ReadLcov},
       {"go-cover", IsGoCover, ReadGoCover},
       {"cobertura", IsCobertura, ReadCobertura},
@@ -84,7 +84,7 @@ std::vector<Reader> AllReaders() {
       {"size-sysv", tables::IsSizeSysv, tables::ReadSizeSysv, kConsole},
       {"bloaty-csv", tables::IsBloatyCsv, tables::ReadBloatyCsv},
 
-      {"diagnostics", IsDiagnostics, ReadDiagnostics, kConsole, Family::kFindings},
+      {"diagnostics", IsDiagnostics, ReadDiagnostics, kConsole, Family::kLinters},
       {"table", tables::IsTable, tables::ReadTable},
   };
   const std::vector<Reader> benchmarks = ReadersOfBenchmarks();

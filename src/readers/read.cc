@@ -150,7 +150,7 @@ absl::StatusOr<const Reader*> ChooseReader(Input& input, const ReadOptions& opti
 }
 
 absl::StatusOr<Run> ReadWith(const Reader& reader, Input& input, const ReadOptions& options) {
-  if (reader.family == Family::kFindings) {
+  if (reader.family == Family::kLinters) {
     ASSIGN_OR_RETURN(const std::string_view head, input.Head(1 << 10));
     const bool is_blank = TrimLeft(head).empty() && input.head_is_whole();
     if (!is_blank) return reader.read(input, options);

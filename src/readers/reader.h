@@ -38,7 +38,7 @@ enum class Medium : uint8_t {
 
 enum class Family : uint8_t {
   kBenchmarks,  // Its reader takes other tools' output for a log.
-  kFindings,    // Its tool may write nothing when it finds nothing.
+  kLinters,     // Its tool may write nothing when it finds nothing.
   kOther,
 };
 

@@ -110,7 +110,7 @@ bool DescribedFiles::Has(const std::string& path) const {
   if (is_explicit() && HasSoundPaths()) return false;
   if (named.files.contains(path)) return true;
   if (!IsBelow(path, project_)) return false;
-  if (IsCode(path) && named.tested_languages.contains(LanguageOf(path)) && IsTest(path) &&
+  if (IsCode(path) && named.tested_languages.contains(LanguageOf(path)) && MayBeTest(path) &&
       IsBelow(path, FolderOf(named.folder)))
     return true;
   if (!runs_.empty() && runs_[0]->HasKind(Kind::kFinding) && IsLintersSettings(path)) return true;

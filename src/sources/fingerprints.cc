@@ -14,6 +14,7 @@
 #include "io/checksum.h"
 #include "io/files.h"
 #include "model/code_lines.h"
+#include "model/fingerprint.h"
 
 namespace noworse {
 namespace {
@@ -21,6 +22,16 @@ namespace {
 // Never 0, which stands for none.
 uint32_t FingerprintOf(std::string_view text) {
   return std::max(1U, Crc32(text) & ((1U << kFingerprintBits) - 1));
+}
+
+uint32_t FingerprintOf(std::string_view code, std::string_view hint) {
+  return std::max(1U, OwnCodeOf(FingerprintOf(code)) | HintOf(Crc32(hint)));
+}
+
+std::string_view FirstWordOf(std::string_view code) {
+  const auto is_word = [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; };
+  const auto first = std::ranges::find_if(code, is_word);
+  return {first, std::find_if_not(first, code.end(), is_word)};
 }
 
 // Lines of mere punctuation are passed over as neighbours, since they tell no place from another.
@@ -39,14 +50,14 @@ class SourceText {
     const std::string& own = lines_[line - 1];
     const std::string before = Before(line);
     const std::string after = After(line);
-    return {FingerprintOf(IsWordy(own) ? own : before + own),
+    return {FingerprintOf(IsWordy(own) ? own : before + own, FirstWordOf(own)),
             before.empty() ? 0 : FingerprintOf(before), after.empty() ? 0 : FingerprintOf(after)};
   }
 
-  // Many lines read alike, so one is known together with those before it.
+  // Many lines read alike, so those before one tell it from the others.
   uint32_t OfStatement(uint32_t line) const {
-    return FingerprintOf(line == 0 || line > lines_.size() ? absl::StrCat(line)
-                                                           : Before(line) + lines_[line - 1]);
+    return line == 0 || line > lines_.size() ? FingerprintOf(absl::StrCat(line))
+                                             : FingerprintOf(lines_[line - 1], Before(line));
   }
 
  private:

@@ -146,8 +146,12 @@ class Acceptor {
     if (request_.force) vetted.baseline = Baseline();
     ASSIGN_OR_RETURN(ComparisonPtr comparison, Comparison::Make(vetted, jobs_));
     RETURN_IF_ERROR(Vet(comparison));
-    if (scope_.is_everything())
-      return Merged{sides.current, sides.current[0]->CountSeries(), NoteFailures(comparison)};
+    if (scope_.is_everything()) {
+      std::vector<RunPtr> runs = sides.current;
+      if (!sides.records().empty() && !runs.back()->occurrences.empty())
+        runs.back() = WithStoredNeighbours(*runs.back(), *sides.records().back().runs.back());
+      return Merged{std::move(runs), sides.current[0]->CountSeries(), NoteFailures(comparison)};
+    }
     if (request_.force) {
       ASSIGN_OR_RETURN(comparison, Comparison::Make(sides, jobs_));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <set>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -32,10 +33,27 @@ bool HasSameFindings(const Run& run, const Identity& row, std::vector<Occurrence
   return std::ranges::equal(own, findings, {}, stored, stored);
 }
 
+void KeepNeighbours(const std::vector<Occurrence>& stored, std::vector<Occurrence>& findings) {
+  std::multiset<std::pair<std::string_view, CodeFingerprint>> left;
+  for (const Occurrence& each : stored) left.emplace(each.message, each.code);
+  std::vector<Occurrence*> shifted;
+  for (Occurrence& each : findings) {
+    if (left.extract({each.message, each.code}).empty()) shifted.push_back(&each);
+  }
+  for (Occurrence* each : shifted) {
+    const auto same = left.lower_bound({each->message, {.line = each->code.line}});
+    if (same == left.end() || same->first != each->message || same->second.line != each->code.line)
+      continue;
+    each->code = same->second;
+    left.erase(same);
+  }
+}
+
 absl::StatusOr<Merged> WithoutFixedFindings(const Comparison& comparison,
                                             const AcceptScope& scope) {
-  const Run& current = comparison.current();
   const Run& old = *comparison.sides().records().back().runs.back();
+  const RunPtr settled = WithStoredNeighbours(comparison.current(), old);
+  const Run& current = *settled;
   FindingsBuilder builder(current.path);
   for (RowId row = 0; row < current.occurrences.size(); ++row) {
     for (size_t i = 0; i < current.occurrences[row].size(); ++i) {
@@ -84,7 +102,7 @@ class CoverageGains {
     if (comparison_.BaselineRow(item) == kNoRow)
       return !Exceeds(total_, At(kCoverage, item).current);
     return IsNoWorse(kCoverage, item) && IsNoWorse(kBranchCoverage, item) && Differs(item) &&
-           LostLinesOf(comparison_, item, nullptr).units() == 0;
+           LostLinesOf(comparison_, item).units() == 0;
   }
 
  private:
@@ -139,6 +157,16 @@ absl::StatusOr<Merged> WithBetterFiles(const Comparison& comparison, const Accep
 }
 
 }  // namespace
+
+RunPtr WithStoredNeighbours(const Run& current, const Run& stored) {
+  Run run = current;
+  for (RowId row = 0; row < run.occurrences.size(); ++row) {
+    const RowId old = stored.rows.Find(run.rows[row]);
+    if (old < stored.occurrences.size())
+      KeepNeighbours(stored.occurrences[old], run.occurrences[row]);
+  }
+  return std::make_shared<const Run>(std::move(run));
+}
 
 absl::StatusOr<Merged> KeepLineGains(const Comparison& comparison, const AcceptScope& scope) {
   return comparison.current().HasKind(Kind::kCoverage) ? WithBetterFiles(comparison, scope)

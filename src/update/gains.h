@@ -7,7 +7,11 @@
 // Makes the baseline that keeps the gains in coverage or in a linter's findings, and nothing else.
 namespace noworse {
 
-// Fixed findings go, and those that stay get their current files and fingerprints. A file's
+// The current findings, of which those that the baseline has keep their stored neighbours. An edit
+// nearby then rewrites no line of the baseline, which a merge of two branches would keep twice.
+RunPtr WithStoredNeighbours(const Run& current, const Run& stored);
+
+// Fixed findings go, and those that stay get their current files and code. A file's
 // coverage is taken whole, if nothing in it got worse. `taken` counts the rows that have changed.
 absl::StatusOr<Merged> KeepLineGains(const Comparison& comparison, const AcceptScope& scope);
 

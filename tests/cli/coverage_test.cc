@@ -102,7 +102,9 @@ TEST_F(ChangeGateTest, AFileThatNoTestLoadsIsNotCoveredUnlessItIsNoProduct) {
     project_.Write(path, text);
     return Outcome(With(kNewCode, Lcov("src/a.js", "1") + Lcov("src/b.js", "1")));
   };
-  for (const char* path : {"web/src/latest.ts", "billing/contest/pay.js", "web/src/inspect.js"})
+  for (const char* path :
+       {"web/src/latest.ts", "billing/contest/pay.js", "web/src/inspect.js", "lib/tools/x.js",
+        "web/src/build/x.js", "web/src/test-mode.js", "web/src/spec/x.js"})
     EXPECT_EQ(with_file(path, "export function f() {\n  return 1;\n}\n"), "fail: total(changed)")
         << path;
   for (const char* path : {"web/src/a.test.js", "web/__tests__/b.js", "web/vite.config.ts",
@@ -112,6 +114,24 @@ TEST_F(ChangeGateTest, AFileThatNoTestLoadsIsNotCoveredUnlessItIsNoProduct) {
                       "import {A} from './a';\n/* Shapes. */\nexport interface B {\n  f(): "
                       "void;\n}\nexport type C =\n  | A\n  | B;\nexport * from './b';\n"),
             "pass");
+}
+
+TEST_F(ChangeGateTest, TheLinesOfTestsCountNeitherWay) {
+  project_.Shell("mkdir test; seq -f 'check(%g);' 9 > test/a.js");
+  EXPECT_EQ(Outcome(With(kNewCode, Lcov("src/a.js", "1") + Lcov("test/a.js", "100000000"))),
+            "pass");
+  project_.Shell("sed -i '1s/$/;/' web/src/a.js");
+  EXPECT_EQ(Outcome(With(kNewCode, Lcov("src/a.js", "0") + Lcov("test/a.js", "111111111"))),
+            "fail: total(changed)");
+}
+
+TEST_F(ChangeGateTest, AnEditInsideAStringIsNoSpacing) {
+  project_.Shell(
+      R"(echo 'say("x y, z");' > web/src/a.js; git commit -qam code; git branch -qf main)");
+  for (const char* edit : {"s/x y/xy/", "s/y,/y/"}) {
+    project_.Shell(Cat("git checkout -q .; sed -i '", edit, "' web/src/a.js"));
+    EXPECT_EQ(Outcome(With(kNewCode, Lcov("src/a.js", "0"))), "fail: total(changed)") << edit;
+  }
 }
 
 TEST_F(ChangeGateTest, AnEditBelongsToItsStatement) {
@@ -190,6 +210,23 @@ TEST_F(CoveragePackTest, OneLineThatLostItsTestIsNamedEvenAfterARename) {
   EXPECT_EQ(finding.current, 1);
   EXPECT_EQ(finding.locations.at(0).line, 200);
   EXPECT_EQ(finding.locations.at(0).message, "no longer covered");
+}
+
+TEST_F(CoveragePackTest, ALineIsLostEvenIfThoseBeforeItWereEdited) {
+  EXPECT_EQ(FindingFor("cart.c", After("sed -i '199s/cart/basket/' cart.c", Cart(199) + old_))
+                .locations.at(0)
+                .line,
+            200);
+}
+
+TEST_F(CoveragePackTest, ALineThatMovedToAnotherFileKeepsItsTest) {
+  const std::string rest = Cart(200) + Lcov("old.c", std::string(55, '1'));
+  EXPECT_EQ(Outcome(After("tail -n 5 old.c > new.c; sed -i '56,$d' old.c",
+                          rest + Lcov("new.c", "11111"))),
+            "pass");
+  const Finding finding = FindingFor("new.c", After("true", rest + Lcov("new.c", "01111")));
+  EXPECT_EQ(finding.rule, "coverage-kept");
+  EXPECT_EQ(finding.locations.at(0).line, 1);
 }
 
 TEST_F(CoveragePackTest, AFileWhoseOnlyTestWasDeletedIsNotCovered) {

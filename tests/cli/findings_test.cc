@@ -127,6 +127,31 @@ TEST_F(FindingIdentityTest, AnotherWithTheSameWordsIsNew) {
             "fail: no-eval");
 }
 
+TEST_F(FindingIdentityTest, AnotherStatementBesideAFixedOneIsNew) {
+  EXPECT_EQ(FindingFor("no-eval", After("sed -i '10s/.*/safe(one);\\nx = eval(y);/' a.js")).line,
+            11);
+  EXPECT_EQ(Outcome(After("git checkout -q .; sed -i '9,10s/(/(1 + /' a.js")), "pass");
+}
+
+TEST_F(FindingIdentityTest, EditsBesideAFindingLeaveItOnceInAMergedBaseline) {
+  for (const auto& [branch, edit] :
+       {std::pair("one", "8a eval(early);"), std::pair("two", "11a eval(late);")}) {
+    project_.Shell(Cat("git switch -qc ", branch, " main; sed -i '", edit, "' a.js"));
+    project_.Do("accept --measure");
+    project_.Shell("git commit -qam accept");
+  }
+  EXPECT_EQ(Outcome(After("echo 'baselines/lint.txt merge=union' > .git/info/attributes; git merge "
+                          "-q one -m merge; echo 'eval(one);' >> a.js")),
+            "fail: no-eval");
+}
+
+TEST_F(FindingsGateTest, DigitsInANameTellFindingsApartButNumbersDoNot) {
+  With(Unused("src/a.c", 3, "u8 of 12"));
+  project_.Do("accept");
+  EXPECT_EQ(Outcome(With(Unused("src/a.c", 3, "u8 of 14"))), "pass");
+  EXPECT_EQ(Outcome(With(Unused("src/a.c", 3, "u64 of 12"))), "fail: -Wunused");
+}
+
 TEST_F(FindingIdentityTest, ARenameThatWasMergedBlamesNoLaterChange) {
   EXPECT_EQ(Outcome(After("git switch -q main; git mv a.js z.js; git commit -qm rename; git switch "
                           "-qC topic; echo 'more();' >> b.js")),

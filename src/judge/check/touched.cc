@@ -11,6 +11,7 @@
 #include "judge/compare/lost_lines.h"
 #include "model/coverage.h"
 #include "model/findings.h"
+#include "model/unshipped.h"
 
 namespace noworse {
 namespace touched {
@@ -37,11 +38,17 @@ std::set<uint32_t> WrittenLines(const std::vector<Probe>& listed, const ChangedL
   return written;
 }
 
+// Many reports list the tests too. Their lines always run, and would make up for untested code.
 absl::StatusOr<Run> CoverageOf(const Run& run, const ChangedLines& change) {
+  const auto is_test = [&](RowId row) {
+    return run.project && IsTestCode(*run.project, run.rows.file(row));
+  };
+  bool has_product = false;
+  for (RowId row = 0; row < run.coverage.size() && !has_product; ++row) has_product = !is_test(row);
   CoverageBuilder builder(run.path);
   for (RowId row = 0; row < run.coverage.size(); ++row) {
     const std::string_view path = run.rows.file(row);
-    if (!change.files.contains(path)) continue;
+    if (!change.files.contains(path) || (has_product && is_test(row))) continue;
     FileCoverage file = run.coverage[row];
     const std::set<uint32_t> written = WrittenLines(file.lines, change, path);
     const auto is_old = [&](const Probe& probe) {
@@ -131,8 +138,9 @@ absl::StatusOr<ComparisonPtr> OfLostLines(const Comparison& comparison,
   const Run& whole = comparison.current();
   std::array<CoverageBuilder, 2> builders = {CoverageBuilder(whole.path),
                                              CoverageBuilder(whole.path)};
-  for (Item item = 0; item < whole.coverage.size(); ++item) {
-    FileCoverage lost = LostLinesOf(comparison, item, change);
+  std::vector<FileCoverage> files = LostLines(comparison, change);
+  for (Item item = 0; item < files.size(); ++item) {
+    FileCoverage& lost = files[item];
     if (lost.units() == 0) continue;
     builders[1].Add(whole.rows[item], lost);
     for (Probe& line : lost.lines) line.covered = 1;

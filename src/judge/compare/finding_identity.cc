@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "model/findings.h"
+#include "model/fingerprint.h"
 #include "model/run_builder.h"
 
 namespace noworse {
@@ -93,9 +94,16 @@ class FindingMatcher {
           return KeyIf(each.code().*side != 0, each.row.name, each.code().line, each.code().*side);
         });
     }
+    // The line was edited where it stands, and the linter still says the same of it.
+    Pair([](U each) {
+      return KeyInRow(each.has_code(), each, each.gist, each.code().before, each.code().after);
+    });
     for (const auto side : {&CodeFingerprint::before, &CodeFingerprint::after}) {
-      // The line was edited where it stands, and the linter still says the same of it.
-      Pair([&](U each) { return KeyInRow(each.has_code(), each, each.gist, each.code().*side); });
+      // A new line beside the old one has these neighbours too, so it must also start the same.
+      Pair([&](U each) {
+        return KeyInRow(each.has_code(), each, each.gist, each.code().*side,
+                        HintOf(each.code().line));
+      });
     }
     // Where one side's code is unknown, the message must do.
     for (const bool side : {false, true}) {

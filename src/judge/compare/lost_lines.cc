@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/coverage.h"
+#include "model/fingerprint.h"
 
 namespace noworse {
 namespace {
@@ -18,16 +20,30 @@ struct Shift {
   int64_t fewer_ran = 0;
 
   void Count(bool ran, int64_t lines) { ran ? fewer_ran -= lines : more_missed += lines; }
-  int64_t lost() const { return std::min(more_missed, fewer_ran); }
+  void operator+=(const Shift& other) {
+    more_missed += other.more_missed;
+    fewer_ran += other.fewer_ran;
+  }
+  // Whether one more of the missed lines is one that ran.
+  bool TakeLoss() {
+    if (more_missed <= 0 || fewer_ran <= 0) return false;
+    *this += {-1, -1};
+    return true;
+  }
+  void DropGains() {
+    const int64_t gained = std::max<int64_t>(0, std::min(-more_missed, -fewer_ran));
+    *this += {gained, gained};
+  }
 };
+using Shifts = absl::flat_hash_map<uint32_t, Shift>;
 
-bool IsWritten(const ChangedLines* change, std::string_view path, const FileCoverage& file,
-               size_t unit) {
+bool IsIn(ChangedLines::Ranges ChangedLines::File::* which, const ChangedLines* change,
+          std::string_view path, const FileCoverage& file, size_t unit) {
   const bool is_line = unit < file.lines.size();
   const uint32_t first =
       is_line ? file.lines[unit].line : file.blocks[unit - file.lines.size()].line;
   const uint32_t last = is_line ? first : file.blocks[unit - file.lines.size()].last_line;
-  return change != nullptr && change->Touches(path, first, last, &ChangedLines::File::novel);
+  return change != nullptr && change->Touches(path, first, last, which);
 }
 
 FileCoverage LostByCounts(const Comparison& comparison, Item item, const ChangedLines* change) {
@@ -38,7 +54,8 @@ FileCoverage LostByCounts(const Comparison& comparison, Item item, const Changed
   double lost = missed->At(item).gain();
   const double fewer_ran = lost - all->At(item).gain();
   for (size_t unit = 0; unit < file.units(); ++unit) {
-    if (!file.Ran(unit) && IsWritten(change, comparison.current().rows.file(item), file, unit))
+    if (!file.Ran(unit) &&
+        IsIn(&ChangedLines::File::novel, change, comparison.current().rows.file(item), file, unit))
       lost -= unit < file.lines.size() ? 1 : file.blocks[unit - file.lines.size()].statements;
   }
   lost = std::min(lost, fewer_ran);
@@ -46,30 +63,110 @@ FileCoverage LostByCounts(const Comparison& comparison, Item item, const Changed
                   : FileCoverage();
 }
 
+// Matches a file's lines with the baseline's: first those that follow the same lines as before, and
+// then the rest by their own code alone.
+class FileLosses {
+ public:
+  FileLosses(const Comparison& comparison, Item item, const ChangedLines* change)
+      : now_(CoverageAt(comparison.current(), comparison.CurrentRow(item))),
+        path_(now_.units() > 0 ? comparison.current().rows.file(item) : ""),
+        change_(change) {
+    const RowId old = comparison.BaselineRow(item);
+    const FileCoverage& stored = CoverageAt(comparison.baseline(), old);
+    const bool is_known = (now_.units() == 0 || !now_.fingerprints.empty()) &&
+                          (old == kNoRow || !stored.fingerprints.empty());
+    if (is_known) {
+      Match(stored);
+    } else if (old != kNoRow && now_.units() > 0) {
+      lost_ = LostByCounts(comparison, item, change);
+    }
+  }
+
+  // What found no partner in the file, by its own code.
+  void AddUnmatchedTo(Shifts& all) const {
+    for (const auto& [code, shift] : unmatched_) all[code] += shift;
+  }
+
+  void TakeMovedHere(Shifts& all) {
+    std::erase_if(suspects_, [&](size_t unit) {
+      return !IsIn(&ChangedLines::File::code, change_, path_, now_, unit);
+    });
+    TakeLost(all);
+  }
+
+  FileCoverage Finish() && {
+    std::ranges::sort(lost_units_);
+    for (const size_t unit : lost_units_) {
+      if (unit < now_.lines.size()) lost_.lines.push_back(now_.lines[unit]);
+      if (unit >= now_.lines.size()) lost_.blocks.push_back(now_.blocks[unit - now_.lines.size()]);
+    }
+    return std::move(lost_);
+  }
+
+ private:
+  static const FileCoverage& CoverageAt(const Run& run, RowId row) {
+    static const FileCoverage kNone;
+    return row < run.coverage.size() ? run.coverage[row] : kNone;
+  }
+
+  void Match(const FileCoverage& stored) {
+    Shifts shifts;
+    std::vector<size_t> missed;
+    for (size_t unit = 0; unit < now_.units(); ++unit) {
+      if (IsIn(&ChangedLines::File::novel, change_, path_, now_, unit)) continue;
+      shifts[now_.fingerprints[unit]].Count(now_.Ran(unit), 1);
+      if (!now_.Ran(unit)) missed.push_back(unit);
+    }
+    for (size_t unit = 0; unit < stored.units(); ++unit)
+      shifts[stored.fingerprints[unit]].Count(stored.Ran(unit), -1);
+    for (const size_t unit : missed) {
+      if (shifts[now_.fingerprints[unit]].TakeLoss())
+        lost_units_.push_back(unit);
+      else if (shifts[now_.fingerprints[unit]].more_missed > 0)
+        suspects_.push_back(unit);
+    }
+    for (auto& [fingerprint, shift] : shifts) {
+      shift.DropGains();
+      if (shift.more_missed != 0 || shift.fewer_ran != 0)
+        unmatched_[OwnCodeOf(fingerprint)] += shift;
+    }
+    TakeLost(unmatched_);
+  }
+
+  void TakeLost(Shifts& by_code) {
+    std::erase_if(suspects_, [&](size_t unit) {
+      const bool is_lost = by_code[OwnCodeOf(now_.fingerprints[unit])].TakeLoss();
+      if (is_lost) lost_units_.push_back(unit);
+      return is_lost;
+    });
+  }
+
+  const FileCoverage& now_;
+  std::string_view path_;
+  const ChangedLines* change_;
+  Shifts unmatched_;
+  std::vector<size_t> suspects_;  // Missed now, and not known to have been missed before.
+  std::vector<size_t> lost_units_;
+  FileCoverage lost_;
+};
+
 }  // namespace
 
-FileCoverage LostLinesOf(const Comparison& comparison, Item item, const ChangedLines* change) {
-  const RowId old = comparison.BaselineRow(item);
-  if (item >= comparison.current().coverage.size() || old == kNoRow) return {};
-  const FileCoverage& now = comparison.current().coverage[item];
-  const std::vector<FileCoverage>& stored = comparison.baseline().coverage;
-  if (now.fingerprints.empty() || old >= stored.size() || stored[old].fingerprints.empty())
-    return LostByCounts(comparison, item, change);
-  absl::flat_hash_map<uint32_t, Shift> shifts;
-  for (size_t unit = 0; unit < now.units(); ++unit)
-    shifts[now.fingerprints[unit]].Count(now.Ran(unit), 1);
-  for (size_t unit = 0; unit < stored[old].units(); ++unit)
-    shifts[stored[old].fingerprints[unit]].Count(stored[old].Ran(unit), -1);
-  FileCoverage lost;
-  for (size_t unit = 0; unit < now.units(); ++unit) {
-    Shift& shift = shifts[now.fingerprints[unit]];
-    if (now.Ran(unit) || shift.lost() <= 0 ||
-        IsWritten(change, comparison.current().rows.file(item), now, unit))
-      continue;
-    --shift.more_missed;
-    --shift.fewer_ran;
-    if (unit < now.lines.size()) lost.lines.push_back(now.lines[unit]);
-    if (unit >= now.lines.size()) lost.blocks.push_back(now.blocks[unit - now.lines.size()]);
+FileCoverage LostLinesOf(const Comparison& comparison, Item item) {
+  return comparison.has_baseline() ? FileLosses(comparison, item, nullptr).Finish()
+                                   : FileCoverage();
+}
+
+std::vector<FileCoverage> LostLines(const Comparison& comparison, const ChangedLines* change) {
+  std::vector<FileCoverage> lost(comparison.current().coverage.size());
+  if (!comparison.has_baseline()) return lost;
+  std::vector<FileLosses> files;
+  Shifts unmatched;
+  for (Item item = 0; item < comparison.size(); ++item)
+    files.emplace_back(comparison, item, change).AddUnmatchedTo(unmatched);
+  for (Item item = 0; item < lost.size(); ++item) {
+    files[item].TakeMovedHere(unmatched);
+    lost[item] = std::move(files[item]).Finish();
   }
   return lost;
 }

@@ -88,7 +88,7 @@ class Finder {
   void AddUncovered(Item item) {
     if (Touches(item, 1, UINT32_MAX)) AddStretches(item, run_.coverage[item], are_lost_);
     if (all_touched_ || by_branches_) return;
-    FileCoverage lost = LostLinesOf(comparison_, item, nullptr);
+    FileCoverage lost = LostLinesOf(comparison_, item);
     std::erase_if(lost.lines,
                   [&](const Probe& each) { return Touches(item, each.line, each.line); });
     std::erase_if(lost.blocks, [&](const StatementBlock& each) {
