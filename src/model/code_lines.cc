@@ -79,15 +79,34 @@ class CodeScanner {
   bool is_unfinished_ = false;
 };
 
-}  // namespace
-
-std::string Squeezed(std::string_view line) {
+std::string_view WithoutClosingComment(std::string_view line) {
   for (const std::string_view mark : {" #", " //"}) {
     const size_t at = line.find(mark);
     if (at != std::string_view::npos && IsWordy(line.substr(0, at)) &&
         line.find_first_of("'\"", at) == std::string_view::npos)
       line = line.substr(0, at);
   }
+  return line;
+}
+
+// For the languages in which only the bodies of functions and assignments run.
+bool HasNoBody(std::string_view language, const std::vector<CodeLine>& lines) {
+  static const RE2 kBody(R"(\)[^;(){}=]*\{|=>|\bfun\b.*\)[^=]*=)");
+  static const RE2 kAssignment(R"(^[\w.]+\s*=[^=])");
+  std::string all;
+  for (const CodeLine& line : lines)
+    all += Cat(line.code.starts_with('#') || line.code.starts_with('@') ? ";" : line.code,
+               line.code == ")" && language == "go" ? ";" : " ");
+  const auto assigns = [](const CodeLine& line) {
+    return line.depth == 0 && RE2::PartialMatch(line.code, kAssignment);
+  };
+  return !RE2::PartialMatch(all, kBody) && std::ranges::none_of(lines, assigns);
+}
+
+}  // namespace
+
+std::string Squeezed(std::string_view line) {
+  line = WithoutClosingComment(line);
   std::string squeezed;
   char quote = 0;
   for (size_t i = 0; i < line.size(); ++i) {
@@ -125,19 +144,10 @@ bool HasOnlyDeclarations(std::string_view path, const std::vector<CodeLine>& lin
       R"(^(__\w+__\s*[:=]|pass$|\.\.\.$|if (typing\.)?TYPE_CHECKING))");
   static const RE2 kScriptDeclaration(
       R"(^(export\s+(type\s+)?[{*]|(export\s+)?(default\s+)?(type|interface|declare)\s|[|&>}]))");
-  static const RE2 kBody(R"(\)[^;(){}=]*\{|=>|\bfun\b.*\)[^=]*=)");
-  static const RE2 kAssignment(R"(^[\w.]+\s*=[^=])");
   const std::string_view language = LanguageOf(path);
   if (language == "c" || language == "go" || language == "java" || language == "rs" ||
       language == "cs" || language == "swift") {
-    std::string all;
-    for (const CodeLine& line : lines)
-      all += Cat(line.code.starts_with('#') || line.code.starts_with('@') ? ";" : line.code,
-                 line.code == ")" && language == "go" ? ";" : " ");
-    const auto assigns = [](const CodeLine& line) {
-      return line.depth == 0 && RE2::PartialMatch(line.code, kAssignment);
-    };
-    return !RE2::PartialMatch(all, kBody) && std::ranges::none_of(lines, assigns);
+    return HasNoBody(language, lines);
   }
   return std::ranges::none_of(lines, [&](const CodeLine& line) {
     return line.depth == 0 && StartsStatement(line) &&

@@ -109,7 +109,10 @@ bool DescribedFiles::Has(const std::string& path) const {
            std::ranges::any_of(source_.paths, SelectsProse);
   if (is_explicit() && HasSoundPaths()) return false;
   if (named.files.contains(path)) return true;
-  if (!IsBelow(path, project_)) return false;
+  return IsBelow(path, project_) && IsLikeNamed(path, named);
+}
+
+bool DescribedFiles::IsLikeNamed(const std::string& path, const Named& named) const {
   if (IsCode(path) && named.tested_languages.contains(LanguageOf(path)) && MayBeTest(path) &&
       IsBelow(path, FolderOf(named.folder)))
     return true;

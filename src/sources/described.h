@@ -39,6 +39,7 @@ class DescribedFiles {
     std::string folder;      // It holds all the files.
   };
   Named FindNamed() const;
+  bool IsLikeNamed(const std::string& path, const Named& named) const;
   bool HasSoundPaths() const;
 
   const Config& config_;

@@ -163,25 +163,41 @@ std::string Freshness::OfCommitted(const Source& source, const std::vector<std::
   return "";
 }
 
+namespace {
+
+struct FilesByOrigin {
+  std::vector<std::string> own;  // Those that the receipt has.
+  std::vector<std::string> committed;
+  std::vector<std::string> untracked;
+};
+
+FilesByOrigin SortByOrigin(const std::vector<std::string>& paths,
+                           const std::optional<Receipt>& receipt, const std::string& folder,
+                           const WorkingTree& tree) {
+  FilesByOrigin files;
+  for (const std::string& path : paths) {
+    if (!StampOf(path)) continue;
+    if (receipt && receipt->Find(folder, path) != nullptr) {
+      files.own.push_back(path);
+    } else if (std::ranges::binary_search(tree.tracked(), tree.PathOf(path).value_or(""))) {
+      files.committed.push_back(path);
+    } else {
+      files.untracked.push_back(path);
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
 std::string Freshness::WhyStale(const Source& source, const std::optional<Receipt>& receipt,
                                 const std::vector<std::string>& paths, std::span<const RunPtr> runs,
                                 bool strictly) const {
   const Config& config = setting_.config;
   if (receipt && receipt->state == Receipt::State::kRunning)
     return "its command is still running, or was killed";
-  std::vector<std::string> own;
-  std::vector<std::string> committed;
-  std::vector<std::string> untracked;
-  for (const std::string& path : paths) {
-    if (!StampOf(path)) continue;
-    const bool is_tracked =
-        std::ranges::binary_search(tree().tracked(), tree().PathOf(path).value_or(""));
-    (receipt && receipt->Find(config.folder, path) != nullptr ? own
-     : is_tracked                                             ? committed
-                                                              : untracked)
-        .push_back(path);
-  }
-  if (own.empty() && committed.empty() && untracked.empty()) return "";
+  const auto [own, committed, untracked] = SortByOrigin(paths, receipt, config.folder, tree());
+  if (own.size() + committed.size() + untracked.size() == 0) return "";
   const PathGlobs& outputs =
       outputs_.Get([&] { return DescribedFiles::OutputsOf(config, tree()); });
   // Another tool's build has taken over where it has rewritten any of the files that are weighed.

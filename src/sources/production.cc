@@ -72,21 +72,29 @@ void Production::RestoreDates() {
   backdated_.clear();
 }
 
+namespace {
+
+// A folder that git ignores is missing from a new checkout, and a shell does not create it.
+void CreateOutputFolders(const Source& source, const std::string& folder) {
+  if (source.run.empty() || source.WeighsFiles() || Contains(source.run, "mkdir") ||
+      !IsFolder(JoinPath(folder, ".")))
+    return;
+  for (const std::string& pattern : source.files) {
+    std::error_code ignored;
+    if (pattern.find_first_of("*?[") == std::string::npos)
+      std::filesystem::create_directories(JoinPath(folder, FolderOf(pattern)), ignored);
+  }
+}
+
+}  // namespace
+
 void Production::Begin() {
   constexpr int64_t kLongAgo =
       400'000'000'000'000'000;  // It is in 1982, which a zip file can hold.
   has_begun_ = true;
   receipt_.state = Receipt::State::kRunning;
   at_start_.clear();
-  // A folder that git ignores is missing from a new checkout, and a shell does not create it.
-  for (const std::string& pattern : source_.files) {
-    const std::string folder = FolderOf(pattern);
-    std::error_code ignored;
-    if (!source_.run.empty() && !source_.WeighsFiles() &&
-        pattern.find_first_of("*?[") == std::string::npos && !Contains(source_.run, "mkdir") &&
-        IsFolder(JoinPath(folder_, ".")))
-      std::filesystem::create_directories(JoinPath(folder_, folder), ignored);
-  }
+  CreateOutputFolders(source_, folder_);
   for (const std::string& path : FilesOf(source_, folder_)) {
     const Receipt::File* known = receipt_.Find(folder_, path);
     const bool is_own = known != nullptr && known->role == Receipt::Role::kMade;

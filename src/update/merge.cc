@@ -66,6 +66,15 @@ class BaselineMerger {
     }
   }
 
+  void TakeWholeRows(const std::map<Item, bool>& only_gains) {
+    for (const auto& [item, is_taken] : only_gains) {
+      if (!is_taken) continue;
+      whole_rows_.insert((*comparison_)[item]);
+      if (const RowId old = comparison_->BaselineRow(item); old != kNoRow)
+        whole_rows_.insert(comparison_->baseline().rows[old]);
+    }
+  }
+
   // A profile's shares only make sense together, so it is taken whole, and only if nothing in it
   // got worse.
   void FindGains(std::span<const Rule> rules, std::vector<std::string>& notes) {
@@ -94,12 +103,7 @@ class BaselineMerger {
         }
       });
     }
-    for (const auto& [item, is_taken] : only_gains) {
-      if (!is_taken) continue;
-      whole_rows_.insert((*comparison_)[item]);
-      if (const RowId old = comparison_->BaselineRow(item); old != kNoRow)
-        whole_rows_.insert(comparison_->baseline().rows[old]);
-    }
+    TakeWholeRows(only_gains);
     for (const std::string& group : worsened) {
       if (whole_profiles_.erase(group) > 0)
         notes.push_back(Cat("kept the profile", group.empty() ? "" : " ", group,

@@ -77,7 +77,7 @@ void CheckAgainstItself(const Record& record) {
   Require(stored.ok(), Cat("a stored record can be read: ", Message(stored.status())));
   if (record.runs.empty()) return;
   const absl::StatusOr<ComparisonPtr> comparison =
-      Comparison::Make({"input", {{*stored}}, record.runs}, 1);
+      Comparison::Make({"input", Baseline{.records = {*stored}}, record.runs}, 1);
   if (!comparison.ok()) return;
   const Report report =
       Explain(Judgement(StrictestRules().rules, {{*comparison}}, {}, {}), {.pictures = true});

@@ -23,11 +23,11 @@ bool BaselineCouldFail(const Outcome& outcome) {
          (limit != nullptr && limit->type != Limit::Type::kRegression && !limit->ratchet);
 }
 
-}  // namespace
+using RunsBySource = std::map<std::string, std::vector<RunPtr>>;
 
-std::map<const Outcome*, double> FindBaseFailures(const Judgement& judgement,
-                                                  const Judgement& as_at_base,
-                                                  const MeasuredAtBase& measured) {
+// Empty if none of them could fail a rule.
+RunsBySource RunsAtBase(const Judgement& judgement, const Judgement& as_at_base,
+                        const MeasuredAtBase& measured) {
   std::set<std::string_view> failing;
   bool may_fail = false;
   for (const Outcome& outcome : judgement.decision.outcomes) {
@@ -35,7 +35,7 @@ std::map<const Outcome*, double> FindBaseFailures(const Judgement& judgement,
     failing.insert(outcome.source());
     may_fail = may_fail || BaselineCouldFail(outcome);
   }
-  std::map<std::string, std::vector<RunPtr>> runs_at_base;
+  RunsBySource runs_at_base;
   for (const ComparedSource& source : as_at_base.sources) {
     const Sides& sides = source.comparison->sides();
     std::vector<RunPtr>& runs = runs_at_base[sides.source];
@@ -43,7 +43,16 @@ std::map<const Outcome*, double> FindBaseFailures(const Judgement& judgement,
     may_fail = may_fail || !runs.empty();
     if (runs.empty() && !sides.records().empty()) runs = sides.records().back().runs;
   }
-  if (!may_fail) return {};
+  return may_fail ? runs_at_base : RunsBySource();
+}
+
+}  // namespace
+
+std::map<const Outcome*, double> FindBaseFailures(const Judgement& judgement,
+                                                  const Judgement& as_at_base,
+                                                  const MeasuredAtBase& measured) {
+  RunsBySource runs_at_base = RunsAtBase(judgement, as_at_base, measured);
+  if (runs_at_base.empty()) return {};
 
   const absl::StatusOr<Judgement> of_base = as_at_base.Suppose([&](Sides& sides) {
     const std::vector<RunPtr>& runs = runs_at_base[sides.source];

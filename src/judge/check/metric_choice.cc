@@ -155,9 +155,17 @@ Tables LeftOutByUnit(const Rule& rule, const Comparison& comparison) {
   return tables;
 }
 
+namespace {
+
+// A rule that names its source needs each metric that it lists.
+std::string WhyIncomplete(const Rule& rule, const Comparison& comparison) {
+  return rule.optional || rule.source.empty() ? "" : WhyUnmeasured(rule.metric, comparison);
+}
+
+}  // namespace
+
 absl::StatusOr<Found<Tables>> ChooseMetrics(const Rule& rule, const Comparison& comparison) {
-  const bool needs_each = !rule.optional && !rule.source.empty();
-  if (std::string why = needs_each ? WhyUnmeasured(rule.metric, comparison) : ""; !why.empty())
+  if (std::string why = WhyIncomplete(rule, comparison); !why.empty())
     return Found<Tables>{.why_none = std::move(why)};
   Tables chosen;
   std::string misfit;

@@ -46,15 +46,24 @@ Values Selection::Estimate(Item item) const {
   return weigh_noise && noise->Covers(item) ? noise->Estimate(item) : table->At(item);
 }
 
+namespace {
+
+// The evidence of the samples' mean, if it says more than `typical` does.
+std::optional<Evidence> StrongerInMean(const std::optional<Evidence>& typical,
+                                       const MetricTable& table, Item item, const Limit& limit) {
+  if (typical && typical->is_past_ceiling) return std::nullopt;
+  const std::optional<Evidence> mean = TestMean(table, item, limit);
+  return mean && (!typical || mean->is_past_ceiling) ? mean : std::nullopt;
+}
+
+}  // namespace
+
 std::optional<Evidence> Selection::Test(Item item, const Limit& limit,
                                         const CallPaths* paths) const {
   if (!weigh_noise || !noise->Covers(item))
     return TestExact(table->At(item), limit, weigh_noise ? table->metric().tolerance : 0);
   std::optional<Evidence> evidence = noise->Test(item, limit, paths);
-  if (!evidence || !evidence->is_past_ceiling) {
-    const std::optional<Evidence> mean = TestMean(*table, item, limit);
-    if (mean && (!evidence || mean->is_past_ceiling)) return mean;
-  }
+  if (std::optional<Evidence> mean = StrongerInMean(evidence, *table, item, limit)) return mean;
   // Pairs and aggregates cannot see that another symbol displaced a share. The symbols' model can.
   const Selection& symbols = parts ? *parts : *this;
   if (evidence && !evidence->excuse && shares && !symbols.items.empty() &&

@@ -123,6 +123,11 @@ void AddBlame(const Check& check, const CallPaths& paths, std::vector<Violation>
   }
 }
 
+bool CanJudge(const Check& check) {
+  return check.comparison->has_baseline() || LooksAtUnchanged(check) ||
+         (check.parts && check.parts->comparison->has_baseline());
+}
+
 class ViolationFinder {
  public:
   CheckResult Find(const Check& check) {
@@ -130,8 +135,7 @@ class ViolationFinder {
     const ItemSet examined =
         LooksAtUnchanged(check) ? check.items : check.items.Intersect(table.MayDiffer());
     CheckResult result = {&check, check.only_membership ? 0 : check.items.size() - examined.size()};
-    const bool can_judge = check.comparison->has_baseline() || LooksAtUnchanged(check) ||
-                           (check.parts && check.parts->comparison->has_baseline());
+    const bool can_judge = CanJudge(check);
     std::optional<CallPaths> paths;
     if (const ItemSet suspects = table.is_profile() ? Suspects(check, examined) : ItemSet();
         !suspects.empty())

@@ -55,25 +55,34 @@ bool IsPastCeiling(const MetricTable& table, Item item, bool rising, const Value
   return lowest(std::ranges::min(now, {}, lowest)) > highest(std::ranges::max(past, {}, highest));
 }
 
+namespace {
+
+constexpr size_t kFewestSamples = 20;
+
+bool HasManyTimings(const MetricTable& table, Item item) {
+  const Column* column = table.current_column();
+  return table.metric().unit == kNanoseconds && !table.is_profile() && column != nullptr &&
+         column->SamplesAt(item).size() >= kFewestSamples && table.InBaseline(item);
+}
+
+bool AreLong(const SampleLists& lists) {
+  return !lists.empty() && std::ranges::all_of(lists, [](std::span<const double> samples) {
+    return samples.size() >= kFewestSamples;
+  });
+}
+
+}  // namespace
+
 // Each current run must show it, against the worst of the baseline's.
 std::optional<Evidence> TestMean(const MetricTable& table, Item item, const Limit& limit) {
-  constexpr size_t kFewestSamples = 20;
   // Long lists of samples are thinned, which moves a mean a little.
   constexpr double kThrice = 2.9;
   const Comparison& comparison = table.comparison();
-  const Column* column = table.current_column();
-  if (limit.type != Limit::Type::kRegression || !limit.rising ||
-      table.metric().unit != kNanoseconds || table.is_profile() || column == nullptr ||
-      column->SamplesAt(item).size() < kFewestSamples || !table.InBaseline(item))
+  if (limit.type != Limit::Type::kRegression || !limit.rising || !HasManyTimings(table, item))
     return std::nullopt;
   const SampleLists past = SamplesOf(table, comparison.since_accepted(), item);
   const SampleLists now = SamplesOf(table, comparison.current_runs(), item);
-  const auto is_short = [](std::span<const double> samples) {
-    return samples.size() < kFewestSamples;
-  };
-  if (past.empty() || now.empty() || std::ranges::any_of(past, is_short) ||
-      std::ranges::any_of(now, is_short))
-    return std::nullopt;
+  if (!AreLong(past) || !AreLong(now)) return std::nullopt;
   const auto compare = [&](const auto& mean) {
     return Values{mean(std::ranges::max(past, {}, mean)), mean(std::ranges::min(now, {}, mean))};
   };

@@ -184,6 +184,10 @@ class LogReader {
   Names cells_;
 };
 
+bool ReadsAsSentence(const Diagnostic& found) {
+  return found.column > 0 && Contains(found.message, " ") && IsLetter(found.message[0]);
+}
+
 }  // namespace
 }  // namespace diagnostics
 
@@ -199,8 +203,7 @@ bool IsDiagnostics(std::string_view head) {
     if (diagnostics::SaysClean(line) || (has_place && line.starts_with("Warning: ")) ||
         (found && !(found->severity.empty() && found->rule.empty())))
       return true;
-    if (found && found->column > 0 && Contains(found->message, " ") &&
-        IsLetter(found->message[0])) {
+    if (found && diagnostics::ReadsAsSentence(*found)) {
       ++bare;
     } else if (!line.empty() && line[0] != '#') {
       ++others;
