@@ -126,15 +126,15 @@ absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::
 
 absl::StatusOr<std::vector<RunPtr>> ReadFiles(const Source& source, const std::string& folder,
                                               std::span<const std::string> paths,
-                                              const InputOptions& options, Progress* progress) {
+                                              const InputOptions& options, Progress* progress,
+                                              const SharedListing& listing) {
   RETURN_IF_ERROR(CheckAllMatch(source, folder, paths, options.partial));
   std::vector<Run> files;
   for (absl::StatusOr<Run>& read : ReadEach(paths, source, folder, options, progress)) {
     ASSIGN_OR_RETURN(files.emplace_back(), std::move(read));
   }
-  const Lazy<std::shared_ptr<const ProjectFiles>> project;
   const ProjectOf project_of = [&](const Run&) {
-    return project.Get([&] { return ListProject(folder); });
+    return listing.Get([&] { return ListProject(folder); });
   };
   ASSIGN_OR_RETURN(files, MergeLineReports(std::move(files), project_of, source.group_by_file));
   for (Run& file : files) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/lazy.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "config/config.h"
@@ -43,10 +45,14 @@ absl::StatusOr<std::vector<RunPtr>> ReadSource(const Source& source, const std::
                                                const InputOptions& options,
                                                Progress* progress = nullptr);
 
+// A listing of the project that several sources share. It holds only until a command runs.
+using SharedListing = Lazy<std::shared_ptr<const ProjectFiles>>;
+
 // The same, but of these of its files alone.
 absl::StatusOr<std::vector<RunPtr>> ReadFiles(const Source& source, const std::string& folder,
                                               std::span<const std::string> paths,
                                               const InputOptions& options,
-                                              Progress* progress = nullptr);
+                                              Progress* progress = nullptr,
+                                              const SharedListing& listing = {});
 
 }  // namespace noworse

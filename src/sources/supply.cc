@@ -44,7 +44,8 @@ absl::StatusOr<std::vector<RunPtr>> Supply::ReadFresh(const Source& source, bool
     const Receipt::File* known = receipt ? receipt->Find(folder, path) : nullptr;
     return known != nullptr && known->role == Receipt::Role::kLeftOut;
   });
-  ASSIGN_OR_RETURN(std::vector<RunPtr> runs, ReadFiles(source, folder, paths, input_, progress));
+  ASSIGN_OR_RETURN(std::vector<RunPtr> runs,
+                   ReadFiles(source, folder, paths, input_, progress, *listing_));
   if (input_.assume_fresh) return runs;
   const std::string lost = receipt && !input_.partial ? FindLostFile(*receipt, folder, paths) : "";
   const std::string why = lost.empty()
@@ -67,6 +68,7 @@ absl::Status Supply::Refresh(std::span<const Source* const> sources, Workspace& 
       progress.Announce(Cat("measuring ", source->name));
       runs = MakeSource(*source, workspace, {setting_.config, input_, options}, warnings_);
       freshness_ = std::make_unique<Freshness>(setting_);
+      listing_ = std::make_unique<SharedListing>();
     };
     if (!runs.ok() || runs->front()->extent != Extent::kWhole) {
       make();

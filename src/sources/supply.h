@@ -39,6 +39,7 @@ class Supply {
   Setting setting_;
   InputOptions input_;
   std::unique_ptr<const Freshness> freshness_;
+  std::unique_ptr<const SharedListing> listing_ = std::make_unique<SharedListing>();
   std::map<const Source*, absl::StatusOr<std::vector<RunPtr>>> refreshed_;
   std::vector<std::string> warnings_;
 };

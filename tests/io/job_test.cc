@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "base/text.h"
 #include "support/files.h"
 
 namespace noworse::testing {
