@@ -179,7 +179,7 @@ FilesByOrigin SortByOrigin(const std::vector<std::string>& paths,
     if (!StampOf(path)) continue;
     if (receipt && receipt->Find(folder, path) != nullptr) {
       files.own.push_back(path);
-    } else if (std::ranges::binary_search(tree.tracked(), tree.PathOf(path).value_or(""))) {
+    } else if (tree.Tracks(tree.PathOf(path).value_or(""))) {
       files.committed.push_back(path);
     } else {
       files.untracked.push_back(path);

@@ -55,7 +55,7 @@ Production::~Production() {
 }
 
 bool Production::IsTracked(const std::string& path) const {
-  return std::ranges::binary_search(before_.tracked(), before_.PathOf(path).value_or(""));
+  return before_.Tracks(before_.PathOf(path).value_or(""));
 }
 
 void Production::Record(const std::string& path, Receipt::Role role) {
@@ -147,8 +147,7 @@ TreeState Production::TreeThatWasMeasured() const {
   TreeState state = after.state();
   for (const Difference& each :
        after.DifferencesFrom(before_.state()).value_or(std::vector<Difference>())) {
-    if (IsCode(each.path) && std::ranges::binary_search(before_.tracked(), each.path))
-      state.edits[each.path] = "edited meanwhile";
+    if (IsCode(each.path) && before_.Tracks(each.path)) state.edits[each.path] = "edited meanwhile";
   }
   return state;
 }

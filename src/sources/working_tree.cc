@@ -28,7 +28,7 @@ std::string IdOfSubmodule(const std::string& folder) {
   const WorkingTree inner(WorkingTree::GitOf(folder), folder);
   std::string id = inner.state().commit;
   for (const auto& [path, edit] : inner.state().edits) {
-    if (std::ranges::binary_search(inner.tracked(), path)) id += Cat(" ", path, "=", edit);
+    if (inner.Tracks(path)) id += Cat(" ", path, "=", edit);
   }
   return id;
 }
@@ -122,6 +122,10 @@ const std::vector<std::string>& WorkingTree::tracked() const {
     const std::vector<std::string> none;
     return git_ ? git_->TrackedFiles().value_or(none) : none;
   });
+}
+
+bool WorkingTree::Tracks(const std::string& path) const {
+  return std::ranges::binary_search(tracked(), path);
 }
 
 absl::StatusOr<std::vector<Difference>> WorkingTree::DifferencesFrom(const TreeState& then) const {

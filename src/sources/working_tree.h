@@ -42,6 +42,7 @@ class WorkingTree {
   // The files that the state leaves out, sorted.
   const std::vector<std::string>& others() const { return others_; }
   const std::vector<std::string>& tracked() const;
+  bool Tracks(const std::string& path) const;
 
   // An error if the repository lacks the commit.
   absl::StatusOr<std::vector<Difference>> DifferencesFrom(const TreeState& then) const;

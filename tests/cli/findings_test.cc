@@ -100,6 +100,17 @@ class FindingIdentityTest : public ::testing::Test {
     return project_.Gate("check --measure");
   }
 
+  // Each argument is a command of sed's for a.js.
+  void AcceptOnTwoBranchesAndMerge(const char* first, const char* second) const {
+    for (const auto& [branch, edit] : {std::pair("one", first), std::pair("two", second)}) {
+      project_.Shell(Cat("git switch -qc ", branch, " main; sed -i '", edit, "' a.js"));
+      project_.Do("accept --measure");
+      project_.Shell("git commit -qam accept");
+    }
+    project_.Shell(
+        "echo 'baselines/lint.txt merge=union' > .git/info/attributes; git merge -q one -m merge");
+  }
+
   const Project project_{R"(
 sources:
   lint:
@@ -134,15 +145,8 @@ TEST_F(FindingIdentityTest, AnotherStatementBesideAFixedOneIsNew) {
 }
 
 TEST_F(FindingIdentityTest, EditsBesideAFindingLeaveItOnceInAMergedBaseline) {
-  for (const auto& [branch, edit] :
-       {std::pair("one", "8a eval(early);"), std::pair("two", "11a eval(late);")}) {
-    project_.Shell(Cat("git switch -qc ", branch, " main; sed -i '", edit, "' a.js"));
-    project_.Do("accept --measure");
-    project_.Shell("git commit -qam accept");
-  }
-  EXPECT_EQ(Outcome(After("echo 'baselines/lint.txt merge=union' > .git/info/attributes; git merge "
-                          "-q one -m merge; echo 'eval(one);' >> a.js")),
-            "fail: no-eval");
+  AcceptOnTwoBranchesAndMerge("8a eval(early);", "11a eval(late);");
+  EXPECT_EQ(Outcome(After("echo 'eval(one);' >> a.js")), "fail: no-eval");
 }
 
 TEST_F(FindingsGateTest, DigitsInANameTellFindingsApartButNumbersDoNot) {
@@ -159,15 +163,8 @@ TEST_F(FindingIdentityTest, ARenameThatWasMergedBlamesNoLaterChange) {
 }
 
 TEST_F(FindingIdentityTest, TwoBranchesThatEachAcceptOneMergeRightly) {
-  for (const auto& [branch, edit] :
-       {std::pair("one", "2a eval(early);"), std::pair("two", "38a eval(late);")}) {
-    project_.Shell(Cat("git switch -qc ", branch, " main; sed -i '", edit, "' a.js"));
-    project_.Do("accept --measure");
-    project_.Shell("git commit -qam accept");
-  }
-  EXPECT_EQ(Outcome(After("echo 'baselines/lint.txt merge=union' > .git/info/attributes; git merge "
-                          "-q one -m merge")),
-            "pass");
+  AcceptOnTwoBranchesAndMerge("2a eval(early);", "38a eval(late);");
+  EXPECT_EQ(Outcome(After("true")), "pass");
   EXPECT_EQ(Outcome(After("echo 'eval(more);' >> a.js")), "fail: no-eval");
 }
 
