@@ -18,5 +18,6 @@ rules:
   - id: coverage-changed # It needs git, to know the lines.
     metric: coverage
     changed: true
+    spare_untested: true
     aggregate: total
     min: 80%

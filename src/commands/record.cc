@@ -55,7 +55,8 @@ CommandSpec RecordCommand() {
   const auto options = std::make_shared<RecordOptions>();
   const Flags own = {
       PushFlag(options->push),
-      {"--force", "", "Even if much of the baseline is gone", &options->force},
+      {"--force", "", "Even if much of the baseline is gone, or code is not committed",
+       &options->force},
       {"--import", "FILE", "Bring in the history in a github-action-benchmark data.js",
        &options->import},
       {"--suite", "GLOB", "Import only these of the file's suites", &options->suites},

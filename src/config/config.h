@@ -89,6 +89,7 @@ struct Rule {
   std::vector<Condition> where;
   bool changed = false;      // It sees only the lines or functions that the change touched.
   bool was_covered = false;  // It sees only the lines that ran in the baseline, and no longer do.
+  bool spare_untested = false;  // With `changed`: small edits to untested lines do not count.
   Limits limits;
   std::vector<Override> overrides;  // The last match wins.
   Ratchet ratchet = Ratchet::kOff;

@@ -141,6 +141,9 @@ Rule ReadRule(Mapping& fields, std::span<const std::string_view> source_names) {
   if (rule.changed && rule.was_covered)
     fields.Fail("was_covered",
                 "was_covered: the changed lines have no baseline, so give only one of the two");
+  rule.spare_untested = fields.Choice("spare_untested", vocabulary::kBooleans).value_or(false);
+  if (rule.spare_untested && !rule.changed)
+    fields.Fail("spare_untested", "spare_untested: it goes with `changed: true`");
   rule.limits = ReadLimits(fields);
   rule.overrides = ReadOwnOverrides(fields, rule.limits);
   rule.ratchet = fields.Choice("ratchet", vocabulary::kRatchets).value_or(rule.ratchet);

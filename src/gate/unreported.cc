@@ -174,6 +174,17 @@ class Completer {
   CoverageBuilder builder_;
 };
 
+ChangedLines::Ranges WithCode(const ChangedLines::Ranges& ranges,
+                              const std::vector<CodeLine>& lines) {
+  ChangedLines::Ranges kept;
+  for (const auto& [first, last] : ranges) {
+    for (uint32_t number = first; number <= std::min<size_t>(last, lines.size()); ++number) {
+      if (IsWordy(lines[number - 1].code)) kept.push_back({number, number});
+    }
+  }
+  return kept;
+}
+
 }  // namespace
 
 ChangedLines WithStatements(ChangedLines change, const Run& coverage) {
@@ -182,13 +193,8 @@ ChangedLines WithStatements(ChangedLines change, const Run& coverage) {
     const auto found = change.files.find(path);
     if (found == change.files.end() || !IsCode(path)) continue;
     const std::vector<CodeLine> lines = ScanCode(path, TextOf(coverage, path));
-    ChangedLines::Ranges novel;
-    for (const auto& [first, last] : found->second.novel) {
-      for (uint32_t number = first; number <= std::min<size_t>(last, lines.size()); ++number) {
-        if (IsWordy(lines[number - 1].code)) novel.push_back({number, number});
-      }
-    }
-    found->second.novel = std::move(novel);
+    found->second.novel = WithCode(found->second.novel, lines);
+    found->second.fresh = WithCode(found->second.fresh, lines);
     for (const ChangedLines::Range& each : StatementsIn(lines)) {
       if (each.last > each.first &&
           change.Touches(path, each.first, each.last, &ChangedLines::File::novel))

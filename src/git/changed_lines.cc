@@ -37,8 +37,11 @@ class PatchReader {
       }
     }
     const std::vector<bool> is_moved = FindMovedLines(deleted_, added_);
+    const std::vector<bool> is_edited = FindEditedLines(deleted_, added_);
     for (size_t i = 0; i < added_.size(); ++i) {
-      if (!is_moved[i]) Append({added_[i].number, added_[i].number}, files_[added_[i].file]->novel);
+      const ChangedLines::Range line = {added_[i].number, added_[i].number};
+      if (!is_moved[i]) Append(line, files_[added_[i].file]->novel);
+      if (!is_moved[i] && !is_edited[i]) Append(line, files_[added_[i].file]->fresh);
     }
     changed_.files.erase("/dev/null");
     return std::move(changed_);
@@ -130,7 +133,7 @@ absl::StatusOr<ChangedLines> DiffWorkingTree(const Git& git, const std::string& 
   ASSIGN_OR_RETURN(const WholeIndex index, WholeIndex::Make(git, base));
   ASSIGN_OR_RETURN(ChangedLines changed, Diff(index.git, {"diff-index", base}));
   const ChangedLines::Ranges all = {{1, UINT32_MAX}};
-  for (const std::string& path : index.untold) changed.files[path] = {all, all, all};
+  for (const std::string& path : index.untold) changed.files[path] = {all, all, all, all};
   return changed;
 }
 

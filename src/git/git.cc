@@ -242,7 +242,7 @@ absl::StatusOr<std::vector<std::string>> Git::UntrackedFiles() const {
 
 // Unlike the plumbing, `git diff` sees that a file with a new date is the same.
 absl::StatusOr<std::vector<std::string>> Git::FilesChangedSince(const std::string& commit) const {
-  return SortedPaths(Run({"diff", "--name-only", "-z", "--no-renames",
+  return SortedPaths(Run({"-c", "core.fileMode=false", "diff", "--name-only", "-z", "--no-renames",
                           "--ignore-submodules=untracked", commit, "--"}));
 }
 

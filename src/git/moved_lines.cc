@@ -10,6 +10,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/text.h"
 #include "model/code_lines.h"
 
 namespace noworse {
@@ -103,6 +104,22 @@ class MoveFinder {
 std::vector<bool> FindMovedLines(const std::vector<PatchLine>& deleted,
                                  const std::vector<PatchLine>& added) {
   return MoveFinder(deleted, added).Find();
+}
+
+std::vector<bool> FindEditedLines(const std::vector<PatchLine>& deleted,
+                                  const std::vector<PatchLine>& added) {
+  constexpr size_t kMostLines = 3;
+  constexpr size_t kMostBytes = 400;
+  std::vector<bool> is_edited(added.size());
+  for (size_t i = 0; i < added.size(); ++i) {
+    const auto now = std::ranges::equal_range(added, added[i].hunk, {}, &PatchLine::hunk);
+    const auto old = std::ranges::equal_range(deleted, added[i].hunk, {}, &PatchLine::hunk);
+    if (now.size() > kMostLines || now.size() != old.size()) continue;
+    const std::string& before = old[&added[i] - &now.front()].text;
+    const size_t bytes = std::max(before.size(), added[i].text.size());
+    is_edited[i] = bytes <= kMostBytes && 2 * EditDistance(before, added[i].text) <= bytes;
+  }
+  return is_edited;
 }
 
 }  // namespace noworse

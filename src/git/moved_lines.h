@@ -19,4 +19,9 @@ struct PatchLine {
 std::vector<bool> FindMovedLines(const std::vector<PatchLine>& deleted,
                                  const std::vector<PatchLine>& added);
 
+// For each added line, whether it is a small edit of the line that stood in its place. A longer
+// stretch of new lines is new code, however like the old it is.
+std::vector<bool> FindEditedLines(const std::vector<PatchLine>& deleted,
+                                  const std::vector<PatchLine>& added);
+
 }  // namespace noworse

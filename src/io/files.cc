@@ -137,6 +137,10 @@ std::string RelativePath(const std::string& path, const std::string& folder) {
       .lexically_relative(JoinPath(here.native(), folder));
 }
 
+bool IsInside(std::string_view path, std::string_view folder) {
+  return folder.empty() || (ConsumePrefix(path, folder) && (path.empty() || path.starts_with('/')));
+}
+
 std::string AbsolutePath(const std::string& path) {
   std::error_code error;
   return JoinPath("", fs::weakly_canonical(fs::current_path(error) / path, error).native());

@@ -24,6 +24,8 @@ std::string FileNameOf(std::string_view path);
 // `path` as seen from `folder`. Both may be relative to the current folder.
 std::string RelativePath(const std::string& path, const std::string& folder);
 
+// Whether `path` is `folder` or lies below it, by their spelling. All is inside an empty folder.
+bool IsInside(std::string_view path, std::string_view folder);
 // With no link in the part of it that exists.
 std::string AbsolutePath(const std::string& path);
 // The executable that a command's first word names in `folder`, or nothing. A PATH among the

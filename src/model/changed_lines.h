@@ -21,6 +21,7 @@ struct ChangedLines {
     Ranges lines;
     Ranges code;   // Without blank lines and "//" comments.
     Ranges novel;  // Those of `code` that were not merely moved, or spaced anew.
+    Ranges fresh;  // Those of `novel` that are more than a small edit of the line that stood there.
     // The statements of several lines that have a novel line. Only a coverage source has them.
     Ranges statements;
   };

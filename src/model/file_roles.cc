@@ -60,6 +60,13 @@ bool IsProse(std::string_view path) {
   return !IsCode(path) && RE2::PartialMatch(path, kProse);
 }
 
+bool IsLintersSettings(std::string_view path) {
+  static const RE2 kSettings(
+      R"((^|/)\.?(\w*lint\w*|ruff|flake8|mypy|clang-tidy|golangci|tsconfig|pyrightconfig|clippy|checkstyle)\b[^/]*$)",
+      RE2::Latin1);
+  return RE2::PartialMatch(path, kSettings) && !LooksLikeOutput(path);
+}
+
 bool MayBeTest(std::string_view path) {
   static const RE2 kTest(
       R"((^|[/._-])(?i:(unit_?|e2e_?)?(tests?|specs?)|testing|test_?(data|utils?|helpers?)|conftest|fixtures|mocks?|e2e|cypress)([/._-]|$)|)"

@@ -13,6 +13,12 @@ std::string_view LanguageOf(std::string_view path);
 inline bool IsCode(std::string_view path) { return !LanguageOf(path).empty(); }
 // Documents for people, and the settings of git and of its hosts. No build reads them.
 bool IsProse(std::string_view path);
+// The names of the files that mark the top of a package.
+inline constexpr std::string_view kManifests[] = {
+    "package.json",  "pyproject.toml", "setup.py",         "Cargo.toml",   "go.mod",  "pom.xml",
+    "composer.json", "build.gradle",   "build.gradle.kts", "pubspec.yaml", "Gemfile", "mix.exs"};
+// Whether it is a file that only configures a linter.
+bool IsLintersSettings(std::string_view path);
 // Whether anything in the path hints at a test, or at a test's data or helper.
 bool MayBeTest(std::string_view path);
 // Whether it is named like a log, a report, a compiled file or an editor's copy.

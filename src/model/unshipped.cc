@@ -5,15 +5,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "model/file_roles.h"
 
 namespace noworse {
 namespace {
 
 // `folder` is empty or ends in a slash.
 bool IsTopOfPackage(const ProjectFiles& project, std::string_view folder) {
-  static constexpr std::string_view kManifests[] = {
-      "package.json",  "pyproject.toml", "setup.py",         "Cargo.toml",   "go.mod",  "pom.xml",
-      "composer.json", "build.gradle",   "build.gradle.kts", "pubspec.yaml", "Gemfile", "mix.exs"};
   return folder.empty() || std::ranges::any_of(kManifests, [&](std::string_view name) {
            return project.Has(Cat(folder, name));
          });

@@ -1,5 +1,6 @@
 #include "project/vanishing.h"
 
+#include <re2/re2.h>
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -18,10 +19,10 @@ Names FilesWithFindings(const Run& run) {
   return files;
 }
 
-// A linter's settings are in a file that is no code, or in one that is named for that.
 bool MayHoldSettings(const std::string& path) {
-  return !IsProse(path) && (!IsCode(path) || Contains(FileNameOf(path), "config") ||
-                            FileNameOf(path).starts_with('.'));
+  static const RE2 kShared(R"((^|/)(setup\.cfg|tox\.ini|Makefile|CMakeLists\.txt|[^/]*\.cmake)$)");
+  return IsLintersSettings(path) || RE2::PartialMatch(path, kShared) ||
+         std::ranges::count(kManifests, FileNameOf(path)) > 0;
 }
 
 // Of the unchanged files that had findings, those that the linter seems not to have looked at. One
@@ -64,7 +65,10 @@ absl::Status CheckFindingsMayVanish(const Project& project, const Source& source
   std::erase_if(changed, [&](const std::string& path) {
     return stored.globs().Covers(path) || outputs.globs().Covers(path);
   });
-  if (std::ranges::any_of(changed, MayHoldSettings)) return absl::OkStatus();
+  // New settings may switch a rule off, but may also keep the linter from starting. A finding or an
+  // exit status shows that it ran.
+  if ((now.rows.size() > 0 || !source.run.empty()) && std::ranges::any_of(changed, MayHoldSettings))
+    return absl::OkStatus();
   std::erase_if(files, [&](const std::string& file) {
     return !std::ranges::binary_search(tracked, file) || std::ranges::binary_search(changed, file);
   });

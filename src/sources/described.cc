@@ -1,6 +1,5 @@
 #include "sources/described.h"
 
-#include <re2/re2.h>
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -14,22 +13,9 @@
 namespace noworse {
 namespace {
 
-bool IsBelow(std::string_view path, std::string_view folder) {
-  return folder.empty() || (ConsumePrefix(path, folder) && path.starts_with('/'));
-}
-
 bool IsPackage(const std::string& folder) {
-  constexpr const char* kManifests[] = {"package.json",   "go.mod",          "Cargo.toml",
-                                        "pyproject.toml", "setup.py",        "pom.xml",
-                                        "build.gradle",   "build.gradle.kts"};
-  return std::ranges::any_of(kManifests,
-                             [&](const char* name) { return PathExists(JoinPath(folder, name)); });
-}
-
-bool IsLintersSettings(const std::string& path) {
-  static const RE2 kSettings(
-      R"(^\.?(\w*lint\w*|ruff|flake8|mypy|clang-tidy|golangci|tsconfig|pyrightconfig|clippy)\b)");
-  return RE2::PartialMatch(FileNameOf(path), kSettings) && !LooksLikeOutput(path);
+  return std::ranges::any_of(
+      kManifests, [&](std::string_view name) { return PathExists(JoinPath(folder, name)); });
 }
 
 bool SelectsProse(const std::string& glob) {
@@ -96,7 +82,7 @@ DescribedFiles::Named DescribedFiles::FindNamed() const {
   // In a repository of many packages, a tool is run on one of them.
   if (!named.files.empty()) named.folder = FolderOf(*named.files.begin());
   for (const std::string& file : named.files) {
-    while (!IsBelow(file, named.folder)) named.folder = FolderOf(named.folder);
+    while (!IsInside(file, named.folder)) named.folder = FolderOf(named.folder);
   }
   return named;
 }
@@ -109,16 +95,16 @@ bool DescribedFiles::Has(const std::string& path) const {
            std::ranges::any_of(source_.paths, SelectsProse);
   if (is_explicit() && HasSoundPaths()) return false;
   if (named.files.contains(path)) return true;
-  return IsBelow(path, project_) && IsLikeNamed(path, named);
+  return IsInside(path, project_) && IsLikeNamed(path, named);
 }
 
 bool DescribedFiles::IsLikeNamed(const std::string& path, const Named& named) const {
   if (IsCode(path) && named.tested_languages.contains(LanguageOf(path)) && MayBeTest(path) &&
-      IsBelow(path, FolderOf(named.folder)))
+      IsInside(path, FolderOf(named.folder)))
     return true;
   if (!runs_.empty() && runs_[0]->HasKind(Kind::kFinding) && IsLintersSettings(path)) return true;
   if (named.extensions.contains(ExtensionOf(path)) && !ExtensionOf(path).empty() &&
-      IsBelow(path, named.folder))
+      IsInside(path, named.folder))
     return true;
   return (whole_project_ || (named.files.empty() && named.extensions.empty())) && !IsProse(path);
 }

@@ -14,9 +14,6 @@
 namespace noworse {
 namespace {
 
-// Files that one command copies or checks out get their dates in no useful order, within this time.
-constexpr int64_t kOneBatch = 2'000'000'000;
-
 int64_t ModifiedAt(const std::string& path) { return StampOf(path).value_or(Stamp()).modified; }
 
 // A build rewrites only what has changed, so its newest file tells when it ran. Each report must be

@@ -4,6 +4,7 @@
 #include "io/files.h"
 #include "model/combine.h"
 #include "model/report.h"
+#include "sources/hidden_status.h"
 #include "sources/results_file.h"
 #include "sources/suite.h"
 
@@ -13,6 +14,8 @@ namespace noworse {
 namespace {
 
 constexpr size_t kStoredSamples = 5;
+// A shell gives this status and higher ones for a program that it could not start, or a signal.
+constexpr int kLeastStatusOfNoRun = 126;
 
 // Each round takes one sample of every benchmark, so that a disturbance spoils few of each.
 absl::Status TimeAll(Suite& suite, Deadline deadline) {
@@ -64,14 +67,19 @@ absl::StatusOr<std::vector<RunPtr>> RunCommand(const Source& source, const Works
   Job job = workspace.ShellJob(source.run);
   job.deadline = deadline;
   job.core = core;
+  ASSIGN_OR_RETURN(const HiddenStatus hidden, HiddenStatus::Watch(job));
   production.Begin();
-  ASSIGN_OR_RETURN(const Ended ended, RunJob(job));
+  ASSIGN_OR_RETURN(Ended ended, RunJob(job));
   const std::string what = Cat(source.place.Prefix(), "`run` of source ", Quoted(source.name));
   if (std::ranges::count(source.exit_codes, ended.status) == 0)
     return Error("%s %s%s", what, ended.Complaint(),
                  ended.status == 1 ? "\nIf status 1 only means that it found something, give the "
                                      "source `exit_codes: [0, 1]`."
                                    : "");
+  ended.status = std::max(ended.status, hidden.Highest());
+  if (ended.status >= kLeastStatusOfNoRun &&
+      std::ranges::count(source.exit_codes, ended.status) == 0)
+    return Error("%s has a command that was killed or not found: it %s", what, ended.Complaint());
   const std::vector<std::string> paths = production.Collect();
   if (!production.wrote_any()) {
     return Error(

@@ -3,6 +3,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 
+#include <cstdlib>
 #include <string_view>
 
 #include "base/text.h"
@@ -29,6 +30,16 @@ const Receipt::File* Receipt::Find(const std::string& folder, const std::string&
 
 std::string ReceiptPath(const std::string& folder, const Source& source) {
   return JoinPath(folder, Cat(kMeasuredFolder, "/.receipts/", source.name));
+}
+
+void Receipt::FollowCopies(const std::string& path, const std::string& folder) {
+  const int64_t copied = StampOf(path).value_or(Stamp()).modified;
+  if (copied < time + kOneBatch) return;
+  for (auto& [name, file] : files) {
+    const std::optional<Stamp> now = StampOf(JoinPath(folder, name));
+    if (now && now->bytes == file.stamp.bytes && std::abs(now->modified - copied) < kOneBatch)
+      file.stamp = *now;
+  }
 }
 
 std::optional<Receipt> ReadReceipt(const std::string& path) {

@@ -13,6 +13,9 @@
 // working tree: without it, the files are judged by their dates.
 namespace noworse {
 
+// Files that one command copies or checks out get their dates in no useful order, within this time.
+inline constexpr int64_t kOneBatch = 2'000'000'000;
+
 struct Receipt {
   enum class State : uint8_t { kRunning, kFailed, kFinished };
   enum class Role : uint8_t {
@@ -34,6 +37,8 @@ struct Receipt {
 
   // Null unless the file is still what it was. `path` is seen from the current folder.
   const File* Find(const std::string& folder, const std::string& path) const;
+  // If the receipt at `path` is a copy, it takes the files that were copied with it for its own.
+  void FollowCopies(const std::string& path, const std::string& folder);
 };
 
 std::string ReceiptPath(const std::string& folder, const Source& source);

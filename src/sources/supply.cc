@@ -37,8 +37,9 @@ Supply::Supply(const Setting& setting, InputOptions input)
 absl::StatusOr<std::vector<RunPtr>> Supply::ReadFresh(const Source& source, bool strictly,
                                                       Progress* progress) const {
   const std::string& folder = setting_.config.folder;
-  const std::optional<Receipt> receipt =
-      source.HasCommand() ? ReadReceipt(ReceiptPath(folder, source)) : std::nullopt;
+  const std::string place = ReceiptPath(folder, source);
+  std::optional<Receipt> receipt = source.HasCommand() ? ReadReceipt(place) : std::nullopt;
+  if (receipt) receipt->FollowCopies(place, folder);
   std::vector<std::string> paths = FilesOf(source, folder);
   std::erase_if(paths, [&](const std::string& path) {
     const Receipt::File* known = receipt ? receipt->Find(folder, path) : nullptr;

@@ -4,8 +4,10 @@
 
 #include "base/text.h"
 #include "io/files.h"
+#include "io/shell.h"
 #include "judge/check/resolve.h"
 #include "judge/compare/faults.h"
+#include "model/file_roles.h"
 #include "project/vanishing.h"
 #include "readers/benchmarks/gab_history.h"
 #include "update/gains.h"
@@ -75,6 +77,35 @@ absl::StatusOr<std::string> KeepGains(const Comparison& comparison, BaselineStor
   return Cat(", and its gains ", place);
 }
 
+// The edited files, apart from the rules, the baselines and the sources' own.
+std::vector<std::string> UncommittedInputs(const Project& project) {
+  const Config& config = project.config();
+  const Git& git = (*project.repository().Open())->git();
+  std::vector<std::string> edited = git.UncommittedFiles().value_or(std::vector<std::string>());
+  for (const Source& source : config.sources) {
+    for (const std::string& path : FilesOf(source, config.folder))
+      std::erase(edited, git.PathInRepository(path).value_or(""));
+    if (source.baselines.dir.empty()) continue;
+    const std::string store =
+        Cat(git.PathInRepository(JoinPath(config.folder, source.baselines.dir)).value_or(""), "/");
+    std::erase_if(edited, [&](const std::string& path) { return path.starts_with(store); });
+  }
+  std::erase(edited, git.PathInRepository(config.path).value_or(""));
+  return edited;
+}
+
+// In CI the checkout starts clean, so what differs is the build's own doing.
+absl::Status CheckCodeIsCommitted(const Project& project) {
+  if (!GetEnvironment("CI").empty()) return absl::OkStatus();
+  const std::vector<std::string> edited = UncommittedInputs(project);
+  const auto code = std::ranges::find_if(edited, IsCode);
+  if (code == edited.end()) return absl::OkStatus();
+  return Error(
+      "the record would be of HEAD, which lacks the uncommitted changes to %s; commit them, or "
+      "pass --force",
+      *code);
+}
+
 absl::StatusOr<Stored> StoreCurrent(const Project& project, const Source& source,
                                     const Supply& supply, const RecordRequest& request,
                                     Progress& progress, std::vector<std::string>& warnings) {
@@ -85,6 +116,7 @@ absl::StatusOr<Stored> StoreCurrent(const Project& project, const Source& source
   for (const RunPtr& run : runs) WarnOfFlaws(*run, warnings);
   ASSIGN_OR_RETURN(auto store, project.StoreOf(source));
   RETURN_IF_ERROR(store->CheckWritable());
+  if (!request.force && !store->in_working_tree()) RETURN_IF_ERROR(CheckCodeIsCommitted(project));
   // A baseline that cannot be read is no reason to lose the new runs.
   Sides sides = {source.name, store->Load(1).value_or(Baseline()), std::move(runs), source.rename};
   if (!sides.records().empty())
@@ -147,18 +179,7 @@ absl::StatusOr<Recorded> ImportHistory(const Project& project, const Source& sou
 }
 
 std::string NoteOnUncommitted(const Project& project) {
-  const Config& config = project.config();
-  const Git& git = (*project.repository().Open())->git();
-  std::vector<std::string> edited = git.UncommittedFiles().value_or(std::vector<std::string>());
-  for (const Source& source : config.sources) {
-    for (const std::string& path : FilesOf(source, config.folder))
-      std::erase(edited, git.PathInRepository(path).value_or(""));
-    if (source.baselines.dir.empty()) continue;
-    const std::string store =
-        Cat(git.PathInRepository(JoinPath(config.folder, source.baselines.dir)).value_or(""), "/");
-    std::erase_if(edited, [&](const std::string& path) { return path.starts_with(store); });
-  }
-  std::erase(edited, git.PathInRepository(config.path).value_or(""));
+  const std::vector<std::string> edited = UncommittedInputs(project);
   if (edited.empty()) return "";
   return Cat("; that commit lacks the uncommitted changes to ", edited[0],
              edited.size() > 1 ? Cat(" and ", Counted(edited.size() - 1, "more file")) : "");

@@ -261,6 +261,8 @@ void AddModeLoosenings(const Rule& before, const Rule& after, std::vector<Loosen
         !before.weigh_noise && after.weigh_noise);
   check("was_covered", &Rule::was_covered, vocabulary::kBooleans,
         before.was_covered != after.was_covered);
+  check("spare_untested", &Rule::spare_untested, vocabulary::kBooleans,
+        after.spare_untested && !before.spare_untested);
   check("changed", &Rule::changed, vocabulary::kBooleans,
         before.changed != after.changed && (after.changed || after.aggregate != Aggregate::kNone));
   check("optional", &Rule::optional, vocabulary::kBooleans, !before.optional && after.optional);

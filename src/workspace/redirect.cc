@@ -58,10 +58,6 @@ std::string Redirected(std::string_view name, std::string_view value, const std:
 
 }  // namespace
 
-bool IsInside(std::string_view path, std::string_view folder) {
-  return ConsumePrefix(path, folder) && (path.empty() || path.starts_with('/'));
-}
-
 bool RunsPython(const Source& source) {
   static const RE2 kPython(R"(\b(python[\d.]*|pytest|pip3?|\w+\.py)\b)");
   return RE2::PartialMatch(Cat(source.setup, " ", source.run, " ", source.measure.command),

@@ -31,6 +31,4 @@ PythonInstall FindPythonInstall(const Git& git, const std::vector<std::string>& 
 // Whether the source's commands look as if they ran Python.
 bool RunsPython(const Source& source);
 
-bool IsInside(std::string_view path, std::string_view folder);
-
 }  // namespace noworse

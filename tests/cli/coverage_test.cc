@@ -203,6 +203,19 @@ TEST_F(CoveragePackTest, DeletingTestedCodeIsNoRegression) {
   EXPECT_EQ(Outcome(After("true", Cart(190))), "fail: cart.c total(*)");
 }
 
+TEST_F(CoveragePackTest, ASmallEditToUntestedCodeWarnsAndNewCodeInItsPlaceFails) {
+  const Report edited = After("sed -i '250s/250/251 + 1/' cart.c", Cart(200) + old_);
+  EXPECT_EQ(Outcome(edited), "pass");
+  EXPECT_HAS(Join(edited.warnings, ""), "have none now, in cart.c");
+  for (const char* edit : {"250s/.*/launch(missiles);/", "250,253s/(/(1 + /"})
+    EXPECT_EQ(
+        Outcome(After(Cat("git checkout -q cart.c; sed -i '", edit, "' cart.c"), Cart(200) + old_)),
+        "fail: total(changed)");
+  EXPECT_EQ(
+      Outcome(After("git checkout -q cart.c; sed -i '200s/200/201 + 1/' cart.c", Cart(199) + old_)),
+      "fail: total(changed)");
+}
+
 TEST_F(CoveragePackTest, OneLineThatLostItsTestIsNamedEvenAfterARename) {
   const Finding finding =
       FindingFor("basket.c", After("git mv cart.c basket.c", Cart(199, "basket.c") + old_));

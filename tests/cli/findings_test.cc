@@ -85,6 +85,22 @@ TEST_F(FindingsGateTest, ShardsCountAFindingOnce) {
 }
 
 // The linter objects to each line that calls eval(), always in the same words.
+TEST(CargoFindingsTest, TwoCratesWithTheSamePathsStayApart) {
+  const Project project("sources: {lint: '*.json'}\nrules: [{metric: findings, max: 0}]\n");
+  project.Shell("mkdir -p a/src b/src; touch a/src/lib.rs b/src/lib.rs");
+  for (const char* crate : {"a", "b"}) {
+    project.Write(Cat(crate, ".json"),
+                  Cat(R"({"reason":"compiler-message","manifest_path":")", project.Path(crate),
+                      R"(/Cargo.toml",)",
+                      R"("message":{"level":"warning","message":"m","code":{"code":"r"},"spans":[)",
+                      R"({"is_primary":true,"file_name":"src/lib.rs","line_start":1}]}})", "\n",
+                      R"({"reason":"build-finished","success":true})", "\n"));
+  }
+  std::vector<std::string> files;
+  for (const Finding& finding : project.Gate().findings) files.push_back(finding.group);
+  EXPECT_THAT(files, ::testing::ElementsAre("a/src/lib.rs", "b/src/lib.rs"));
+}
+
 class FindingIdentityTest : public ::testing::Test {
  protected:
   FindingIdentityTest() {

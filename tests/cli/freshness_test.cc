@@ -56,7 +56,7 @@ TEST_F(ReceiptTest, ContentDecidesAndNotDates) {
        {"git stash -q; git stash pop -q",
         "echo Words. > README.md; mkdir docs; echo a > docs/a.txt", "echo x > build.log",
         "git add .; git commit -qm all", "git switch -q main; git switch -q topic",
-        "git commit -q --amend -m other; touch *.c"})
+        "git commit -q --amend -m other; touch *.c", "chmod +x other.c"})
     EXPECT_EQ(After(harmless), "pass") << harmless;
   for (const char* edit :
        {"echo 1 > new.c", "sleep 0.02; echo 1 > Makefile", "rm other.c",
@@ -162,7 +162,38 @@ TEST(UnfinishedToolTest, FindingsDoNotVanishFromFilesThatDidNotChange) {
   EXPECT_HAS(Outcome(project.Gate()), "check that the linter ran");
   EXPECT_EQ(project.Run("accept --improved").status, 2);
   project.Shell("echo ignore > lint.toml; echo > lint.out");
+  EXPECT_HAS(Outcome(project.Gate()), "check that the linter ran");
+  project.Write("noworse.yaml",
+                "sources: {m: {files: lint.out, format: diagnostics, run: 'echo > "
+                "lint.out'}}\ninclude: [{pack: findings}]\n");
+  project.Do("measure");
   EXPECT_EQ(Outcome(project.Gate()), "pass");
+}
+
+TEST(UnfinishedToolTest, NeitherAPipeNorOrTrueHidesACrash) {
+  for (const char* ending : {"| tee lint.out", "> lint.out || true", "| cat > lint.out; true"}) {
+    const Project project(
+        Cat("sources: {m: {files: lint.out, format: diagnostics, run: 'sh lint.sh ", ending,
+            "'}}\nrules: [{metric: findings, max: 1}]\n"));
+    const auto with = [&](std::string_view script) {
+      project.Write("lint.sh", script);
+      return project.Run("measure").status;
+    };
+    EXPECT_EQ(with("exit 0"), 0) << ending;
+    EXPECT_EQ(with("echo 'a.py:1:1: F401 unused'; exit 1"), 0) << ending;
+    EXPECT_EQ(with("exit 2"), 2) << ending;
+    EXPECT_EQ(with("echo 'a.py:1:1: F401 unused'; kill -9 $$"), 2) << ending;
+  }
+  const Project clean(
+      "sources: {m: {files: lint.out, format: diagnostics, run: 'yes | head -1 | grep warning > "
+      "lint.out || true'}}\nrules: [{max: 0}]\n");
+  clean.Do("measure");
+}
+
+TEST_F(ReceiptTest, ACopyKeepsItsReceipt) {
+  EXPECT_HAS(After("echo 200 > main.c; touch -d '1 minute' m.out .noworse/.receipts/m"),
+             "main.c has changed");
+  EXPECT_EQ(After("git checkout -q main.c"), "pass");
 }
 
 TEST(UnfinishedToolTest, ASizeDoesNotFallToZero) {

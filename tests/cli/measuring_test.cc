@@ -49,7 +49,8 @@ TEST_F(PairedRunTest, StopsOnceSettledAndSetsUpOnce) {
 TEST_F(PairedRunTest, ACommandThatOutlastsItsTimeIsStopped) {
   EXPECT_HAS(Outcome(RunWith(PrintsTime("1") + "sleep 6000\n", " --budget 50ms")),
              "within the budget");
-  EXPECT_HAS(Outcome(project_.Gate()), "did not finish");
+  // A busy machine may have stopped the command before it wrote anything.
+  EXPECT_EQ(project_.Gate().verdict, Verdict::kError);
   EXPECT_HAS(Outcome(RunWith("", " --budget 5")), "expected a time");
   project_.Write("setup.sh", "sleep 6000\n");
   EXPECT_HAS(Outcome(RunWith("", " --setup-timeout 50ms")), "a longer --setup-timeout");

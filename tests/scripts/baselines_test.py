@@ -116,7 +116,10 @@ class AncestryTest(StoreCase):
             (self.dev / "sizes.csv").write_text(sizes(101))
             self.assertNotIn("uncommitted", self.call("noworse", "record"))
         (self.dev / "code.c").write_text("edited")
-        self.assertIn("uncommitted changes to code.c", self.call("noworse", "record"))
+        refusal = self.call("noworse", "record", env={"CI": ""}, status=2)
+        self.assertIn("uncommitted changes to code.c", refusal)
+        notice = self.call("noworse", "record", env={"CI": "true"})
+        self.assertIn("uncommitted changes to code.c", notice)
 
     def test_a_source_newer_than_the_release_passes_with_a_notice(self):
         drift = "  - {id: drift, against: {tag: v*}, max_regression: 10%}\n"

@@ -296,7 +296,14 @@ class Resolver {
       target.items = target.items.Intersect(TouchedFunctions(*target.comparison, change));
       return absl::OkStatus();
     }
-    ASSIGN_OR_RETURN(target.comparison, OfTouchedLines(*target.comparison, change));
+    std::vector<std::string> spared;
+    ASSIGN_OR_RETURN(target.comparison, OfTouchedLines(*target.comparison, change,
+                                                       rule.spare_untested ? &spared : nullptr));
+    std::erase_if(spared, [&](const std::string& path) { return MatchesAny(rule.exclude, path); });
+    if (!spared.empty())
+      AddOnce(resolution_.warnings,
+              Cat("the change edits lines that had no test before and have none now, in ",
+                  Join(spared, ", ")));
     Retarget(rule, target);
     return absl::OkStatus();
   }

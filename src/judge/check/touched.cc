@@ -17,12 +17,14 @@ namespace noworse {
 namespace touched {
 namespace {
 
+using Which = ChangedLines::Ranges ChangedLines::File::*;
+
 // Tools list a statement of several lines at its first, or at a few of them. A novel line that is
 // not listed belongs to the nearest listed one before it in its statement.
 std::set<uint32_t> WrittenLines(const std::vector<Probe>& listed, const ChangedLines& change,
-                                std::string_view path) {
+                                std::string_view path, Which which) {
   const auto is_novel = [&](uint32_t first, uint32_t last) {
-    return first <= last && change.Touches(path, first, last, &ChangedLines::File::novel);
+    return first <= last && change.Touches(path, first, last, which);
   };
   std::set<uint32_t> written;
   for (const Probe& each : listed) {
@@ -38,8 +40,27 @@ std::set<uint32_t> WrittenLines(const std::vector<Probe>& listed, const ChangedL
   return written;
 }
 
+// Drops what `which` does not touch. With `only_missed`, all that ran stays.
+void KeepWritten(FileCoverage& file, const ChangedLines& change, std::string_view path, Which which,
+                 bool only_missed) {
+  const std::set<uint32_t> written = WrittenLines(file.lines, change, path, which);
+  const auto is_old = [&](const Probe& probe) {
+    return !(only_missed && probe.covered != 0) && !written.contains(probe.line) &&
+           !change.Touches(path, probe.line, probe.line, which);
+  };
+  std::erase_if(file.lines, is_old);
+  std::erase_if(file.branches, is_old);
+  std::erase_if(file.blocks, [&](const StatementBlock& block) {
+    return !(only_missed && block.covered) &&
+           !change.Touches(path, block.line, block.last_line, which);
+  });
+}
+
 // Many reports list the tests too. Their lines always run, and would make up for untested code.
-absl::StatusOr<Run> CoverageOf(const Run& run, const ChangedLines& change) {
+absl::StatusOr<Run> CoverageOf(const Comparison& comparison, const ChangedLines& change,
+                               std::vector<std::string>* spared) {
+  const Run& run = comparison.current();
+  const MetricTable* missed = spared != nullptr ? comparison.FindTable(kUncovered) : nullptr;
   const auto is_test = [&](RowId row) {
     return run.project && IsTestCode(*run.project, run.rows.file(row));
   };
@@ -50,16 +71,12 @@ absl::StatusOr<Run> CoverageOf(const Run& run, const ChangedLines& change) {
     const std::string_view path = run.rows.file(row);
     if (!change.files.contains(path) || (has_product && is_test(row))) continue;
     FileCoverage file = run.coverage[row];
-    const std::set<uint32_t> written = WrittenLines(file.lines, change, path);
-    const auto is_old = [&](const Probe& probe) {
-      return !written.contains(probe.line) &&
-             !change.Touches(path, probe.line, probe.line, &ChangedLines::File::novel);
-    };
-    std::erase_if(file.lines, is_old);
-    std::erase_if(file.branches, is_old);
-    std::erase_if(file.blocks, [&](const StatementBlock& block) {
-      return !change.Touches(path, block.line, block.last_line, &ChangedLines::File::novel);
-    });
+    KeepWritten(file, change, path, &ChangedLines::File::novel, false);
+    // An edited line that ran before and does not now would add to what the file misses.
+    if (const size_t written = file.units(); missed != nullptr && missed->At(row).gain() <= 0) {
+      KeepWritten(file, change, path, &ChangedLines::File::fresh, true);
+      if (file.units() < written) spared->emplace_back(path);
+    }
     if (file.units() > 0 || !file.branches.empty()) builder.Add(run.rows[row], std::move(file));
   }
   return std::move(builder).Finish();
@@ -117,10 +134,11 @@ class ReportedFiles {
 }  // namespace touched
 
 absl::StatusOr<ComparisonPtr> OfTouchedLines(const Comparison& comparison,
-                                             const ChangedLines& change) {
+                                             const ChangedLines& change,
+                                             std::vector<std::string>* spared) {
   const Run& whole = comparison.current();
   const bool is_coverage = whole.HasKind(Kind::kCoverage);
-  ASSIGN_OR_RETURN(Run run, is_coverage ? touched::CoverageOf(whole, change)
+  ASSIGN_OR_RETURN(Run run, is_coverage ? touched::CoverageOf(comparison, change, spared)
                                         : touched::FindingsOf(whole, change));
   run.project = whole.project;
   Sides sides = {.source = comparison.sides().source,

@@ -17,9 +17,11 @@ inline bool HasLines(const Comparison& comparison) {
 }
 
 // The comparison as if only the touched lines had been reported. Their baseline has no findings,
-// and for coverage there is none.
+// and for coverage there is none. If `spared` is given, small edits to code that never had a test
+// are left out, and their files are added to it.
 absl::StatusOr<ComparisonPtr> OfTouchedLines(const Comparison& comparison,
-                                             const ChangedLines& change);
+                                             const ChangedLines& change,
+                                             std::vector<std::string>* spared);
 
 // The comparison as if only the lines that lost their tests had been reported. `change` may be
 // null.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "io/files.h"
 #include "io/json.h"
 #include "model/findings.h"
 #include "readers/findings/formats.h"
@@ -45,6 +46,19 @@ absl::Status ReadDiagnostic(Json message, FindingsBuilder& builder) {
   return absl::OkStatus();
 }
 
+// Cargo spells files from the workspace's root, which is the crate's folder or one above it.
+std::string RootOf(Json line) {
+  const std::string crate = FolderOf(line["manifest_path"].text());
+  const std::optional<Json> span =
+      line["message"]["spans"].is_array() ? PrimarySpan(line["message"]["spans"]) : std::nullopt;
+  if (!span || !crate.starts_with('/') || (*span)["file_name"].text().starts_with('/')) return "";
+  for (size_t end = crate.find('/', 1); end != std::string::npos; end = crate.find('/', end + 1)) {
+    if (IsInside((*span)["file_name"].text(), std::string_view(crate).substr(end + 1)))
+      return crate.substr(0, end);
+  }
+  return crate;
+}
+
 }  // namespace
 }  // namespace cargo_json
 
@@ -60,6 +74,7 @@ absl::StatusOr<Run> ReadCargoJson(Input& input, const ReadOptions& /*options*/) 
   const bool is_cargos = HasJsonKey(head, "reason");
   FindingsBuilder builder(input.path());
   absl::Status end;
+  std::string root;
   const auto read = [&](Json line) -> absl::Status {
     if (!is_cargos) return cargo_json::ReadDiagnostic(line, builder);
     const std::string_view reason = line["reason"].text();
@@ -71,12 +86,15 @@ absl::StatusOr<Run> ReadCargoJson(Input& input, const ReadOptions& /*options*/) 
                     "the build failed, so not all crates were checked; fix its errors, and pass "
                     "`-- --cap-lints warn` if they are lints");
     if (reason == "build-finished") return end;
+    if (root.empty()) root = cargo_json::RootOf(line);
     return reason == "compiler-message" ? cargo_json::ReadDiagnostic(line["message"], builder)
                                         : absl::OkStatus();
   };
   RETURN_IF_ERROR(VisitJson(input, is_cargos ? "reason" : "spans", read));
   RETURN_IF_ERROR(end);
-  return std::move(builder).Finish();
+  ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
+  if (!root.empty()) run.roots = {root};
+  return run;
 }
 
 }  // namespace noworse
