@@ -2,8 +2,10 @@
 set(entries "")
 foreach(path IN LISTS FILES)
   get_filename_component(name ${path} NAME)
-  file(READ ${path} text)
-  string(APPEND entries "      {\"${name}\", R\"embedded(${text})embedded\"},\n")
+  file(READ ${path} hex HEX)
+  file(SIZE ${path} size)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"base/embedded.h\"
 namespace noworse {

@@ -37,3 +37,17 @@ function(noworse_embed target function)
   target_sources(${target} PRIVATE ${output})
   set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+# noworse_preload(NAME) builds src/preload/NAME.cc as the library that noworse has benchmarks load.
+# It must load into any program, so it needs the C library alone, and is never sanitized.
+function(noworse_preload name)
+  set(target preload_${name})
+  add_library(${target} MODULE ${PROJECT_SOURCE_DIR}/src/preload/${name}.cc)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} UNITY_BUILD OFF
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_options(${target} PRIVATE -O2 -fno-exceptions -fno-builtin -fno-sanitize=all
+                                           -ftls-model=initial-exec)
+  target_link_options(${target} PRIVATE -fno-sanitize=all -nodefaultlibs -s)
+  target_link_libraries(${target} PRIVATE c ${CMAKE_DL_LIBS} Threads::Threads)
+endfunction()

@@ -44,8 +44,9 @@ absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console&
   for (const Source* source : sources) {
     std::vector<std::string> warnings;
     const absl::StatusOr<std::vector<RunPtr>> runs = [&] {
-      const Progress progress = console.ShowProgress(Cat("measuring ", source->name));
-      return MakeSource(*source, *workspace, {config, options.input, measuring}, warnings);
+      Progress progress = console.ShowProgress(Cat("measuring ", source->name));
+      return MakeSource(*source, *workspace, {config, options.input, measuring, progress},
+                        warnings);
     }();
     if (absl::IsCancelled(runs.status())) return runs.status();
     for (const std::string& warning : warnings) console.Warn(warning);
@@ -72,7 +73,7 @@ CommandSpec MeasureCommand() {
           .summary = "Run the sources' commands once, so that their files exist",
           .description =
               "Runs each source's setup, then its run or measure. The benchmarks of a harness are "
-              "timed, and counted too if Valgrind is installed. After it, check, accept and record "
+              "timed, and their allocations counted. After it, check, accept and record "
               "have files to read.",
           .flags = AllOf({ProjectFlags(options->project, options->sources), own,
                           options->measuring.WhatFlags()}),

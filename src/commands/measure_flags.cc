@@ -62,20 +62,26 @@ Flags MeasureArguments::WhatFlags() {
           {"--instrument", "NAME", "What to measure of each benchmark", &instruments,
            TextsOf(vocabulary::kInstruments)},
           MatchFlag(matches),
+          {"--shard", "I/N", "Measure only the Ith of N parts of the benchmarks", &shard},
           SetupTimeoutFlag()};
 }
 
 Flags MeasureArguments::PairFlags() {
-  return {
-      {"--budget", "TIME", "How long to measure at most, after setting up (default: 5m)", &budget},
-      {"--in-turns", "", "Never run both sides at once", &in_turns},
-      {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}};
+  return {{"--budget", "TIME",
+           "How long to measure at most, after setting up (default: 5m, and 3s for each benchmark)",
+           &budget},
+          {"--in-turns", "", "Never run both sides at once", &in_turns},
+          {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}};
 }
 
 absl::StatusOr<MeasureOptions> MeasureArguments::Parse() const {
   MeasureOptions options = {
       .harness = harness, .instruments = instruments, .in_turns = in_turns, .use_cache = !no_cache};
-  RETURN_IF_ERROR(ParseDuration("--budget", budget, options.budget));
+  if (!budget.empty()) RETURN_IF_ERROR(ParseDuration("--budget", budget, options.budget.emplace()));
+  const std::optional<Shard> part = shard.empty() ? Shard() : Shard::Parse(shard);
+  if (!part)
+    return Error("--shard: expected a part such as 2/4, counted from 1, found %s", Quoted(shard));
+  options.shard = *part;
   RETURN_IF_ERROR(ParseDuration("--setup-timeout", setup_timeout, options.setup_timeout));
   ASSIGN_OR_RETURN(options.match, ParsePatterns("--match", matches));
   return options;

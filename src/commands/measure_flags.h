@@ -15,13 +15,14 @@ struct MeasureArguments {
   std::string budget;
   std::string setup_timeout;
   std::string harness;
+  std::string shard;
   std::vector<std::string> instruments;
   std::vector<std::string> matches;
   bool measure = false;
   bool in_turns = false;
   bool no_cache = false;
 
-  // --harness, --instrument, --match and --setup-timeout.
+  // --harness, --instrument, --match, --shard and --setup-timeout.
   Flags WhatFlags();
   // --budget, --in-turns and --no-cache.
   Flags PairFlags();

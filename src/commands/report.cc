@@ -9,6 +9,7 @@
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "io/input.h"
+#include "model/shard_reports.h"
 
 namespace noworse {
 namespace {
@@ -62,6 +63,19 @@ absl::StatusOr<Report> LoadSavedReport(const std::string& path) {
   return report;
 }
 
+void JoinEachSuite(std::vector<SavedReport>& jobs) {
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    if (jobs[i].report.shard.empty()) continue;
+    std::vector<Report> shards = {jobs[i].report};
+    for (size_t other = jobs.size(); other-- > i + 1;) {
+      if (!AreOfOneSuite(shards[0], jobs[other].report)) continue;
+      shards.push_back(std::move(jobs[other].report));
+      jobs.erase(jobs.begin() + static_cast<ptrdiff_t>(other));
+    }
+    jobs[i].report = JoinShards(std::move(shards));
+  }
+}
+
 // Jobs that judged the same source with no --testbed take their files' names as testbeds, and each
 // error says which job it is from.
 void TellJobsApart(std::vector<SavedReport>& jobs) {
@@ -108,6 +122,7 @@ absl::StatusOr<int> MergeReports(const ReportOptions& options, const Console& co
             paths.size() < expected ? "; a job that wrote none may have died before it could judge"
                                     : "; some may be left from an earlier run"));
   }
+  JoinEachSuite(jobs);
   if (paths.size() > 1) TellJobsApart(jobs);
   const bool one_folder = std::ranges::all_of(
       jobs, [&](const SavedReport& job) { return job.report.folder == jobs[0].report.folder; });

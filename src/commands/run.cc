@@ -52,7 +52,7 @@ absl::StatusOr<Report> RunProject(const RunOptions& options, const MeasureOption
   return std::move(ruling.report);
 }
 
-absl::StatusOr<Report> RunPrograms(const RunOptions& options, MeasureOptions measuring,
+absl::StatusOr<Report> RunPrograms(const RunOptions& options, const MeasureOptions& measuring,
                                    ExplainOptions explaining, Progress& progress) {
   if (options.programs.size() != 2 || !options.gate.project.base.empty())
     return Error("`run` takes two commands, each as one argument, or else --base REF");
@@ -67,9 +67,9 @@ absl::StatusOr<Report> RunPrograms(const RunOptions& options, MeasureOptions mea
     ASSIGN_OR_RETURN(rule.metric, ParsePatterns("--metric", {"time", "instructions"}));
     rule.optional = true;
   }
-  if (options.measuring.budget.empty()) measuring.budget = std::chrono::seconds(gates ? 60 : 20);
+  if (!measuring.shard.is_whole()) return Error("--shard is for a project, with --base");
   ASSIGN_OR_RETURN(const ComparedPrograms compared,
-                   ComparePrograms({options.programs[0], options.programs[1]}, {&rule, 1},
+                   ComparePrograms({options.programs[0], options.programs[1]}, {&rule, 1}, gates,
                                    measuring, options.gate.input.jobs, progress));
   explaining.files = UnversionedSourceFiles();
   const Judgement judgement({&rule, 1}, {{compared.comparison}}, {}, {});

@@ -139,6 +139,7 @@ struct MeasureSettings {
   std::string command;                   // Empty if the source has none.
   std::string harness;                   // Empty: told from the executable.
   std::vector<std::string> instruments;  // Empty: the default.
+  std::string prepare;                   // It runs before each start, and is not measured.
 };
 
 // Where `noworse measure` writes, beside the rules file.

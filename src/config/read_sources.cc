@@ -98,7 +98,8 @@ void ReadMeasure(Mapping& parent, const YamlNode& node, Source& source) {
   }
   Mapping fields(parent.file(), node, "\"measure\"", vocabulary::kMeasureKeys);
   source.measure = {fields.Text("command"), fields.Choice("harness", vocabulary::kHarnesses),
-                    fields.Parsed<std::string>("instruments", ParseInstrument)};
+                    fields.Parsed<std::string>("instruments", ParseInstrument),
+                    fields.Text("prepare")};
   source.together = fields.Choice("together", vocabulary::kBooleans).value_or(source.together);
   if (!fields.Has("command")) fields.Fail("command", "\"measure\" needs a \"command\"");
   parent.Adopt(fields.status());

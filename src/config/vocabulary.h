@@ -19,8 +19,8 @@ inline constexpr std::string_view kSourceKeys[] = {
 inline constexpr std::string_view kJsonKeys[] = {"rows", "name",   "group", "variant",
                                                  "when", "failed", "cpu",   "metrics"};
 inline constexpr std::string_view kJsonMetricKeys[] = {"path", "unit", "better", "noisy"};
-inline constexpr std::string_view kMeasureKeys[] = {"command", "harness", "instruments",
-                                                    "together"};
+inline constexpr std::string_view kMeasureKeys[] = {"command", "harness", "instruments", "together",
+                                                    "prepare"};
 inline constexpr std::string_view kIncludeKeys[] = {"pack",    "file",     "source",   "match",
                                                     "exclude", "severity", "overrides"};
 inline constexpr std::string_view kRuleKeys[] = {
@@ -39,7 +39,7 @@ inline constexpr std::string_view kWaiverKeys[] = {"rule",  "match",  "metric", 
 
 // A test holds these to the tables in src/harness and src/instrument.
 inline constexpr std::string_view kHarnesses[] = {"gbench", "go", "command"};
-inline constexpr std::string_view kInstruments[] = {"time", "instructions"};
+inline constexpr std::string_view kInstruments[] = {"time", "instructions", "memory", "syscalls"};
 
 template <typename T>
 struct Word {

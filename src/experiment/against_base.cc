@@ -95,6 +95,7 @@ absl::Status ReadAsTheyAre(Workspaces& workspaces, Progress& progress, GatedSour
 absl::StatusOr<GateInput> MeasureAgainstBase(Workspaces workspaces, Progress& progress) {
   const Gate& gate = workspaces.gate;
   GateInput input = {.remarks = {.checkouts = workspaces.Checkouts()}};
+  if (!workspaces.options.shard.is_whole()) input.shard = workspaces.options.shard.Text();
   input.sources.reserve(gate.sources().size());  // The samplers point into it.
   std::vector<SampledSides> sampled;
   for (const Source* source : gate.sources()) {
@@ -103,8 +104,9 @@ absl::StatusOr<GateInput> MeasureAgainstBase(Workspaces workspaces, Progress& pr
     if (source->CanBeMeasured()) {
       ASSIGN_OR_RETURN(PairedBaseline baseline, workspaces.SetUp(*source, progress));
       gated.sides.baseline = baseline;
-      gated.sides.partial |= !workspaces.options.WantsAll(*source);
-      sampled.push_back({workspaces.SamplerOf(*source, std::move(baseline)), &gated.sides});
+      gated.sides.partial |= workspaces.options.only.contains(source->name);
+      ASSIGN_OR_RETURN(auto sampler, workspaces.SamplerOf(*source, std::move(baseline), progress));
+      sampled.push_back({std::move(sampler), &gated.sides});
     } else {
       RETURN_IF_ERROR(ReadAsTheyAre(workspaces, progress, gated, input.remarks));
     }
@@ -117,7 +119,7 @@ absl::StatusOr<GateInput> MeasureAgainstBase(Workspaces workspaces, Progress& pr
     return gate.Judge(input);
   };
   ASSIGN_OR_RETURN(const Remarks remarks,
-                   RunExperiment(sampled, judge, workspaces.options.budget, progress));
+                   RunExperiment(sampled, judge, workspaces.options, progress));
   input.remarks.Add(remarks);
   return input;
 }

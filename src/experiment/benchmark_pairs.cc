@@ -1,209 +1,232 @@
 #include "experiment/benchmark_pairs.h"
 
-#include <atomic>
+#include <algorithm>
 #include <cmath>
-#include <optional>
+#include <functional>
+#include <map>
 #include <random>
+#include <ranges>
+#include <set>
+#include <utility>
 
-#include "base/parallel.h"
 #include "base/text.h"
-#include "experiment/sharing.h"
-#include "instrument/same_work.h"
+#include "experiment/placement.h"
+#include "experiment/trials.h"
 #include "sources/sources.h"
-#include "sources/suite.h"
 
 namespace noworse {
 namespace {
 
 constexpr size_t kPairsForASuspect = 4;
-constexpr int kMostProbes = 3;
-constexpr size_t kMostPadding = 4096;
-constexpr double kMostForNoMoreWork = 1.005;
-// A simulation takes about this many times as long as the program alone, and is not begun if that
-// is over a minute.
-constexpr double kSimulationSlowdown = 60;
-constexpr Seconds kLongestSimulation = std::chrono::minutes(1);
+constexpr size_t kPairsBeforeCheck = 3;
+// Once the gate has failed, other benchmarks only fill in the report.
+constexpr size_t kMostPairsAfterVerdict = 24;
+// Counts that differ are taken this often, to see whether they vary, and more only while unsettled.
+constexpr size_t kCountsOfADifference = 4;
+constexpr size_t kMostCounts = 16;
+constexpr size_t kMostJitter = 4096;
 
-constexpr std::string_view kInBaseline = "cannot be compared: in the baseline it ";
+using Members = std::vector<PairedBenchmark*>;
 
-// A benchmark on both sides, or on the one that has it.
-struct Paired {
-  std::array<Observed*, 2> sides{};
-  Traits traits;
-  Sharing sharing = Sharing::kRefused;
-  uint64_t iterations = 0;
-  double process_wall = 0;
-  bool has_only_probe = true;  // Its one pair ran in turns, and goes when there is a better.
-  bool is_counted = false;
+size_t CountsOf(const PairedBenchmark& benchmark, const Instrument& instrument) {
+  const auto found = benchmark.any().counts.find(instrument.name());
+  return found == benchmark.any().counts.end() ? 0 : found->second.size();
+}
 
-  bool Has(size_t side) const { return sides[side] != nullptr && sides[side]->failure.empty(); }
-  bool is_whole() const { return Has(kBaseline) && Has(kCurrent); }
-  const Observed& any() const { return *sides[sides[kCurrent] != nullptr ? kCurrent : kBaseline]; }
-  size_t pairs() const { return any().samples.size(); }
-};
-
-struct Trial {
-  Paired* paired;
-  size_t first;
-  std::array<size_t, 2> padding;
-  std::array<absl::StatusOr<Observation>, 2> samples = {Observation(), Observation()};
-};
+// Whether the current side has more of something that the instrument counts exactly.
+bool CountsMore(const PairedBenchmark& benchmark, const Instrument& instrument, bool or_less) {
+  return benchmark.is_whole() &&
+         std::ranges::any_of(instrument.metrics(), [&](std::string_view metric) {
+           const double gain = benchmark.side(kCurrent)->Typical(instrument, metric) -
+                               benchmark.side(kBaseline)->Typical(instrument, metric);
+           return metric != kPeakMemory && (gain > 0 || (or_less && gain < 0));
+         });
+}
 
 class BenchmarkPairs final : public Sampler {
  public:
   BenchmarkPairs(const Source& source, PairedBaseline baseline, BenchmarkPlan plan,
-                 const MeasureOptions& options)
+                 Progress& progress)
       : source_(source),
         baseline_(std::move(baseline)),
         plan_(std::move(plan)),
-        options_(options) {}
+        progress_(progress) {}
+
+  absl::Status Open(const MeasureOptions& options) {
+    for (const Count& count : plan_.instruments.counts)
+      RETURN_IF_ERROR(count.instrument->CheckInstalled());
+    ASSIGN_OR_RETURN(suites_[kCurrent],
+                     Suite::Open(source_, plan_.programs[kCurrent], plan_.instruments, options));
+    const Suite& current = *suites_[kCurrent];
+    if (current.benchmarks().empty())
+      return Error("%s has no benchmark that was asked for", Quoted(current.line()));
+    if (has_baseline()) {
+      absl::StatusOr<Suite> baseline =
+          Suite::Open(source_, plan_.programs[kBaseline], plan_.instruments, options, &current);
+      if (baseline.ok() && &baseline->type() != &current.type())
+        baseline = Error("%s is missing, or another kind of program", Quoted(baseline->line()));
+      if (absl::IsCancelled(baseline.status())) return baseline.status();
+      baseline_.failure = Message(baseline.status());
+      if (baseline.ok()) suites_[kBaseline] = *std::move(baseline);
+    }
+    PairByName(source_.together && !options.in_turns);
+    return absl::OkStatus();
+  }
+
+  size_t size() const override { return benchmarks_.size(); }
 
   absl::Status Start(Deadline deadline) override {
-    RETURN_IF_ERROR(OpenSuites(deadline));
     RETURN_IF_ERROR(CheckLoadsOfBase(deadline));
-    for (Paired& paired : benchmarks_) {
-      if (plan_.instruments.times) RETURN_IF_ERROR(Probe(paired, deadline));
-    }
-    for (const Instrument* counter : plan_.instruments.counters) {
-      for (std::optional<Suite>& suite : suites_) {
-        if (suite) RETURN_IF_ERROR(suite->CountAll(*counter, deadline, plan_.jobs, warnings_));
-      }
-    }
+    if (plan_.instruments.times) RETURN_IF_ERROR(ProbeAll(deadline));
+    for (const Count& count : plan_.instruments.counts) RETURN_IF_ERROR(CountAll(count, deadline));
     NoteBaselineFailures();
+    if (std::ranges::none_of(suites_[kCurrent]->benchmarks(), &Observed::is_reached))
+      return Error("%s was not measured within the budget; it hangs, or needs a longer --budget",
+                   benchmarks_[0].any().name);
     return suites_[kCurrent]->CheckAnyResult();
   }
 
-  // Pairs that share a core run on every core at once. The others need the whole machine.
   absl::StatusOr<bool> MeasureMore(const Agenda& agenda, Deadline deadline) override {
-    if (!plan_.instruments.times || Clock::now() > deadline) return false;
-    std::vector<Trial> trials = PlanRound(agenda);
-    const auto alone = std::ranges::stable_partition(
-        trials, [](const Trial& trial) { return trial.paired->sharing == Sharing::kTogether; });
-    const size_t shared = trials.size() - alone.size();
-    const std::vector<int> cores = UsableCores();
-    const size_t workers =
-        std::ranges::any_of(benchmarks_,
-                            [](const Paired& paired) { return paired.traits.may_collide; })
-            ? 1
-            : std::min<size_t>(cores.size(), plan_.jobs);
-    std::atomic<size_t> next = 0;
-    ParallelFor(workers, static_cast<int>(workers), [&](size_t worker) {
-      for (size_t i = next++; i < shared; i = next++)
-        RunTogether(trials[i], cores[cores.size() - 1 - worker], deadline);
+    is_late_ |= Clock::now() > deadline;
+    if (is_late_) return false;
+    bool did_some = false;
+    for (const Count& count : plan_.instruments.counts) {
+      const Members open =
+          Where([&](const PairedBenchmark& each) { return NeedsCount(each, count, agenda); });
+      RETURN_IF_ERROR(TakeCounts(count, open, deadline));
+      did_some |= !open.empty();
+    }
+    if (!plan_.instruments.times) return did_some;
+    // Checks are taken a part at a time, so that suspects need not wait for them all.
+    Members checks = Where([&](const PairedBenchmark& each) {
+      return each.needs_check() && !each.needs_pair_before_check() &&
+             (each.pairs() >= kPairsBeforeCheck || PairsWanted(each, agenda) == 0);
     });
-    for (Trial& trial : alone) RunInTurns(trial, deadline);
-    for (size_t i = 0; i < trials.size(); ++i) RETURN_IF_ERROR(Record(trials[i], i < shared));
-    return !trials.empty();
+    if (!checks.empty() && checks[0]->any().traits.batch.empty())
+      checks.resize(std::min(checks.size(), std::max(2 * workers(), benchmarks_.size() / 8)));
+    std::vector<Trial> trials = PlanPairs(agenda, checks, deadline);
+    RunTrials(trials, suites_, workers());
+    for (const Trial& trial : trials) RETURN_IF_ERROR(RecordPairs(trial));
+    return did_some || !trials.empty();
   }
 
   absl::StatusOr<bool> SimulateSlower(const Agenda& agenda, Deadline deadline) override {
-    std::vector<Paired*> slower;
-    for (Paired& paired : benchmarks_) {
-      if (may_simulate() && paired.is_whole() && paired.sharing != Sharing::kWaits &&
-          agenda.slower.contains(paired.any().name) && !std::exchange(paired.is_counted, true))
-        slower.push_back(&paired);
-    }
-    std::vector<absl::StatusOr<RunPtr>> counts(2 * slower.size());
-    const int jobs = source_.together ? plan_.jobs : 1;
-    ParallelFor(counts.size(), jobs,
-                [&](size_t i) { counts[i] = Simulate(*slower[i / 2], i % 2, deadline); });
-    for (size_t i = 0; i < slower.size(); ++i) {
-      absl::Status status = CompareWork(*slower[i], counts[2 * i], counts[2 * i + 1], deadline);
-      if (absl::IsCancelled(status)) return status;
-      if (!status.ok()) uncounted_[Message(status)].push_back(slower[i]->any().name);
-    }
+    const Members slower = Where([&](const PairedBenchmark& each) {
+      return may_simulate() && each.is_whole() && !each.has_only_probe() &&
+             each.sharing() != Sharing::kWaits && each.any().traits.loop != Traits::Loop::kHidden &&
+             agenda.slower.contains(each.any().name) && simulations_.Begin(each, deadline);
+    });
+    RETURN_IF_ERROR(Sweep("simulating", slower, Simulator(), {deadline},
+                          [&](PairedBenchmark& each, const Pair& pair) {
+                            return simulations_.Take(each, pair, deadline);
+                          }));
     return !slower.empty();
   }
+
   bool may_simulate() const override {
     return plan_.instruments.times && plan_.instruments.simulates_failures;
   }
 
   absl::Status Update(Sides& sides) const override {
     PairedBaseline baseline = baseline_;
+    baseline.same_work = simulations_.WithSameWork();
+    baseline.simulated = simulations_.Differences();
     if (has_baseline()) {
-      ASSIGN_OR_RETURN(baseline.record.runs, RunsOf(kBaseline, Suite::Failures::kLeftOut));
+      ASSIGN_OR_RETURN(baseline.record.runs, RunsOf(kBaseline, Failures::kLeftOut));
     }
     sides.baseline = std::move(baseline);
-    ASSIGN_OR_RETURN(sides.current, RunsOf(kCurrent, Suite::Failures::kAsFlaws));
+    sides.elsewhere = suites_[kCurrent]->in_other_shards();
+    for (const PairedBenchmark& each : benchmarks_) {
+      if (!each.any().is_reached()) sides.elsewhere.insert(each.any().name);
+    }
+    ASSIGN_OR_RETURN(sides.current, RunsOf(kCurrent, Failures::kAsFlaws));
     return absl::OkStatus();
   }
 
   size_t pair_count() const override {
     size_t pairs = 0;
-    for (const Paired& paired : benchmarks_) pairs += paired.is_whole() ? paired.pairs() : 0;
+    for (const PairedBenchmark& each : benchmarks_) pairs += each.is_whole() ? each.pairs() : 0;
     return pairs;
   }
 
-  void Remark(Remarks& remarks) const override {
-    std::map<Sharing, std::vector<std::string>> names;
-    for (const Paired& paired : benchmarks_) {
-      if (paired.is_whole() && plan_.instruments.times)
-        names[paired.sharing].push_back(paired.any().name);
+  // A harness runs a benchmark for about a second, and the sides of a check share a core.
+  Seconds TimeStillNeeded() const override {
+    const Seconds each = checks_ > 0 ? time_of_checks_ / checks_ : Seconds(2);
+    const auto due = plan_.instruments.times
+                         ? std::ranges::count_if(benchmarks_, &PairedBenchmark::needs_check)
+                         : 0;
+    return each * due / workers();
+  }
+
+  void Remark(Seconds spent, Remarks& remarks) const override {
+    std::map<std::string, std::vector<std::string>> notes;
+    for (const PairedBenchmark& each : benchmarks_) {
+      if (!each.is_whole() || each.pairs() == 0) continue;
+      notes[each.sharing() == Sharing::kTogether
+                ? "both sides ran at once on one core, so `time` is CPU time"
+                : Cat("the sides ran in turns, which is less precise, since ",
+                      ReasonFor(each.sharing()))]
+          .push_back(each.any().name);
+      if (each.keeps_own_length())
+        notes
+            ["brief samples differed from a run of the harness's own length, so all have that "
+             "length"]
+                .push_back(each.any().name);
     }
-    for (const auto& [sharing, some] : names) {
-      remarks.notes.push_back(
-          sharing == Sharing::kTogether
-              ? Cat(Naming(some), ": both sides ran at once on one core, so `time` is CPU time")
-              : Cat(Naming(some), ": the sides ran in turns, which is less precise, since ",
-                    ReasonFor(sharing)));
-    }
-    for (const auto& [why, some] : uncounted_)
-      remarks.warnings.push_back(
-          Cat(Naming(some), ": code placement is not ruled out, and no function is named: ", why));
-    remarks.warnings.insert(remarks.warnings.end(), warnings_.begin(), warnings_.end());
+    for (const auto& [note, names] : notes)
+      remarks.notes.push_back(Cat(Naming(names, source_.name), ": ", note));
+    simulations_.Remark(source_.name, remarks);
+    remarks.Add({.warnings = WarningsOnGaps(suites_[kCurrent]->benchmarks(), source_.name)});
+    if (is_late_) RemarkOnBudget(spent, remarks);
   }
 
  private:
   bool has_baseline() const { return baseline_.failure.empty(); }
-
-  absl::StatusOr<std::vector<RunPtr>> RunsOf(size_t side, Suite::Failures failures) const {
-    ASSIGN_OR_RETURN(std::vector<RunPtr> runs, suites_[side]->AsRuns(CountRuns(), failures));
-    RETURN_IF_ERROR(KeepMetrics(source_, runs));
-    return runs;
+  size_t workers() const {
+    return suites_[kCurrent]->may_overlap() ? std::min<size_t>(plan_.jobs, UsableCores().size())
+                                            : 1;
   }
 
-  size_t CountRuns() const {
-    size_t most = 1;
-    size_t fewest = SIZE_MAX;
-    for (const Paired& paired : benchmarks_) {
-      most = std::max(most, paired.pairs());
-      if (paired.is_whole() && paired.pairs() > 0) fewest = std::min(fewest, paired.pairs());
+  Members Where(const std::function<bool(const PairedBenchmark&)>& holds) {
+    Members members;
+    for (PairedBenchmark& each : benchmarks_) {
+      if (each.is_sound() && holds(each)) members.push_back(&each);
     }
-    return plan_.in_step ? std::min(most, fewest) : most;
+    return members;
   }
 
-  std::string Naming(const std::vector<std::string>& names) const {
-    constexpr size_t kMostNamed = 4;
-    return names.size() > kMostNamed ? Cat(Counted(names.size(), "benchmark"), " of ", source_.name)
-                                     : Join(names, ", ");
-  }
-
-  absl::Status OpenSuites(Deadline deadline) {
-    ASSIGN_OR_RETURN(suites_[kCurrent],
-                     Suite::Open(source_, plan_.programs[kCurrent], options_, deadline));
-    if (suites_[kCurrent]->benchmarks().empty())
-      return Error("%s has no benchmark that was asked for",
-                   Quoted(plan_.programs[kCurrent].line()));
-    if (has_baseline()) {
-      absl::StatusOr<Suite> baseline =
-          Suite::Open(source_, plan_.programs[kBaseline], options_, deadline);
-      if (baseline.ok() && &baseline->type() != &suites_[kCurrent]->type())
-        baseline = Error("%s is missing, or another kind of program",
-                         Quoted(plan_.programs[kBaseline].line()));
-      if (absl::IsCancelled(baseline.status())) return baseline.status();
-      baseline_.failure = Message(baseline.status());
-      if (baseline.ok()) suites_[kBaseline] = *std::move(baseline);
-    }
-    std::map<std::string_view, size_t> index;
+  void PairByName(bool may_share) {
+    std::vector<std::array<Observed*, 2>> all;
+    std::map<std::string_view, size_t> places;
     for (const size_t side : {kCurrent, kBaseline}) {
-      for (Observed& benchmark :
+      for (Observed& each :
            suites_[side] ? std::span(suites_[side]->benchmarks()) : std::span<Observed>()) {
-        const auto [entry, fresh] = index.try_emplace(benchmark.name, benchmarks_.size());
-        if (fresh) benchmarks_.push_back({.traits = suites_[side]->TraitsOf(benchmark.name)});
-        benchmarks_[entry->second].sides[side] = &benchmark;
+        const size_t place = places.try_emplace(each.name, all.size()).first->second;
+        all.resize(places.size());
+        all[place][side] = &each;
       }
     }
-    return absl::OkStatus();
+    for (const std::array<Observed*, 2>& sides : all) benchmarks_.emplace_back(sides, may_share);
+  }
+
+  absl::StatusOr<std::vector<RunPtr>> RunsOf(size_t side, Failures failures) const {
+    size_t most = 1;
+    size_t fewest = SIZE_MAX;
+    for (const PairedBenchmark& each : benchmarks_) {
+      most = std::max(most, each.pairs());
+      for (const auto& [instrument, counts] : each.any().counts)
+        most = std::max(most, counts.size());
+      if (each.is_whole() && each.pairs() > 0) fewest = std::min(fewest, each.pairs());
+    }
+    ASSIGN_OR_RETURN(std::vector<RunPtr> runs, AsRuns(suites_[side]->benchmarks(),
+                                                      plan_.in_step ? std::min(most, fewest) : most,
+                                                      failures, suites_[side]->line()));
+    std::vector<RunPtr> first = {runs[0]};
+    RETURN_IF_ERROR(KeepMetrics(source_, first));
+    // A later run may have only metrics that are not kept.
+    for (RunPtr& run : runs)
+      run = KeepMetrics(source_, first = {run}).ok() ? first[0] : std::make_shared<const Run>();
+    return runs;
   }
 
   absl::Status CheckLoadsOfBase(Deadline deadline) const {
@@ -211,7 +234,7 @@ class BenchmarkPairs final : public Sampler {
     if (!plan_.strays || plan_.strays->is_idle() || !base || base->benchmarks().empty())
       return absl::OkStatus();
     return plan_.strays->Check(
-        [&] { base->Observe(TheClock(), base->benchmarks()[0].name, {deadline}).IgnoreError(); });
+        [&] { base->Observe(TheClock(), {&base->benchmarks()[0].name, 1}, {deadline}); });
   }
 
   // A benchmark that fails in the baseline cannot be judged. If all do, there is no baseline.
@@ -219,171 +242,280 @@ class BenchmarkPairs final : public Sampler {
     if (!suites_[kBaseline]) return;
     baseline_.failure = Message(suites_[kBaseline]->CheckAnyResult());
     if (!has_baseline()) return;
-    for (const Paired& paired : benchmarks_) {
-      if (paired.Has(kCurrent) && paired.sides[kBaseline] != nullptr && !paired.Has(kBaseline))
-        paired.sides[kCurrent]->failure = Cat(kInBaseline, paired.sides[kBaseline]->failure);
+    for (PairedBenchmark& each : benchmarks_) {
+      if (each.side(kBaseline) != nullptr && !each.Has(kBaseline))
+        each.Fail(kBaseline, each.side(kBaseline)->failure);
     }
   }
 
-  Trial NewTrial(Paired& paired) {
-    return {&paired, random_() % 2, {random_() % kMostPadding, random_() % kMostPadding}};
-  }
-
-  absl::StatusOr<Observation> TimeSide(const Trial& trial, size_t side, int core,
-                                       Deadline deadline) const {
-    const Paired& paired = *trial.paired;
-    return suites_[side]->Observe(TheClock(), paired.any().name,
-                                  {deadline, core, paired.iterations, trial.padding[side]});
-  }
-  void RunInTurns(Trial& trial, Deadline deadline) const {
-    for (const size_t side : {trial.first, 1 - trial.first}) {
-      if (trial.paired->Has(side)) trial.samples[side] = TimeSide(trial, side, kAnyCore, deadline);
-    }
-  }
-  void RunTogether(Trial& trial, int core, Deadline deadline) const {
-    trial.samples =
-        BothAtOnce(trial.first, [&](size_t side) { return TimeSide(trial, side, core, deadline); });
-  }
-
-  // Runs each side alone, to see whether they may share a core.
-  absl::Status Probe(Paired& paired, Deadline deadline) {
-    std::array<std::vector<Conduct>, 2> alone;
-    for (int probe = 0; probe < kMostProbes; ++probe) {
-      Trial trial = NewTrial(paired);
-      RunInTurns(trial, deadline);
-      for (const size_t side : {kBaseline, kCurrent}) {
-        if (!paired.Has(side)) continue;
-        if (probe > 0 && absl::IsDeadlineExceeded(trial.samples[side].status()))
-          return absl::OkStatus();
-        RETURN_IF_ERROR(NoteFailure(trial.samples[side].status(), *paired.sides[side]));
-        if (!trial.samples[side].ok()) continue;
-        paired.sides[side]->samples = {trial.samples[side]->run};
-        alone[side].push_back(trial.samples[side]->conduct);
+  void AddTrials(const Members& members, const Instrument& instrument, const Conditions& conditions,
+                 std::vector<Trial>& trials) {
+    const bool is_timing =
+        &instrument == &TheClock() && conditions.purpose == Conditions::Purpose::kSample;
+    const auto key = [&](const PairedBenchmark* each) {
+      const Traits& traits = each->any().traits;
+      if (traits.batch.empty() || !instrument.TakesBatches(traits)) return std::string();
+      return Cat(traits.batch, each->sharing() == Sharing::kTogether ? "+" : "-",
+                 each->keeps_own_length() ? "+" : "-");
+    };
+    for (Members& batch : InBatches(members, key)) {
+      const PairedBenchmark& first = *batch[0];
+      Trial trial = {std::move(batch), &instrument,
+                     conditions,       Trial::Seating::kAnyCore,
+                     random_() % 2,    {random_() % kMostJitter, random_() % kMostJitter}};
+      if (is_timing) {
+        trial.seating = first.sharing() == Sharing::kTogether ? Trial::Seating::kOneCore
+                                                              : Trial::Seating::kWholeMachine;
+        trial.conditions.at_own_length |= first.keeps_own_length();
+        trial.conditions.mostly_waits = first.mostly_waits();
       }
-      if (!paired.is_whole()) break;
-      if (probe == 0)
-        paired.iterations =
-            std::min(trial.samples[kBaseline]->iterations, trial.samples[kCurrent]->iterations);
-      paired.process_wall = alone[kCurrent].back().process_wall;
-      if (source_.together && !options_.in_turns)
-        paired.sharing = SharingFor(alone[kBaseline], alone[kCurrent]);
-      if (paired.sharing != Sharing::kWaits) break;
+      if (conditions.purpose != Conditions::Purpose::kConduct)
+        trial.conditions.iterations = first.IterationsAt(trial.conditions.at_own_length);
+      trials.push_back(std::move(trial));
+    }
+  }
+
+  // Observes the members once, several at a time. What fails that way may have met another copy of
+  // its program, so it is tried again alone. What the deadline cuts short is not passed on.
+  absl::Status Sweep(std::string_view activity, const Members& members,
+                     const Instrument& instrument, const Conditions& conditions,
+                     const std::function<absl::Status(PairedBenchmark&, const Pair&)>& take) {
+    std::vector<Trial> trials;
+    AddTrials(members, instrument, conditions, trials);
+    const Clock::time_point start = Clock::now();
+    const size_t at_once = 8 * workers();
+    for (size_t done = 0; done < trials.size(); done += at_once) {
+      if (done > 0) {
+        const Seconds left =
+            (Clock::now() - start) * (trials.size() - done) / done + TimeStillNeeded();
+        progress_.Update(absl::StrFormat("%s %d of %d in %s; at least %s left", activity, done,
+                                         trials.size(), source_.name, RoughTime(left.count())));
+      }
+      const std::span<Trial> some =
+          std::span(trials).subspan(done, std::min(at_once, trials.size() - done));
+      RunTrials(some, suites_, workers());
+      for (Trial& trial : some) {
+        if (workers() > 1 && some.size() > 1 && std::ranges::any_of(trial.pairs, HasFailed))
+          RunTrials({&trial, 1}, suites_, 1);
+        for (size_t i = 0; i < trial.members.size(); ++i)
+          RETURN_IF_ERROR(take(*trial.members[i], trial.pairs[i]));
+        NoteLength(trial);
+      }
     }
     return absl::OkStatus();
+  }
+
+  static bool HasFailed(const Pair& pair) {
+    return std::ranges::any_of(
+        pair, [](const auto& side) { return !side.ok() && !IsCutShort(side.status()); });
+  }
+
+  // Whether both sides ran to their end. Only an interrupt is an error.
+  absl::StatusOr<bool> IsWhole(const Pair& pair) {
+    for (const absl::StatusOr<Observation>& side : pair) {
+      if (absl::IsCancelled(side.status())) return side.status();
+    }
+    const bool is_cut = IsCutShort(pair[kBaseline].status()) || IsCutShort(pair[kCurrent].status());
+    is_late_ |= is_cut;
+    return !is_cut;
+  }
+
+  void NoteLength(const Trial& trial) {
+    if (trial.instrument != &TheClock() || is_late_) return;
+    for (const PairedBenchmark* each : trial.members)
+      longest_[each] = std::max({longest_[each], trial.took[kBaseline], trial.took[kCurrent]});
+  }
+
+  absl::Status ProbeAll(Deadline deadline) {
+    const auto take = [&](PairedBenchmark& each, const Pair& pair) -> absl::Status {
+      ASSIGN_OR_RETURN(const bool is_whole, IsWhole(pair));
+      if (is_whole) each.TakeProbe(pair);
+      return absl::OkStatus();
+    };
+    for (Members due; !is_late_ && !(due = Where(&PairedBenchmark::needs_probe)).empty();)
+      RETURN_IF_ERROR(Sweep("a first look at", due, TheClock(),
+                            {deadline, Conditions::Purpose::kConduct}, take));
+    return absl::OkStatus();
+  }
+
+  absl::Status TakeCounts(const Count& count, const Members& members, Deadline deadline) {
+    return Sweep(Cat("counting ", count.instrument->name(), " of"), members, *count.instrument,
+                 {deadline}, [&](PairedBenchmark& each, const Pair& pair) -> absl::Status {
+                   ASSIGN_OR_RETURN(const bool is_whole, IsWhole(pair));
+                   if (!is_whole && CountsOf(each, *count.instrument) == 0)
+                     uncounted_.insert(&each);
+                   if (is_whole) ++attempts_[{&each, count.instrument}];
+                   if (is_whole) each.TakeCount(count, pair);
+                   return absl::OkStatus();
+                 });
+  }
+
+  absl::Status CountAll(const Count& count, Deadline deadline) {
+    const Instrument& instrument = *count.instrument;
+    const auto is_due = [&](const PairedBenchmark& each) {
+      return IsWorthTaking(count, each.any());
+    };
+    RETURN_IF_ERROR(TakeCounts(count, Where(is_due), deadline));
+    if (instrument.repeats_exactly()) return absl::OkStatus();
+    for (size_t round = 1; round < kCountsOfADifference; ++round) {
+      RETURN_IF_ERROR(TakeCounts(count, Where([&](const PairedBenchmark& each) {
+                                   return is_due(each) &&
+                                          !each.any().IsTimedWith(instrument.metrics()[0]) &&
+                                          CountsMore(each, instrument, true);
+                                 }),
+                                 deadline));
+    }
+    const Members grown = Where([&](const PairedBenchmark& each) {
+      return is_due(each) && CountsMore(each, instrument, false);
+    });
+    return Sweep("finding what allocates in", grown, instrument,
+                 {deadline, Conditions::Purpose::kCauses},
+                 [](PairedBenchmark& each, const Pair& pair) {
+                   for (const size_t side : {kBaseline, kCurrent}) {
+                     if (pair[side].ok() && pair[side]->run)
+                       each.side(side)->explanations.push_back(pair[side]->run);
+                   }
+                   return absl::OkStatus();
+                 });
+  }
+
+  bool NeedsCount(const PairedBenchmark& benchmark, const Count& count, const Agenda& agenda) {
+    const auto open = agenda.unsettled.find(benchmark.any().name);
+    const auto is_open = [&](std::string_view metric) {
+      return open->second.metrics.contains(metric) && !benchmark.any().IsTimedWith(metric);
+    };
+    return open != agenda.unsettled.end() && !count.instrument->repeats_exactly() &&
+           attempts_[{&benchmark, count.instrument}] < kMostCounts &&
+           std::ranges::any_of(count.instrument->metrics(), is_open);
   }
 
   // How many pairs a benchmark gets in this round. One that is on one side only may have been
   // renamed, so all such are measured if any is in doubt.
-  size_t PairsWanted(const Paired& paired, const Agenda& agenda, bool one_sided_in_doubt) const {
-    const auto open = agenda.unsettled.find(paired.any().name);
-    const size_t batch = 1 + paired.pairs() / 32;
-    if (!paired.any().failure.empty() || paired.pairs() >= kMostPairs) return 0;
+  size_t PairsWanted(const PairedBenchmark& benchmark, const Agenda& agenda) const {
+    const size_t pairs = benchmark.pairs();
+    const size_t batch = 1 + pairs / 32;
+    if (benchmark.needs_pair_before_check()) return 1;
+    if (pairs >= (agenda.has_verdict ? std::min(kMostPairsAfterVerdict, plan_.most_pairs)
+                                     : plan_.most_pairs))
+      return 0;
     if (plan_.in_step && !agenda.unsettled.empty()) return batch;
-    if (!paired.is_whole()) return one_sided_in_doubt ? batch : 0;
-    if (open == agenda.unsettled.end()) return paired.pairs() < plan_.least_pairs ? 1 : 0;
-    return open->second ? std::max(batch, kPairsForASuspect) : batch;
+    const auto is_open = [&](const PairedBenchmark& each) {
+      const auto open = agenda.unsettled.find(each.any().name);
+      return open != agenda.unsettled.end() &&
+             std::ranges::any_of(open->second.metrics, [&](const std::string& metric) {
+               return each.any().IsTimedWith(metric);
+             });
+    };
+    if (!benchmark.is_whole())
+      return std::ranges::any_of(
+                 benchmarks_,
+                 [&](const PairedBenchmark& each) { return !each.is_whole() && is_open(each); })
+                 ? batch
+                 : 0;
+    if (!is_open(benchmark)) return pairs < plan_.least_pairs ? 1 : 0;
+    const bool is_brief = !benchmark.keeps_own_length() && benchmark.any().traits.batch.empty();
+    return is_brief && agenda.unsettled.find(benchmark.any().name)->second.is_suspect
+               ? std::max(batch, kPairsForASuspect)
+               : batch;
   }
 
   // The most suspect come first, in case time runs out.
-  std::vector<Trial> PlanRound(const Agenda& agenda) {
-    const bool one_sided = std::ranges::any_of(benchmarks_, [&](const Paired& paired) {
-      return !paired.is_whole() && agenda.unsettled.contains(paired.any().name);
-    });
-    std::multimap<size_t, Paired*, std::greater<>> wanted;
-    for (Paired& paired : benchmarks_)
-      wanted.emplace(PairsWanted(paired, agenda, one_sided), &paired);
-    std::vector<Trial> trials;
-    for (const auto& [count, paired] : wanted) {
-      for (size_t i = 0; i < count; ++i) trials.push_back(NewTrial(*paired));
+  std::vector<Trial> PlanPairs(const Agenda& agenda, const Members& checks, Deadline deadline) {
+    std::vector<Members> layers;
+    for (PairedBenchmark* each :
+         Where([&](const PairedBenchmark& one) { return std::ranges::count(checks, &one) == 0; })) {
+      const size_t wanted = PairsWanted(*each, agenda);
+      layers.resize(std::max(layers.size(), wanted));
+      for (size_t i = 0; i < wanted; ++i) layers[i].push_back(each);
     }
+    std::vector<Trial> trials;
+    for (const Members& layer : std::views::reverse(layers))
+      AddTrials(layer, TheClock(), {deadline}, trials);
+    // A process costs much where there are batches, so a core that would stand idle takes another
+    // pair.
+    for (size_t i = 0;
+         !layers.empty() && checks.empty() && i < workers() && trials.size() < workers(); ++i)
+      AddTrials(layers[0], TheClock(), {deadline}, trials);
+    AddTrials(checks, TheClock(), {.deadline = deadline, .at_own_length = true}, trials);
     return trials;
   }
 
-  absl::Status Record(Trial& trial, bool together) {
-    Paired& paired = *trial.paired;
-    absl::Status status = trial.samples[kCurrent].status();
-    status.Update(trial.samples[kBaseline].status());
-    if (IsCutShort(status)) return absl::IsCancelled(status) ? status : absl::OkStatus();
-    if (together && paired.sharing != Sharing::kTogether) return absl::OkStatus();
-    if (!status.ok() && !together) {
-      Observed& blamed = *paired.sides[paired.sides[kCurrent] != nullptr ? kCurrent : kBaseline];
-      blamed.failure = Cat(trial.samples[kCurrent].ok() ? kInBaseline : "", Message(status));
-      return absl::OkStatus();
+  absl::Status RecordPairs(const Trial& trial) {
+    const bool together = trial.seating == Trial::Seating::kOneCore;
+    for (size_t i = 0; i < trial.members.size(); ++i) {
+      PairedBenchmark& each = *trial.members[i];
+      const bool is_check = trial.conditions.at_own_length && each.needs_check();
+      ASSIGN_OR_RETURN(const bool is_whole, IsWhole(trial.pairs[i]));
+      if (is_whole && each.is_sound())
+        is_check ? each.TakeCheck(trial.pairs[i], together)
+                 : each.TakePair(trial.pairs[i], together);
+      if (is_whole && is_check) {
+        time_of_checks_ += trial.took[kCurrent] / trial.members.size();
+        ++checks_;
+      }
+      if (!is_whole && !is_check) NoteHang(trial, i);
     }
-    if (!status.ok()) {
-      paired.sharing = Sharing::kCollides;
-      paired.has_only_probe = true;
-      return absl::OkStatus();
-    }
-    const bool replaces = std::exchange(paired.has_only_probe, false);
-    for (const size_t side : {kBaseline, kCurrent}) {
-      if (!paired.Has(side)) continue;
-      if (replaces) paired.sides[side]->samples.clear();
-      Run sample = *trial.samples[side]->run;
-      if (together) UseCpuTime(sample);
-      paired.sides[side]->samples.push_back(std::make_shared<const Run>(std::move(sample)));
-    }
+    NoteLength(trial);
     return absl::OkStatus();
   }
 
-  absl::StatusOr<RunPtr> Simulate(const Paired& paired, size_t side, Deadline deadline) const {
-    RETURN_IF_ERROR(Simulator().CheckInstalled());
-    // A loop can be cut short, but a whole process cannot.
-    const Seconds expected(kSimulationSlowdown * paired.process_wall / 1e9);
-    if (paired.traits.loop == Traits::Loop::kProcess &&
-        (expected > kLongestSimulation || After(expected) > deadline))
-      return Error("counting it would take too long");
-    const absl::StatusOr<Observation> simulation =
-        suites_[side]->Observe(Simulator(), paired.any().name, {deadline});
-    if (absl::IsCancelled(simulation.status())) return simulation.status();
-    if (simulation.ok() && simulation->run) return simulation->run;
-    return Error("when counted, it %s",
-                 simulation.ok() ? simulation->why_none : Message(simulation.status()));
+  void NoteHang(const Trial& trial, size_t member) {
+    PairedBenchmark& each = *trial.members[member];
+    for (const size_t side : {kCurrent, kBaseline}) {
+      if (!trial.pairs[member][side].ok() && HasHung(trial.took[side], longest_[&each]))
+        each.Fail(side, "hangs: it ended before, but did not within the budget this time");
+    }
   }
 
-  // Only a CPU time can be put down to placement.
-  absl::Status CompareWork(Paired& paired, const absl::StatusOr<RunPtr>& baseline,
-                           const absl::StatusOr<RunPtr>& current, Deadline deadline) {
-    RETURN_IF_ERROR(current.status());
-    RETURN_IF_ERROR(baseline.status());
-    const Values instructions = {ValueOf(**baseline, kInstructions),
-                                 ValueOf(**current, kInstructions)};
-    // Counts that are only nearly exact would name functions by their noise.
-    if (std::abs(instructions.gain()) >= instructions.baseline * paired.traits.tolerance / 100) {
-      paired.sides[kBaseline]->simulation = *baseline;
-      paired.sides[kCurrent]->simulation = *current;
+  void RemarkOnBudget(Seconds spent, Remarks& remarks) const {
+    std::vector<std::string> left;
+    size_t reached = 0;
+    for (const PairedBenchmark& each : benchmarks_) {
+      reached += each.any().is_reached() ? 1 : 0;
+      if (each.is_sound() && (!each.any().is_reached() || uncounted_.contains(&each) ||
+                              (plan_.instruments.times && each.needs_check())))
+        left.push_back(each.any().name);
     }
-    if (paired.sharing != Sharing::kTogether) {
-      if (instructions.current < instructions.baseline * kMostForNoMoreWork)
-        warnings_.push_back(Cat(paired.any().name,
-                                " runs no more instructions than before, but ran in turns, so code "
-                                "placement is neither ruled out nor an excuse"));
-      return absl::OkStatus();
-    }
-    double time = HUGE_VAL;
-    for (const RunPtr& sample : paired.sides[kBaseline]->samples)
-      time = std::min(time, ValueOf(*sample, kCpuTime));
-    ASSIGN_OR_RETURN(const bool is_same, IsSameWork(**baseline, **current, time, deadline));
-    if (is_same) baseline_.same_work.insert(paired.any().name);
-    return absl::OkStatus();
+    if (left.empty()) return;
+    // A first look is followed by several pairs.
+    const Seconds enough =
+        (reached < size() ? 5 * spent * size() / reached : 1.5 * spent) + 2 * TimeStillNeeded();
+    remarks.errors.push_back(absl::StrFormat(
+        "source %s was not measured within the budget: of its %s, %d had a first look and %d were "
+        "finished, but not %s. "
+        "Unless one hangs, --budget %.0fm should do; --shard spreads the work over several jobs",
+        Quoted(source_.name), Counted(size(), "benchmark"), reached, size() - left.size(), left[0],
+        std::ceil(enough.count() / 60)));
   }
 
   const Source& source_;
   PairedBaseline baseline_;
   BenchmarkPlan plan_;
-  const MeasureOptions& options_;
-  std::array<std::optional<Suite>, 2> suites_;
-  std::vector<Paired> benchmarks_;
-  std::map<std::string, std::vector<std::string>> uncounted_;  // Names, by reason.
-  std::vector<std::string> warnings_;
+  Progress& progress_;
+  Suites suites_;
+  std::vector<PairedBenchmark> benchmarks_;
+  Simulations simulations_;
+  std::map<const PairedBenchmark*, Seconds> longest_;  // Of its processes that ended.
+  std::map<std::pair<const PairedBenchmark*, const Instrument*>, size_t> attempts_;
+  std::set<const PairedBenchmark*> uncounted_;  // For want of time.
+  Seconds time_of_checks_{};
+  size_t checks_ = 0;
+  bool is_late_ = false;
   std::mt19937 random_{std::random_device()()};
 };
 
 }  // namespace
 
-std::unique_ptr<Sampler> MakeBenchmarkPairs(const Source& source, PairedBaseline baseline,
-                                            BenchmarkPlan plan, const MeasureOptions& options) {
-  return std::make_unique<BenchmarkPairs>(source, std::move(baseline), std::move(plan), options);
+absl::StatusOr<std::unique_ptr<Sampler>> MakeBenchmarkPairs(const Source& source,
+                                                            PairedBaseline baseline,
+                                                            BenchmarkPlan plan,
+                                                            const MeasureOptions& options,
+                                                            Progress& progress) {
+  auto pairs =
+      std::make_unique<BenchmarkPairs>(source, std::move(baseline), std::move(plan), progress);
+  progress.Set(Cat("listing the benchmarks of ", source.name));
+  RETURN_IF_ERROR(pairs->Open(options));
+  return pairs;
 }
 
 }  // namespace noworse

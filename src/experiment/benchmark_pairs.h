@@ -7,9 +7,10 @@
 #include "experiment/sampler.h"
 #include "experiment/stray_loads.h"
 #include "harness/program.h"
+#include "io/progress.h"
 #include "sources/options.h"
 
-// Samples pairs of a source whose programs noworse measures itself, one benchmark at a time.
+// Samples pairs of a source whose programs noworse measures itself.
 namespace noworse {
 
 struct BenchmarkPlan {
@@ -18,12 +19,16 @@ struct BenchmarkPlan {
   int jobs = 1;
   bool in_step = false;  // Every benchmark gets as many pairs, as an aggregate of them needs.
   size_t least_pairs = 1;
+  size_t most_pairs = kMostPairs;
   std::optional<StrayLoads> strays;
 };
 
-// `baseline` has no runs yet. Once it has a failure, the current side goes on alone. The source and
-// the options must outlive the result.
-std::unique_ptr<Sampler> MakeBenchmarkPairs(const Source& source, PairedBaseline baseline,
-                                            BenchmarkPlan plan, const MeasureOptions& options);
+// It lists the benchmarks at once. `baseline` has no runs yet. Once it has a failure, the current
+// side goes on alone. What the references lead to must outlive the result.
+absl::StatusOr<std::unique_ptr<Sampler>> MakeBenchmarkPairs(const Source& source,
+                                                            PairedBaseline baseline,
+                                                            BenchmarkPlan plan,
+                                                            const MeasureOptions& options,
+                                                            Progress& progress);
 
 }  // namespace noworse

@@ -9,12 +9,14 @@ namespace {
 // Timing stops this much before the budget's end, so that a late failure can still be counted.
 constexpr double kPartForCounting = 0.15;
 constexpr Seconds kMostForCounting = std::chrono::seconds(20);
-constexpr Seconds kBetweenAnnouncements = std::chrono::seconds(20);
 
 std::map<std::string, Agenda> AgendasOf(const Judgement& judgement) {
   std::map<std::string, Agenda> all;
   const std::vector<Outcome>& outcomes = judgement.decision.outcomes;
   const bool any_fails = std::ranges::count(outcomes, Status::kFail, &Outcome::status) > 0;
+  const bool has_verdict = std::ranges::any_of(outcomes, [](const Outcome& outcome) {
+    return outcome.status == Status::kFail && !outcome.is_unsettled();
+  });
   for (const Outcome& outcome : outcomes) {
     const Violation& violation = *outcome.violation;
     if (outcome.status == Status::kInconclusive && !any_fails)
@@ -22,8 +24,11 @@ std::map<std::string, Agenda> AgendasOf(const Judgement& judgement) {
     if (violation.evidence.basis != Basis::kPairs) continue;
     Agenda& agenda = all[outcome.source()];
     const std::string name((*outcome.check->comparison)[violation.item].name);
-    if (outcome.is_unsettled())
-      agenda.unsettled[name] |= violation.limit->IsCrossed(violation.evidence);
+    agenda.has_verdict = has_verdict;
+    if (outcome.is_unsettled()) {
+      agenda.unsettled[name].metrics.insert(outcome.check->table->metric().name);
+      agenda.unsettled[name].is_suspect |= violation.limit->IsCrossed(violation.evidence);
+    }
     if (outcome.found <= Status::kWarn && outcome.check->table->metric().unit == kNanoseconds)
       agenda.slower.insert(name);
   }
@@ -60,7 +65,7 @@ class Experiment {
                            : Cat(", which left ", Counted(Unsettled(), "series", "series"),
                                  " not clear of a limit")));
     }
-    for (const SampledSides& each : sampled_) each.sampler->Remark(remarks);
+    for (const SampledSides& each : sampled_) each.sampler->Remark(Clock::now() - start_, remarks);
     return remarks;
   }
 
@@ -75,7 +80,7 @@ class Experiment {
       did_some |= counted;
     }
     if (did_some) return true;
-    if (Unsettled() > 0) Tell();
+    Tell();
     for (const auto& [sampler, sides] : sampled_) {
       ASSIGN_OR_RETURN(const bool measured,
                        sampler->MeasureMore(agendas_[sides->source], end_of_timing_));
@@ -85,11 +90,15 @@ class Experiment {
   }
 
   void Tell() {
-    const std::string state = Cat("after ", Counted(Pairs(), "pair"), ", ",
-                                  Counted(Unsettled(), "series is", "series are"), " not settled");
-    if (Clock::now() - announced_ < kBetweenAnnouncements) return progress_.Set(state);
-    progress_.Announce(state);
-    announced_ = Clock::now();
+    Seconds needed{};
+    for (const SampledSides& each : sampled_) needed += each.sampler->TimeStillNeeded();
+    const double most = Seconds(end_ - Clock::now()).count();
+    if ((Unsettled() == 0 && needed.count() == 0) || most <= 0) return;
+    progress_.Update(
+        Cat("after ", Counted(Pairs(), "pair"), ", ", WithThousands(Unsettled()), " not settled; ",
+            needed.count() > 0 && needed.count() < most ? Cat(RoughTime(needed.count()), " to ")
+                                                        : "at most ",
+            RoughTime(most), " left"));
   }
 
   size_t Pairs() const {
@@ -106,7 +115,6 @@ class Experiment {
   std::span<const SampledSides> sampled_;
   Progress& progress_;
   Clock::time_point start_ = Clock::now();
-  Clock::time_point announced_ = start_;
   Deadline end_;
   Deadline end_of_timing_;
   std::map<std::string, Agenda> agendas_;
@@ -115,8 +123,11 @@ class Experiment {
 }  // namespace
 
 absl::StatusOr<Remarks> RunExperiment(std::span<const SampledSides> sampled,
-                                      const JudgeSoFar& judge, Seconds budget, Progress& progress) {
-  return Experiment(sampled, budget, progress).Run(judge);
+                                      const JudgeSoFar& judge, const MeasureOptions& options,
+                                      Progress& progress) {
+  size_t benchmarks = 0;
+  for (const SampledSides& each : sampled) benchmarks += each.sampler->size();
+  return Experiment(sampled, options.BudgetFor(benchmarks), progress).Run(judge);
 }
 
 }  // namespace noworse

@@ -3,7 +3,6 @@
 #include <random>
 
 #include "base/text.h"
-#include "experiment/sharing.h"
 #include "model/combine.h"
 #include "sources/make.h"
 
@@ -15,6 +14,21 @@ constexpr size_t kLeastBenchmarkPairs = 3;
 
 bool Varies(const Column& column) {
   return column.metric.noisy || column.metric.policy().is_workload;
+}
+
+// Two programs on one core stretch each other's wall time, so the CPU time stands for it. Returns
+// whether the run had one.
+bool UseCpuTime(Run& run) {
+  const auto named = [&](std::string_view name) {
+    return std::ranges::find(run.columns, name, [](const Column& column) -> std::string_view {
+      return column.metric.name;
+    });
+  };
+  const auto wall = named(kTime);
+  const auto cpu = named(kCpuTime);
+  if (wall == run.columns.end() || cpu == run.columns.end()) return wall == run.columns.end();
+  *wall = {wall->metric, cpu->values, cpu->samples, cpu->sample_starts};
+  return true;
 }
 
 class FilePairs final : public Sampler {
@@ -45,7 +59,12 @@ class FilePairs final : public Sampler {
     const size_t before = pairs_;
     while (pairs_ <= before + before / 8 && pairs_ < kMostPairs &&
            Clock::now() + quickest_ < deadline) {
+      const Clock::time_point start = Clock::now();
       const absl::Status status = MeasurePair(deadline);
+      if (absl::IsDeadlineExceeded(status) && HasHung(Clock::now() - start, slowest_))
+        return Error(
+            "%s`run` of source %s hangs: it ended before, but did not within the budget this time",
+            source_.place.Prefix(), Quoted(source_.name));
       if (absl::IsDeadlineExceeded(status)) break;
       RETURN_IF_ERROR(status);
     }
@@ -62,7 +81,7 @@ class FilePairs final : public Sampler {
 
   size_t pair_count() const override { return pairs_; }
 
-  void Remark(Remarks& remarks) const override {
+  void Remark(Seconds /*spent*/, Remarks& remarks) const override {
     if (together())
       remarks.notes.push_back(
           Cat(source_.name, ": both sides ran at once on one core, so `time` is CPU time"));
@@ -113,6 +132,7 @@ class FilePairs final : public Sampler {
     if (IsCutShort(sides[kBaseline].status())) return sides[kBaseline].status();
     if (!sides[kBaseline].ok()) baseline_.failure = Message(sides[kBaseline].status());
     AddPair(sides[kBaseline].value_or(std::vector<RunPtr>()), *sides[kCurrent]);
+    slowest_ = std::max(slowest_, Clock::now() - start);
     quickest_ = pairs_++ == 0 ? Clock::now() - start : std::min(quickest_, Clock::now() - start);
     return absl::OkStatus();
   }
@@ -134,6 +154,7 @@ class FilePairs final : public Sampler {
   size_t pairs_ = 0;
   size_t first_ = kBaseline;
   Clock::duration quickest_{};
+  Clock::duration slowest_{};
   std::mt19937 random_{std::random_device()()};
 };
 

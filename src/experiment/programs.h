@@ -18,9 +18,10 @@ struct ComparedPrograms {
   Remarks remarks;
 };
 
-// Measures until the rules, which are for kSourceOfPrograms, are settled.
+// Measures until the rules, which are for kSourceOfPrograms, are settled. Unless it `gates`, it
+// stops sooner.
 absl::StatusOr<ComparedPrograms> ComparePrograms(const std::array<std::string, 2>& lines,
-                                                 std::span<const Rule> rules,
+                                                 std::span<const Rule> rules, bool gates,
                                                  const MeasureOptions& options, int jobs,
                                                  Progress& progress);
 

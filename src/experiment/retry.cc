@@ -28,7 +28,8 @@ class Repeats final : public Sampler {
               "--retry cannot measure again: what is inconclusive has no `run` or `measure`");
       return false;
     }
-    const auto more = MakeSource(source_, workspace_, making_, warnings_, making_.measuring.budget);
+    const auto more = MakeSource(source_, workspace_, making_, warnings_,
+                                 making_.measuring.BudgetFor(runs_[0]->rows.size()));
     if (absl::IsDeadlineExceeded(more.status()))
       return Error(
           "--retry: source %s was not measured within the budget; it hangs, or needs a longer "
@@ -44,7 +45,9 @@ class Repeats final : public Sampler {
     return absl::OkStatus();
   }
 
-  void Remark(Remarks& remarks) const override { remarks.Add({.warnings = warnings_}); }
+  void Remark(Seconds /*spent*/, Remarks& remarks) const override {
+    remarks.Add({.warnings = warnings_});
+  }
 
  private:
   const Source& source_;
@@ -59,15 +62,14 @@ class Repeats final : public Sampler {
 
 absl::Status Retry(const Gate& gate, int most_attempts, Workspace& workspace,
                    const MeasureOptions& options, Progress& progress, GateInput& input) {
-  const Making making = {gate.config(), gate.options().input, options};
+  const Making making = {gate.config(), gate.options().input, options, progress};
   std::vector<SampledSides> sampled;
   sampled.reserve(input.sources.size());
   for (GatedSource& gated : input.sources)
     sampled.push_back(
         {std::make_unique<Repeats>(gated, most_attempts, workspace, making), &gated.sides});
-  ASSIGN_OR_RETURN(
-      const Remarks remarks,
-      RunExperiment(sampled, [&] { return gate.Judge(input); }, options.budget, progress));
+  ASSIGN_OR_RETURN(const Remarks remarks,
+                   RunExperiment(sampled, [&] { return gate.Judge(input); }, options, progress));
   input.remarks.Add(remarks);
   return absl::OkStatus();
 }

@@ -21,20 +21,25 @@ inline constexpr size_t kMostPairs = 4000;
 
 // What the verdict so far leaves to be done for a source.
 struct Agenda {
-  // The paired series that more pairs could settle, by name, with whether each looks past its
-  // limit.
-  std::map<std::string, bool, std::less<>> unsettled;
-  Names slower;  // The paired benchmarks whose time fails or warns.
+  struct Unsettled {
+    Names metrics;
+    bool is_suspect = false;  // One of them looks past its limit.
+  };
+  std::map<std::string, Unsettled, std::less<>>
+      unsettled;  // What more pairs could settle, by name.
+  Names slower;   // The paired benchmarks whose time fails or warns.
   // The source is inconclusive, and no source fails, so it stands between the gate and a verdict.
   bool holds_up_verdict = false;
+  bool has_verdict = false;  // Something has failed beyond doubt, so nothing else can change that.
 };
 
-// Time running out is an error only in Start().
 class Sampler {
  public:
   virtual ~Sampler() = default;
 
-  // Measures everything once.
+  // How many benchmarks the default budget is to allow for.
+  virtual size_t size() const { return 0; }
+  // Measures everything once, or as much as there is time for. Having nothing by then is an error.
   virtual absl::Status Start(Deadline deadline) = 0;
 
   // Both return whether there was anything to do.
@@ -48,8 +53,16 @@ class Sampler {
   virtual absl::Status Update(Sides& sides) const = 0;
 
   virtual size_t pair_count() const { return 0; }
-  virtual void Remark(Remarks& remarks) const = 0;
+  // About how much longer it needs for what must be done, whatever is settled.
+  virtual Seconds TimeStillNeeded() const { return {}; }
+  // `spent` is all the time that the experiment took.
+  virtual void Remark(Seconds spent, Remarks& remarks) const = 0;
 };
+
+// Whether a job that was stopped had hung, given how long the same job took before.
+inline bool HasHung(Seconds took, Seconds usual) {
+  return took > 8 * usual + std::chrono::seconds(1);
+}
 
 // Calls `measure` for both sides at once, starting with `first`.
 template <typename Measure>

@@ -67,11 +67,12 @@ absl::Status MeasureInPairs(std::span<GatedSource* const> doubted, Workspaces wo
     ASSIGN_OR_RETURN(PairedBaseline baseline, workspaces.SetUp(*gated->source, progress));
     gated->pairs =
         Sides{.source = gated->sides.source, .rename = gated->sides.rename, .partial = true};
-    sampled.push_back({workspaces.SamplerOf(*gated->source, std::move(baseline)), &*gated->pairs});
+    ASSIGN_OR_RETURN(auto sampler,
+                     workspaces.SamplerOf(*gated->source, std::move(baseline), progress));
+    sampled.push_back({std::move(sampler), &*gated->pairs});
   }
-  ASSIGN_OR_RETURN(
-      Remarks remarks,
-      RunExperiment(sampled, [&] { return gate.Judge(input); }, options.budget, progress));
+  ASSIGN_OR_RETURN(Remarks remarks,
+                   RunExperiment(sampled, [&] { return gate.Judge(input); }, options, progress));
   for (const SampledSides& each : sampled) RemarkOnUnsettled(gate, *each.sides, remarks);
   remarks.checkouts = workspaces.Checkouts();
   input.remarks.Add(remarks);

@@ -9,6 +9,8 @@ constexpr double kMostIdle = 0.1;
 constexpr double kMostAddedIdle = 0.01;
 constexpr double kWaitsByChance = 4;
 constexpr double kMostParallel = 0.05;
+constexpr double kMostUntimed = 0.1;
+constexpr double kMostChangeInUntimed = 0.04;
 
 }  // namespace
 
@@ -23,23 +25,15 @@ Sharing SharingFor(std::span<const Conduct> baseline, std::span<const Conduct> c
     return std::ranges::min(side, {}, &Conduct::waits).waits;
   };
   if (std::max(parallel(baseline), parallel(current)) > kMostParallel) return Sharing::kParallel;
+  const double untimed_before = baseline.back().untimed;
+  const double untimed_now = current.back().untimed;
+  if (std::max(untimed_before, untimed_now) > kMostUntimed ||
+      std::abs(untimed_now - untimed_before) > kMostChangeInUntimed)
+    return Sharing::kPauses;
   const bool waits_more = idle(current) - idle(baseline) > kMostAddedIdle ||
                           waits(current) > 2 * waits(baseline) + kWaitsByChance;
   return waits_more || std::max(idle(baseline), idle(current)) > kMostIdle ? Sharing::kWaits
                                                                            : Sharing::kTogether;
-}
-
-bool UseCpuTime(Run& run) {
-  const auto named = [&](std::string_view name) {
-    return std::ranges::find(run.columns, name, [](const Column& column) -> std::string_view {
-      return column.metric.name;
-    });
-  };
-  const auto wall = named(kTime);
-  const auto cpu = named(kCpuTime);
-  if (wall == run.columns.end() || cpu == run.columns.end()) return wall == run.columns.end();
-  *wall = {wall->metric, cpu->values, cpu->samples, cpu->sample_starts};
-  return true;
 }
 
 std::string_view ReasonFor(Sharing sharing) {
@@ -48,6 +42,10 @@ std::string_view ReasonFor(Sharing sharing) {
       return "a side waits";
     case Sharing::kParallel:
       return "a side uses several cores, or might on an idle machine";
+    case Sharing::kPauses:
+      return "a side works outside its timer, which its CPU time would include";
+    case Sharing::kOwnClock:
+      return "the program times itself";
     case Sharing::kCollides:
       return "a side failed beside the other";
     case Sharing::kRefused:

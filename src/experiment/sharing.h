@@ -10,15 +10,19 @@
 // and to lost parallelism.
 namespace noworse {
 
-enum class Sharing : uint8_t { kTogether, kWaits, kParallel, kCollides, kRefused };
+enum class Sharing : uint8_t {
+  kTogether,
+  kWaits,
+  kParallel,
+  kPauses,
+  kCollides,
+  kOwnClock,
+  kRefused
+};
 
 // Takes the conduct of each side when it ran alone, at least once. Noise only adds to
 // waiting, so more samples can turn kWaits into kTogether.
 Sharing SharingFor(std::span<const Conduct> baseline, std::span<const Conduct> current);
-
-// Two programs on one core stretch each other's wall time, so the CPU time stands for it. Returns
-// whether the run had one.
-bool UseCpuTime(Run& run);
 
 // Why the sides take turns, to follow "since".
 std::string_view ReasonFor(Sharing sharing);

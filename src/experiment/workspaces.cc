@@ -60,13 +60,14 @@ absl::StatusOr<PairedBaseline> Workspaces::SetUp(const Source& source, Progress&
   return PairedBaseline{{.commit = base.commit()}, "the base, measured here", Message(built)};
 }
 
-std::unique_ptr<Sampler> Workspaces::SamplerOf(const Source& source,
-                                               PairedBaseline baseline) const {
+absl::StatusOr<std::unique_ptr<Sampler>> Workspaces::SamplerOf(const Source& source,
+                                                               PairedBaseline baseline,
+                                                               Progress& progress) const {
   const InputOptions& input = gate.options().input;
   const std::string& line = source.measure.command;
   if (line.empty())
     return MakeFilePairs(source, std::move(baseline), {&base, &current},
-                         {gate.config(), input, options}, {source, base, current});
+                         {gate.config(), input, options, progress}, {source, base, current});
 
   const std::vector<Rule>& rules = gate.config().rules;
   const auto aggregates = [&](const Rule& rule) {
@@ -80,7 +81,7 @@ std::unique_ptr<Sampler> Workspaces::SamplerOf(const Source& source,
                              .jobs = input.jobs,
                              .in_step = std::ranges::any_of(rules, aggregates),
                              .strays = StrayLoads(source, base, current)},
-                            options);
+                            options, progress);
 }
 
 std::vector<std::string> Workspaces::Checkouts() const {

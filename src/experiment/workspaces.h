@@ -32,7 +32,8 @@ struct Workspaces {
   absl::StatusOr<PairedBaseline> SetUp(const Source& source, Progress& progress);
 
   // The sampler of a source that has `run` or `measure`. `baseline` is what SetUp() gave.
-  std::unique_ptr<Sampler> SamplerOf(const Source& source, PairedBaseline baseline) const;
+  absl::StatusOr<std::unique_ptr<Sampler>> SamplerOf(const Source& source, PairedBaseline baseline,
+                                                     Progress& progress) const;
 
   // The folders that are not the working tree.
   std::vector<std::string> Checkouts() const;

@@ -9,6 +9,7 @@
 #include "gate/waiver_flags.h"
 #include "git/event.h"
 #include "io/files.h"
+#include "model/shard_reports.h"
 #include "project/vanishing.h"
 #include "weakening/weakening.h"
 
@@ -18,6 +19,16 @@ namespace {
 bool LacksBaselineFor(const Rule& rule, const GatedSource& gated) {
   return rule.AppliesTo(gated.source->name) && rule.NeedsBaseline() &&
          (rule.against ? gated.against.at(*rule.against).empty() : gated.sides.records().empty());
+}
+
+// What the shard lacks may be another's, so it is not taken for removed.
+void NarrowToShard(const Run& shard, Sides& sides) {
+  sides.partial = true;
+  if (sides.records().empty()) return;
+  const Rows& known = sides.records().back().runs.back()->rows;
+  for (RowId row = 0; row < known.size(); ++row) sides.elsewhere.emplace(known.name(row));
+  for (RowId row = 0; row < shard.rows.size(); ++row)
+    sides.elsewhere.erase(std::string(shard.rows.name(row)));
 }
 
 std::vector<std::string> AlertsOn(const BaseFailures& failures) {
@@ -110,7 +121,10 @@ GateInput Gate::LoadStored(const Supply& supply, Progress& progress) const {
   });
   GateInput loaded = {.remarks = {.warnings = supply.warnings()}};
   for (size_t i = 0; i < sources_.size(); ++i) {
-    if (current[i].ok() && stored[i].ok() && !options_.input.partial) {
+    if (current[i].ok() && stored[i].ok() && !current[i]->front()->shard.empty()) {
+      loaded.shard = current[i]->front()->shard;
+      NarrowToShard(*current[i]->front(), stored[i]->sides);
+    } else if (current[i].ok() && stored[i].ok() && !options_.input.partial) {
       absl::Status whole = CheckHasAllNames(*sources_[i], *current[i]->front());
       whole.Update(
           CheckFindingsMayVanish(*project_, *sources_[i], stored[i]->sides.records(), *current[i]));
@@ -261,6 +275,8 @@ absl::StatusOr<Ruling> Gate::RuleOn(const GateInput& input, ExplainOptions optio
   Report report = Explain(judgement, options);
   if (project_->base()) report.base = project_->base()->commit;
   for (const Source* source : scope_.skipped) report.skipped_sources.push_back(source->name);
+  report.shard = input.shard;
+  if (!input.shard.empty()) report.notes.push_back(NoteOnShard(input.shard));
   report.policy_changes = std::move(weakenings.changes);
   AddRemarks(remarks, report);
   LocateFiles(input.sources, config().folder, report);

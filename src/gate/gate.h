@@ -43,6 +43,7 @@ struct GateInput {
   std::vector<GatedSource> sources;
   Remarks remarks;  // Its errors tell of the sources that could not be had.
   ChangeScope change;
+  std::string shard;  // As "2/4", if the benchmarks are shared with other jobs.
 };
 
 struct Ruling {

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 #include <algorithm>
+#include <set>
 
 #include "base/lazy.h"
 #include "base/text.h"
@@ -11,67 +12,85 @@
 namespace noworse {
 namespace {
 
-uint64_t FixedIterations(std::string_view name) {
-  uint64_t iterations = 0;
-  RE2::PartialMatch(name, R"(/iterations:(\d+))", &iterations);
-  return iterations;
+// The library writes a benchmark's settings into its name. 0 if it has no such setting.
+uint64_t SettingIn(std::string_view name, std::string_view key) {
+  uint64_t value = 0;
+  RE2::PartialMatch(name, Cat("/", key, R"(:(\d+))"), &value);
+  return value;
+}
+
+std::string WithoutDigits(std::string_view line) {
+  std::string text(line);
+  std::erase_if(text, IsDigit);
+  return text;
 }
 
 class GoogleBenchmark final : public Harness {
  public:
   using Harness::Harness;
 
-  // The library writes a benchmark's settings into its name.
   Traits TraitsOf(std::string_view name) const override {
-    return {.loop = Traits::Loop::kMarked,
-            .clocks = Contains(name, "/manual_time") ? Traits::Clocks::kManual
-                                                     : Traits::Clocks::kWallAndCpu,
-            .loop_start = "benchmark::State::StartKeepRunning()",
-            .loop_finish = "benchmark::State::FinishKeepRunning()",
-            .sets_own_length = Contains(name, "/min_time:"),
-            .fixed_iterations = FixedIterations(name),
-            .why_uncountable = WhyUncountable(name),
-            .is_behind_shell = program_.executable().empty()};
+    const uint64_t fixed = SettingIn(name, "iterations");
+    const bool is_manual = Contains(name, "/manual_time");
+    return {
+        .loop = Traits::Loop::kMarked,
+        .clocks = is_manual ? Traits::Clocks::kManual : Traits::Clocks::kWallAndCpu,
+        .heap = Traits::Heap::kMalloc,
+        .marks = {"benchmark::State::StartKeepRunning()", "benchmark::State::FinishKeepRunning()",
+                  "benchmark::State::PauseTiming()", "benchmark::State::ResumeTiming()"},
+        .sets_own_length = fixed > 0 || Contains(name, "/min_time:"),
+        .fixed_iterations = fixed,
+        .warm_up_loops = fixed > 0 ? 0U : 1U,
+        .threads = static_cast<int>(std::max<uint64_t>(1, SettingIn(name, "threads"))),
+        .rates_use_wall = Contains(name, "/real_time"),
+        .why_uncountable = WhyUncountable(name),
+        .is_behind_shell = program_.is_behind_shell()};
   }
 
-  // The names come on standard output, and a program's log on standard error.
-  std::optional<Job> List() const override {
-    Job job = program_.With({"--benchmark_list_tests=true", "--benchmark_format=console"});
-    job.merge_errors = false;
-    return job;
-  }
-
-  std::vector<std::string> NamesIn(std::string_view listing) const override {
+  // What the program prints when no benchmark matches is its own talk, which may hold a date or a
+  // seed. A program with a filter of its own prints the same both times.
+  absl::StatusOr<std::vector<std::string>> List(const Runner& run) override {
+    std::vector<std::string> flags = {"--benchmark_list_tests=true", "--benchmark_format=console"};
+    ASSIGN_OR_RETURN(const std::string listing, run(program_.With(flags)));
+    flags.emplace_back("--benchmark_filter=^$");
+    const std::string talk = run(program_.With(flags)).value_or("");
+    std::multiset<std::string> said;
+    for (const std::string_view line : Split(talk, '\n')) said.insert(WithoutDigits(line));
+    const std::vector<std::string_view> lines = Split(listing, '\n');
+    if (said.size() == lines.size()) said.clear();
     std::vector<std::string> names;
-    for (const std::string_view line : Split(listing, '\n')) {
-      if (!Trim(line).empty()) names.emplace_back(line);
+    for (const std::string_view line : lines) {
+      if (!said.extract(WithoutDigits(line)) && !Trim(line).empty()) names.emplace_back(line);
     }
     return names;
   }
 
-  // Every version takes a bare number of seconds, and the later ones print a warning.
-  Invocation Invoke(std::span<const std::string> names, Length length,
+  // Every version takes a bare number of seconds, and the later ones print a warning. The shortest
+  // warm-up is one iteration, which pays for whatever is built at the first call.
+  Invocation Invoke(std::span<const std::string> names, const Request& request,
                     const std::string& scratch) const override {
-    std::vector<std::string> patterns(names.size());
-    std::ranges::transform(names, patterns.begin(), ExactPattern);
     const std::string results = JoinPath(scratch, "results.json");
-    return {program_.With({Cat("--benchmark_filter=", Join(patterns, "|")),
-                           absl::StrFormat("--benchmark_min_time=%g", length.seconds),
-                           "--benchmark_min_warmup_time=0", "--benchmark_repetitions=1",
-                           Cat("--benchmark_out=", results), "--benchmark_out_format=json"}),
-            "gbench-json", results};
+    std::vector<std::string> flags = {Cat("--benchmark_filter=", ExactPattern(names[0])),
+                                      "--benchmark_repetitions=1", Cat("--benchmark_out=", results),
+                                      "--benchmark_out_format=json"};
+    if (!request.is_own_length())
+      flags.push_back(absl::StrFormat("--benchmark_min_time=%g", request.seconds));
+    if (!request.is_own_length() || !program_.HasFlag("--benchmark_min_warmup_time"))
+      flags.push_back(Cat("--benchmark_min_warmup_time=",
+                          SettingIn(names[0], "iterations") > 0 ? "0" : "1e-12"));
+    return {program_.With(flags), "gbench-json", results};
   }
 
  private:
   std::string WhyUncountable(std::string_view name) const {
-    if (Contains(name, "/threads:") && !name.ends_with("/threads:1"))
+    if (SettingIn(name, "threads") > 1)
       return "runs in several threads, whose counts do not repeat";
-    const bool has_symbols = has_symbols_.Get(
-        [&] { return program_.executable().empty() || program_.Holds("FinishKeepRunningEv"); });
-    return has_symbols ? "" : "is in a stripped program, where its loop cannot be found";
+    const bool is_stripped = is_stripped_.Get(
+        [&] { return program_.Holds("N9benchmark") && !program_.Holds("FinishKeepRunningEv"); });
+    return is_stripped ? "is in a stripped program, where its loop cannot be found" : "";
   }
 
-  Lazy<bool> has_symbols_;
+  Lazy<bool> is_stripped_;
 };
 
 // The name survives stripping. It is put together here, so that noworse itself does not hold it.

@@ -2,7 +2,10 @@
 
 #include "base/text.h"
 #include "harness/harness.h"
+#include "io/files.h"
+#include "io/shell.h"
 
+#include <absl/time/time.h>
 #include <re2/re2.h>
 #include <algorithm>
 
@@ -25,46 +28,86 @@ class GoTest final : public Harness {
  public:
   using Harness::Harness;
 
-  // The runtime does some work of its own at times that no setting fixes.
+  // The runtime does some work of its own at times that no setting fixes. The collector still runs
+  // near the limit, so that a benchmark that allocates much cannot exhaust the memory.
   Traits TraitsOf(std::string_view /*name*/) const override {
+    const std::string length = program_.ValueOf("-test.benchtime");
+    uint64_t fixed = 0;
+    RE2::FullMatch(length, R"((\d+)x)", &fixed);
+    absl::Duration own = absl::Seconds(1);
+    absl::ParseDuration(length, &own);
     return {.loop = Traits::Loop::kFixed,
             .clocks = Traits::Clocks::kWall,
-            .steady_environment = {"GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=1", "GOGC=off"},
-            .tolerance = 0.5};
+            .heap = Traits::Heap::kReported,
+            .marks = {.pause = "testing.(*B).StopTimer"},
+            .own_seconds = absl::ToDoubleSeconds(own),
+            .fixed_iterations = fixed,
+            .rates_use_wall = true,
+            .quiet_environment = {"GOGC=off", "GOMEMLIMIT=512MiB"},
+            .steady_environment = {"GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=1"},
+            .tolerance = 0.5,
+            .is_behind_shell = program_.is_behind_shell()};
   }
 
-  // Sub-benchmarks exist only once their parent runs. With one CPU, names get no suffix.
-  std::optional<Job> List() const override {
+  // Sub-benchmarks exist only once their parent runs. Each name ends in the number of CPUs, which
+  // is given so that it is known. It is not 1, since some benchmarks would then skip.
+  absl::StatusOr<std::vector<std::string>> List(const Runner& run) override {
+    const std::string cpus = std::to_string(std::max<size_t>(2, UsableCores().size()));
     std::vector<std::string> flags = {"-test.run=^$", "-test.benchtime=1x", "-test.count=1",
-                                      "-test.cpu=1", "-test.v=false"};
-    if (!HasFlag("-test.bench")) flags.emplace_back("-test.bench=.");
-    return program_.With(flags);
-  }
-
-  std::vector<std::string> NamesIn(std::string_view listing) const override {
+                                      Cat("-test.cpu=", cpus), "-test.v=false"};
+    if (!program_.HasFlag("-test.bench")) flags.emplace_back("-test.bench=.");
+    ASSIGN_OR_RETURN(const std::string listing, run(program_.With(flags)));
     std::vector<std::string> names;
     re2::StringPiece rest = listing;
-    for (std::string name; RE2::FindAndConsume(&rest, *kPrintedName, &name);) {
-      if (name != kGoPrefix) name.erase(0, kGoPrefix.size());
-      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    for (std::string printed; RE2::FindAndConsume(&rest, *kPrintedName, &printed);) {
+      std::string_view name = printed;
+      ConsumeSuffix(name, Cat("-", cpus));
+      if (name != kGoPrefix) name.remove_prefix(kGoPrefix.size());
+      if (std::ranges::count(names, name) == 0) names.emplace_back(name);
     }
     return names;
   }
 
-  Invocation Invoke(std::span<const std::string> names, Length length,
-                    const std::string& /*scratch*/) const override {
-    std::vector<std::string> patterns;
-    for (const std::string& name : names) {
-      const std::string whole = name == kGoPrefix ? name : Cat(kGoPrefix, name);
-      std::vector<std::string> levels;
-      for (const std::string_view level : Split(whole, '/')) levels.push_back(ExactPattern(level));
-      patterns.push_back(Join(levels, "/"));
+  Invocation Invoke(std::span<const std::string> names, const Request& request,
+                    const std::string& scratch) const override {
+    const std::string whole = names[0] == kGoPrefix ? names[0] : Cat(kGoPrefix, names[0]);
+    std::vector<std::string> levels;
+    for (const std::string_view level : Split(whole, '/')) levels.push_back(ExactPattern(level));
+    std::vector<std::string> flags = {"-test.run=^$", Cat("-test.bench=", Join(levels, "/")),
+                                      "-test.count=1"};
+    if (request.iterations > 0)
+      flags.push_back(absl::StrFormat("-test.benchtime=%dx", request.iterations));
+    if (request.seconds > 0)
+      flags.push_back(absl::StrFormat("-test.benchtime=%.3fs", request.seconds));
+    if (request.with_allocations) flags.emplace_back("-test.benchmem");
+    const std::string profile =
+        request.extra == Request::Extra::kAllocationSites ? JoinPath(scratch, "heap.pprof") : "";
+    if (!profile.empty())
+      flags.insert(flags.end(), {Cat("-test.memprofile=", profile), "-test.memprofilerate=1"});
+    Job job = program_.With(flags);
+    if (request.extra == Request::Extra::kParallelism) {
+      job.environment.push_back(Cat("GODEBUG=", GetEnvironment("GODEBUG"), ",schedtrace=2"));
+      job.merge_errors = false;
     }
-    const std::string time = length.iterations > 0 ? absl::StrFormat("%dx", length.iterations)
-                                                   : absl::StrFormat("%.3fs", length.seconds);
-    return {program_.With({"-test.run=^$", Cat("-test.bench=", Join(patterns, "|")),
-                           Cat("-test.benchtime=", time), "-test.count=1"}),
-            "go-bench"};
+    return {std::move(job), "go-bench", "", profile};
+  }
+
+  // The scheduler's trace tells how many goroutines it runs, however busy the machine is. The first
+  // half of it has the start of the program.
+  bool IsParallel(const Ended& ended) const override {
+    static const LazyRE2 kState = {
+        R"(SCHED (\d+)ms: gomaxprocs=(\d+) idleprocs=(\d+) threads=\d+ spinningthreads=(\d+))",
+        RE2::Latin1};
+    std::vector<std::pair<int, int>> running;  // By millisecond.
+    re2::StringPiece rest = ended.err;
+    for (int time = 0, all = 0, idle = 0, searching = 0;
+         RE2::FindAndConsume(&rest, *kState, &time, &all, &idle, &searching);)
+      running.emplace_back(time, all - idle - searching);
+    int votes = 0;
+    for (const auto& [time, count] : running) {
+      if (2 * time >= running.back().first) votes += count > 1 ? 1 : -1;
+    }
+    return votes > 1;
   }
 
   // Go prints the name, runs the benchmark, which may print anything, and then prints the figures.
@@ -86,16 +129,11 @@ class GoTest final : public Harness {
   RowId RowOf(const Run& results, std::string_view listed) const override {
     // The reader leaves the prefix on a function that is called just "Benchmark".
     const std::string name = Cat(listed.starts_with('/') ? kGoPrefix : "", listed);
-    for (RowId row = HasFlag("-test.cpu") ? results.rows.size() : 0; row-- > 0;) {
+    for (RowId row = program_.HasFlag("-test.cpu") ? results.rows.size() : 0; row-- > 0;) {
       if (WithoutNumber(results.rows.name(row)) == name) return row;
     }
     const RowId row = Harness::RowOf(results, name);
     return row != kNoRow ? row : Harness::RowOf(results, WithoutNumber(name));
-  }
-
- private:
-  bool HasFlag(std::string_view flag) const {
-    return Contains(program_.line(), Cat(flag, "=")) || Contains(program_.line(), Cat(flag, " "));
   }
 };
 

@@ -13,6 +13,10 @@ std::span<const HarnessType> HarnessTypes() {
 }
 
 const HarnessType& HarnessTypeOf(const Program& program, std::string_view name) {
+  // Flags for one of two harnesses would leave the other's benchmarks unjudged.
+  const auto is_harness = [](const Program& other) { return !HarnessTypeOf(other).is_plain(); };
+  if (name.empty() && std::ranges::any_of(program.Others(), is_harness))
+    return HarnessTypes().back();
   return *std::ranges::find_if(HarnessTypes(), [&](const HarnessType& type) {
     return type.is_plain() || (name.empty() ? type.recognizes(program) : type.name == name);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,14 +13,18 @@
 #include "model/traits.h"
 
 // The interface of a tool that benchmarks are written with. A harness says how to invoke a program.
-// It runs nothing, and reads no results.
+// It starts nothing itself, and reads no results.
 namespace noworse {
 
 struct Invocation {
   Job job;
   std::string format;   // The reader that takes the results. Empty if the program reports none.
   std::string results;  // The file that they are written to. Empty for the job's output.
+  std::string heap_profile;  // The file in pprof's format that Extra::kAllocationSites gives.
 };
+
+// Runs a job for a harness, and gives its standard output. Any status but 0 is an error.
+using Runner = std::function<absl::StatusOr<std::string>(Job job)>;
 
 // May be used from several threads.
 class Harness {
@@ -29,17 +34,18 @@ class Harness {
 
   virtual Traits TraitsOf(std::string_view name) const = 0;
 
-  // The job whose output names the benchmarks. Unset if the program is one benchmark.
-  virtual std::optional<Job> List() const = 0;
-  virtual std::vector<std::string> NamesIn(std::string_view listing) const = 0;
+  // The names of the benchmarks. It is called once, before all else.
+  virtual absl::StatusOr<std::vector<std::string>> List(const Runner& run) = 0;
 
-  // Runs these benchmarks and no others. `scratch` is an empty folder that the job may write to.
-  // The format and the file of results must not depend on `length`.
-  virtual Invocation Invoke(std::span<const std::string> names, Length length,
+  // Runs these benchmarks, which are of one batch, and as few others as it can. `scratch` is an
+  // empty folder that the job may write to.
+  virtual Invocation Invoke(std::span<const std::string> names, const Request& request,
                             const std::string& scratch) const = 0;
 
   // The part of the job's output, or of its file of results, that the reader is to see.
   virtual std::string ReportIn(std::string_view output) const { return std::string(output); }
+  // After Extra::kParallelism: whether the benchmark would keep several cores busy if it had them.
+  virtual bool IsParallel(const Ended& /*ended*/) const { return false; }
   // The benchmark's row in what the reader made of the results, or kNoRow.
   virtual RowId RowOf(const Run& results, std::string_view name) const;
 
@@ -53,7 +59,7 @@ struct HarnessType {
   std::string_view title;  // For people: "a Go test binary".
   // Tells from the program's files, without running it. Null for the plain command.
   bool (*recognizes)(const Program& program);
-  std::unique_ptr<const Harness> (*make)(Program program);
+  std::unique_ptr<Harness> (*make)(Program program);
 
   bool is_plain() const { return recognizes == nullptr; }
 };
@@ -63,12 +69,15 @@ std::span<const HarnessType> HarnessTypes();
 // The harness with that name or, if the name is empty, the one that recognises the program.
 const HarnessType& HarnessTypeOf(const Program& program, std::string_view name = "");
 
+// For a plain command that turned out to print these results. It is run whole, and is read again.
+std::unique_ptr<Harness> HarnessOfResults(Program program, const Run& printed);
+
 // For the harnesses' own files.
 
 extern const HarnessType kGoogleBenchmark, kGoTest, kPlainCommand;
 
 template <typename Subclass>
-std::unique_ptr<const Harness> MakeHarness(Program program) {
+std::unique_ptr<Harness> MakeHarness(Program program) {
   return std::make_unique<Subclass>(std::move(program));
 }
 

@@ -2,61 +2,105 @@
 
 #include <fstream>
 #include <optional>
+#include <span>
 
 #include "base/text.h"
+#include "harness/shell_line.h"
 #include "io/files.h"
 
 namespace noworse {
 namespace {
 
-// Unset if a shell would do more with the line than split it and remove its quotes.
-std::optional<std::vector<std::string>> PlainWords(std::string_view line) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  for (line = Trim(line); !line.empty();) {
-    const char c = line.front();
-    line.remove_prefix(1);
-    if (Contains("|&;<>()$`\\*?[~#\n", {&c, 1})) return std::nullopt;
-    if (!std::exchange(in_word, !IsSpace(c)) && in_word) words.emplace_back();
-    if (c == '\'' || c == '"') {
-      if (!Contains(line, {&c, 1})) return std::nullopt;
-      const std::string_view quoted = ConsumeUntil(line, c);
-      if (c == '"' && quoted.find_first_of("$`\\") != std::string_view::npos) return std::nullopt;
-      words.back() += quoted;
-    } else if (in_word) {
-      words.back() += c;
-    }
-  }
-  return words;
+bool IsAmong(std::string_view words, std::string_view word) {
+  return Contains(words, Cat(" ", word, " "));
 }
 
-bool IsAssignment(std::string_view word) {
-  const auto is_in_name = [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; };
-  return Contains(word, "=") && std::ranges::all_of(ConsumeUntil(word, '='), is_in_name);
+bool MayBeProgram(const ShellCommand& command) {
+  return !command.reads_pipe &&
+         !IsAmong(" cd echo printf true : exit ", command.words[command.first]);
+}
+
+// The words from the program's name on.
+std::vector<std::string> Unwrapped(const ShellCommand& command, const std::string& folder,
+                                   const std::vector<std::string>& environment) {
+  const auto is_wrapper = [](const std::string& word) {
+    return IsAmong(" env exec nice ionice chrt taskset numactl setarch stdbuf nohup time timeout ",
+                   FileNameOf(word));
+  };
+  auto name = command.words.begin() + static_cast<ptrdiff_t>(command.first);
+  if (is_wrapper(*name)) {
+    const auto inner = std::find_if(name, command.words.end(), [&](const std::string& word) {
+      return !is_wrapper(word) && !word.empty() && !FindProgram(word, folder, environment).empty();
+    });
+    if (inner != command.words.end()) name = inner;
+  }
+  return {name, command.words.end()};
 }
 
 }  // namespace
 
 Program::Program(std::string line, std::string folder, std::vector<std::string> environment)
-    : line_(std::move(line)), folder_(std::move(folder)), environment_(std::move(environment)) {
-  const std::vector<std::string> words = PlainWords(line_).value_or(std::vector<std::string>());
-  const auto first = std::ranges::find_if_not(words, IsAssignment);
-  if (first == words.end()) return;
+    : line_(std::move(line)),
+      folder_(std::move(folder)),
+      environment_(std::move(environment)),
+      own_folder_(folder_),
+      with_arguments_(Cat(TrimRight(line_), R"( "$@")")) {
+  const ShellLine split = SplitShellLine(line_);
+  const auto last = std::find_if(split.commands.rbegin(), split.commands.rend(), MayBeProgram);
+  if (last == split.commands.rend()) return;
+  const ShellCommand& own = *last;
+  for (const ShellCommand& each : std::span(split.commands.data(), &own)) {
+    if (each.words[each.first] == "cd") own_folder_ = JoinPath(own_folder_, each.words.back());
+    others_.emplace_back(line_.substr(each.begin, each.end - each.begin), own_folder_);
+  }
+  const auto name = own.words.begin() + static_cast<ptrdiff_t>(own.first);
   std::vector<std::string> with_own = environment_;
-  with_own.insert(with_own.end(), words.begin(), first);
-  executable_ = FindProgram(*first, folder_, with_own);
-  if (executable_.empty()) return;
+  with_own.insert(with_own.end(), own.words.begin(), name);
+  words_ = Unwrapped(own, own_folder_, with_own);
+  executable_ = FindProgram(words_[0], own_folder_, with_own);
+  const bool is_found = !FindProgram(*name, own_folder_, with_own).empty();
+  const bool takes_over = is_found && split.ends_plainly && last == split.commands.rbegin();
+  is_behind_shell_ = !takes_over || name->starts_with("time");
+  with_arguments_ =
+      Cat(line_.substr(0, own.begin), takes_over ? "exec " : "",
+          line_.substr(own.begin, own.end - own.begin), R"( "$@")", line_.substr(own.end));
+  if (split.needs_shell || !is_found) return;
   environment_ = std::move(with_own);
-  words_.assign(first, words.end());
+  arguments_.assign(name, own.words.end());
+}
+
+std::vector<Program> Program::Others() const {
+  std::vector<Program> others;
+  others.reserve(others_.size());
+  for (const auto& [line, folder] : others_) others.emplace_back(line, folder, environment_);
+  return others;
+}
+
+Job Program::Beside(const std::string& line) const {
+  Job job = UsersJob({"sh", "-c", line, "sh"}, folder_);
+  job.environment.insert(job.environment.end(), environment_.begin(), environment_.end());
+  return job;
 }
 
 Job Program::With(const std::vector<std::string>& more) const {
-  Job job = UsersJob(words_, folder_);
-  job.environment.insert(job.environment.end(), environment_.begin(), environment_.end());
-  if (executable_.empty())
-    job.arguments = {"sh", "-c", more.empty() ? line_ : Cat(TrimRight(line_), R"( "$@")"), "sh"};
+  Job job = Beside(more.empty() ? line_ : with_arguments_);
+  if (!arguments_.empty()) job.arguments = arguments_;
   job.arguments.insert(job.arguments.end(), more.begin(), more.end());
   return job;
+}
+
+bool Program::HasFlag(std::string_view flag) const {
+  return std::ranges::any_of(
+      words_, [&](std::string_view word) { return ConsumeUntil(word, '=') == flag; });
+}
+
+std::string Program::ValueOf(std::string_view flag) const {
+  std::string value;
+  for (size_t i = 0; i < words_.size(); ++i) {
+    if (words_[i] == flag && i + 1 < words_.size()) value = words_[i + 1];
+    if (words_[i].starts_with(Cat(flag, "="))) value = words_[i].substr(flag.size() + 1);
+  }
+  return value;
 }
 
 bool Program::Holds(std::string_view text) const {

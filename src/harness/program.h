@@ -9,28 +9,49 @@
 // A command line that is to be measured, and what kind of program it starts.
 namespace noworse {
 
+// Of a line with several commands, such as `cd pkg && ./bench | tee log`, one is the program: the
+// last that does not read a pipe or only print.
 class Program {
  public:
   // A line that needs no shell is run without one, so that only the program is measured.
   Program(std::string line, std::string folder, std::vector<std::string> environment = {});
 
   const std::string& line() const { return line_; }
-  const std::string& folder() const { return folder_; }
-  // Empty for a line that needs a shell.
+  // Where the program runs, after any `cd`.
+  const std::string& folder() const { return own_folder_; }
+  // Behind any wrapper such as `nice`. Empty if it is not found.
   const std::string& executable() const { return executable_; }
+  // The program's name and arguments, as the line spells them.
+  const std::vector<std::string>& words() const { return words_; }
+  // Whether the process that With() starts is not the program's own.
+  bool is_behind_shell() const { return is_behind_shell_; }
+  // The line's other commands, each by itself.
+  std::vector<Program> Others() const;
 
-  // The job that runs the line, with more arguments at its end.
+  // The job that runs the line, with more arguments for the program.
   Job With(const std::vector<std::string>& more) const;
 
-  // Whether the line starts an ELF executable that holds the text.
+  // The job that runs another line where this one starts, and with its variables.
+  Job Beside(const std::string& line) const;
+
+  // Whether the program is an ELF executable that holds the text.
   bool Holds(std::string_view text) const;
+  // Whether one of its arguments is this flag, with or without "=value".
+  bool HasFlag(std::string_view flag) const;
+  // The last value of the flag, after "=" or as the next word. Empty if there is none.
+  std::string ValueOf(std::string_view flag) const;
 
  private:
   std::string line_;
   std::string folder_;
+  std::vector<std::string> environment_;
+  std::string own_folder_;
   std::string executable_;
   std::vector<std::string> words_;
-  std::vector<std::string> environment_;
+  std::vector<std::string> arguments_;                       // Empty if the line needs a shell.
+  std::string with_arguments_;                               // The line, with "$@" for the program.
+  std::vector<std::pair<std::string, std::string>> others_;  // Each with its folder.
+  bool is_behind_shell_ = true;
 };
 
 }  // namespace noworse

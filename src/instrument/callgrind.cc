@@ -2,225 +2,286 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
+#include <string>
 #include <vector>
 
+#include <re2/re2.h>
+#include <cstdlib>
+#include <optional>
+
 #include "base/text.h"
+#include "instrument/dumps.h"
 #include "io/files.h"
-#include "io/numbers.h"
 
 namespace noworse {
 namespace {
 
 using callgrind::Dump;
 
-Job UnderCallgrind(Job job, const Counting& counting, const std::string& folder,
-                   std::vector<std::string> flags) {
-  flags.insert(flags.begin(),
-               {AbsolutePath(FindProgram("valgrind")), "--tool=callgrind", "--quiet", "--vgdb=no",
-                "--trace-children=yes",
-                Cat("--callgrind-out-file=", ReplaceAll(folder, "%", "%%"), "/out.%p")});
-  // The caches are given, since Valgrind would otherwise copy the host's.
-  if (counting.simulate) {
-    flags.insert(flags.end(),
-                 {"--dump-instr=yes", "--collect-systime=nsec", "--branch-sim=yes",
-                  "--cache-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=1048576,16,64"});
-  }
-  job.arguments.insert(job.arguments.begin(), flags.begin(), flags.end());
-  job.deadline = counting.deadline;
-  // Symbols are bound at the start, and not inside the first loop that needs them.
-  job.environment.insert(job.environment.end(),
-                         {"LD_BIND_NOW=1", "VALGRIND_OPTS", "DEBUGINFOD_URLS"});
-  return job;
-}
+// Beside the events of a dump: the cost of the function that pauses the timer.
+constexpr const char* kPausing = "pausing";
 
-void AddLines(const std::vector<LineCost>& lines, double sign, std::vector<LineCost>& to) {
-  const auto place = [](const LineCost& line) { return std::tie(line.file, line.line); };
-  for (const LineCost& line : lines) {
-    auto found = std::ranges::lower_bound(to, place(line), {}, place);
-    if (found == to.end() || place(*found) != place(line))
-      found = to.insert(found, {line.file, line.line});
-    found->cost += sign * line.cost;
+// One of the files that Callgrind writes: "out.PID.N" before a marked function, and "out.PID" at
+// the end. Each has what was counted since the one before.
+struct DumpFile {
+  // Unset while it is still being written.
+  static std::optional<DumpFile> Read(const std::string& path) {
+    static const RE2 kFacts(R"(\ndesc: Trigger: ([^\n]*)(?s:.*)\ntotals: *(\d*)[^\n]*\n+$)",
+                            RE2::Latin1);
+    constexpr size_t kEdge = 2000;
+    std::string text = ReadFile(path).value_or("");
+    const size_t trigger = text.find("\ndesc: Trigger:");
+    if (trigger == std::string::npos) return std::nullopt;
+    if (text.size() > trigger + 2 * kEdge)
+      text.erase(trigger + kEdge, text.size() - trigger - 2 * kEdge);
+    DumpFile file = {path};
+    std::string total;
+    if (!RE2::PartialMatch(std::string_view(text).substr(trigger), kFacts, &file.trigger, &total))
+      return std::nullopt;
+    file.instructions = std::strtod(total.c_str(), nullptr);
+    return file;
   }
-}
-
-void Add(const Dump& part, double sign, Dump& to) {
-  for (const auto& [event, count] : part.events) to.events[event] += sign * count;
-  for (const auto& [object, counts] : part.executed) {
-    std::map<uint64_t, double>& sums = to.executed[object];
-    for (const auto& [address, count] : counts) sums[address] += sign * count;
+  bool IsBefore(const std::string& function) const {
+    return !function.empty() && trigger.ends_with(function);
   }
-  for (const FunctionCost& function : part.functions) {
-    auto found = std::ranges::lower_bound(to.functions, function.name, {}, &FunctionCost::name);
-    if (found == to.functions.end() || found->name != function.name)
-      found = to.functions.insert(found, {function.name});
-    found->self += sign * function.self;
-    found->total += sign * function.total;
-    AddLines(function.lines, sign, found->lines);
-  }
-}
 
-// The weights are KCachegrind's estimate of cycles, without the misses of instructions, which
-// follow the placement of code.
-absl::StatusOr<Dump> ReadDump(const std::string& path) {
-  static const callgrind::EventWeights weights = {{"Ir", 1},     {"D1mr", 10},  {"D1mw", 10},
-                                                  {"DLmr", 100}, {"DLmw", 100}, {"Bcm", 10},
-                                                  {"Bim", 10}};
-  ASSIGN_OR_RETURN(Input input, Input::Open(path));
-  return callgrind::ReadDump(input, weights);
-}
+  std::string path;
+  std::string trigger;
+  double instructions = 0;
+};
 
-// Follows the dumps that a job writes at the end of each loop, as "out.PID.N".
+// The dumps of one timed loop. Each pause ends one.
+struct Loop {
+  std::vector<std::string> paths;
+  double instructions = 0;
+};
+
+// Follows the dumps of a job that runs loops of growing length.
 class LoopWatcher {
  public:
-  LoopWatcher(std::string folder, double enough) : folder_(std::move(folder)), enough_(enough) {}
+  LoopWatcher(std::string folder, const Traits& traits)
+      : folder_(std::move(folder)), traits_(traits) {}
 
+  // Whether a loop has ended that is long enough to stand for all.
   bool HasEnough() {
     std::vector<std::string> paths = ListFiles(folder_).value_or(std::vector<std::string>());
     std::erase_if(paths, [](const std::string& path) {
       return std::ranges::count(FileNameOf(path), '.') != 2;
     });
-    while (!has_enough_ && loops_.size() < paths.size()) {
-      const std::string text = ReadFile(paths[loops_.size()]).value_or("");
-      const size_t totals = text.rfind("\ntotals:");
-      if (totals == std::string::npos || !text.ends_with('\n')) break;
-      std::string_view rest = std::string_view(text).substr(totals);
-      ConsumeWord(rest);
-      has_enough_ = ParseNumber(ConsumeWord(rest)).value_or(0) >= enough_;
-      loops_.push_back(paths[loops_.size()]);
+    for (; !has_enough_ && taken_ < paths.size(); ++taken_) {
+      const std::optional<DumpFile> file = DumpFile::Read(paths[taken_]);
+      if (!file) break;
+      Take(*file);
     }
     return has_enough_;
   }
-
-  const std::vector<std::string>& loops() const { return loops_; }
+  // Without those of the warm-up.
+  const std::vector<Loop>& loops() const { return loops_; }
 
  private:
+  // Instructions alone would let a loop that pauses or waits grow for minutes.
+  void Take(const DumpFile& file) {
+    constexpr double kEnoughInstructions = 3e6;
+    constexpr size_t kEnoughPauses = 100;
+    constexpr int64_t kEnoughNanoseconds = 700'000'000;
+    const int64_t time = StampOf(file.path).value_or(Stamp()).modified;
+    if (file.IsBefore(traits_.marks.start)) {
+      open_ = {};
+      started_ = time;
+      return;
+    }
+    open_.paths.push_back(file.path);
+    open_.instructions += file.instructions;
+    if (!file.IsBefore(traits_.marks.finish) || finished_++ < traits_.warm_up_loops) return;
+    loops_.push_back(open_);
+    has_enough_ = !traits_.sets_own_length &&
+                  (open_.instructions >= kEnoughInstructions ||
+                   open_.paths.size() > kEnoughPauses || time - started_ > kEnoughNanoseconds);
+  }
+
   std::string folder_;
-  double enough_;
-  std::vector<std::string> loops_;
+  const Traits& traits_;
+  size_t taken_ = 0;
+  size_t finished_ = 0;
+  int64_t started_ = 0;
+  Loop open_;
+  std::vector<Loop> loops_;
   bool has_enough_ = false;
 };
 
-Work PerIteration(Work work, double iterations) {
-  Dump& dump = work.dump;
-  constexpr double kLeastPartOfWhole = 2e-4;
-  const auto each = [&](double& cost) {
-    cost = std::max(0.0, std::round(100 * cost / iterations) / 100);
-  };
-  double whole = 0;
-  for (const FunctionCost& function : dump.functions) whole += function.self;
-  const double least = kLeastPartOfWhole * whole;
-  for (FunctionCost& function : dump.functions)
-    std::erase_if(function.lines, [&](const LineCost& line) { return line.cost < least; });
-  std::erase_if(dump.functions, [&](const FunctionCost& function) {
-    return function.self < least && function.lines.empty();
-  });
-  for (FunctionCost& function : dump.functions) {
-    each(function.self);
-    each(function.total);
-    for (LineCost& line : function.lines) each(line.cost);
-  }
-  for (auto& [event, total] : dump.events) total /= iterations;
-  for (auto& [object, counts] : dump.executed) {
-    for (auto& [address, total] : counts) total /= iterations;
-  }
-  work.iterations = iterations;
-  return work;
-}
-
-// The job and all its children, from start to end.
-absl::StatusOr<Work> CountProcess(const Benchmark& benchmark, Length length,
-                                  const Counting& counting) {
-  ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
-  ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
-  Job job = benchmark.JobFor(length, scratch.path());
-  std::ranges::copy(benchmark.traits().steady_environment, std::back_inserter(job.environment));
-  ASSIGN_OR_RETURN(const Ended ended,
-                   RunToSuccess(UnderCallgrind(std::move(job), counting, dumps.path(), {})));
-  ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFiles(dumps.path()));
-  Work sum = {.peak_bytes = ended.usage.peak_bytes};
+absl::StatusOr<Dump> SumOfDumps(const std::vector<std::string>& paths,
+                                const callgrind::EventWeights& weights) {
+  Dump sum;
   for (const std::string& path : paths) {
-    ASSIGN_OR_RETURN(const Dump process, ReadDump(path));
-    Add(process, 1, sum.dump);
+    ASSIGN_OR_RETURN(Input input, Input::Open(path));
+    ASSIGN_OR_RETURN(const Dump part, callgrind::ReadDump(input, weights));
+    AddDump(part, 1, sum);
   }
-  if (sum.dump.events["Ir"] == 0) return Error("ran under Valgrind, which counted nothing");
+  if (sum.events["Ir"] == 0) return Error("ran under Valgrind, which counted nothing");
   return sum;
 }
 
-// The long run grows until it dwarfs the program's other work, which varies.
-absl::StatusOr<Work> CountByDifference(const Benchmark& benchmark, const Counting& counting) {
-  constexpr double kEnoughInstructions = 5e7;
-  constexpr uint64_t kMostIterations = 1'000'000'000;
-  ASSIGN_OR_RETURN(const Work brief, CountProcess(benchmark, {.iterations = kShortRun}, counting));
-  for (uint64_t more = 1;;) {
-    ASSIGN_OR_RETURN(Work full,
-                     CountProcess(benchmark, {.iterations = kShortRun + more}, counting));
-    Add(brief.dump, -1, full.dump);
-    const double gained = full.dump.events["Ir"];
-    if (gained > kEnoughInstructions || more >= kMostIterations)
-      return PerIteration(std::move(full), static_cast<double>(more));
-    more *= gained < kEnoughInstructions / 200 ? 100 : 10;
+// Of an event of system calls, without those that are not the benchmark's. Reading a clock enters
+// the kernel only under Valgrind, and Go's scheduler makes calls of its own.
+absl::StatusOr<Dump> SumOfCalls(const std::vector<std::string>& paths, const std::string& event) {
+  static const RE2 kOfOthers(
+      R"(^_*(clock_gettime|gettimeofday|time|time\.now\S*|runtime\.\S*)(@.*)?$)", RE2::Latin1);
+  ASSIGN_OR_RETURN(Dump sum, SumOfDumps(paths, {{event, 1}}));
+  std::erase_if(sum.functions,
+                [](const FunctionCost& each) { return RE2::PartialMatch(each.name, kOfOthers); });
+  sum.events[event] = 0;
+  for (const FunctionCost& function : sum.functions) sum.events[event] += function.self;
+  return sum;
+}
+
+class Counter {
+ public:
+  Counter(const Batch& batch, Counting counting)
+      : batch_(batch), traits_(batch.traits()), counting_(counting) {}
+
+  absl::StatusOr<Work> OfProcess() const {
+    ASSIGN_OR_RETURN(Dump dump, CountAll({}));
+    return PerIteration(std::move(dump), 1);
   }
-}
 
-// The iterations of the program's first loop, which is all that it runs when given no time.
-absl::StatusOr<double> FirstIterations(const Benchmark& benchmark, Deadline deadline) {
-  ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
-  Job job = benchmark.JobFor({.seconds = 1e-9}, scratch.path());
-  job.deadline = deadline;
-  ASSIGN_OR_RETURN(const Ended ended, RunToSuccess(job));
-  ASSIGN_OR_RETURN(const Run report, benchmark.ReportOf(ended, scratch.path()));
-  // A report of aggregates alone does not tell.
-  const double reported = ValueOf(report, kIterations);
-  return reported >= 1 ? reported
-                       : std::max(1.0, static_cast<double>(benchmark.traits().fixed_iterations));
-}
+  // The long run grows until it dwarfs the program's other work, which varies.
+  absl::StatusOr<Work> ByDifference() const {
+    constexpr double kEnoughInstructions = 1e7;
+    constexpr uint64_t kMostIterations = 1'000'000'000;
+    constexpr Seconds kEnoughTime = std::chrono::seconds(4);
+    ASSIGN_OR_RETURN(const Dump brief, CountAll({.iterations = kShortRun}));
+    for (uint64_t more = 10;;) {
+      const Deadline enough = After(kEnoughTime);
+      if (more == 10 && brief.events.at("Ir") > 10 * kEnoughInstructions) more = 1;
+      ASSIGN_OR_RETURN(Dump full, CountAll({.iterations = kShortRun + more}));
+      AddDump(brief, -1, full);
+      const double gained = full.events["Ir"];
+      // Callgrind loses track of marks in a program that moves its stacks.
+      if (full.events[kPausing] > static_cast<double>(10 * more))
+        return Work{.why_none = "stops its timer, and Valgrind cannot leave that work out"};
+      if (gained > kEnoughInstructions || more >= kMostIterations ||
+          (more > 10 && Clock::now() > enough))
+        return PerIteration(std::move(full), static_cast<double>(more));
+      more *= gained < kEnoughInstructions / 200 ? 100 : 10;
+    }
+  }
 
-// Takes the first loop that has enough instructions, and then stops the job, so that the count
-// rests on no clock. If the job ends before that, its last loop is taken.
-absl::StatusOr<Work> CountMarkedLoop(const Benchmark& benchmark, const Counting& counting) {
-  constexpr double kFarLongerSeconds = 30;
-  constexpr double kEnoughInstructions = 3e6;
-  const Traits& traits = benchmark.traits();
-  ASSIGN_OR_RETURN(double iterations, FirstIterations(benchmark, counting.deadline));
-
-  ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
-  ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
-  LoopWatcher watcher(dumps.path(), traits.sets_own_length ? HUGE_VAL : kEnoughInstructions);
-  Job job = benchmark.JobFor({.seconds = kFarLongerSeconds}, scratch.path());
-  job.has_done_enough = [&] { return watcher.HasEnough(); };
-  ASSIGN_OR_RETURN(const Ended ended,
-                   RunToSuccess(UnderCallgrind(std::move(job), counting, dumps.path(),
-                                               {Cat("--zero-before=", traits.loop_start),
-                                                Cat("--dump-before=", traits.loop_finish)})));
-  const bool has_enough = watcher.HasEnough();
-  if (watcher.loops().empty()) return Work{.why_none = "has no loop that Valgrind could find"};
-  if (traits.fixed_iterations == 0 && has_enough) {
-    iterations *= std::pow(10, watcher.loops().size() - 1);
-  } else if (traits.fixed_iterations == 0) {
-    ASSIGN_OR_RETURN(const Run report, benchmark.ReportOf(ended, scratch.path()));
-    iterations = ValueOf(report, kIterations);
+  // Takes the first loop that is long enough, and then stops the job, so that the count rests on no
+  // clock. If the job ends before that, its longest loop is the one that it reports.
+  absl::StatusOr<Work> OfMarkedLoop() const {
+    constexpr Request kFarLonger = {.seconds = 1e9};
+    ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
+    LoopWatcher watcher(dumps.path(), traits_);
+    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(kFarLonger, [&](Job& job) {
+      Wrap(job, dumps.path());
+      job.has_done_enough = [&] { return watcher.HasEnough(); };
+    }));
+    const bool has_enough = watcher.HasEnough();
+    const std::vector<Loop>& loops = watcher.loops();
+    if (loops.empty()) return Work{.why_none = "has no loop that Valgrind could find"};
+    const Loop* loop = &loops.back();
+    double iterations = 0;
+    if (has_enough) {
+      ASSIGN_OR_RETURN(const Finished first, batch_.Start(kFirstLoop));
+      iterations = std::fmax(IterationsIn(first), 1) * std::pow(10, loops.size() - 1);
+    } else {
+      // A memory manager has a short loop of its own at the end.
+      if (loops.size() > 1 && loop[-1].instructions > 1.2 * loop->instructions) --loop;
+      iterations = traits_.fixed_iterations > 0 ? static_cast<double>(traits_.fixed_iterations)
+                                                : IterationsIn(finished);
+    }
     if (!(iterations >= 1)) return Work{.why_none = "does not report its iterations"};
+    ASSIGN_OR_RETURN(Dump dump, Sum(loop->paths));
+    return PerIteration(std::move(dump), iterations);
   }
-  ASSIGN_OR_RETURN(Dump dump, ReadDump(watcher.loops().back()));
-  return PerIteration({.dump = std::move(dump), .peak_bytes = ended.usage.peak_bytes}, iterations);
-}
+
+ private:
+  static double IterationsIn(const Finished& finished) {
+    return finished.reports[0].ok() ? ValueOf(*finished.reports[0], kIterations) : kAbsent;
+  }
+
+  static Work PerIteration(Dump dump, double iterations) {
+    DivideDump(dump, iterations);
+    return {std::move(dump), iterations};
+  }
+
+  void Wrap(Job& job, const std::string& folder) const {
+    std::vector<std::string> flags = {
+        AbsolutePath(FindProgram("valgrind")),
+        "--command-line-only=yes",
+        "--tool=callgrind",
+        "--quiet",
+        "--vgdb=no",
+        "--trace-children=yes",
+        Cat("--callgrind-out-file=", ReplaceAll(folder, "%", "%%"), "/out.%p")};
+    if (counting_ == Counting::kSystemCalls) flags.emplace_back("--collect-systime=yes");
+    // The caches are given, since Valgrind would otherwise copy the host's.
+    if (counting_ == Counting::kSimulation) {
+      flags.insert(flags.end(),
+                   {"--dump-instr=yes", "--collect-systime=nsec", "--branch-sim=yes",
+                    "--cache-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=1048576,16,64"});
+    }
+    const Traits::Marks& marks = traits_.marks;
+    for (const std::string& function : {marks.start, marks.finish, marks.pause}) {
+      if (!function.empty() && !marks.start.empty())
+        flags.push_back(Cat("--dump-before=", function));
+    }
+    if (!marks.resume.empty()) flags.push_back(Cat("--zero-before=", marks.resume));
+    // A child would inherit all that its parent has counted since the last dump.
+    if (traits_.loop == Traits::Loop::kProcess)
+      flags.insert(flags.end(),
+                   {"--dump-before=fork*", "--dump-before=vfork*", "--dump-before=_Fork*"});
+    job.arguments.insert(job.arguments.begin(), flags.begin(), flags.end());
+    AddEnvironment(traits_.quiet_environment, job);
+    AddEnvironment(traits_.steady_environment, job);
+    // Symbols are bound at the start, and not inside the first loop that needs them.
+    AddEnvironment({"LD_BIND_NOW=1", "DEBUGINFOD_URLS"}, job);
+  }
+
+  // The weights are KCachegrind's estimate of cycles, without the misses of instructions, which
+  // follow the placement of code.
+  absl::StatusOr<Dump> Sum(const std::vector<std::string>& paths) const {
+    static const callgrind::EventWeights kCycles = {{"Ir", 1},     {"D1mr", 10},  {"D1mw", 10},
+                                                    {"DLmr", 100}, {"DLmw", 100}, {"Bcm", 10},
+                                                    {"Bim", 10}};
+    ASSIGN_OR_RETURN(Dump sum, SumOfDumps(paths, kCycles));
+    const auto pause = std::ranges::find(sum.functions, traits_.marks.pause, &FunctionCost::name);
+    sum.events[kPausing] = pause != sum.functions.end() ? pause->self : 0;
+    for (const char* event : {"sysCount", "sysCpuTime"}) {
+      if (sum.events[event] == 0) continue;
+      ASSIGN_OR_RETURN(Dump calls, SumOfCalls(paths, event));
+      sum.events[event] = calls.events[event];
+      if (counting_ == Counting::kSystemCalls) sum.functions = std::move(calls.functions);
+    }
+    return sum;
+  }
+
+  // The job and all its children, from start to end.
+  absl::StatusOr<Dump> CountAll(const Request& request) const {
+    ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
+    RETURN_IF_ERROR(batch_.Start(request, [&](Job& job) { Wrap(job, dumps.path()); }).status());
+    ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFiles(dumps.path()));
+    return Sum(paths);
+  }
+
+  const Batch& batch_;
+  const Traits& traits_;
+  Counting counting_;
+};
 
 }  // namespace
 
 absl::Status CheckValgrind() {
   if (!FindProgram("valgrind").empty()) return absl::OkStatus();
-  return Error(
-      "counting instructions needs Valgrind, which is not installed (apt-get install valgrind)");
+  return Error("counting needs Valgrind, which is not installed (apt-get install valgrind)");
 }
 
-absl::StatusOr<Work> CountIteration(const Benchmark& benchmark, const Counting& counting) {
-  const Traits& traits = benchmark.traits();
+absl::StatusOr<Work> CountIteration(const Batch& batch, Counting counting) {
+  const Traits& traits = batch.traits();
   if (!traits.why_uncountable.empty()) return Work{.why_none = traits.why_uncountable};
-  if (traits.loop == Traits::Loop::kMarked) return CountMarkedLoop(benchmark, counting);
-  if (traits.loop == Traits::Loop::kFixed) return CountByDifference(benchmark, counting);
-  ASSIGN_OR_RETURN(Work whole, CountProcess(benchmark, {}, counting));
-  return PerIteration(std::move(whole), 1);
+  const Counter counter(batch, counting);
+  if (traits.loop == Traits::Loop::kMarked) return counter.OfMarkedLoop();
+  return traits.loop == Traits::Loop::kFixed ? counter.ByDifference() : counter.OfProcess();
 }
 
 }  // namespace noworse

@@ -11,20 +11,20 @@ namespace noworse {
 // An error that says how to get Valgrind, if it is not installed.
 absl::Status CheckValgrind();
 
-struct Counting {
-  Deadline deadline = Deadline::max();
-  // Also simulates caches and branches, and notes each instruction. The functions' costs are then
-  // estimated cycles.
-  bool simulate = false;
+// What the functions' costs are of.
+enum class Counting : uint8_t {
+  kInstructions,
+  kSystemCalls,
+  kSimulation,  // Cycles, estimated from simulated caches and branches. It notes each instruction
+                // too.
 };
 
 struct Work {
   callgrind::Dump dump;  // It lacks the functions and lines that are too small to explain anything.
   double iterations = 1;  // What the figures were divided by.
-  double peak_bytes = 0;  // This alone is of the whole process.
   std::string why_none;   // See Observation.
 };
 
-absl::StatusOr<Work> CountIteration(const Benchmark& benchmark, const Counting& counting);
+absl::StatusOr<Work> CountIteration(const Batch& batch, Counting counting);
 
 }  // namespace noworse

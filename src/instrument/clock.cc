@@ -1,143 +1,197 @@
-// Takes one short sample of a benchmark's wall time and CPU time. What the program does not report
-// by itself comes from what its process used.
-
-#include "instrument/clock.h"
+// Takes one sample of each benchmark's wall time and CPU time, with the harness's own counters.
+// What the program does not report by itself comes from what its process used.
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
-#include <utility>
 
 #include "base/text.h"
-#include "instrument/instrument.h"
-#include "io/files.h"
-#include "model/run_builder.h"
-#include "readers/benchmarks/measures.h"
+#include "instrument/conduct.h"
+#include "instrument/figures.h"
+#include "model/units.h"
 
 namespace noworse {
 namespace {
 
 constexpr double kSampleSeconds = 0.03;
 
-struct Timed {
-  Usage usage;
-  // The program's own figures, in nanoseconds an iteration.
+// In nanoseconds an iteration.
+struct Times {
   double wall = 0;
   double cpu = 0;
-  uint64_t iterations = 0;  // 0 if it does not tell.
 };
 
 class Stopwatch {
  public:
-  Stopwatch(const Benchmark& benchmark, const Conditions& conditions)
-      : benchmark_(benchmark), conditions_(conditions) {}
+  Stopwatch(const Batch& batch, const Conditions& conditions)
+      : batch_(batch), traits_(batch.traits()), conditions_(conditions) {}
 
   absl::StatusOr<Observation> OfProcess() const {
-    ASSIGN_OR_RETURN(const Timed timed, Time({}));
-    const Usage& usage = timed.usage;
-    return Observed({{kTime, usage.wall}, {kCpuTime, usage.cpu}, {kPeakMemory, usage.peak_bytes}},
-                    1,
-                    {.idle = IdlePart(usage, usage.wall),
-                     .parallel = ParallelPart(usage, usage.wall),
-                     .process_wall = usage.wall});
+    ASSIGN_OR_RETURN(const Finished finished, Start({}));
+    const Usage& usage = finished.ended.usage;
+    Figures figures(batch_.names()[0]);
+    figures.Add(kTime, conditions_.core != kAnyCore ? usage.cpu : usage.wall);
+    figures.Add(kCpuTime, usage.cpu);
+    figures.Add(kPeakMemory, usage.peak_bytes);
+    return std::move(figures).Finish({.conduct = {.idle = IdlePart(usage, usage.wall),
+                                                  .parallel = ParallelPart(usage, usage.wall),
+                                                  .peak_bytes = usage.peak_bytes}});
   }
 
-  absl::StatusOr<Observation> AsReported() const {
-    ASSIGN_OR_RETURN(const Timed timed, Time({.seconds = kSampleSeconds}));
-    const Traits& traits = benchmark_.traits();
-    const Usage& usage = timed.usage;
-    const double measured = timed.iterations > 0
-                                ? timed.wall * static_cast<double>(timed.iterations)
-                                : 1e9 * kSampleSeconds;
-    const double queued = std::min(1.0, usage.queued / usage.wall);
-    const bool waited = usage.voluntary_switches > 1;
-    return Observed({{kTime, timed.wall}, {kCpuTime, timed.cpu}}, timed.iterations,
-                    {.idle = traits.clocks == Traits::Clocks::kManual ? 1
-                             : waited ? std::max(0.0, 1 - timed.cpu / timed.wall - queued)
-                                      : 0,
-                     .parallel = usage.main_cpu > 0 && !traits.is_behind_shell
-                                     ? (usage.cpu - usage.main_cpu) / measured
-                                     : ParallelPart(usage, measured),
-                     .waits = usage.voluntary_switches,
-                     .process_wall = usage.wall});
-  }
-
-  // The CPU time is the difference between a long run and a short one.
-  absl::StatusOr<Observation> ByDifference() const {
-    constexpr uint64_t kLeastLongRun = 6;
-    ASSIGN_OR_RETURN(const Timed brief, Time({.iterations = kShortRun}));
-    uint64_t iterations = conditions_.iterations;
-    if (iterations == 0) {
-      ASSIGN_OR_RETURN(const Timed trial,
-                       Time({.seconds = std::max(kSampleSeconds, 2 * brief.usage.cpu / 1e9)}));
-      iterations = std::max(trial.iterations, kLeastLongRun);
+  absl::StatusOr<Observations> AsReported() const {
+    // A harness that counts CPU time would go on for many times its usual wall time.
+    const double own_seconds = conditions_.mostly_waits ? 3 * kSampleSeconds : 0;
+    ASSIGN_OR_RETURN(const Finished finished,
+                     Start({.seconds = conditions_.at_own_length ? own_seconds : kSampleSeconds}));
+    Observations all;
+    for (size_t i = 0; i < finished.reports.size(); ++i) {
+      const absl::StatusOr<Run>& report = finished.reports[i];
+      all.push_back(report.ok() ? FromReport(batch_.names()[i], *report, finished.ended.usage)
+                                : report.status());
     }
-    ASSIGN_OR_RETURN(const Timed full, Time({.iterations = iterations}));
+    return all;
+  }
 
-    const double cpu = std::max(full.usage.cpu - brief.usage.cpu, 0.1 * full.usage.cpu) /
-                       static_cast<double>(iterations - kShortRun);
-    const double measured = full.wall * static_cast<double>(iterations);
-    // A benchmark that stops its timer uses CPU time that it does not mean to have measured.
-    constexpr double kMostCpuPerWall = 1.5;
-    return Observed(
-        {{kTime, full.wall}, {kCpuTime, cpu}}, iterations,
-        {.idle = IdlePart(full.usage, measured),
-         .parallel = cpu > kMostCpuPerWall * full.wall ? 1 : ParallelPart(full.usage, measured),
-         .process_wall = brief.usage.wall + full.usage.wall});
+  // The CPU time is the difference between a long run and a short one, which both pay for the
+  // set-up and for the first call.
+  absl::StatusOr<Observation> ByDifference() const {
+    ASSIGN_OR_RETURN(const Loop brief, Repeat(kShortRun));
+    ASSIGN_OR_RETURN(const Loop full,
+                     conditions_.iterations > 0 ? Repeat(conditions_.iterations) : GrowFrom(brief));
+    const auto more = static_cast<double>(full.iterations - kShortRun);
+    const double cpu = std::max(full.usage.cpu - brief.usage.cpu, 0.1 * full.usage.cpu) / more;
+    Conduct conduct = ConductOfThreads(full.usage);
+    if (full.is_parallel) conduct.parallel = 1;
+    conduct.peak_bytes = brief.usage.peak_bytes;
+    if (conditions_.at_own_length)
+      conduct.untimed =
+          std::max(0.0, full.usage.wall - full.timed - (brief.usage.wall - brief.timed)) /
+          full.timed;
+    const double waited = conduct.idle > kClearlyIdle ? (full.timed - brief.timed) / more : 0;
+    const double own = traits_.fixed_iterations > 0
+                           ? static_cast<double>(traits_.fixed_iterations)
+                           : 1e9 * traits_.own_seconds *
+                                 std::max(1.0, full.usage.cpu / full.usage.wall) /
+                                 std::max(cpu, waited);
+    // A brief run is too uneven to show a small wait. One of the harness's own length does.
+    if (!conditions_.at_own_length && conduct.idle < kClearlyIdle) conduct.idle = 0;
+    return WithCounters(
+        batch_.names()[0], full.report, {ValueOf(full.report, kTime), cpu},
+        {.iterations = full.iterations, .own_iterations = Bounded(own), .conduct = conduct});
   }
 
  private:
-  absl::StatusOr<Timed> Time(Length length) const {
-    ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
-    Job job = benchmark_.JobFor(length, scratch.path());
-    job.deadline = conditions_.deadline;
-    job.core = conditions_.core;
-    job.environment.push_back(Cat("NOWORSE_PADDING=", std::string(conditions_.padding, 'x')));
-    ASSIGN_OR_RETURN(const Ended ended, RunToSuccess(job));
-    const Traits::Clocks clocks = benchmark_.traits().clocks;
-    if (clocks == Traits::Clocks::kNone) return Timed{ended.usage};
+  static constexpr double kClearlyIdle = 0.4;
 
-    ASSIGN_OR_RETURN(const Run report, benchmark_.ReportOf(ended, scratch.path()));
-    const double wall = ValueOf(report, kTime);
-    const double cpu = clocks == Traits::Clocks::kWall ? wall : ValueOf(report, kCpuTime);
-    if (!std::isfinite(wall) || !std::isfinite(cpu)) return Error("gave no time");
+  struct Loop {
+    uint64_t iterations;
+    double timed;  // All iterations together.
+    Run report;
+    Usage usage;
+    bool is_parallel;
+  };
+
+  static uint64_t Bounded(double iterations) {
+    return static_cast<uint64_t>(std::clamp<double>(iterations, kShortRun + 1, 1e9));
+  }
+
+  absl::StatusOr<Finished> Start(const Request& request) const {
+    return batch_.Start(request, [&](Job& job) {
+      job.core = conditions_.core;
+      job.watches_threads = traits_.clocks == Traits::Clocks::kWall &&
+                            (conditions_.at_own_length || conditions_.iterations == 0);
+      job.environment.push_back(Cat("NOWORSE_PADDING=", std::string(conditions_.jitter, 'x')));
+      if (conditions_.purpose == Conditions::Purpose::kConduct)
+        AddEnvironment(traits_.quiet_environment, job);
+    });
+  }
+
+  absl::StatusOr<Loop> Repeat(uint64_t iterations) const {
+    const bool is_probe = conditions_.purpose == Conditions::Purpose::kConduct;
+    ASSIGN_OR_RETURN(Finished finished, Start({.iterations = iterations,
+                                               .extra = is_probe ? Request::Extra::kParallelism
+                                                                 : Request::Extra::kNothing}));
+    ASSIGN_OR_RETURN(Run report, std::move(finished.reports[0]));
+    const double timed = ValueOf(report, kTime) * static_cast<double>(iterations);
+    if (!std::isfinite(timed)) return Error("gave no time");
+    return Loop{iterations, std::max(timed, 1.0), std::move(report), finished.ended.usage,
+                finished.is_parallel};
+  }
+
+  // The loop grows until it dwarfs the rest of the process. That is judged by the CPU time, since a
+  // busy machine stretches the wall time.
+  absl::StatusOr<Loop> GrowFrom(const Loop& brief) const {
+    constexpr double kMostStretch = 8;
+    const double wanted = std::max(1.5e9 * kSampleSeconds, 2 * brief.usage.cpu);
+    for (double iterations = kShortRun, done = brief.timed / wanted;;) {
+      iterations *= std::clamp(1.2 / done, 1.5, done < 1e-3 ? 1000.0 : 30.0);
+      ASSIGN_OR_RETURN(Loop loop, Repeat(Bounded(iterations)));
+      done = std::max({loop.usage.cpu - brief.usage.cpu, (loop.timed - brief.timed) / kMostStretch,
+                       1.0}) /
+             wanted;
+      if (done >= 1 || iterations >= 1e9) return loop;
+    }
+  }
+
+  absl::StatusOr<Observation> FromReport(const std::string& name, const Run& report,
+                                         const Usage& usage) const {
+    if (traits_.clocks == Traits::Clocks::kUnknown)
+      return Observation{std::make_shared<const Run>(report)};
+    const Times times = {ValueOf(report, kTime), ValueOf(report, kCpuTime)};
+    if (!std::isfinite(times.wall + times.cpu)) return Error("gave no time");
     const double iterations = ValueOf(report, kIterations);
-    return Timed{ended.usage, wall, cpu,
-                 iterations >= 1 && iterations < 1e18 ? static_cast<uint64_t>(iterations) : 0};
+    const double measured =
+        std::min(usage.cpu, iterations >= 1 ? times.cpu * iterations : 1e9 * kSampleSeconds);
+    const double queued = std::min(1.0, usage.queued / usage.wall);
+    const double idle =
+        std::min(std::max(0.0, 1 - times.cpu / times.wall - queued), IdlePart(usage, measured));
+    return WithCounters(name, report, times,
+                        {.conduct = {.idle = traits_.clocks == Traits::Clocks::kManual ? 1 : idle,
+                                     .parallel = usage.main_cpu > 0 && !traits_.is_behind_shell
+                                                     ? (usage.cpu - usage.main_cpu) / measured
+                                                     : ParallelPart(usage, measured),
+                                     .waits = usage.voluntary_switches,
+                                     .peak_bytes = usage.peak_bytes}});
   }
 
-  absl::StatusOr<Observation> Observed(
-      std::initializer_list<std::pair<std::string_view, double>> values, uint64_t iterations,
-      Conduct conduct) const {
-    RunBuilder builder(benchmark_.name());
-    const RowId row = builder.Row({benchmark_.name()});
-    for (const auto& [metric, value] : values)
-      builder.Add(row, builder.AddColumn(MeasureNamed(metric).metric), value);
-    ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
-    return Observation{.run = std::make_shared<const Run>(std::move(run)),
-                       .iterations = iterations,
-                       .conduct = conduct};
+  // A counter may grow with the iterations, which noworse chooses. So one whose name does not tell
+  // its direction is gated only by a rule that names it.
+  absl::StatusOr<Observation> WithCounters(const std::string& name, const Run& report, Times times,
+                                           Observation rest) const {
+    const bool shares_core = conditions_.core != kAnyCore;
+    Figures figures(name);
+    figures.Add(kTime, shares_core ? times.cpu : times.wall);
+    figures.Add(kCpuTime, times.cpu);
+    for (const Column& column : report.columns) {
+      Metric metric = column.metric;
+      if (metric.name == kTime || metric.name == kCpuTime || metric.name == kIterations) continue;
+      if (metric.direction_assumed) metric = WithoutDirection({metric}).metric;
+      const bool is_stretched = shares_core && traits_.rates_use_wall && IsRate(metric.unit);
+      figures.Add(metric, column.At(0) * (is_stretched ? times.wall / times.cpu : 1));
+    }
+    return std::move(figures).Finish(std::move(rest));
   }
 
-  const Benchmark& benchmark_;
+  const Batch& batch_;
+  const Traits& traits_;
   const Conditions& conditions_;
 };
 
 class ClockInstrument final : public Instrument {
  public:
   std::string_view name() const override { return "time"; }
-
   std::span<const std::string_view> metrics() const override {
     static constexpr std::string_view kMetrics[] = {kTime, kCpuTime};
     return kMetrics;
   }
+  bool TakesBatches(const Traits& /*traits*/) const override { return true; }
 
-  absl::StatusOr<Observation> Observe(const Benchmark& benchmark,
-                                      const Conditions& conditions) const override {
-    const Stopwatch stopwatch(benchmark, conditions);
-    const Traits::Clocks clocks = benchmark.traits().clocks;
-    if (clocks == Traits::Clocks::kNone) return stopwatch.OfProcess();
-    return clocks == Traits::Clocks::kWall ? stopwatch.ByDifference() : stopwatch.AsReported();
+  absl::StatusOr<Observations> Observe(const Batch& batch,
+                                       const Conditions& conditions) const override {
+    const Stopwatch stopwatch(batch, conditions);
+    const Traits::Clocks clocks = batch.traits().clocks;
+    if (clocks == Traits::Clocks::kNone) return Observations{stopwatch.OfProcess()};
+    if (clocks == Traits::Clocks::kWall) return Observations{stopwatch.ByDifference()};
+    return stopwatch.AsReported();
   }
 };
 
@@ -146,22 +200,6 @@ class ClockInstrument final : public Instrument {
 const Instrument& TheClock() {
   static const ClockInstrument kInstrument;
   return kInstrument;
-}
-
-// A process that never gave its core up, but to exit, did not wait.
-double IdlePart(const Usage& usage, double measured) {
-  constexpr double kStartingNanoseconds = 5e5;
-  if (usage.voluntary_switches <= 1) return 0;
-  return std::max(0.0, usage.wall - usage.cpu - usage.queued - kStartingNanoseconds) / measured;
-}
-
-// On a busy machine, threads that could run side by side do not, so all their work counts.
-double ParallelPart(const Usage& usage, double measured) {
-  constexpr double kQuietSwitchesPerNanosecond = 100 / 1e9;
-  constexpr double kStartingSwitches = 10;
-  const bool is_busy =
-      usage.involuntary_switches > kStartingSwitches + kQuietSwitchesPerNanosecond * usage.cpu;
-  return std::max(0.0, usage.cpu - (is_busy ? usage.main_cpu : usage.wall)) / measured;
 }
 
 }  // namespace noworse

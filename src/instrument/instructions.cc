@@ -4,10 +4,9 @@
 #include <cmath>
 
 #include "instrument/callgrind.h"
+#include "instrument/figures.h"
 #include "instrument/instrument.h"
 #include "instrument/same_work.h"
-#include "model/run_builder.h"
-#include "readers/benchmarks/measures.h"
 
 namespace noworse {
 namespace {
@@ -20,28 +19,25 @@ class InstructionInstrument final : public Instrument {
   std::span<const std::string_view> metrics() const override { return {&kInstructions, 1}; }
   absl::Status CheckInstalled() const override { return CheckValgrind(); }
 
-  absl::StatusOr<Observation> Observe(const Benchmark& benchmark,
-                                      const Conditions& conditions) const override {
-    ASSIGN_OR_RETURN(Work work, CountIteration(benchmark, {conditions.deadline, simulates_}));
-    if (!work.why_none.empty()) return Observation{.why_none = work.why_none};
+  bool repeats_exactly() const override { return true; }
 
-    RunBuilder builder(benchmark.name());
-    const RowId row = builder.Row({benchmark.name()});
-    const auto add = [&](const Metric& metric, double value) {
-      builder.Add(row, builder.AddColumn(metric), value);
-    };
+  absl::StatusOr<Observations> Observe(const Batch& batch,
+                                       const Conditions& /*conditions*/) const override {
+    ASSIGN_OR_RETURN(Work work, CountIteration(batch, simulates_ ? Counting::kSimulation
+                                                                 : Counting::kInstructions));
+    if (!work.why_none.empty()) return Observations{Observation{.why_none = work.why_none}};
+    Figures figures(batch.names()[0]);
     Metric instructions = MeasureNamed(kInstructions).metric;
-    instructions.tolerance = benchmark.traits().tolerance;
-    add(instructions, std::max(0.0, std::round(100 * work.dump.events["Ir"]) / 100));
+    instructions.tolerance = batch.traits().tolerance;
+    figures.Add(instructions, std::max(0.0, std::round(100 * work.dump.events["Ir"]) / 100));
     if (simulates_) {
-      for (const auto& [event, count] : work.dump.events) add(MeasureNamed(event).metric, count);
-      add(MeasureNamed(kPeakMemory).metric, work.peak_bytes);
-      add(MeasureNamed(kIterations).metric, work.iterations);
+      for (const auto& [event, count] : work.dump.events) figures.Add(event, count);
+      figures.Add(kIterations, work.iterations);
     }
-    builder.AddBreakdown({row, std::string(simulates_ ? kTime : kInstructions),
-                          std::move(work.dump.functions), std::move(work.dump.executed)});
-    ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
-    return Observation{std::make_shared<const Run>(std::move(run))};
+    figures.Explain(
+        simulates_ ? kTime : kInstructions,
+        {.functions = std::move(work.dump.functions), .executed = std::move(work.dump.executed)});
+    return Observations{std::move(figures).Finish()};
   }
 
  private:

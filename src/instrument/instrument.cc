@@ -3,8 +3,13 @@
 namespace noworse {
 
 std::span<const Instrument* const> Instruments() {
-  static const Instrument* const kAll[] = {&TheClock(), &InstructionCounter()};
+  static const Instrument* const kAll[] = {&TheClock(), &InstructionCounter(), &MemoryCounter(),
+                                           &SystemCallCounter()};
   return kAll;
+}
+
+void AddEnvironment(const std::vector<std::string>& variables, Job& job) {
+  job.environment.insert(job.environment.end(), variables.begin(), variables.end());
 }
 
 double ValueOf(const Run& run, std::string_view metric) {

@@ -1,56 +1,85 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/status.h"
 #include "io/job.h"
 #include "model/run.h"
 #include "model/traits.h"
 
-// The interface of a way to observe a benchmark. An instrument wraps the benchmark's job, and gives
-// a run. All that it knows of the program is in the Traits.
+// The interface of a way to observe benchmarks. An instrument wraps their job, and gives a run for
+// each. All that it knows of the program is in the Traits.
 namespace noworse {
 
-// One benchmark, which an instrument can start as often and for as long as it needs.
-class Benchmark {
- public:
-  virtual ~Benchmark() = default;
+// What came of one start of a program.
+struct Finished {
+  Ended ended;
+  // What it reported of each benchmark, as a run with one row, which has kIterations if that is
+  // known. An error reads after the benchmark's name.
+  std::vector<absl::StatusOr<Run>> reports;
+  std::vector<AllocationSite> allocations;  // Of the whole process, if they were asked for.
+  bool is_parallel = false;                 // If Extra::kParallelism was asked for.
+};
 
-  virtual const std::string& name() const = 0;
+// Benchmarks that one process runs. An instrument can start them as often as it needs.
+class Batch {
+ public:
+  virtual ~Batch() = default;
+  virtual std::span<const std::string> names() const = 0;
   virtual const Traits& traits() const = 0;
-  // `scratch` is an empty folder, which must be the same in both calls.
-  virtual Job JobFor(Length length, const std::string& scratch) const = 0;
-  // What the program itself reported, as a run with one row, which has kIterations if that is
-  // known.
-  virtual absl::StatusOr<Run> ReportOf(const Ended& ended, const std::string& scratch) const = 0;
+  // `wrap` may change the job. Any status but 0 is an error.
+  virtual absl::StatusOr<Finished> Start(const Request& request,
+                                         const std::function<void(Job&)>& wrap = nullptr) const = 0;
 };
 
 struct Conditions {
+  enum class Purpose : uint8_t {
+    kSample,
+    kConduct,  // To learn how the benchmark uses the machine.
+    kCauses,   // To learn where a count comes from, which may take longer.
+  };
+
   Deadline deadline = Deadline::max();
-  int core = kAnyCore;
-  uint64_t iterations = 0;  // As an earlier observation gave them, or 0.
-  size_t padding = 0;       // Bytes to add to the environment, which moves the stack.
+  Purpose purpose = Purpose::kSample;
+  int core = kAnyCore;         // If it is given, the other side runs there too.
+  bool at_own_length = false;  // For as long as the harness would by itself, and not briefly.
+  bool mostly_waits = false;   // As an earlier observation showed.
+  uint64_t iterations = 0;     // As an earlier observation gave them for that length, or 0.
+  // It differs between the observations of one benchmark, and is below 4096. They vary what should
+  // make no difference by it: where the stack lies, or how long a count runs.
+  size_t jitter = 0;
 };
 
-// How a benchmark used the machine. It means something only if the benchmark ran alone.
+// How a benchmark used the machine, in parts of the measured time.
 struct Conduct {
-  // The time spent waiting, and the time spent on further cores, as parts of the measured time.
   double idle = 0;
-  double parallel = 0;
+  double parallel = 0;  // The time on further cores. It tells nothing if the benchmark had but one.
+  double untimed = 0;   // What lay outside the harness's timer, but is in the CPU time.
   // How often the process gave its core up. A busy machine can hide `idle`, but not this.
   double waits = 0;
-  double process_wall = 0;  // The nanoseconds that the observation took.
+  double peak_bytes = 0;
+
+  // No noise makes a benchmark look this idle.
+  bool mostly_waits() const { return idle > 0.5; }
 };
 
 struct Observation {
-  RunPtr run;  // One row, with the figures of one iteration. Null if `why_none` is set.
-  // Why the instrument cannot observe this benchmark, which may be sound. It reads after the name.
+  RunPtr run;  // One row, with the figures of one iteration. May be null if `why_none` is set.
+  // Why some of the instrument's metrics are missing, though the benchmark may be sound. It reads
+  // after the name.
   std::string why_none;
+  // For a brief sample, and for one of the harness's own length. 0 where the harness chooses.
   uint64_t iterations = 0;
+  uint64_t own_iterations = 0;
   Conduct conduct;
 };
+
+// One for each benchmark of a batch. An error is the benchmark's failure, and reads after its name.
+using Observations = std::vector<absl::StatusOr<Observation>>;
 
 // May be used from several threads.
 class Instrument {
@@ -58,31 +87,37 @@ class Instrument {
   virtual ~Instrument() = default;
 
   virtual std::string_view name() const = 0;  // As given to `instruments`.
-  // The metrics that only this instrument gives. A rule that names one asks for the instrument.
+  // The metrics that this instrument is for. A rule that names one asks for the instrument.
   virtual std::span<const std::string_view> metrics() const = 0;
   // An error that says what to install, if this machine lacks something.
   virtual absl::Status CheckInstalled() const { return absl::OkStatus(); }
+  // If not, each batch that it is given has one benchmark.
+  virtual bool TakesBatches(const Traits& /*traits*/) const { return false; }
+  // Whether two observations of one program are always the same, so that one is enough.
+  virtual bool repeats_exactly() const { return false; }
 
-  // An error is the benchmark's failure, and reads after its name.
-  virtual absl::StatusOr<Observation> Observe(const Benchmark& benchmark,
-                                              const Conditions& conditions) const = 0;
+  virtual absl::StatusOr<Observations> Observe(const Batch& batch,
+                                               const Conditions& conditions) const = 0;
 };
 
-// The clock's figures vary, so it is asked many times. All other instruments count, and are asked
-// once.
 const Instrument& TheClock();
 const Instrument& InstructionCounter();
-
+const Instrument& MemoryCounter();
+const Instrument& SystemCallCounter();
 // Every instrument that users can ask for.
 std::span<const Instrument* const> Instruments();
+
+// The value in the run's first row; kAbsent if it has none.
+double ValueOf(const Run& run, std::string_view metric);
 
 // For the instruments' own files.
 
 // With fewer iterations, a program of Loop::kFixed may run its set-up once where it otherwise runs
 // it twice.
 inline constexpr uint64_t kShortRun = 2;
+// So brief that a harness runs its first loop and no other.
+inline constexpr Request kFirstLoop = {.seconds = 1e-12};
 
-// The value in the run's first row; kAbsent if it has none.
-double ValueOf(const Run& run, std::string_view metric);
+void AddEnvironment(const std::vector<std::string>& variables, Job& job);
 
 }  // namespace noworse

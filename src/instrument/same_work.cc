@@ -1,12 +1,14 @@
 #include "instrument/same_work.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
 #include "base/text.h"
 #include "io/files.h"
 #include "io/numbers.h"
+#include "model/units.h"
 #include "re2/re2.h"
 
 namespace noworse {
@@ -14,13 +16,21 @@ namespace {
 
 // About the most that one event can take, in nanoseconds.
 constexpr double kInstructionCost = 10;
-constexpr std::pair<std::string_view, double> kMissCosts[] = {
-    {"D1mr", 5}, {"D1mw", 5}, {"DLmr", 80}, {"DLmw", 80}, {"Bcm", 6}, {"Bim", 6}};
+struct Miss {
+  std::string_view what;
+  std::array<std::string_view, 2> events;
+  double cost;
+};
+constexpr Miss kMisses[] = {{"misses of the first cache", {"D1mr", "D1mw"}, 5},
+                            {"misses of the last cache", {"DLmr", "DLmw"}, 80},
+                            {"mispredictions", {"Bcm", "Bim"}, 6}};
 // Simulated misses move by this part when only addresses do.
 constexpr double kMissTolerance = 0.01;
-constexpr double kMemoryTolerance = 0.02;
-// A program reads its clocks around the loop.
-constexpr double kSystemCallsForClocks = 8;
+// A process's peak memory varies by this much from one start to the next.
+constexpr double kMemoryTolerance = 0.05;
+constexpr double kSteadyBytes = 1 << 20;
+// A harness may make a few system calls around its loop.
+constexpr double kSystemCallsOfHarness = 8;
 
 // How often each instruction ran, by its text.
 using Mix = std::map<std::string, double>;
@@ -86,27 +96,33 @@ double Of(const Run& simulation, std::string_view event) {
   return IsAbsent(value) ? 0 : value;
 }
 
-// The time that misses and the kernel could account for.
-double CostBesideInstructions(const Run& baseline, const Run& current) {
-  double cost = 0;
-  for (const auto& [event, each] : kMissCosts)
-    cost += each * std::max(0.0, Of(current, event) - Of(baseline, event) * (1 + kMissTolerance));
-  // Valgrind does not see what the kernel does with a call.
-  const bool calls_system =
-      Of(current, "sysCount") * Of(current, kIterations) > kSystemCallsForClocks;
-  return cost + (calls_system ? std::max(0.0, Of(current, "sysCpuTime")) : 0);
+double Gain(const Run& baseline, const Run& current, std::string_view event) {
+  return std::max(0.0, Of(current, event) - Of(baseline, event) * (1 + kMissTolerance));
 }
 
-}  // namespace
+// Something that the current side does more of.
+struct Surplus {
+  std::string_view what;
+  double count = 0;
+  double cost = 0;  // The most nanoseconds that it could account for.
+};
 
-absl::StatusOr<bool> IsSameWork(const Run& baseline, const Run& current, double nanoseconds,
-                                Deadline deadline) {
-  const double negligible = nanoseconds / 100;
-  const double beside = CostBesideInstructions(baseline, current);
-  // No simulation sees every level of memory, so a larger working set is other work.
-  if (beside > negligible ||
-      Of(current, kPeakMemory) > Of(baseline, kPeakMemory) * (1 + kMemoryTolerance))
-    return false;
+std::vector<Surplus> SurplusesOf(const Run& baseline, const Run& current) {
+  std::vector<Surplus> all;
+  for (const Miss& miss : kMisses) {
+    const double more =
+        Gain(baseline, current, miss.events[0]) + Gain(baseline, current, miss.events[1]);
+    all.push_back({miss.what, more, more * miss.cost});
+  }
+  // Valgrind does not see what the kernel does with a call, so any call may have become dearer.
+  if (Of(current, "sysCount") * Of(current, kIterations) > kSystemCallsOfHarness)
+    all.push_back({"system calls", Gain(baseline, current, "sysCount"), Of(current, "sysCpuTime")});
+  return all;
+}
+
+// How many of the current side's instructions the baseline did not run.
+absl::StatusOr<double> CountOtherInstructions(const Run& baseline, const Run& current,
+                                              Deadline deadline) {
   if (FindProgram("objdump").empty())
     return Error(
         "comparing instructions needs objdump, which is not installed (apt-get install binutils)");
@@ -115,7 +131,45 @@ absl::StatusOr<bool> IsSameWork(const Run& baseline, const Run& current, double 
   const Column& instructions = *current.FindColumn(kInstructions, 0);
   double added = -instructions.At(0) * instructions.metric.tolerance / 100;
   for (const auto& [text, count] : after) added += std::max(0.0, count - before[text]);
-  return beside + kInstructionCost * std::max(0.0, added) <= negligible;
+  return std::max(0.0, added);
+}
+
+std::string InstructionsInWords(const Run& baseline, const Run& current, bool are_other) {
+  const double percent = 100 * (Of(current, kInstructions) / Of(baseline, kInstructions) - 1);
+  if (std::abs(percent) < 0.05)
+    return are_other ? "as many instructions, but other ones" : "the same instructions";
+  if (percent > 0) return absl::StrFormat("%.1f%% more instructions", percent);
+  return absl::StrFormat("%.1f%% fewer instructions%s", -percent,
+                         are_other ? ", but other ones" : "");
+}
+
+}  // namespace
+
+absl::StatusOr<WorkDifference> CompareWork(const Simulated& before, const Simulated& after,
+                                           Deadline deadline) {
+  const Run& baseline = before.simulation;
+  const Run& current = after.simulation;
+  const double negligible =
+      std::max(before.nanoseconds / 100, (after.nanoseconds - before.nanoseconds) / 5);
+  ASSIGN_OR_RETURN(const double others, CountOtherInstructions(baseline, current, deadline));
+  double cost = kInstructionCost * others;
+  std::vector<std::string> parts = {InstructionsInWords(baseline, current, cost > negligible / 2)};
+  for (const Surplus& surplus : SurplusesOf(baseline, current)) {
+    cost += surplus.cost;
+    if (surplus.cost <= negligible / 10) continue;
+    parts.push_back(surplus.count >= 0.005
+                        ? Cat(FormatValue(surplus.count < 10 ? std::round(100 * surplus.count) / 100
+                                                             : std::round(surplus.count),
+                                          ""),
+                              " more ", surplus.what)
+                        : Cat("as many ", surplus.what, ", whose cost is not simulated"));
+  }
+  if (parts.size() == 1) parts.emplace_back("no more cache misses or mispredictions");
+  // No simulation sees every level of memory, so a larger working set is other work.
+  const double grown = after.peak_bytes - before.peak_bytes;
+  const bool is_larger = grown > std::max(kSteadyBytes, kMemoryTolerance * before.peak_bytes);
+  if (is_larger) parts.push_back(Cat(FormatValue(grown, kBytes), " more memory"));
+  return WorkDifference{cost <= negligible && !is_larger, Join(parts, ", ")};
 }
 
 }  // namespace noworse

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include "instrument/instrument.h"
 
 // Tells whether two builds differ in more than where their code lies.
@@ -9,9 +10,22 @@ namespace noworse {
 // Callgrind's events, and a breakdown of kTime in estimated cycles. No rule gates these.
 const Instrument& Simulator();
 
-// Whether all that differs between two simulations could not explain 1% of an iteration, which
-// takes `nanoseconds`. An error if the instructions cannot be read, which takes objdump.
-absl::StatusOr<bool> IsSameWork(const Run& baseline, const Run& current, double nanoseconds,
-                                Deadline deadline);
+// One side of a benchmark.
+struct Simulated {
+  const Run& simulation;
+  // These two are as it ran by itself.
+  double nanoseconds;
+  double peak_bytes;
+};
+
+struct WorkDifference {
+  // All that differs could explain neither 1% of the time, nor a fifth of what was added to it.
+  bool is_same = false;
+  std::string text;  // For people: "2.0% more instructions, and as many misses and mispredictions".
+};
+
+// An error if the instructions cannot be read, which takes objdump.
+absl::StatusOr<WorkDifference> CompareWork(const Simulated& before, const Simulated& after,
+                                           Deadline deadline);
 
 }  // namespace noworse

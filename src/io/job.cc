@@ -91,10 +91,13 @@ class Process final : public ByteSource {
     RETURN_IF_ERROR(out_.Open(theirs[1]));
     if (!job_.merge_errors) RETURN_IF_ERROR(err_.Open(theirs[2]));
     RETURN_IF_ERROR(OpenPipe(end_[0], end_[1]));
+    const std::array streams = {theirs[0].get(), theirs[1].get(),
+                                theirs[job_.merge_errors ? 1 : 2].get()};
+    Descriptor hold;
+    ASSIGN_OR_RETURN(id_, job_.is_measured ? SpawnHeld(job_, group_, streams, hold)
+                                           : Spawn(job_, group_, streams));
     last_heard_ = started_ = Clock::now();
-    ASSIGN_OR_RETURN(
-        id_, Spawn(job_, group_,
-                   {theirs[0].get(), theirs[1].get(), theirs[job_.merge_errors ? 1 : 2].get()}));
+    hold.Reset();
     if (group_ == kNewGroup) group_ = id_;
     waiter_ = std::thread(&Process::AwaitEnd, this);
     return absl::OkStatus();
@@ -102,14 +105,13 @@ class Process final : public ByteSource {
 
   // Gives some of the standard output, or 0 once the program has ended and all has been read.
   size_t Pump(std::span<char> into) {
-    constexpr int kMillisecondsBetweenLooks = 20;
+    const int milliseconds = job_.watches_threads ? 5 : 20;
     while (end_[0].open() || out_.open() || err_.open()) {
       std::array<pollfd, 4> watched = {{{in_.get(), POLLOUT, 0},
                                         {out_.get(), POLLIN, 0},
                                         {err_.get(), POLLIN, 0},
                                         {end_[0].get(), POLLIN, 0}}};
-      if (poll(watched.data(), watched.size(), kMillisecondsBetweenLooks) > 0)
-        last_heard_ = Clock::now();
+      if (poll(watched.data(), watched.size(), milliseconds) > 0) last_heard_ = Clock::now();
       if (watched[3].revents != 0) {
         end_[0].Reset();
         out_.EndAfterContents();
@@ -130,6 +132,7 @@ class Process final : public ByteSource {
     if (job_.supervised && InterruptGuard::interrupted())
       return absl::CancelledError("interrupted");
     if (is_late_) return absl::DeadlineExceededError("ran out of time");
+    ended_.left_running = job_.looks_for_strays && HasFollowers(group_);
     if (stopped_at_ && !ended_.fell_silent) ended_.status = 0;
     ended_.out = EndOf(std::move(out), job_.kept_bytes);
     ended_.err = EndOf(std::move(ended_.err), job_.kept_bytes);
@@ -182,6 +185,7 @@ class Process final : public ByteSource {
   // SIGTERM comes first, so that a build can remove a file that it has half written.
   void StopIfDue() {
     const Clock::time_point now = Clock::now();
+    if (job_.watches_threads) threads_.Look(id_, 1e9 * Seconds(now - started_).count());
     if (stopped_at_) {
       if (now > *stopped_at_ + std::chrono::seconds(1)) Signal(SIGKILL);
       return;
@@ -216,7 +220,8 @@ class Process final : public ByteSource {
     wait4(std::exchange(id_, 0), &raw, 0, &used);
     usage.cpu = Nanoseconds(used.ru_utime) + Nanoseconds(used.ru_stime);
     usage.peak_bytes = 1024 * static_cast<double>(used.ru_maxrss);
-    usage.voluntary_switches = static_cast<double>(used.ru_nvcsw);
+    usage.voluntary_switches = static_cast<double>(used.ru_nvcsw) - (job_.is_measured ? 1 : 0);
+    usage.threads = threads_.usage();
     usage.involuntary_switches = static_cast<double>(used.ru_nivcsw);
     ended_.status = WIFSIGNALED(raw) ? 128 + WTERMSIG(raw) : WEXITSTATUS(raw);
   }
@@ -234,6 +239,7 @@ class Process final : public ByteSource {
   Clock::time_point last_heard_;
   std::optional<Clock::time_point> stopped_at_;
   bool is_late_ = false;
+  ThreadWatch threads_;
   Ended ended_;
 };
 

@@ -13,6 +13,7 @@
 #include "base/status.h"
 #include "io/bytes.h"
 #include "io/descriptor.h"
+#include "io/proc.h"
 
 // Runs other programs, and tells what they wrote and what they used.
 namespace noworse {
@@ -65,6 +66,11 @@ struct Job {
   std::function<bool()> has_done_enough;
   // If set, the children that the job leaves live as long as this group.
   const ProcessGroup* group = nullptr;
+  // It is started from a small process, since a child's peak memory begins at its parent's size. It
+  // can have no `input`.
+  bool is_measured = false;
+  bool watches_threads = false;   // Fills Usage::threads.
+  bool looks_for_strays = false;  // Sets Ended::left_running.
 };
 
 // The job for a program of the user's, which may hang, flood its output or leave children. It is
@@ -80,13 +86,15 @@ struct Usage {
   double peak_bytes = 0;
   double voluntary_switches = 0;
   double involuntary_switches = 0;
+  ThreadUsage threads;
 };
 
 struct Ended {
   int status = 0;  // 128 plus the number of a signal that ended it.
   std::string out;
   std::string err;
-  bool fell_silent = false;  // It was ended for `most_silence`.
+  bool fell_silent = false;   // It was ended for `most_silence`.
+  bool left_running = false;  // A process that it started has outlived it.
   Usage usage;
 
   // "exited with status 3:" and the last lines of its output.

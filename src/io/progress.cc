@@ -1,6 +1,7 @@
 #include "io/progress.h"
 
 #include <chrono>
+#include <cmath>
 
 #include "base/limits.h"
 #include "base/utf8.h"
@@ -54,6 +55,18 @@ void Progress::Set(std::string activity) {
 void Progress::Announce(const std::string& activity) {
   Set(activity);
   if (!thread_.joinable()) err_ << "noworse: " << Printable(activity) << '\n';
+  announced_ = std::chrono::steady_clock::now();
+}
+
+void Progress::Update(const std::string& activity) {
+  constexpr std::chrono::seconds kBetweenLines(20);
+  std::chrono::steady_clock::now() - announced_ < kBetweenLines ? Set(activity)
+                                                                : Announce(activity);
+}
+
+std::string RoughTime(double seconds) {
+  return seconds <= 90 ? absl::StrFormat("%.0f s", std::ceil(seconds))
+                       : absl::StrFormat("%.0f min", std::ceil(seconds / 60));
 }
 
 ByteSourcePtr Progress::Watch(ByteSourcePtr source) {
@@ -64,7 +77,7 @@ ByteSourcePtr Progress::Watch(ByteSourcePtr source) {
 void Progress::Draw() {
   using std::chrono::steady_clock;
   constexpr std::chrono::milliseconds kRefresh(200);
-  constexpr size_t kMostColumns = 56;
+  constexpr size_t kMostColumns = 68;
   const steady_clock::time_point start = steady_clock::now();
   const auto is_done = [&] { return done_; };
   std::unique_lock lock(mutex_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -25,6 +26,8 @@ class Progress {
   void Set(std::string activity);
   // As Set(), and where there is no terminal it prints the activity as a line of its own.
   void Announce(const std::string& activity);
+  // As Announce(), but for what changes often: a log gets a line only every 20 seconds.
+  void Update(const std::string& activity);
   // Counts the source's bytes towards the line. It must not outlive this object.
   ByteSourcePtr Watch(ByteSourcePtr source);
 
@@ -37,8 +40,12 @@ class Progress {
   std::mutex mutex_;
   std::condition_variable finished_;
   std::string activity_;
+  std::chrono::steady_clock::time_point announced_ = std::chrono::steady_clock::now();
   bool done_ = false;
   std::thread thread_;
 };
+
+// "40 s" or "12 min", rounded up.
+std::string RoughTime(double seconds);
 
 }  // namespace noworse

@@ -5,9 +5,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <absl/strings/numbers.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -62,14 +66,30 @@ struct Launch {
   _exit(write(launch.failures, &error, sizeof(error)) < 0 ? 2 : 1);
 }
 
-// vfork() is far quicker in a large process, but its child inherits the parent's peak memory, which
-// a supervised job reports.
 [[gnu::noinline]] pid_t StartChild(const Launch& launch) {
   // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn() cannot choose the core.
-  const pid_t id = launch.job.supervised ? fork() : vfork();
+  const pid_t id = vfork();
   if (id == 0) BecomeProgram(launch);
   return id;
 }
+
+// While one of these lives, the orphans of noworse's children become its own children.
+class Adoption {
+ public:
+  Adoption() { Count(1); }
+  Adoption(const Adoption&) = delete;
+  Adoption& operator=(const Adoption&) = delete;
+  ~Adoption() { Count(-1); }
+
+ private:
+  static void Count(int more) {
+    static std::mutex mutex;
+    static int count = 0;
+    const std::lock_guard guard(mutex);
+    count += more;
+    prctl(PR_SET_CHILD_SUBREAPER, count > 0 ? 1UL : 0UL);
+  }
+};
 
 }  // namespace
 
@@ -103,6 +123,31 @@ absl::StatusOr<pid_t> Spawn(const Job& job, pid_t group, const std::array<int, 3
   if (id > 0) waitpid(id, nullptr, 0);
   const std::string message = Cat("cannot run ", arguments[0], ": ", std::strerror(error));
   return error == ENOENT ? absl::NotFoundError(message) : Error("%s", message);
+}
+
+absl::StatusOr<pid_t> SpawnHeld(const Job& job, pid_t group, const std::array<int, 3>& streams,
+                                Descriptor& hold) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    return Error("cannot start a process: %s", std::strerror(errno));
+  hold.Reset(ends[0]);
+  Descriptor theirs;
+  theirs.Reset(ends[1]);
+  Job shell = job;
+  shell.arguments.insert(
+      shell.arguments.begin(),
+      {"/bin/sh", "-c", R"(exec 3<&0; { read -r _ <&3; exec "$@" 3<&-; } & echo $! >&3)", "sh"});
+  const Adoption adoption;
+  ASSIGN_OR_RETURN(const pid_t parent, Spawn(shell, group, {theirs.get(), streams[1], streams[2]}));
+  theirs.Reset();
+  while (waitpid(parent, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  std::array<char, 32> text{};
+  pid_t id = 0;
+  if (recv(hold.get(), text.data(), text.size() - 1, MSG_DONTWAIT) <= 0 ||
+      !absl::SimpleAtoi(text.data(), &id))
+    return Error("cannot run %s: its shell did not start it", job.arguments.at(0));
+  return id;
 }
 
 }  // namespace noworse

@@ -19,4 +19,9 @@ absl::Status OpenPipe(Descriptor& reading, Descriptor& writing);
 // `streams` become the process's standard input, output and error; -1 stands for /dev/null.
 absl::StatusOr<pid_t> Spawn(const Job& job, pid_t group, const std::array<int, 3>& streams);
 
+// As Spawn(), but a small shell makes the process and hands it over, so that it inherits none of
+// noworse's size. It waits once, and starts the program when `hold` is closed.
+absl::StatusOr<pid_t> SpawnHeld(const Job& job, pid_t group, const std::array<int, 3>& streams,
+                                Descriptor& hold);
+
 }  // namespace noworse

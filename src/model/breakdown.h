@@ -23,6 +23,19 @@ struct FunctionCost {
   std::vector<LineCost> lines;  // By file and line. Empty without debug information.
 };
 
+struct Frame {
+  std::string function;
+  std::string file;  // Empty without debug information.
+  uint32_t line = 0;
+};
+
+// What was allocated from one call stack.
+struct AllocationSite {
+  std::vector<Frame> frames;  // The innermost first.
+  double count = 0;
+  double bytes = 0;
+};
+
 struct Breakdown {
   RowId row = kNoRow;
   // What the costs are of. For `time` they are cycles, estimated from a simulation.

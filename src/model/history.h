@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,6 +44,7 @@ struct PairedBaseline {
   std::string origin;
   std::string failure;  // Why it could not be measured, if so.
   Names same_work;      // The benchmarks that were simulated, and did the same work on both sides.
+  std::map<std::string, std::string, std::less<>> simulated;  // What differed, by benchmark.
 };
 
 }  // namespace noworse

@@ -201,6 +201,7 @@ struct Report {
   bool strict = false;  // Inconclusive counts as a failure.
   std::string commit;   // What `bisect` found.
   std::string base;     // The commit that the change builds on, if there is one.
+  std::string shard;    // As "2/4", if this is one job's part of the benchmarks.
   std::string folder;   // That files are named from, as seen from the repository's root.
   // If set, `findings` has every series of these inputs, to be shown side by side. With over two,
   // a finding's testbed says which was compared with the first.

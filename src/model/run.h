@@ -68,6 +68,7 @@ struct Run {
   std::string path;                // The first file, for messages. Not stored.
   std::string cpu_model;           // Empty when unknown.
   Extent extent = Extent::kWhole;  // Not stored.
+  std::string shard;               // As "2/4", if only that was measured. Not stored.
   // Set if the file lacks its closing lines. It says so, with the place. Not stored.
   std::string may_be_cut;
   Rows rows;

@@ -8,40 +8,67 @@
 // know each other only through these types.
 namespace noworse {
 
-// How long a benchmark is asked to repeat. Only one of the two is set.
-struct Length {
+// What a benchmark is asked to do. With neither `seconds` nor `iterations`, it runs for as long as
+// it does when it is left to itself.
+struct Request {
+  // What the harness is to report beside the times, if it can.
+  enum class Extra : uint8_t { kNothing, kAllocationSites, kParallelism };
+
   double seconds = 0;
   uint64_t iterations = 0;  // Only for Traits::Loop::kFixed.
+  bool with_allocations = false;
+  Extra extra = Extra::kNothing;
+
+  bool is_own_length() const { return seconds == 0 && iterations == 0; }
 };
 
 struct Traits {
   // How the benchmark's own work is told from the rest of its process.
   enum class Loop : uint8_t {
     kProcess,  // The whole process is one iteration.
-    // The program runs loops of growing length, each between calls of `loop_start` and
-    // `loop_finish`. While a loop is far too short, the next has ten times its iterations.
+    // The program runs loops of growing length, each between two of the `marks`. While a loop is
+    // far too short, the next has ten times its iterations.
     kMarked,
     kFixed,  // The program runs as many iterations as it is told, so two lengths can be subtracted.
+    kHidden,  // Only the harness knows.
   };
   // The times that the program reports by itself.
   enum class Clocks : uint8_t {
     kNone,
-    kWall,
+    kWall,        // The program also runs as many iterations as it is told.
     kWallAndCpu,  // The CPU time is that of the benchmark's own thread.
     kManual,      // The same, but the benchmark sets its wall time by any means that it likes.
+    kUnknown,     // Its figures must be taken as they are, so it needs the machine to itself.
+  };
+  // How its allocations can be known.
+  enum class Heap : uint8_t { kUnknown, kMalloc, kReported };
+  // The demangled names of the functions that the harness calls around what it times.
+  struct Marks {
+    std::string start;
+    std::string finish;
+    std::string pause;
+    std::string resume;
   };
 
   Loop loop = Loop::kProcess;
   Clocks clocks = Clocks::kNone;
-  std::string loop_start;  // A function's demangled name.
-  std::string loop_finish;
-  bool sets_own_length = false;  // The benchmark ignores the Length that it is given.
+  Heap heap = Heap::kUnknown;
+  Marks marks;
+  // Benchmarks with the same text here are best run by one process. Empty if each gets its own.
+  std::string batch;
 
+  double own_seconds = 0;         // How long it runs when left to itself. Only for Loop::kFixed.
+  bool sets_own_length = false;   // The benchmark ignores the length that it is given.
   uint64_t fixed_iterations = 0;  // Set if every loop has just so many.
+  size_t warm_up_loops = 0;       // They come before the first of the growing loops.
+  int threads = 1;                // So many run the loop, and share the reported iterations.
+  bool rates_use_wall = false;    // Its throughput is by the wall time, and not by the CPU time.
 
   // Why its work cannot be counted, to read after its name. Empty if it can.
   std::string why_uncountable;
-  // The variables that make its work repeat, and within how many percent it then does.
+  // The variables that keep its runtime from doing work of its own.
+  std::vector<std::string> quiet_environment;
+  // The further variables that make its work repeat, and within how many percent it then does.
   std::vector<std::string> steady_environment;
   double tolerance = 0;
 

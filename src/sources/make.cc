@@ -2,60 +2,32 @@
 
 #include "base/text.h"
 #include "io/files.h"
-#include "model/combine.h"
 #include "model/report.h"
 #include "sources/hidden_status.h"
+#include "sources/measure_alone.h"
 #include "sources/results_file.h"
-#include "sources/suite.h"
 
 #include <algorithm>
 
 namespace noworse {
 namespace {
 
-constexpr size_t kStoredSamples = 5;
 // A shell gives this status and higher ones for a program that it could not start, or a signal.
 constexpr int kLeastStatusOfNoRun = 126;
 
-// Each round takes one sample of every benchmark, so that a disturbance spoils few of each.
-absl::Status TimeAll(Suite& suite, Deadline deadline) {
-  std::vector<uint64_t> iterations(suite.benchmarks().size());
-  for (size_t round = 0; round < kStoredSamples; ++round) {
-    for (size_t i = 0; i < iterations.size(); ++i) {
-      Observed& benchmark = suite.benchmarks()[i];
-      if (!benchmark.failure.empty()) continue;
-      const absl::StatusOr<Observation> sample = suite.Observe(
-          TheClock(), benchmark.name, {.deadline = deadline, .iterations = iterations[i]});
-      RETURN_IF_ERROR(NoteFailure(sample.status(), benchmark));
-      if (!sample.ok()) continue;
-      benchmark.samples.push_back(sample->run);
-      iterations[i] = sample->iterations;
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status MeasureProgram(const Source& source, const Workspace& workspace, const Making& making,
                             Deadline deadline, std::vector<std::string>& warnings) {
+  const InstrumentChoice instruments =
+      InstrumentsFor(source, making.config.rules, making.measuring);
+  MeasureOptions options = making.measuring;
+  options.budget = deadline - Clock::now();
   ASSIGN_OR_RETURN(Suite suite, Suite::Open(source,
                                             Program(source.measure.command, workspace.folder(),
                                                     workspace.environment()),
-                                            making.measuring, deadline));
-  InstrumentChoice instruments = InstrumentsFor(source, making.config.rules, making.measuring);
-  if (instruments.is_default && !suite.type().is_plain()) {
-    const absl::Status installed = InstructionCounter().CheckInstalled();
-    if (installed.ok()) instruments.counters.push_back(&InstructionCounter());
-    if (!installed.ok()) AddOnce(warnings, Cat("only time was measured: ", Message(installed)));
-  }
-  if (instruments.times) RETURN_IF_ERROR(TimeAll(suite, deadline));
-  for (const Instrument* counter : instruments.counters)
-    RETURN_IF_ERROR(
-        suite.CountAll(*counter, deadline, source.together ? making.input.jobs : 1, warnings));
-  RETURN_IF_ERROR(suite.CheckAnyResult());
-  ASSIGN_OR_RETURN(const std::vector<RunPtr> runs,
-                   suite.AsRuns(kStoredSamples, Suite::Failures::kAsFlaws));
-  ASSIGN_OR_RETURN(const RunPtr pooled, Pool(runs));
-  Run results = *pooled;
+                                            instruments, options));
+  ASSIGN_OR_RETURN(Run results, MeasureAlone(suite, source.name, instruments, making.input.jobs,
+                                             deadline, making.progress, warnings));
+  if (!suite.in_other_shards().empty()) results.shard = options.shard.Text();
   if (!making.measuring.instruments.empty()) results.extent = Extent::kSomeMetrics;
   if (!suite.has_all()) results.extent = Extent::kSomeNames;
   return WriteFileAtomically(JoinPath(workspace.folder(), source.files[0]), ResultsFileOf(results));

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "io/progress.h"
 #include "sources/options.h"
 #include "sources/production.h"
 #include "sources/sources.h"
@@ -15,6 +16,7 @@ struct Making {
   const Config& config;
   const InputOptions& input;
   const MeasureOptions& measuring;
+  Progress& progress;
 };
 
 // A source's `run` command in one workspace. The arguments must outlive the object.
@@ -38,9 +40,8 @@ class SourceCommand {
   Production production_;
 };
 
-// Runs the source's `setup`, then its `run` or `measure`, and returns what its files hold. If
-// nothing names an instrument, a harness's benchmarks are also counted where Valgrind is installed.
-// The `budget` starts after `setup`.
+// Runs the source's `setup`, then its `run` or `measure`, and returns what its files hold. The
+// `budget` starts after `setup`.
 absl::StatusOr<std::vector<RunPtr>> MakeSource(const Source& source, Workspace& workspace,
                                                const Making& making,
                                                std::vector<std::string>& warnings,

@@ -20,12 +20,16 @@ InstrumentChoice InstrumentsFor(const Source& source, std::span<const Rule> rule
 
   InstrumentChoice choice = {.times = named.empty() || is_named(TheClock()),
                              .simulates_failures = named.empty() || is_named(InstructionCounter())};
+  choice.is_default = named.empty() && !is_in_a_rule(kInstructions);
   for (const Instrument* instrument : Instruments()) {
-    const bool is_wanted = named.empty() ? std::ranges::any_of(instrument->metrics(), is_in_a_rule)
-                                         : is_named(*instrument);
-    if (is_wanted && instrument != &TheClock()) choice.counters.push_back(instrument);
+    Names required;
+    for (const std::string_view metric : instrument->metrics()) {
+      if (named.empty() ? is_in_a_rule(metric) : is_named(*instrument)) required.emplace(metric);
+    }
+    const bool is_usual = named.empty() && instrument == &MemoryCounter();
+    if (instrument != &TheClock() && (is_usual || !required.empty()))
+      choice.counts.push_back({instrument, std::move(required)});
   }
-  choice.is_default = named.empty() && choice.counters.empty();
   return choice;
 }
 

@@ -15,12 +15,16 @@
 namespace noworse {
 
 std::string RecipeOf(const Config& config, const Source& source) {
-  std::vector<std::string> parts = {source.setup, source.run, absl::StrJoin(source.exit_codes, ","),
-                                    source.measure.command, source.measure.harness};
+  std::vector<std::string> parts = {source.setup,
+                                    source.run,
+                                    absl::StrJoin(source.exit_codes, ","),
+                                    source.measure.command,
+                                    source.measure.harness,
+                                    source.measure.prepare};
   if (source.measure.command.empty()) return Join(parts, "\n");
   const InstrumentChoice choice = InstrumentsFor(source, config.rules, {});
   if (choice.times) parts.emplace_back(TheClock().name());
-  for (const Instrument* counter : choice.counters) parts.emplace_back(counter->name());
+  for (const Count& count : choice.counts) parts.emplace_back(count.instrument->name());
   return Join(parts, "\n");
 }
 

@@ -3,6 +3,8 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 
 #include "base/text.h"
@@ -30,6 +32,7 @@ class ResultsWriter {
     Text("cpu", CpuModel());
     if (run_.extent != Extent::kWhole)
       Text("only_some", run_.extent == Extent::kSomeNames ? "names" : "metrics");
+    if (!run_.shard.empty()) Text("shard", run_.shard);
     Objects("metrics", run_.columns, [&](const Column& column) { WriteMetric(column.metric); });
     Key("benchmarks").StartArray();
     for (RowId row = 0; row < run_.rows.size(); ++row) WriteBenchmark(row);
@@ -76,16 +79,27 @@ class ResultsWriter {
     json_.EndObject();
   }
 
+  void WriteSamples(std::string_view key, const Column& column, RowId row) {
+    Key(key).StartArray();
+    for (const double sample : column.SamplesAt(row)) json_.Double(sample);
+    json_.EndArray();
+  }
+
   void WriteSeries(const Column& column, RowId row) {
-    const Breakdown* breakdown = run_.FindBreakdown(row, column.metric.name);
-    if (breakdown == nullptr) {
-      Key(column.metric.name).StartArray();
-      for (const double sample : column.SamplesAt(row)) json_.Double(sample);
-      json_.EndArray();
+    if (!std::isfinite(column.At(row))) {
+      const auto flaw = std::ranges::find_if(run_.flaws, [&](const Flaw& each) {
+        return each.row == row && each.column != Flaw::kWholeRow &&
+               &run_.columns[each.column] == &column;
+      });
+      Key(column.metric.name).StartObject();
+      Text("failure", flaw != run_.flaws.end() ? flaw->cause : "it is no finite number");
+      json_.EndObject();
       return;
     }
+    const Breakdown* breakdown = run_.FindBreakdown(row, column.metric.name);
+    if (breakdown == nullptr) return WriteSamples(column.metric.name, column, row);
     Key(column.metric.name).StartObject();
-    Key("value").Double(column.At(row));
+    WriteSamples("value", column, row);
     Key("tolerance").Double(column.metric.tolerance);
     Objects("functions", breakdown->functions,
             [&](const FunctionCost& each) { WriteFunction(each); });

@@ -1,143 +1,123 @@
 #include "sources/suite.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "base/parallel.h"
 #include "base/text.h"
-#include "io/files.h"
-#include "model/combine.h"
-#include "model/report.h"
-#include "model/run_builder.h"
+#include "readers/list.h"
 #include "readers/read.h"
 
 namespace noworse {
 namespace {
 
-// A listing or a report may be far longer than the end of the output that is kept by default.
-constexpr size_t kMostReportedBytes = size_t{64} << 20;
-
-// A benchmark as the instruments see it.
-class HarnessBenchmark final : public Benchmark {
- public:
-  HarnessBenchmark(const Harness& harness, const std::string& name)
-      : harness_(harness), name_(name), traits_(harness.TraitsOf(name)) {}
-
-  const std::string& name() const override { return name_; }
-  const Traits& traits() const override { return traits_; }
-
-  Job JobFor(Length length, const std::string& scratch) const override {
-    Invocation invocation = harness_.Invoke({&name_, 1}, length, scratch);
-    if (!invocation.format.empty() && invocation.results.empty())
-      invocation.job.kept_bytes = kMostReportedBytes;
-    return std::move(invocation.job);
-  }
-
-  absl::StatusOr<Run> ReportOf(const Ended& ended, const std::string& scratch) const override {
-    const Invocation invocation = harness_.Invoke({&name_, 1}, {}, scratch);
-    std::string text = harness_.ReportIn(
-        invocation.results.empty() ? ended.out : ReadFile(invocation.results).value_or(""));
-    if (Trim(text).empty()) return Error("gave no result");
-    ASSIGN_OR_RETURN(Input input, Input::FromString("its output", std::move(text)));
-    const absl::StatusOr<Run> results =
-        ReadRun(input, {.format = invocation.format, .with_iterations = true});
-    if (!results.ok()) return Error("gave no result: %s", Message(results.status()));
-
-    const RowId own = harness_.RowOf(*results, name_);
-    if (own == kNoRow) return Error("gave no result");
-    for (const Flaw& flaw : results->flaws) {
-      if (flaw.row == own && flaw.column == Flaw::kWholeRow) return Error("%s", flaw.cause);
-    }
-    const RunPart part = {&*results, [own](RowId row, const Column*) { return row == own; }};
-    return Combine({&part, 1});
-  }
-
- private:
-  const Harness& harness_;
-  const std::string& name_;
-  Traits traits_;
-};
-
-absl::StatusOr<std::vector<std::string>> ListNames(const Harness& harness, const Source& source,
-                                                   Deadline deadline) {
-  std::optional<Job> job = harness.List();
-  if (!job) return std::vector{source.name};
-  job->deadline = deadline;
-  job->kept_bytes = kMostReportedBytes;
-  ASSIGN_OR_RETURN(const Ended listed, RunToSuccess(*job));
-  return harness.NamesIn(listed.out);
-}
-
-void CopyValues(const Run& from, RowId row, RunBuilder& to) {
-  for (const Column& column : from.columns) to.Add(row, to.AddColumn(column.metric), column.At(0));
-}
-
-void CopyBreakdowns(const Run& from, RowId row, RunBuilder& to) {
-  for (const Breakdown& each : from.breakdowns) to.AddBreakdown({row, each.metric, each.functions});
-}
-
-void AddAllButSamples(const Observed& benchmark, const std::string& place, RunBuilder& builder) {
-  const RowId row = builder.Row({benchmark.name});
-  if (!benchmark.failure.empty()) builder.AddFlaw(row, Flaw::kWholeRow, place, benchmark.failure);
-  if (benchmark.simulation) CopyBreakdowns(*benchmark.simulation, row, builder);
-  for (const RunPtr& count : benchmark.counts) {
-    CopyValues(*count, row, builder);
-    CopyBreakdowns(*count, row, builder);
-  }
+// Unset if the text has no results of a benchmark tool.
+absl::StatusOr<std::optional<Run>> ResultsIn(const std::string& text) {
+  const auto reader = std::ranges::find_if(Readers(), [&](const Reader& each) {
+    return each.family == Family::kBenchmarks && each.recognizes(text);
+  });
+  if (reader == Readers().end()) return std::nullopt;
+  ASSIGN_OR_RETURN(Input input, Input::FromString("its output", text));
+  absl::StatusOr<Run> run = ReadRun(input, {});
+  if (run.ok()) return *std::move(run);
+  return Error(
+      "prints results of %s that cannot be read: %s. To time the whole command, give it `harness: "
+      "command`",
+      reader->name, Message(run.status()));
 }
 
 }  // namespace
 
+// A harness runs for a set time however slow the code is, so the length of its process tells
+// nothing. That is why a plain command is started once, to see what it prints.
+absl::StatusOr<std::vector<std::string>> Suite::List(const Source& source, const Program& program,
+                                                     const MeasureOptions& options) {
+  constexpr size_t kMostSearchedBytes = size_t{4} << 20;
+  const Deadline deadline = After(options.BudgetFor(0));
+  const Runner run = [&](Job job) -> absl::StatusOr<std::string> {
+    job.deadline = deadline;
+    job.kept_bytes = kMostReportedBytes;
+    job.merge_errors = false;
+    ASSIGN_OR_RETURN(Ended ended, RunPrepared(launcher_, job));
+    return std::move(ended.out);
+  };
+  if (!type_->is_plain()) return launcher_.harness->List(run);
+  if (!options.harness.empty() || !source.measure.harness.empty()) return std::vector{source.name};
+  Job job = program.With({});
+  job.deadline = deadline;
+  job.kept_bytes = kMostSearchedBytes;
+  const absl::StatusOr<Ended> ended = RunPrepared(launcher_, job);
+  if (IsCutShort(ended.status())) return ended.status();
+  ASSIGN_OR_RETURN(const std::optional<Run> printed, ResultsIn(ended.ok() ? ended->out : ""));
+  if (!printed) return std::vector{source.name};
+  launcher_.harness = HarnessOfResults(program, *printed);
+  return launcher_.harness->List(run);
+}
+
+// What cannot be split is measured whole by every shard.
+void Suite::KeepShard(const Shard& shard, const Suite* leads) {
+  const bool can_split =
+      benchmarks_.size() >= shard.count && benchmarks_[0].traits.clocks != Traits::Clocks::kUnknown;
+  if (leads != nullptr ? leads->in_other_shards_.empty() : !can_split) return;
+  Names led;
+  for (const Observed& each :
+       leads != nullptr ? std::span(leads->benchmarks_) : std::span<const Observed>())
+    led.insert(each.name);
+  for (size_t place = 0; place < benchmarks_.size(); ++place) {
+    const std::string& name = benchmarks_[place].name;
+    if ((leads != nullptr && leads->in_other_shards_.contains(name)) ||
+        (!led.contains(name) && !shard.Has(place)))
+      in_other_shards_.insert(name);
+  }
+  std::erase_if(benchmarks_,
+                [&](const Observed& each) { return in_other_shards_.contains(each.name); });
+}
+
 absl::StatusOr<Suite> Suite::Open(const Source& source, const Program& program,
-                                  const MeasureOptions& options, Deadline deadline) {
+                                  const InstrumentChoice& instruments,
+                                  const MeasureOptions& options, const Suite* leads) {
   Suite suite;
   suite.type_ =
       &HarnessTypeOf(program, options.harness.empty() ? source.measure.harness : options.harness);
-  suite.harness_ = suite.type_->make(program);
   suite.line_ = program.line();
-  const absl::StatusOr<std::vector<std::string>> names =
-      ListNames(*suite.harness_, source, deadline);
+  suite.launcher_ = {.harness = suite.type_->make(program),
+                     .reports_allocations = std::ranges::count(instruments.counts, &MemoryCounter(),
+                                                               &Count::instrument) > 0};
+  if (!source.measure.prepare.empty())
+    suite.launcher_.prepare = program.Beside(source.measure.prepare);
+  const absl::StatusOr<std::vector<std::string>> names = suite.List(source, program, options);
   if (absl::IsCancelled(names.status())) return names.status();
   const std::string what = Cat(source.place.Prefix(), Quoted(program.line()));
+  if (absl::IsDeadlineExceeded(names.status()))
+    return Error("%s did not end within the budget; it hangs, or needs a longer --budget", what);
   if (!names.ok()) return Error("%s, asked for its benchmarks, %s", what, Message(names.status()));
   if (names->empty()) return Error("%s lists no benchmarks", what);
   Names seen;
   for (const std::string& name : *names) {
     if (!seen.insert(name).second)
       return Error("%s has two benchmarks named %s; rename one", what, Quoted(name));
-    if (options.Wants(source, name)) suite.benchmarks_.push_back({name});
+    if (options.Wants(source, name))
+      suite.benchmarks_.push_back({name, suite.launcher_.harness->TraitsOf(name)});
   }
+  suite.KeepShard(options.shard, leads);
   suite.has_all_ = suite.benchmarks_.size() == names->size();
+  suite.may_overlap_ = source.together && !options.in_turns && source.measure.prepare.empty() &&
+                       !suite.launcher_.harness->TraitsOf(names->front()).may_collide;
   return suite;
 }
 
-absl::StatusOr<Observation> Suite::Observe(const Instrument& instrument, const std::string& name,
-                                           const Conditions& conditions) const {
-  return instrument.Observe(HarnessBenchmark(*harness_, name), conditions);
-}
-
-absl::Status Suite::CountAll(const Instrument& instrument, Deadline deadline, int jobs,
-                             std::vector<std::string>& warnings) {
-  RETURN_IF_ERROR(instrument.CheckInstalled());
-  std::vector<absl::StatusOr<Observation>> counts(benchmarks_.size());
-  ParallelFor(counts.size(), jobs, [&](size_t i) {
-    if (benchmarks_[i].failure.empty())
-      counts[i] = Observe(instrument, benchmarks_[i].name, {deadline});
-  });
-  for (size_t i = 0; i < counts.size(); ++i) {
-    Observed& benchmark = benchmarks_[i];
-    if (!benchmark.failure.empty()) continue;
-    if (!counts[i].ok()) {
-      RETURN_IF_ERROR(NoteFailure(counts[i].status(), benchmark));
-    } else if (counts[i]->run) {
-      benchmark.counts.push_back(counts[i]->run);
-    } else if (benchmark.samples.empty()) {
-      benchmark.failure = counts[i]->why_none;
-    } else {
-      AddOnce(warnings, Cat(benchmark.name, " has no `", instrument.metrics()[0], "`: it ",
-                            counts[i]->why_none));
-    }
-  }
-  return absl::OkStatus();
+// One benchmark may end its whole process, so the others are then run without it.
+Observations Suite::Observe(const Instrument& instrument, std::span<const std::string> names,
+                            const Conditions& conditions) const {
+  if (names.empty()) return {};
+  const HarnessBatch batch(launcher_, names, conditions.deadline);
+  absl::StatusOr<Observations> all = instrument.Observe(batch, conditions);
+  if (all.ok()) return *std::move(all);
+  if (names.size() == 1 || IsCutShort(all.status()) || batch.traits().sets_own_length)
+    return Observations(names.size(), all.status());
+  Observations both = Observe(instrument, names.first(names.size() / 2), conditions);
+  std::ranges::move(Observe(instrument, names.subspan(names.size() / 2), conditions),
+                    std::back_inserter(both));
+  return both;
 }
 
 absl::Status Suite::CheckAnyResult() const {
@@ -147,30 +127,14 @@ absl::Status Suite::CheckAnyResult() const {
   return Error("%s %s", benchmarks_[0].name, benchmarks_[0].failure);
 }
 
-absl::StatusOr<std::vector<RunPtr>> Suite::AsRuns(size_t count, Failures failures) const {
-  std::vector<RunPtr> runs;
-  for (size_t i = 0; i < count; ++i) {
-    RunBuilder builder(line_);
-    for (const Observed& benchmark : benchmarks_) {
-      if (failures == Failures::kLeftOut && !benchmark.failure.empty()) continue;
-      if (i == 0) AddAllButSamples(benchmark, line_, builder);
-      if (i < benchmark.samples.size())
-        CopyValues(*benchmark.samples[i], builder.Row({benchmark.name}), builder);
-    }
-    ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
-    run.format = "noworse-json";
-    runs.push_back(std::make_shared<const Run>(std::move(run)));
-  }
-  return runs;
-}
-
-absl::Status NoteFailure(const absl::Status& status, Observed& benchmark) {
-  if (status.ok() || absl::IsCancelled(status)) return status;
-  if (absl::IsDeadlineExceeded(status))
-    return Error("%s was not measured within the budget; it hangs, or needs a longer --budget",
-                 benchmark.name);
-  benchmark.failure = Message(status);
-  return absl::OkStatus();
+// The clock gives a plain command's peak memory, and its calls of malloc() are seldom all that it
+// allocates.
+bool IsWorthTaking(const Count& count, const Observed& benchmark) {
+  if (!benchmark.failure.empty()) return false;
+  const auto is_lacking = [&](const std::string& metric) { return !benchmark.IsTimedWith(metric); };
+  return count.instrument != &MemoryCounter() || std::ranges::any_of(count.required, is_lacking) ||
+         (benchmark.traits.loop != Traits::Loop::kProcess &&
+          benchmark.traits.heap != Traits::Heap::kUnknown);
 }
 
 }  // namespace noworse

@@ -1,65 +1,73 @@
 #pragma once
 
-#include <memory>
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "harness/harness.h"
-#include "instrument/instrument.h"
+#include "config/config.h"
+#include "sources/batch.h"
+#include "sources/observed.h"
 #include "sources/options.h"
 
-// Puts a harness and the instruments together: the benchmarks of one program, with what has been
-// observed of them.
+// Puts a harness and the instruments together: the benchmarks of one program.
 namespace noworse {
-
-// Each of these runs has one row.
-struct Observed {
-  std::string name;
-  std::vector<RunPtr> samples;  // From the clock.
-  std::vector<RunPtr> counts;   // One from each other instrument.
-  RunPtr simulation;            // May be null. Only its breakdown reaches the judge.
-  std::string failure;          // It reads after the name.
-};
 
 class Suite {
  public:
   // Lists the benchmarks that are wanted. The program may have none of those, but must have some.
+  // If it is the baseline of another suite, that `leads`, and decides what a shard has.
   static absl::StatusOr<Suite> Open(const Source& source, const Program& program,
-                                    const MeasureOptions& options, Deadline deadline);
+                                    const InstrumentChoice& instruments,
+                                    const MeasureOptions& options, const Suite* leads = nullptr);
 
   const HarnessType& type() const { return *type_; }
+  const std::string& line() const { return line_; }
   bool has_all() const { return has_all_; }  // No benchmark of the program was unwanted.
-  Traits TraitsOf(std::string_view name) const { return harness_->TraitsOf(name); }
+  const Names& in_other_shards() const { return in_other_shards_; }
+  // Whether several of its processes may run at once.
+  bool may_overlap() const { return may_overlap_; }
   std::vector<Observed>& benchmarks() { return benchmarks_; }
   const std::vector<Observed>& benchmarks() const { return benchmarks_; }
 
-  // Keeps nothing, and may be called from several threads.
-  absl::StatusOr<Observation> Observe(const Instrument& instrument, const std::string& name,
-                                      const Conditions& conditions) const;
-
-  // Adds a count to each benchmark that has not failed. One that the instrument cannot observe gets
-  // a warning, and fails only if it has no samples either.
-  absl::Status CountAll(const Instrument& instrument, Deadline deadline, int jobs,
-                        std::vector<std::string>& warnings);
+  // The names are of one batch. It keeps nothing, and may be called from several threads.
+  Observations Observe(const Instrument& instrument, std::span<const std::string> names,
+                       const Conditions& conditions) const;
 
   // The first failure, if there are benchmarks and all have failed.
   absl::Status CheckAnyResult() const;
 
-  enum class Failures : uint8_t { kAsFlaws, kLeftOut };
-
-  // So many runs for the judge. The nth has each benchmark's nth sample, and the first has all else
-  // too.
-  absl::StatusOr<std::vector<RunPtr>> AsRuns(size_t count, Failures failures) const;
-
  private:
+  absl::StatusOr<std::vector<std::string>> List(const Source& source, const Program& program,
+                                                const MeasureOptions& options);
+  void KeepShard(const Shard& shard, const Suite* leads);
+
   const HarnessType* type_ = nullptr;
-  std::unique_ptr<const Harness> harness_;
+  Launcher launcher_;
   std::string line_;
   std::vector<Observed> benchmarks_;
+  Names in_other_shards_;
   bool has_all_ = true;
+  bool may_overlap_ = true;
 };
 
-// A benchmark's error becomes its failure. Only an interrupt or the deadline is returned.
-absl::Status NoteFailure(const absl::Status& status, Observed& benchmark);
+// Whether the count can tell anything that was asked for, or that is worth a further start.
+bool IsWorthTaking(const Count& count, const Observed& benchmark);
+
+// Splits the items into those that one process is to run. `key` gives an item's Traits::batch, with
+// whatever else a batch must have in common, or nothing for one that runs alone.
+template <typename Item, typename Key>
+std::vector<std::vector<Item>> InBatches(const std::vector<Item>& items, const Key& key) {
+  std::vector<std::vector<Item>> batches;
+  std::map<std::string, size_t> places;
+  for (const Item& item : items) {
+    const std::string text = key(item);
+    const size_t place =
+        text.empty() ? batches.size() : places.try_emplace(text, batches.size()).first->second;
+    if (place == batches.size()) batches.emplace_back();
+    batches[place].push_back(item);
+  }
+  return batches;
+}
 
 }  // namespace noworse

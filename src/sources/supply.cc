@@ -67,7 +67,8 @@ absl::Status Supply::Refresh(std::span<const Source* const> sources, Workspace& 
     absl::StatusOr<std::vector<RunPtr>> runs = ReadFresh(*source, true, &progress);
     const auto make = [&] {
       progress.Announce(Cat("measuring ", source->name));
-      runs = MakeSource(*source, workspace, {setting_.config, input_, options}, warnings_);
+      runs =
+          MakeSource(*source, workspace, {setting_.config, input_, options, progress}, warnings_);
       freshness_ = std::make_unique<Freshness>(setting_);
       listing_ = std::make_unique<SharedListing>();
     };
@@ -92,9 +93,9 @@ absl::StatusOr<std::vector<RunPtr>> Supply::RunsOf(const Source& source, Progres
 absl::Status CheckHasAllNames(const Source& source, const Run& run) {
   if (run.extent != Extent::kSomeNames) return absl::OkStatus();
   return Error(
-      "%s: source %s was measured with --match, so some benchmarks are missing; add --measure, or "
+      "%s: source %s was measured with %s, so some benchmarks are missing; add --measure, or "
       "run `noworse measure`",
-      run.path, Quoted(source.name));
+      run.path, Quoted(source.name), run.shard.empty() ? "--match" : "--shard");
 }
 
 }  // namespace noworse

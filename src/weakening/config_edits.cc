@@ -19,6 +19,7 @@ namespace {
 std::string DescribeMeasure(const MeasureSettings& measure) {
   std::vector<std::string_view> parts = {measure.command};
   if (!measure.harness.empty()) parts.push_back(measure.harness);
+  if (!measure.prepare.empty()) parts.push_back(measure.prepare);
   parts.insert(parts.end(), measure.instruments.begin(), measure.instruments.end());
   return Join(parts, ", ");
 }

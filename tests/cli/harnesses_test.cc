@@ -5,19 +5,22 @@
 namespace noworse::testing {
 namespace {
 
-// Each line of the file `times` has a name, a wall time and a CPU time. It logs what it is asked to
-// run, and with the file `alone` fails when it shares a core.
+// Each line of the file `times` has a name, a wall time, a CPU time, and perhaps another time for a
+// run of its own length. It logs what it is asked to run. With the file `alone` it fails when it
+// shares a core.
 constexpr std::string_view kFakeGbench = R"sh(
 for flag; do case $flag in
   --benchmark_list_tests=*) echo starting >&2; while read -r name _; do echo "$name"; done < times; exit ;;
   --benchmark_filter=*) wanted=${flag#*=} ;;
+  --benchmark_min_time=*) is_brief=yes ;;
   --benchmark_out=*) out=${flag#*=} ;;
 esac; done
 if [ -e alone ] && [ "$(nproc)" = 1 ]; then exit 1; fi
-while read -r name wall cpu; do
+while read -r name wall cpu own; do
   [ "^$name\$" = "$wanted" ] || continue
   echo "$name" >> ran
   [ "$wall" != hang ] || sleep 600
+  [ -z "$own" ] || [ "$is_brief" ] || { wall=$own; cpu=$own; }
   [ "$wall" = "$cpu" ] || sleep 0.02
   printf '{"benchmarks": [{"name": "%s", "iterations": 1e9, "real_time": %s, "cpu_time": %s}]}' \
     "$name" "$wall" "$cpu" > "$out"
@@ -87,6 +90,53 @@ TEST_F(FakeHarnessTest, ABenchmarkThatHangsIsAnErrorWhicheverSideRunsFirst) {
   for (int i = 0; i < 4; ++i)
     EXPECT_HAS(Outcome(With("a 100 100\nb hang\n", "run --base main --budget 0.5s")),
                "within the budget");
+}
+
+TEST_F(FakeHarnessTest, ACostThatOnlyALongRunShowsIsKept) {
+  const Report report = With("a 100 100\nb 200 200 240\n");
+  EXPECT_EQ(Outcome(report), "fail: b");
+  EXPECT_HAS(Join(report.notes, "\n"), "b: brief samples differed");
+  project_.Do("measure");
+  EXPECT_HAS(Contents(project_.Path(".noworse/s.json")),
+             R"("time":[240.0,240.0,240.0,240.0,240.0])");
+}
+
+TEST_F(FakeHarnessTest, ASpentBudgetKeepsItsFindingsAndIsNoPass) {
+  project_.Write("times", "a 100 100\nb 200 200\nc 1 1\n");
+  project_.Shell("git commit -qam more");
+  const Report report = With("a 900 900\nb hang\nc hang\n", "run --base main --budget 3s");
+  EXPECT_HAS(Outcome(report), "of its 3 benchmarks, 1 had a first look");
+  EXPECT_EQ(FindingFor("a", report).change, Change::kRegressed);
+}
+
+TEST_F(FakeHarnessTest, MatchHidesNoRemoval) {
+  WriteRules(", on_removed: fail");
+  EXPECT_EQ(Outcome(With("a 100 100\n", "run --base main --match *")), "fail: b");
+}
+
+TEST_F(FakeHarnessTest, ShardsShareTheSuiteAndAMissingOneIsNoticed) {
+  WriteRules(", match: b");
+  project_.Write("times", "a 100 100\nb 400 400\n");
+  EXPECT_EQ(project_.Run("run --base main --shard 1/2 --report json=1.json").status, 0);
+  EXPECT_EQ(RunsOf('b'), 0U);
+  EXPECT_EQ(project_.Run("run --base main --shard 2/2 --report json=2.json").status, 1);
+  const Report merged = project_.Gate("report 1.json 2.json");
+  EXPECT_EQ(Outcome(merged), "fail: b");
+  EXPECT_EQ(merged.sources.size(), 1U);
+  EXPECT_HAS(Outcome(project_.Gate("report 1.json")), "shard 2/2 is missing");
+  WriteRules(", match: misspelt");
+  EXPECT_HAS(Outcome(project_.Gate("run --base main --shard 1/2")), "selects nothing");
+  EXPECT_HAS(Outcome(project_.Gate("run --base main --shard 0/2")), "counted from 1");
+}
+
+TEST_F(FakeHarnessTest, AMeasuredShardIsCheckedButNotRecorded) {
+  project_.Do("accept --measure");
+  project_.Write("times", "a 100 100\nb 400 400\n");
+  project_.Do("measure --shard 2/2");
+  const Report report = project_.Gate();
+  EXPECT_EQ(Outcome(report), "fail: b");
+  EXPECT_EQ(report.shard, "2/2");
+  EXPECT_HAS(project_.Run("record").err, "was measured with --shard");
 }
 
 TEST_F(FakeHarnessTest, AFailedSetupLeavesNoOldResults) {
@@ -164,6 +214,52 @@ TEST(GoHarnessTest, RunsOneSubBenchmarkAtATime) {
   EXPECT_EQ(result.status, 1) << result.out << result.err;
   EXPECT_HAS(result.out, "Sort/n+1");
   EXPECT_HAS(result.out, "+100.0%");
+}
+
+TEST(PlainCommandTest, PrepareRunsBeforeEachStartAndNothingMayBeLeftRunning) {
+  const auto measure = [](std::string_view keys) {
+    return Project(Cat("sources: {s: {measure: {", keys, "}}}\nrules: [{max_regression: 5%}]\n"))
+        .Run("measure");
+  };
+  EXPECT_EQ(measure("command: mkdir once").status, 2);
+  EXPECT_EQ(measure("command: mkdir once, prepare: rm -rf once").status, 0);
+  EXPECT_HAS(measure("command: 'true', prepare: exit 3").err, "`prepare` exited with status 3");
+  EXPECT_HAS(measure("command: 'sleep 600 &'").err, "left work running");
+}
+
+TEST(PlainCommandTest, ItsPeakMemoryIsNotNoworses) {
+  const std::vector<char> ballast(size_t{128} << 20, 1);
+  const Project project(
+      "sources: {s: {measure: 'true'}}\nrules: [{metric: peak_memory, max: 32MiB}]\n");
+  EXPECT_EQ(Outcome(project.Gate("check --measure")), "pass");
+  EXPECT_EQ(ballast.back(), 1);
+}
+
+TEST(PlainCommandTest, ResultsThatItPrintsAreJudgedAndNotItsLength) {
+  const Project project(
+      "sources: {s: {measure: cat log}}\nrules: [{metric: time, max_regression: 10%}]\n");
+  project.Write("log", "test parse ... bench:         100 ns/iter (+/- 1)\n");
+  project.Shell("git init -qb main; git add .; git commit -qm base; sed -i s/100/150/ log");
+  const Report report = project.Gate("run --base main");
+  EXPECT_EQ(Outcome(report), "fail: parse");
+  EXPECT_HAS(Join(report.notes, ""), "the program times itself");
+}
+
+TEST(StoredCountsTest, ThoseOfAnotherCpuBlameNobodyAndFewerAreNotFaster) {
+  const Project project("sources: {s: s.json}\nrules: [{max_regression: 1%}]\n");
+  const auto write = [&](std::string_view cpu, std::string_view count) {
+    project.Write("s.json",
+                  Cat(R"({"noworse_measured":1,"cpu":")", cpu,
+                      R"(","benchmarks":[{"name":"a","instructions":[)", count, "]}]}\n"));
+  };
+  write("one", "1000");
+  project.Do("accept");
+  write("other", "1130");
+  EXPECT_HAS(Outcome(project.Gate()), "from another CPU model");
+  write("one", "1130");
+  EXPECT_EQ(Outcome(project.Gate()), "fail: a");
+  write("one", "860");
+  EXPECT_EQ(FindingFor("a", project.Gate("check --all")).change, Change::kChanged);
 }
 
 TEST(TwoProgramsTest, ACommandThatFailsIsAnError) {

@@ -56,6 +56,12 @@ TEST_F(PairedRunTest, ACommandThatOutlastsItsTimeIsStopped) {
   EXPECT_HAS(Outcome(RunWith("", " --setup-timeout 50ms")), "a longer --setup-timeout");
 }
 
+TEST_F(PairedRunTest, AHangAfterTheFirstPairIsNoPass) {
+  EXPECT_HAS(Outcome(RunWith(Cat("[ ! -e once ] || sleep 6000; touch once\n", PrintsTime("100")),
+                             " --budget 6s")),
+             "hangs");
+}
+
 TEST_F(PairedRunTest, AFileFromBeforeIsNeitherTakenNorLost) {
   project_.Shell(PrintsTime("100") + "touch -d 2020-01-01 out.txt");
   EXPECT_HAS(Outcome(RunWith("true\n")), "did not write");

@@ -4,7 +4,8 @@
 #include "config/vocabulary.h"
 #include "experiment/sharing.h"
 #include "harness/harness.h"
-#include "instrument/clock.h"
+#include "instrument/conduct.h"
+#include "instrument/ledger.h"
 #include "instrument/same_work.h"
 #include "io/files.h"
 #include "model/run_builder.h"
@@ -23,6 +24,31 @@ TEST(ProgramTest, UsesAShellOnlyWhereTheLineNeedsOne) {
   EXPECT_EQ(plain.environment.back(), "A=1");
   for (const char* line : {"cat a | wc", "cat *.txt", "cat \"$A\"", "cat 'a", "exit 1"})
     EXPECT_THAT(Program(line, "").With({}).arguments, ElementsAre("sh", "-c", line, "sh"));
+}
+
+TEST(ProgramTest, GivesItsArgumentsToTheProgramOfALongerLine) {
+  const auto script = [](const char* line) { return Program(line, "/").With({"-x"}).arguments[2]; };
+  EXPECT_EQ(script("cd bin && A=1 ./cat --filter=Sp.* 2>&1"),
+            R"(cd bin && A=1 exec ./cat --filter=Sp.* "$@" 2>&1)");
+  EXPECT_EQ(script("cat \"a | $B\" | tee log; echo done"),
+            R"(cat "a | $B" "$@" | tee log; echo done)");
+  EXPECT_EQ(Program("cd bin && ./cat -f=* > out", "/").executable(), "/bin/cat");
+  EXPECT_THAT(Program("nice -n 5 env A=1 cat -n", "/").words(), ElementsAre("cat", "-n"));
+  EXPECT_TRUE(Program("cat | wc", "/").is_behind_shell());
+  EXPECT_FALSE(Program("cd bin && ./cat", "/").is_behind_shell());
+}
+
+TEST(LedgerTest, FindsTheLoopByTheTimeThatTheHarnessReports) {
+  ledger::Ledger ledger = {.header = {.readings = 8}};
+  for (const int64_t time : {0, 7, 100, 130, 500, 512, 900, 903})
+    ledger.readings.push_back({time, {static_cast<uint64_t>(time), 0}});
+  const auto allocated = [&](double time) {
+    return ledger.AllocatedIn(ledger.FindLoop(time, 0.5)).count;
+  };
+  EXPECT_EQ(allocated(12), 12U);
+  EXPECT_EQ(ledger.FindLoop(42, 0.5).size(), 2U);   // It paused once.
+  EXPECT_EQ(ledger.FindLoop(412, 0.5).size(), 3U);  // It read the clock itself.
+  EXPECT_TRUE(ledger.FindLoop(41, 0.5).empty());
 }
 
 TEST(ProgramTest, TellsAHarnessOnlyFromAnExecutablesSymbols) {
@@ -61,6 +87,7 @@ TEST(SharingTest, OnlyAWaitThatIsSmallAndNotNewLetsTheSidesShareACore) {
   EXPECT_EQ(sharing({{.waits = 1}}, {{.waits = 30}}), Sharing::kWaits);
   EXPECT_EQ(sharing({{.waits = 1}}, {{.waits = 30}, {.waits = 3}}), Sharing::kTogether);
   EXPECT_EQ(sharing({{.parallel = 0.9}}, {{}}), Sharing::kParallel);
+  EXPECT_EQ(sharing({{.untimed = 0.01}}, {{.untimed = 0.08}}), Sharing::kPauses);
 }
 
 TEST(SharingTest, WaitingForACoreIsNoWaitButHidesParallelism) {
@@ -82,25 +109,26 @@ TEST(SameWorkTest, MoreMissesMemorySystemCallsOrInstructionsAreOtherWork) {
   if (FindProgram("objdump").empty()) GTEST_SKIP() << "objdump is not installed";
   using Figures = std::map<std::string, double>;
   const auto simulation = [](Figures figures, std::map<uint64_t, double> executed) {
-    figures.insert(
-        {{"instructions", 3000}, {"D1mr", 100}, {"peak_memory", 5e7}, {"iterations", 1}});
+    figures.insert({{"instructions", 3000}, {"D1mr", 100}, {"iterations", 1}});
     RunBuilder builder("b");
     const RowId row = builder.Row({"b"});
     for (const auto& [name, value] : figures) builder.Add(row, builder.AddColumn({name}), value);
     builder.AddBreakdown({.row = row, .executed = {{"lib", std::move(executed)}}});
     return *std::move(builder).Finish();
   };
-  const auto is_same = [&](const Figures& figures,
-                           std::map<uint64_t, double> executed = {{16, 3000}}) {
-    return IsSameWork(simulation({}, {{16, 3000}}), simulation(figures, std::move(executed)), 1000,
-                      Deadline::max())
+  const auto compare = [&](const Figures& figures,
+                           std::map<uint64_t, double> executed = {{16, 3000}}, double peak = 5e7) {
+    return CompareWork({simulation({}, {{16, 3000}}), 1000, 5e7},
+                       {simulation(figures, std::move(executed)), 1100, peak}, Deadline::max())
         .value();
   };
-  EXPECT_TRUE(is_same({{"D1mr", 101}}));
-  EXPECT_FALSE(is_same({{"D1mr", 110}}));
-  EXPECT_FALSE(is_same({{"peak_memory", 1e8}}));
-  EXPECT_FALSE(is_same({{"sysCount", 20}, {"sysCpuTime", 500}}));
-  EXPECT_FALSE(is_same({}, {{16, 2990}, {32, 10}}));
+  EXPECT_TRUE(compare({{"D1mr", 101}}, {{16, 3000}}, 5.1e7).is_same);
+  EXPECT_EQ(compare({{"D1mr", 111}}).text,
+            "the same instructions, 10 more misses of the first cache");
+  EXPECT_FALSE(compare({{"D1mr", 111}}).is_same);
+  EXPECT_FALSE(compare({}, {{16, 3000}}, 1e8).is_same);
+  EXPECT_FALSE(compare({{"sysCount", 20}, {"sysCpuTime", 500}}).is_same);
+  EXPECT_FALSE(compare({}, {{16, 2990}, {32, 10}}).is_same);
 }
 
 }  // namespace

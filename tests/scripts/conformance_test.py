@@ -4,7 +4,7 @@
 Each has a small project in tests/conformance/, in a folder that is named after the harness. Its two
 benchmarks call Work(), whose loop runs 1000 times for each unit of size. The cases edit that
 "1000". The second benchmark has ten times the size of the first. Both print lines that could be
-taken for the tool's own. A subclass of Conformance gives the attributes and own_times().
+taken for the tool's own. Work() has a comment where the cases plant code. A subclass of Conformance gives the attributes and own_times().
 """
 
 import json
@@ -28,6 +28,10 @@ class Conformance:
     setup: str
     command: str
     work: str  # The file that holds Work().
+    # Statements to plant.
+    allocation: str
+    sleep: str
+    system_call: str
 
     def own_times(self):
         """Each benchmark's best nanoseconds, smaller first, when the tool is left to itself."""
@@ -55,11 +59,27 @@ class Conformance:
     def noworse(self, arguments, status=0):
         return json.loads(self.shell(f"'{NOWORSE}' {arguments} --format json", status))
 
-    def measure(self, instrument):
-        """Each benchmark's series of the metric that the instrument is named after."""
-        self.shell(f"'{NOWORSE}' measure --instrument {instrument}")
-        series = self.noworse("show .noworse/s.json")["series"]
-        return {each["name"]: each for each in series if each["metric"] == instrument}
+    def measure(self, instrument, metric=None, flags=""):
+        """Each benchmark's series of the metric, which is by default the instrument's name."""
+        self.shell(f"'{NOWORSE}' measure --instrument {instrument} {flags}")
+        series = self.noworse("show .noworse/s.json --all")["series"]
+        return {each["name"]: each for each in series if each["metric"] == (metric or instrument)}
+
+    def plant(self, statement):
+        """Returns the number of its line."""
+        path = self.folder / self.work
+        before, after = re.split(r"(?:#|//) Planted code goes here\.", path.read_text())
+        path.write_text(before + statement + after)
+        return before.count("\n") + 1
+
+    def assert_one_more(self, metric, line, flags):
+        report = self.noworse(f"run --base main {flags}", 1)
+        failures = [each for each in report["findings"] if each["status"] == "fail"]
+        self.assertEqual([each["metric"] for each in failures], [metric] * 2)
+        for failure in failures:
+            self.assertEqual(failure["value"] - failure["baseline"], 1)
+            places = [(cause["file"], cause["line"]) for cause in failure["causes"]]
+            self.assertIn((self.work, line), places)
 
     def add_work(self, percent):
         """Returns the number of the line that was edited."""
@@ -99,6 +119,22 @@ class Conformance:
             self.assertAlmostEqual(failure["change_percent"], 3, delta=0.5)
             self.assertEqual((failure["file"], failure["line"]), (self.work, line))
 
+    def test_an_allocation_fails_at_its_line(self):
+        self.write_rules("{metric: allocs_per_op, max_regression: 0}")
+        self.assert_one_more("allocs_per_op", self.plant(self.allocation), "--instrument memory")
+
+    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
+    def test_a_system_call_fails_at_its_line(self):
+        self.write_rules("{metric: syscalls_per_op, max_regression: 0}")
+        line = self.plant(self.system_call)
+        self.assert_one_more("syscalls_per_op", line, "--instrument syscalls")
+
+    def test_pairs_fail_a_sleep(self):
+        self.plant(self.sleep)
+        report = self.noworse("run --base main --instrument time", 1)
+        failed = {each["name"] for each in report["findings"] if each["status"] == "fail"}
+        self.assertEqual(len(failed), 2)
+
     def test_pairs_fail_thrice_the_work(self):
         self.add_work(200)
         report = self.noworse("run --base main --instrument time", 1)
@@ -110,34 +146,95 @@ class GoogleBenchmarkTest(Conformance, unittest.TestCase):
     harness = "gbench"
     tool = "c++"
     setup = "c++ -O1 -g bench.cc work.cc -lbenchmark -o bench.out"
-    command = "./bench.out"
+    command = "./bench.out --benchmark_min_time=0.1"
     work = "work.cc"
+    allocation = 'std::vector<char> block(x % 2 + 64); asm volatile("" : : "r"(block.data()));'
+    sleep = "usleep(1000);"
+    system_call = "getppid();"
 
     def own_times(self):
         text = self.shell("./bench.out --benchmark_min_time=0.1 --benchmark_format=json")
         return {each["name"]: each["real_time"] for each in json.loads(text)["benchmarks"]}
 
+    def use_traps(self):
+        self.setup = "mkdir -p pkg && c++ -O1 -g traps.cc work.cc -lbenchmark -o pkg/t.out"
+        self.command = "cd pkg && ./t.out --benchmark_min_time=0.1 --benchmark_filter=.*"
+        self.write_rules("{metric: time, max_regression: 20%}")
+
     @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
-    def test_counts_a_benchmark_that_reports_aggregates_alone(self):
-        plain = self.measure("instructions")["Spin/10"]["value"]
-        path = self.folder / "bench.cc"
-        settings = '->Name("Spin ")->Repetitions(3)->ReportAggregatesOnly()'
-        path.write_text(path.read_text().replace("->Arg(100)", settings))
-        (series,) = self.measure("instructions").values()
-        self.assertAlmostEqual(series["value"] / plain, 1, delta=0.01)
+    def test_no_trap_changes_the_instructions(self):
+        self.use_traps()
+        (self.folder / ".valgrindrc").write_text("--leak-check=full\n")
+        counts = self.measure("instructions")
+        self.assertEqual(len(counts), 6)
+        for name, series in counts.items():
+            self.assertAlmostEqual(series["value"] / counts["Plain"]["value"], 1, 1, name)
+
+    def test_no_trap_changes_the_allocations(self):
+        self.use_traps()
+        counts = self.measure("memory", "bytes_per_op")
+        self.assertEqual([each["value"] for each in counts.values()], [100] * 6)
+
+    def test_a_lazy_first_call_is_not_timed_and_counters_are_kept(self):
+        self.use_traps()
+        times = self.measure("time", flags="--match Lazy --match Plain")
+        self.assertLess(times["Lazy"]["value"], 10 * times["Plain"]["value"])
+        self.assertIn("items_per_second", (self.folder / ".noworse/s.json").read_text())
+
+    def test_an_allocator_that_is_not_seen_is_not_taken_for_none(self):
+        self.setup += " pool.cc"
+        self.write_rules("{metric: allocs_per_op, max: 5}")
+        self.assertIn("an allocator of its own", self.noworse("check --measure", 2)["errors"][0])
+
+    def test_a_count_that_nobody_asked_for_does_not_cost_the_timings(self):
+        valgrind = self.folder / "tools/valgrind"
+        valgrind.parent.mkdir()
+        valgrind.write_text("#!/bin/sh\nexit 1\n")
+        valgrind.chmod(0o755)
+        self.shell(f"PATH=$PWD/tools:$PATH '{NOWORSE}' measure")
+        metrics = {each["metric"] for each in self.noworse("show .noworse/s.json")["series"]}
+        self.assertIn("time", metrics)
+        self.assertNotIn("instructions", metrics)
+
+    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
+    def test_idle_children_add_nothing_to_a_commands_count(self):
+        counts = []
+        for children in ("", "(:); (:); (:)"):
+            loop = "i=0; while [ $i -lt 2000 ]; do i=$((i + 1)); done"
+            self.setup, self.command = "true", f"{loop}; {children}"
+            self.write_rules("{max_regression: 1%}")
+            counts.append(self.measure("instructions")["s"]["value"])
+        self.assertAlmostEqual(counts[1] / counts[0], 1, 1)
 
 
 class GoTest(Conformance, unittest.TestCase):
     harness = "go"
     tool = "go"
     setup = "CGO_ENABLED=0 GOTOOLCHAIN=local go test -c -o work.out"
-    command = "./work.out"
+    command = "./work.out -test.bench=Spin -test.benchtime=0.2s"
     work = "work.go"
+    allocation = "kept = make([]byte, 64)"
+    sleep = "time.Sleep(time.Millisecond)"
+    system_call = "syscall.Getppid()"
 
     def own_times(self):
-        text = self.shell("./work.out -test.bench=. -test.benchtime=0.1s -test.cpu=2")
+        text = self.shell("./work.out -test.bench=Spin -test.benchtime=0.1s -test.cpu=2")
         results = re.findall(r"(?s)Benchmark(\S+)-2 *\t.*?\s([\d.]+) ns/op", text)
         return {name: float(time) for name, time in results}
+
+    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
+    def test_work_outside_the_timer_is_not_counted(self):
+        self.command = "./work.out -test.bench=Paused"
+        self.write_rules("{max_regression: 1%}")
+        report = self.noworse("run --base main --instrument instructions", 2)
+        self.assertIn("stops its timer", report["errors"][0])
+
+    @unittest.skipUnless(len(os.sched_getaffinity(0)) > 1, "it takes two cores")
+    def test_a_parallel_benchmark_is_listed_and_keeps_its_cores(self):
+        self.command = "./work.out -test.bench=Parallel -test.benchtime=0.2s"
+        self.write_rules("{metric: time, max_regression: 500%}")
+        notes = self.noworse("run --base main")["notes"]
+        self.assertRegex("\n".join(notes), "TrapParallel: the sides ran in turns")
 
 
 if __name__ == "__main__":

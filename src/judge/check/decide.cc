@@ -50,14 +50,14 @@ std::vector<std::string> DescribeUnjudged(std::span<const Outcome> outcomes) {
       continue;
     const Check& check = *outcome.check;
     const bool is_stale = RestsOnStaleBaseline(check, *outcome.violation);
-    errors.push_back(Cat(
-        "source ", Quoted(outcome.source()),
-        " cannot be judged: ", Quoted(Describe((*check.comparison)[outcome.violation->item])),
-        " clearly breaks rule ", Quoted(check.rule->id), ", but the baseline is ",
-        is_stale ? "too far back to blame this change; record the base"
-                 : "from another CPU model; record one on this kind of machine",
-        ", or compare with the base itself by ",
-        outcome.violation->evidence.is_exact() ? "`noworse run`" : "`noworse check --measure`"));
+    errors.push_back(Cat("source ", Quoted(outcome.source()), " cannot be judged: ",
+                         Quoted(Describe((*check.comparison)[outcome.violation->item])),
+                         " clearly breaks rule ", Quoted(check.rule->id), ", but the baseline is ",
+                         is_stale ? "too far back to blame this change; record the base"
+                                  : "from another CPU model; record one on this kind of machine",
+                         ", or compare with the base itself by ",
+                         check.table->IsNoisy(outcome.violation->item) ? "`noworse check --measure`"
+                                                                       : "`noworse run`"));
   }
   return errors;
 }

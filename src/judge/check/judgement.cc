@@ -34,14 +34,18 @@ Judgement::Judgement(std::span<const Rule> rules, std::vector<ComparedSource> co
       rules_(rules),
       waivers_(std::move(waivers)),
       options_(options) {
-  if (resolution.problems.empty() && !options.skipped_sources && CheckedNothing(*this)) {
+  const auto is_shard = [](const ComparedSource& source) {
+    return !source.comparison->sides().elsewhere.empty();
+  };
+  const bool is_all = !options.skipped_sources && std::ranges::none_of(sources, is_shard);
+  if (resolution.problems.empty() && is_all && CheckedNothing(*this)) {
     const std::string why = resolution.idle.empty()
                                 ? "`where` or `ignore_below` leaves the rules no series"
                                 : Join(resolution.idle, "; ");
     resolution.problems.push_back({Cat("nothing was checked, which is no pass: ", why), true});
   }
   const auto is_partial = [](const ComparedSource& source) {
-    return source.comparison->sides().partial;
+    return source.comparison->sides().partial || !source.comparison->sides().elsewhere.empty();
   };
   waivers_.warn_of_idle = resolution.problems.empty() && !options.other_sources &&
                           std::ranges::none_of(sources, is_partial);

@@ -329,6 +329,17 @@ class Resolver {
 
   absl::StatusOr<std::optional<Idle>> Apply(const Rule& rule, const ComparedSource& source) {
     const ComparisonPtr& comparison = source.For(rule);
+    if (rule.aggregate != Aggregate::kNone && !comparison->sides().elsewhere.empty())
+      return Error(
+          "`aggregate` needs all of the source's benchmarks, and only some were measured here");
+    ASSIGN_OR_RETURN(std::optional<Idle> idle, ApplyHere(rule, source));
+    const auto selects = [&](const std::string& name) { return MatchesAny(rule.match, name); };
+    if (idle && std::ranges::any_of(comparison->sides().elsewhere, selects)) idle.reset();
+    return idle;
+  }
+
+  absl::StatusOr<std::optional<Idle>> ApplyHere(const Rule& rule, const ComparedSource& source) {
+    const ComparisonPtr& comparison = source.For(rule);
     const auto tables = ChooseMetrics(rule, *comparison);
     if (tables.ok() && tables->is_none()) return SelectsNothing(tables->why_none);
     if (!CanCompare(rule, source)) return std::nullopt;

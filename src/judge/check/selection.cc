@@ -11,12 +11,26 @@
 namespace noworse {
 namespace {
 
-std::optional<Evidence> TestExact(const Values& values, const Limit& limit, double tolerance) {
+// Libraries choose their routines by the CPU, so a count of instructions holds only for one model.
+bool IsCountOfOtherCpu(const MetricTable& table) {
+  const std::string& before = table.comparison().baseline().cpu_model;
+  const std::string& now = table.comparison().current().cpu_model;
+  return table.metric().name == kInstructions && !before.empty() && !now.empty() && before != now;
+}
+
+std::optional<Evidence> TestExact(const MetricTable& table, Item item, const Limit& limit,
+                                  bool weigh_noise) {
+  const Values values = table.At(item);
+  const double tolerance = weigh_noise ? table.metric().tolerance : 0;
   if (!limit.IsCrossed(values)) return std::nullopt;
   const bool may_be_noise = limit.RestsOn(values.baseline) &&
                             100 * std::abs(values.gain()) < tolerance * std::abs(values.baseline);
   Evidence evidence = {values};
   if (may_be_noise) evidence.doubt = doubts::WithinTolerance{tolerance};
+  if (!may_be_noise && weigh_noise && limit.RestsOn(values.baseline) && IsCountOfOtherCpu(table)) {
+    evidence.doubt = doubts::OtherCpu();
+    evidence.is_past_ceiling = true;
+  }
   return evidence;
 }
 
@@ -60,8 +74,7 @@ std::optional<Evidence> StrongerInMean(const std::optional<Evidence>& typical,
 
 std::optional<Evidence> Selection::Test(Item item, const Limit& limit,
                                         const CallPaths* paths) const {
-  if (!weigh_noise || !noise->Covers(item))
-    return TestExact(table->At(item), limit, weigh_noise ? table->metric().tolerance : 0);
+  if (!weigh_noise || !noise->Covers(item)) return TestExact(*table, item, limit, weigh_noise);
   std::optional<Evidence> evidence = noise->Test(item, limit, paths);
   if (std::optional<Evidence> mean = StrongerInMean(evidence, *table, item, limit)) return mean;
   // Pairs and aggregates cannot see that another symbol displaced a share. The symbols' model can.

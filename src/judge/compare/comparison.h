@@ -31,11 +31,13 @@ struct Sides {
   std::variant<Baseline, PairedBaseline> baseline;
   std::vector<RunPtr> current;  // At least one.
   std::vector<std::pair<std::string, std::string>> rename;
-  bool partial = false;   // A subset was measured, so what is missing was not removed.
+  bool partial = false;  // A subset was measured, so what is missing was not removed.
+
   Renames renamed_files;  // As git tells them.
   // The coverage has been given a row for each file of the project that should have one, so a file
   // that it lacks was deleted.
   bool is_complete = false;
+  Names elsewhere;  // Benchmarks that the source has, but that were not measured here.
 
   // One of these two is null.
   const Baseline* stored() const { return std::get_if<Baseline>(&baseline); }

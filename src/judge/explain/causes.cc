@@ -89,17 +89,19 @@ std::vector<Growth> GrowthsOf(const Breakdown& current, const Breakdown* baselin
   return growths;
 }
 
-// When only libraries grew: the innermost function of the project whose calls gained most of that.
+// When only libraries grew: the innermost function of the project whose calls gained most of that,
+// among those that the change touched if there are any.
 void AddCaller(std::vector<Growth> growths, const SourceFiles& files, std::vector<Cause>& causes) {
   const double gained = growths[0].self();
   std::ranges::stable_sort(growths, {}, [](const Growth& each) { return each.current->total; });
+  std::vector<Cause> callers;
   for (const Growth& growth : growths) {
     if (growth.total() < gained / 2) continue;
-    if (Cause cause = CauseOf(growth, files); !cause.file.empty()) {
-      causes.push_back(std::move(cause));
-      return;
-    }
+    if (Cause cause = CauseOf(growth, files); !cause.file.empty())
+      callers.push_back(std::move(cause));
   }
+  const auto touched = std::ranges::find_if(callers, &Cause::changed);
+  if (!callers.empty()) causes.push_back(touched != callers.end() ? *touched : callers[0]);
 }
 
 std::vector<Cause> CausesAmong(const std::vector<Growth>& growths, const SourceFiles& files) {
@@ -134,7 +136,9 @@ std::vector<Cause> CausesIn(const Comparison& comparison, const Identity& identi
       comparison.baseline().FindBreakdown(comparison.BaselineRow(item), metric);
   const std::vector<Growth> growths = GrowthsOf(*current, baseline);
   if (metric == kSelfCost) return {CauseOf(growths[0], files)};
-  return baseline != nullptr ? CausesAmong(growths, files) : std::vector<Cause>();
+  const Column* before = comparison.baseline().FindColumn(metric, comparison.BaselineRow(item));
+  const bool was_nothing = before != nullptr && before->At(comparison.BaselineRow(item)) == 0;
+  return baseline != nullptr || was_nothing ? CausesAmong(growths, files) : std::vector<Cause>();
 }
 
 }  // namespace

@@ -205,6 +205,14 @@ void DescribePastLimit(const Outcome& outcome, Finding& finding) {
                          : WhatWouldSettle(table, violation.evidence, finding);
 }
 
+bool IsOnlyFewerInstructions(const Selection& selection, Item item, const Finding& finding) {
+  if (finding.metric != kInstructions || finding.change != Change::kImproved ||
+      !selection.table->metric().policy().is_workload)
+    return false;
+  const MetricTable* time = selection.comparison->FindTable(kTime);
+  return time == nullptr || !(time->At(item).gain() < 0);
+}
+
 // Makes a change that is not significant merely "changed". Returns whether that was for noise.
 bool Qualify(const Selection& selection, const SeriesChange& change, double alpha,
              Finding& finding) {
@@ -212,6 +220,10 @@ bool Qualify(const Selection& selection, const SeriesChange& change, double alph
   const auto [weight, evidence, in_doubt] =
       DecideChange(selection, change, alpha, finding.interval);
   if (evidence) finding.noise = NoiseOf(*evidence, *selection.table, alpha, weight == kReal);
+  if (weight == kReal && IsOnlyFewerInstructions(selection, change.item, finding)) {
+    finding.change = Change::kChanged;
+    finding.note = "fewer instructions can take longer, and no time shows that it is faster";
+  }
   if (weight == kReal) return false;
   finding.change = Change::kChanged;
   finding.in_doubt = in_doubt;
@@ -245,6 +257,7 @@ Finding FindingOf(const Outcome& outcome, double alpha) {
   finding.unsettled = outcome.status == Status::kWaived && outcome.found == Status::kInconclusive;
   if (outcome.status == Status::kWaived) finding.remedy = "";
   if (outcome.status == Status::kWaived && !finding.unsettled) finding.note = "";
+  AddNote(finding, NoteOnSimulation(outcome));
   AddNote(finding, NoteOn(outcome.waiver));
   return finding;
 }

@@ -101,6 +101,16 @@ std::string NoteOn(const Outcome& outcome) {
              : "within the limit, but noise could hide a regression";
 }
 
+std::string NoteOnSimulation(const Outcome& outcome) {
+  const Check& check = *outcome.check;
+  const PairedBaseline* paired = (check.pairs ? check.pairs : check.comparison)->sides().paired();
+  if (paired == nullptr || check.table->metric().unit != kNanoseconds ||
+      outcome.violation->evidence.HasDoubt<doubts::SameWork>())
+    return "";
+  const auto found = paired->simulated.find((*check.comparison)[outcome.violation->item].name);
+  return found != paired->simulated.end() ? found->second : "";
+}
+
 std::string NoteOn(const WaiverMatch& match) {
   if (match.waiver == nullptr) return "";
   const Waiver& waiver = *match.waiver;

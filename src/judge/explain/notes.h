@@ -11,5 +11,7 @@ namespace noworse {
 std::string NoteOn(const Outcome& outcome);
 std::string NoteOn(const Excuse& excuse, const Values& values);
 std::string NoteOn(const WaiverMatch& match);
+// What differed when a slower benchmark was simulated. Empty if it was not, or if nothing did.
+std::string NoteOnSimulation(const Outcome& outcome);
 
 }  // namespace noworse

@@ -3,6 +3,7 @@
 #include "readers/benchmarks/formats.h"
 #include "readers/benchmarks/results.h"
 
+#include <limits>
 #include <map>
 
 namespace noworse {
@@ -29,10 +30,18 @@ absl::Status ReadFunctionCost(Json json, FunctionCost& function) {
   });
 }
 
-// A value with the functions behind it.
+// A value with the functions behind it, or why it is missing.
 absl::Status ReadCount(Json count, RowId row, Measure measure, Results& results) {
+  if (const Json failure = count["failure"]; failure.present()) {
+    const ColumnId column = results.SlotFor(measure).column;
+    results.builder().Add(row, column, std::numeric_limits<double>::quiet_NaN());
+    results.builder().AddFlaw(row, column, failure.place(), std::string(failure.text()));
+    return absl::OkStatus();
+  }
   ASSIGN_OR_RETURN(measure.metric.tolerance, CostIn(count["tolerance"]));
-  RETURN_IF_ERROR(results.AddJson(row, measure, count["value"]));
+  const Json value = count["value"];
+  RETURN_IF_ERROR(value.is_array() ? results.AddJsonArray(row, measure, value)
+                                   : results.AddJson(row, measure, value));
   Breakdown breakdown = {row, measure.metric.name};
   RETURN_IF_ERROR(ForEachItem(count["functions"], [&](Json function) {
     return ReadFunctionCost(function, breakdown.functions.emplace_back());
@@ -79,6 +88,7 @@ absl::Status ReadReport(Json root, Results& results) {
   if (const Json part = root["only_some"]; part.present())
     results.builder().SetExtent(part.text() == "metrics" ? Extent::kSomeMetrics
                                                          : Extent::kSomeNames);
+  results.builder().SetShard(root["shard"].text());
   Measures declared;
   if (const Json metrics = root["metrics"]; metrics.present())
     RETURN_IF_ERROR(

@@ -47,6 +47,7 @@ Measure WithoutDirection(Measure measure) {
 
 Measure MeasureNamed(std::string_view name) {
   if (name == kTime || name == kCpuTime) return MeasureOf(name, kNanoseconds);
+  if (name == kBytesPerOp) return MeasureOf(name, kBytes);
   if (name == kPeakMemory) return Noisy(MeasureOf(name, kBytes));
   return name == kIterations ? WithoutDirection(MeasureOf(name, "")) : MeasureOf(name, "");
 }

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "readers/profiles/events.h"
 #include "readers/profiles/formats.h"
+#include "readers/profiles/pprof.h"
 #include "readers/profiles/profile_builder.h"
 
 namespace noworse {
@@ -46,6 +47,8 @@ constexpr uint32_t kLocationMapping = 2;
 constexpr uint32_t kLocationLine = 4;
 constexpr uint32_t kFunctionName = 2;
 constexpr uint32_t kFunctionSystemName = 3;
+constexpr uint32_t kFunctionFile = 4;
+constexpr uint32_t kLineNumber = 2;
 
 // Thrown like protozero's own errors, and caught with them.
 struct Damaged : protozero::exception {};
@@ -79,6 +82,13 @@ void ForEach(Proto message, uint32_t field, const Visit& visit) {
       message.skip();
     }
   }
+}
+
+template <typename Table>
+auto& EntryOf(Table& table, uint64_t id) {
+  const auto found = table.find(id);
+  if (found == table.end()) throw Damaged();
+  return found->second;
 }
 
 struct ValueType {
@@ -126,6 +136,32 @@ class Parser {
         CostUnit(types_[chosen_].unit).first);
   }
 
+  // The first two values of a heap profile are the objects and bytes that were ever allocated.
+  std::vector<AllocationSite> ReadAllocationSites() && {
+    ReadTables();
+    absl::flat_hash_map<uint64_t, std::string_view> files;
+    ForEach(file_, kFunction, [&](protozero::data_view function) {
+      files[NumberIn(Proto(function), kId)] = String(NumberIn(Proto(function), kFunctionFile));
+    });
+    std::vector<AllocationSite> sites;
+    ForEach(file_, kSample, [&](protozero::data_view sample) {
+      NumbersIn(Proto(sample), kSampleValues, values_);
+      NumbersIn(Proto(sample), kSampleLocations, stack_);
+      if (values_.size() < 2) throw Damaged();
+      sites.push_back({{}, static_cast<double>(values_[0]), static_cast<double>(values_[1])});
+      for (const uint64_t id : stack_) {
+        ForEach(
+            Proto(EntryOf(locations_, id).bytes), kLocationLine, [&](protozero::data_view line) {
+              const uint64_t function = NumberIn(Proto(line), kId);
+              sites.back().frames.push_back(
+                  {std::string(String(EntryOf(functions_, function))), std::string(files[function]),
+                   static_cast<uint32_t>(NumberIn(Proto(line), kLineNumber))});
+            });
+      }
+    });
+    return sites;
+  }
+
  private:
   // An entry of two bytes in the file takes tens in memory.
   absl::Status CheckSize() const {
@@ -167,13 +203,6 @@ class Parser {
   ValueType TypeOf(const Proto& type) const {
     return {String(NumberIn(type, kTypeName)), String(NumberIn(type, kTypeUnit))};
   }
-  template <typename Table>
-  static auto& EntryOf(Table& table, uint64_t id) {
-    const auto found = table.find(id);
-    if (found == table.end()) throw Damaged();
-    return found->second;
-  }
-
   // The location's functions, the innermost first. Only those that samples use become rows.
   std::span<const RowId> RowsAt(uint64_t id) {
     Location& location = EntryOf(locations_, id);
@@ -306,6 +335,16 @@ bool StartsLikeProfile(std::string_view first_bytes) {
 }
 
 }  // namespace
+
+absl::StatusOr<std::vector<AllocationSite>> ReadAllocationSites(Input& input) {
+  ASSIGN_OR_RETURN(const std::string bytes, input.ReadBytes());
+  try {
+    return Parser(input.path(), bytes).ReadAllocationSites();
+  } catch (const protozero::exception&) {
+    return Error("wrote a heap profile that is cut off or damaged");
+  }
+}
+
 }  // namespace pprof
 
 bool IsPprof(std::string_view first_bytes) { return pprof::StartsLikeProfile(first_bytes); }

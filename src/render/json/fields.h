@@ -162,6 +162,7 @@ void Fields(Is<Report> auto& report, const auto& field) {
   field("strict", report.strict);
   field("commit", report.commit, kNullIfEmpty);
   field("base", report.base, kNullIfEmpty);
+  field("shard", report.shard, kNullIfEmpty);
   field("folder", report.folder, kNullIfEmpty);
   field("inputs", report.inputs);
   field("of_benchmarks", report.of_benchmarks);

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Splits a line for a POSIX shell into its simple commands, without expanding anything.
+namespace noworse {
+
+struct ShellCommand {
+  std::vector<std::string> words;  // Without their quotes, and without redirections.
+  size_t first = 0;                // The first word that is no assignment.
+  size_t begin = 0;                // Where that word starts in the line.
+  size_t end = 0;                  // Where the last word ends.
+  bool reads_pipe = false;
+};
+
+struct ShellLine {
+  std::vector<ShellCommand> commands;
+  bool needs_shell = false;  // A shell would do more than split it and remove its quotes.
+  bool ends_plainly = true;  // Only redirections follow its last command.
+};
+
+ShellLine SplitShellLine(std::string_view line);
+
+}  // namespace noworse

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "instrument/ledger.h"
+#include "io/job.h"
+#include "model/breakdown.h"
+
+// Finds the project's lines that allocate.
+namespace noworse {
+
+// The ledger's samples that lie in the stretches, or all if none is given. It takes addr2line, and
+// without that the sites have no frames.
+std::vector<AllocationSite> SitesIn(const ledger::Ledger& ledger,
+                                    std::span<const ledger::Stretch> stretches, Deadline deadline);
+
+// Gives each site's `amount` to its innermost line outside the libraries, so that `push_back` does
+// not hide its caller. The costs are scaled to add up to `total`. An amount may be negative.
+std::vector<FunctionCost> CostsOf(std::span<const AllocationSite> sites,
+                                  double AllocationSite::* amount, double total);
+
+}  // namespace noworse

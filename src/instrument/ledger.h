@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "instrument/ledger_format.h"
+
+// Reads what src/preload/ledger.cc noted of a process, and finds the timed loop in it.
+namespace noworse::ledger {
+
+// The time from one reading of the clock to a later one. Readings are counted from the first.
+struct Stretch {
+  uint64_t from = 0;
+  uint64_t to = 0;
+};
+
+struct Ledger {
+  static absl::StatusOr<Ledger> Read(const std::string& path);
+
+  // The stretches that the harness added up to `nanoseconds`, give or take `leeway`: the one loop,
+  // or its parts between pauses. Of several that fit, it is the latest. Empty if none does.
+  std::vector<Stretch> FindLoop(double nanoseconds, double leeway) const;
+  const Reading& At(uint64_t reading) const { return readings[reading - first_reading]; }
+  Totals AllocatedIn(std::span<const Stretch> stretches) const;
+
+  Header header{};
+  uint64_t first_reading = 0;  // Those before it are lost.
+  std::vector<Reading> readings;
+  std::vector<Sample> samples;
+  std::vector<Object> objects;
+};
+
+}  // namespace noworse::ledger

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// The file in which src/preload/ledger.cc notes a process's allocations and its readings of a
+// clock. The process maps it, so it is whole however the process ends. Most of it is never touched.
+namespace noworse::ledger {
+
+// The variables that the library reads.
+inline constexpr const char* kFolderVariable =
+    "NOWORSE_LEDGER";  // It gets a file for each process.
+inline constexpr const char* kOptionsVariable =
+    "NOWORSE_LEDGER_OPTIONS";           // It holds these letters.
+inline constexpr char kCpuClock = 'c';  // Note the readings of CPU clocks, not the monotonic one's.
+inline constexpr char kMainThread = 'm';  // Leave out the allocations of other threads.
+inline constexpr char kStacks = 's';      // Take samples of the allocations' call stacks.
+
+struct Totals {
+  uint64_t count;
+  uint64_t bytes;
+};
+
+// Of the main thread.
+struct Reading {
+  int64_t nanoseconds;
+  Totals allocated;
+};
+
+struct Sample {
+  uint64_t readings;  // How many came before it.
+  Totals stands_for;
+  uint64_t return_addresses[29];  // The innermost first, and 0 after the last.
+};
+
+struct Object {
+  uint64_t load_address;
+  uint64_t end;
+  char path[1008];
+};
+
+struct Header {
+  Totals allocated;
+  uint64_t readings;
+  uint64_t samples;
+  uint64_t objects;
+  uint64_t has_own_allocator;  // The program's `malloc` or `new` does not come through the library.
+};
+
+inline constexpr size_t kMostObjects = 128;
+inline constexpr size_t kMostSamples = size_t{1} << 14;
+inline constexpr size_t kMostReadings = size_t{1} << 20;
+
+// The samples and the readings are rings, which keep the newest.
+struct File {
+  Header header;
+  Object objects[kMostObjects];
+  Sample samples[kMostSamples];
+  Reading readings[kMostReadings];
+};
+
+}  // namespace noworse::ledger

@@ -1,0 +1,213 @@
+// Counts the allocations and bytes of one iteration, and the peak memory of the benchmark's
+// process. The harness's own figures come first. Otherwise a preloaded library counts the calls of
+// malloc().
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "instrument/allocation_sites.h"
+#include "instrument/figures.h"
+#include "instrument/ledger.h"
+#include "instrument/preload.h"
+#include "io/files.h"
+
+namespace noworse {
+namespace {
+
+constexpr std::string_view kOwnAllocator =
+    "is in a program that is static, or has an allocator of its own";
+
+// Of one loop.
+struct Allocated {
+  double count = kAbsent;
+  double bytes = kAbsent;
+  double iterations = 1;
+  double peak_bytes = 0;
+  std::vector<AllocationSite> sites;
+  std::string why_none;
+};
+
+class HeapWatch {
+ public:
+  HeapWatch(const Batch& batch, const Conditions& conditions)
+      : batch_(batch), traits_(batch.traits()), conditions_(conditions) {}
+
+  // A shorter run is taken off the sites, since they are of the whole process.
+  absl::StatusOr<Allocated> AsReported() const {
+    constexpr uint64_t kMostWithSites = 300;
+    Request request = {.with_allocations = true};
+    if (conditions_.iterations == 0) request.seconds = 4 * kSeconds;
+    request.iterations = conditions_.iterations;
+    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request));
+    RETURN_IF_ERROR(finished.reports[0].status());
+    const Run& report = *finished.reports[0];
+    Allocated allocated = {ValueOf(report, kAllocsPerOp), ValueOf(report, kBytesPerOp), 1,
+                           finished.ended.usage.peak_bytes};
+    if (IsAbsent(allocated.count)) allocated.why_none = "does not report its allocations";
+    if (!wants_sites() || !(allocated.bytes > 0)) return allocated;
+    const auto more =
+        static_cast<uint64_t>(std::fmin(ValueOf(report, kIterations), kMostWithSites));
+    for (const uint64_t iterations : {kShortRun, kShortRun + more}) {
+      for (AllocationSite& site : allocated.sites)
+        site = {std::move(site.frames), -site.count, -site.bytes};
+      ASSIGN_OR_RETURN(
+          const Finished traced,
+          batch_.Start({.iterations = iterations, .extra = Request::Extra::kAllocationSites}));
+      std::ranges::copy(traced.allocations, std::back_inserter(allocated.sites));
+    }
+    return allocated;
+  }
+
+  // What a loop allocates only once would make the figures depend on its length. So where the count
+  // is no multiple of the iterations, the first loop's is taken off.
+  absl::StatusOr<Allocated> ByLedger() const {
+    constexpr double kMostJitter = 4096;
+    const Request brief = {.seconds = kSeconds *
+                                      (1 + static_cast<double>(conditions_.jitter) / kMostJitter)};
+    ASSIGN_OR_RETURN(Allocated loop, Watch(brief));
+    const bool is_even =
+        std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
+    if (is_even || traits_.sets_own_length || !loop.why_none.empty()) return loop;
+    ASSIGN_OR_RETURN(const Allocated first, Watch(kFirstLoop));
+    if (IsAbsent(loop.iterations)) return first;
+    if (first.why_none.empty() && first.iterations < loop.iterations) {
+      loop.count -= first.count;
+      loop.bytes -= first.bytes;
+      loop.iterations -= first.iterations;
+    }
+    return loop;
+  }
+
+ private:
+  static constexpr double kSeconds = 0.003;
+
+  bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
+
+  absl::StatusOr<Allocated> Watch(const Request& request) const {
+    ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
+    ASSIGN_OR_RETURN(const TempFolder folder, TempFolder::Create());
+    ASSIGN_OR_RETURN(const Preload preload, Preload::Write("ledger.so", scratch.path()));
+    std::string options(1, ledger::kCpuClock);
+    if (traits_.threads > 1) options += ledger::kMainThread;
+    if (wants_sites()) options += ledger::kStacks;
+    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request, [&](Job& job) {
+      preload.AddTo(job);
+      AddEnvironment({Cat(ledger::kFolderVariable, "=", folder.path()),
+                      Cat(ledger::kOptionsVariable, "=", options)},
+                     job);
+    }));
+    std::vector<ledger::Ledger> ledgers;
+    ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFiles(folder.path()));
+    for (const std::string& path : paths) {
+      ASSIGN_OR_RETURN(ledgers.emplace_back(), ledger::Ledger::Read(path));
+    }
+    const double peak = finished.ended.usage.peak_bytes;
+    if (traits_.loop == Traits::Loop::kProcess) return OfProcesses(ledgers, peak);
+    RETURN_IF_ERROR(finished.reports[0].status());
+    std::erase_if(ledgers, [](const ledger::Ledger& each) { return each.readings.empty(); });
+    const ledger::Ledger own = ledgers.empty() ? ledger::Ledger() : std::move(ledgers.back());
+    Allocated loop = OfLoop(own, *finished.reports[0], request);
+    loop.peak_bytes = peak - static_cast<double>(own.readings.size() * sizeof(ledger::Reading));
+    return loop;
+  }
+
+  Allocated OfProcesses(const std::vector<ledger::Ledger>& ledgers, double peak) const {
+    Allocated all = {0, 0, 1, peak};
+    for (const ledger::Ledger& each : ledgers) {
+      all.count += static_cast<double>(each.header.allocated.count);
+      all.bytes += static_cast<double>(each.header.allocated.bytes);
+      std::ranges::move(SitesIn(each, {}, conditions_.deadline), std::back_inserter(all.sites));
+    }
+    return all.count > 0 ? all
+                         : Allocated{.peak_bytes = peak, .why_none = "was not seen to call malloc"};
+  }
+
+  // Threads wait for each other before and after the loop, so the first one's share stands for all.
+  std::vector<ledger::Stretch> FindLoop(const ledger::Ledger& ledger, double nanoseconds) const {
+    if (traits_.threads == 1) return ledger.FindLoop(nanoseconds, 0.5);
+    const ledger::Stretch last = {ledger.header.readings - 2, ledger.header.readings - 1};
+    if (ledger.readings.size() < 2 ||
+        static_cast<double>(ledger.At(last.to).nanoseconds - ledger.At(last.from).nanoseconds) <
+            nanoseconds / 4)
+      return {};
+    return {last};
+  }
+
+  Allocated OfLoop(const ledger::Ledger& ledger, const Run& report, const Request& request) const {
+    // A harness allocates far more than this before its first loop.
+    constexpr uint64_t kLeastOfHarness = 100;
+    double iterations = ValueOf(report, kIterations) / traits_.threads;
+    // A report of aggregates alone does not tell the iterations.
+    if (!(iterations > 0) &&
+        (traits_.fixed_iterations > 0 || request.seconds == kFirstLoop.seconds))
+      iterations = std::max(1.0, static_cast<double>(traits_.fixed_iterations));
+    const bool is_seen =
+        ledger.header.has_own_allocator == 0 && ledger.header.allocated.count >= kLeastOfHarness;
+    const std::vector<ledger::Stretch> loop =
+        is_seen && iterations > 0 ? FindLoop(ledger, ValueOf(report, kCpuTime) * iterations)
+                                  : std::vector<ledger::Stretch>();
+    const ledger::Totals totals = ledger.AllocatedIn(loop);
+    Allocated allocated = {static_cast<double>(totals.count), static_cast<double>(totals.bytes),
+                           iterations};
+    if (!loop.empty()) allocated.sites = SitesIn(ledger, loop, conditions_.deadline);
+    if (const double own = ValueOf(report, kAllocsPerOp); !IsAbsent(own))
+      return {own, loop.empty() ? kAbsent : std::round(allocated.bytes / iterations), 1, 0,
+              std::move(allocated.sites)};
+    if (!is_seen) return {.why_none = std::string(kOwnAllocator)};
+    if (!(iterations > 0) && !traits_.sets_own_length) return {.iterations = kAbsent};
+    return loop.empty() ? Allocated{.why_none = "has a loop that could not be told from its set-up"}
+                        : allocated;
+  }
+
+  const Batch& batch_;
+  const Traits& traits_;
+  const Conditions& conditions_;
+};
+
+class MemoryInstrument final : public Instrument {
+ public:
+  std::string_view name() const override { return "memory"; }
+  std::span<const std::string_view> metrics() const override {
+    static constexpr std::string_view kMetrics[] = {kAllocsPerOp, kBytesPerOp, kPeakMemory};
+    return kMetrics;
+  }
+
+  absl::StatusOr<Observations> Observe(const Batch& batch,
+                                       const Conditions& conditions) const override {
+    const Traits& traits = batch.traits();
+    if (traits.heap == Traits::Heap::kUnknown)
+      return Observations{
+          Observation{.why_none = "is run by a harness whose allocations are not seen"}};
+    const HeapWatch watch(batch, conditions);
+    ASSIGN_OR_RETURN(const Allocated loop, traits.heap == Traits::Heap::kReported
+                                               ? watch.AsReported()
+                                               : watch.ByLedger());
+    Figures figures(batch.names()[0]);
+    const auto add = [&](std::string_view metric, double AllocationSite::* amount, double total) {
+      if (IsAbsent(total)) return;
+      // Whole numbers repeat, whatever the length of the loop. Go gives them too.
+      const double each =
+          loop.iterations == 1 ? total : std::max(0.0, std::round(total / loop.iterations));
+      figures.Add(metric, each);
+      if (!loop.sites.empty())
+        figures.Explain(metric, {.functions = CostsOf(loop.sites, amount, each)});
+    };
+    add(kAllocsPerOp, &AllocationSite::count, loop.count);
+    add(kBytesPerOp, &AllocationSite::bytes, loop.bytes);
+    // Most of a small benchmark's process is its harness, so only a rule that names this gates it.
+    const Measure peak = MeasureNamed(kPeakMemory);
+    figures.Add((traits.loop == Traits::Loop::kProcess ? peak : WithoutDirection(peak)).metric,
+                loop.peak_bytes);
+    return Observations{std::move(figures).Finish({.why_none = loop.why_none})};
+  }
+};
+
+}  // namespace
+
+const Instrument& MemoryCounter() {
+  static const MemoryInstrument kInstrument;
+  return kInstrument;
+}
+
+}  // namespace noworse

@@ -1,0 +1,79 @@
+#include "io/proc.h"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <absl/strings/str_cat.h>
+#include <dirent.h>
+
+#include "base/text.h"
+
+namespace noworse {
+namespace {
+
+std::vector<std::string> NumberedEntries(const std::string& folder) {
+  std::vector<std::string> names;
+  DIR* entries = opendir(folder.c_str());
+  if (entries == nullptr) return names;
+  while (const dirent* entry = readdir(entries)) {
+    if (AllDigits(entry->d_name)) names.emplace_back(entry->d_name);
+  }
+  closedir(entries);
+  return names;
+}
+
+}  // namespace
+
+void ThreadWatch::Look(pid_t process, double wall) {
+  constexpr size_t kLooksKept = 8;
+  constexpr double kLeastPartOfCpu = 0.05;
+  struct Thread {
+    double cpu = 0;
+    double queued = 0;
+    double turns = 0;
+  };
+  const std::string folder = absl::StrCat("/proc/", process, "/task/");
+  std::vector<Thread> threads;
+  double all = 0;
+  for (const std::string& name : NumberedEntries(folder)) {
+    Thread& thread = threads.emplace_back();
+    std::ifstream(Cat(folder, name, "/schedstat")) >> thread.cpu >> thread.queued >> thread.turns;
+    all += thread.cpu;
+  }
+  ThreadUsage look = {.idle = wall};
+  for (const Thread& thread : threads) {
+    if (thread.cpu < kLeastPartOfCpu * all) continue;
+    look.cpu += thread.cpu;
+    look.idle = std::max(0.0, look.idle - thread.cpu - thread.queued);
+    look.mean_wait = std::max(look.mean_wait, thread.queued / std::max(1.0, thread.turns));
+  }
+  // The threads vanish one by one as the process ends.
+  if (!looks_.empty() && look.cpu < 0.9 * looks_.back().cpu) return;
+  looks_.push_back(look);
+  if (looks_.size() > kLooksKept) looks_.pop_front();
+}
+
+// The kernel books a wait for a core only when it ends, so one look may take it for idleness.
+ThreadUsage ThreadWatch::usage() const {
+  if (looks_.empty()) return {};
+  ThreadUsage usage = looks_.back();
+  usage.idle = std::ranges::min(looks_, {}, &ThreadUsage::idle).idle;
+  return usage;
+}
+
+bool HasFollowers(pid_t group) {
+  return std::ranges::any_of(NumberedEntries("/proc"), [&](const std::string& name) {
+    std::string line;
+    std::getline(std::ifstream(Cat("/proc/", name, "/stat")), line);
+    char state = 'Z';
+    pid_t parent = 0;
+    pid_t its_group = 0;
+    std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent >> its_group;
+    return its_group == group && state != 'Z' && state != 'X' && name != absl::StrCat(group);
+  });
+}
+
+}  // namespace noworse

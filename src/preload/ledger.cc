@@ -1,0 +1,183 @@
+// A library that noworse preloads into a benchmark. It counts the allocations, and notes the count
+// whenever the harness reads its clock. It runs before and beneath the C++ library, so it uses
+// none.
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <link.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+
+#include "instrument/ledger_format.h"
+
+namespace noworse::ledger {
+namespace {
+
+File* file = nullptr;
+bool uses_cpu_clock = false;
+bool wants_main_thread = false;
+bool wants_stacks = false;
+thread_local bool is_main = false;
+thread_local bool is_inside = false;  // The library's own allocations are not counted.
+thread_local bool is_resolving = false;
+
+// The function that this library hides. It is null while dlsym() itself allocates, which it
+// survives.
+template <typename Function>
+Function* Next(Function*& known, const char* name) {
+  if (known != nullptr || is_resolving) return known;
+  is_resolving = true;
+  known = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  is_resolving = false;
+  return known;
+}
+
+// The first allocations after a reading are all taken, and then ever fewer, at random.
+void TakeSample(uint64_t bytes) {
+  constexpr uint64_t kTakenWhole = 256;
+  thread_local uint64_t readings = 0;
+  thread_local uint64_t since = 0;
+  thread_local uint64_t random = 1;
+  if (readings != file->header.readings) since = 0;
+  readings = file->header.readings;
+  const uint64_t weight = 1 + since++ / kTakenWhole;
+  random = random * 6364136223846793005U + 1442695040888963407U;
+  if ((random >> 33) % weight != 0) return;
+  Sample& sample =
+      file->samples[__atomic_fetch_add(&file->header.samples, 1, __ATOMIC_RELAXED) % kMostSamples];
+  sample = {readings, {weight, weight * bytes}, {}};
+  is_inside = true;
+  backtrace(reinterpret_cast<void**>(sample.return_addresses),
+            sizeof(sample.return_addresses) / sizeof(uint64_t));
+  is_inside = false;
+}
+
+void Count(uint64_t bytes) {
+  if (file == nullptr || is_inside || (wants_main_thread && !is_main)) return;
+  __atomic_fetch_add(&file->header.allocated.count, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&file->header.allocated.bytes, bytes, __ATOMIC_RELAXED);
+  if (wants_stacks) TakeSample(bytes);
+}
+
+// Whether the program has a function of this name, and a call of it is not counted.
+bool IsUnseen(const char* name) {
+  auto* allocate = reinterpret_cast<void* (*)(size_t)>(dlsym(RTLD_DEFAULT, name));
+  const uint64_t before = file->header.allocated.count;
+  return allocate != nullptr && allocate(1) != nullptr && file->header.allocated.count == before;
+}
+
+void NoteReading(clockid_t clock, const timespec& time) {
+  const bool is_cpu = clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID;
+  if (file == nullptr || !is_main || is_inside ||
+      !(uses_cpu_clock ? is_cpu : clock == CLOCK_MONOTONIC))
+    return;
+  Header& header = file->header;
+  const uint64_t index = header.readings++;
+  // By now the program's own allocator is set up, so it can be tried.
+  if (index == 0) header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
+  file->readings[index % kMostReadings] = {time.tv_sec * 1'000'000'000 + time.tv_nsec,
+                                           header.allocated};
+}
+
+int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
+  if (file->header.objects == kMostObjects) return 1;
+  Object& object = file->objects[file->header.objects++];
+  object.load_address = info->dlpi_addr;
+  for (const ElfW(Phdr)* part = info->dlpi_phdr; part != info->dlpi_phdr + info->dlpi_phnum;
+       ++part) {
+    if (part->p_type == PT_LOAD) object.end = info->dlpi_addr + part->p_vaddr + part->p_memsz;
+  }
+  char path[PATH_MAX];
+  if (realpath(info->dlpi_name[0] == '\0' ? "/proc/self/exe" : info->dlpi_name, path) != nullptr)
+    strncat(object.path, path, sizeof(object.path) - 1);
+  return 0;
+}
+
+[[gnu::constructor]] void Open() {
+  const char* folder = getenv(kFolderVariable);
+  const char* options = getenv(kOptionsVariable);
+  if (folder == nullptr || options == nullptr) return;
+  uses_cpu_clock = strchr(options, kCpuClock) != nullptr;
+  wants_main_thread = strchr(options, kMainThread) != nullptr;
+  wants_stacks = strchr(options, kStacks) != nullptr;
+  char path[PATH_MAX];
+  snprintf(path, sizeof(path), "%s/%d", folder, getpid());
+  const int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0) return;
+  void* memory =
+      ftruncate(descriptor, sizeof(File)) == 0
+          ? mmap(nullptr, sizeof(File), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0)
+          : MAP_FAILED;
+  close(descriptor);
+  if (memory == MAP_FAILED) return;
+  madvise(memory, sizeof(File),
+          MADV_RANDOM);  // Pages that are read ahead would count as its memory.
+  is_main = is_inside = true;
+  file = static_cast<File*>(memory);
+  pthread_atfork(nullptr, nullptr, [] { is_main = false; });
+  if (wants_stacks) {
+    backtrace(&memory, 1);  // The first call loads the unwinder.
+    dl_iterate_phdr(NoteObject, nullptr);
+  }
+  is_inside = false;
+}
+
+}  // namespace
+}  // namespace noworse::ledger
+
+using noworse::ledger::Count;
+using noworse::ledger::Next;
+
+extern "C" {
+
+void* malloc(size_t bytes) noexcept {
+  static void* (*next)(size_t) = nullptr;
+  Count(bytes);
+  return Next(next, "malloc") != nullptr ? next(bytes) : nullptr;
+}
+
+void* calloc(size_t count, size_t bytes) noexcept {
+  static void* (*next)(size_t, size_t) = nullptr;
+  Count(count * bytes);
+  return Next(next, "calloc") != nullptr ? next(count, bytes) : nullptr;
+}
+
+void* realloc(void* block, size_t bytes) noexcept {
+  static void* (*next)(void*, size_t) = nullptr;
+  if (bytes > 0) Count(bytes);
+  return Next(next, "realloc")(block, bytes);
+}
+
+void* aligned_alloc(size_t alignment, size_t bytes) noexcept {
+  static void* (*next)(size_t, size_t) = nullptr;
+  Count(bytes);
+  return Next(next, "aligned_alloc")(alignment, bytes);
+}
+
+void* memalign(size_t alignment, size_t bytes) noexcept {
+  static void* (*next)(size_t, size_t) = nullptr;
+  Count(bytes);
+  return Next(next, "memalign")(alignment, bytes);
+}
+
+int posix_memalign(void** block, size_t alignment, size_t bytes) noexcept {
+  static int (*next)(void**, size_t, size_t) = nullptr;
+  Count(bytes);
+  return Next(next, "posix_memalign")(block, alignment, bytes);
+}
+
+int clock_gettime(clockid_t clock, timespec* time) noexcept {
+  static int (*next)(clockid_t, timespec*) = nullptr;
+  const int result = Next(next, "clock_gettime")(clock, time);
+  if (result == 0) noworse::ledger::NoteReading(clock, *time);
+  return result;
+}
+}
