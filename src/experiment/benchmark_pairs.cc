@@ -261,7 +261,7 @@ class BenchmarkPairs final : public Sampler {
     for (Members& batch : InBatches(members, key)) {
       const PairedBenchmark& first = *batch[0];
       Trial trial = {std::move(batch), &instrument,
-                     conditions,       Trial::Seating::kAnyCore,
+                     conditions,       Trial::Seating::kInTurns,
                      random_() % 2,    {random_() % kMostJitter, random_() % kMostJitter}};
       if (is_timing) {
         trial.seating = first.sharing() == Sharing::kTogether ? Trial::Seating::kOneCore

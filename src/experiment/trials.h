@@ -14,7 +14,7 @@ namespace noworse {
 struct Trial {
   enum class Seating : uint8_t {
     kOneCore,       // Both sides run at once on one core. Other trials use the other cores.
-    kAnyCore,       // The sides take turns, beside other trials.
+    kInTurns,       // The sides take turns, beside other trials.
     kWholeMachine,  // The sides take turns, and nothing else runs.
   };
 

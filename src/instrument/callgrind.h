@@ -13,7 +13,7 @@ absl::Status CheckValgrind();
 
 // What the functions' costs are of.
 enum class Counting : uint8_t {
-  kInstructions,
+  kPlain,  // Instructions.
   kSystemCalls,
   kSimulation,  // Cycles, estimated from simulated caches and branches. It notes each instruction
                 // too.

@@ -140,10 +140,10 @@ class Stopwatch {
     if (!std::isfinite(times.wall + times.cpu)) return Error("gave no time");
     const double iterations = ValueOf(report, kIterations);
     const double measured =
-        std::min(usage.cpu, iterations >= 1 ? times.cpu * iterations : 1e9 * kSampleSeconds);
+        iterations >= 1 ? times.cpu * iterations : 1e9 * kSampleSeconds;
     const double queued = std::min(1.0, usage.queued / usage.wall);
     const double idle =
-        std::min(std::max(0.0, 1 - times.cpu / times.wall - queued), IdlePart(usage, measured));
+        std::min(std::max(0.0, 1 - times.cpu / times.wall - queued), IdlePart(usage, std::min(usage.cpu, measured)));
     return WithCounters(name, report, times,
                         {.conduct = {.idle = traits_.clocks == Traits::Clocks::kManual ? 1 : idle,
                                      .parallel = usage.main_cpu > 0 && !traits_.is_behind_shell
