@@ -35,8 +35,11 @@ file(GLOB packs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.yaml)
 noworse_embed(noworse_config EmbeddedPacks ${packs})
 file(GLOB formats CONFIGURE_DEPENDS readers/json/formats/*.yaml)
 noworse_embed(noworse_readers EmbeddedFormats ${formats})
+noworse_embed(noworse_harness EmbeddedHelpers ${CMAKE_CURRENT_SOURCE_DIR}/harness/noworse_pytest.py)
+noworse_preload(clock)
 noworse_preload(ledger)
-noworse_embed(noworse_instrument EmbeddedPreloads $<TARGET_FILE:preload_ledger>)
+noworse_embed(noworse_instrument EmbeddedPreloads $<TARGET_FILE:preload_clock>
+              $<TARGET_FILE:preload_ledger>)
 file(GLOB page CONFIGURE_DEPENDS render/html/page/*.css render/html/page/*.html
      render/html/page/*.js)
 noworse_embed(noworse_render EmbeddedPage ${page})

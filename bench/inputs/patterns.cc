@@ -133,6 +133,13 @@ constexpr Pattern kPatterns[] = {
   {"name": "$name", "rank": $small, "samples": [], "hz": $real, "mean": $real, "median": $real})",
      .between = ",",
      .closing = "]}]}]}\n"},
+    {.format = "vitest-5-json",
+     .opening =
+         R"({"numTotalTestSuites": 1, "testResults": [{"assertionResults": [{"benchmarks": [{"name": "a", "tasks": [)",
+     .item = R"(
+  {"name": "$name", "rank": $small, "latency": {"mean": $real, "p50": $real}})",
+     .between = ",",
+     .closing = "]}], \"fullName\": \"a\"}]}]}\n"},
     {.format = "pyperf-json",
      .opening = R"({"metadata": {"unit": "second"}, "benchmarks": [)",
      .item = R"(

@@ -47,8 +47,9 @@ absl::Status CheckApart(const Source& source, const Git& git, const Workspace& b
                   Program(source.measure.command, base.folder(), base.environment()).executable()))
     return absl::OkStatus();
   const bool is_ours = path.starts_with(Cat(git.root(), "/")) && !IsAmongPackages(path);
-  return is_ours || !HarnessTypeOf(program).is_plain() ? refuse(program.executable())
-                                                       : absl::OkStatus();
+  const HarnessType& type = HarnessTypeOf(program);
+  return is_ours || (!type.is_plain() && !type.is_tool) ? refuse(program.executable())
+                                                        : absl::OkStatus();
 }
 
 BuiltPrograms::Stamps BuiltPrograms::Of(const Source& source, const Workspace& workspace) {

@@ -20,7 +20,8 @@ namespace {
 constexpr size_t kPairsForASuspect = 4;
 constexpr size_t kPairsBeforeCheck = 3;
 // Once the gate has failed, other benchmarks only fill in the report.
-constexpr size_t kMostPairsAfterVerdict = 24;
+constexpr size_t kMostPairsAfterVerdict = 16;
+constexpr Seconds kLongestChecksAfterVerdict = std::chrono::minutes(2);
 // Counts that differ are taken this often, to see whether they vary, and more only while unsettled.
 constexpr size_t kCountsOfADifference = 4;
 constexpr size_t kMostCounts = 16;
@@ -98,12 +99,17 @@ class BenchmarkPairs final : public Sampler {
     }
     if (!plan_.instruments.times) return did_some;
     // Checks are taken a part at a time, so that suspects need not wait for them all.
+    skips_checks_ = agenda.has_verdict && TimeStillNeeded() > kLongestChecksAfterVerdict;
     Members checks = Where([&](const PairedBenchmark& each) {
-      return each.needs_check() && !each.needs_pair_before_check() &&
+      return each.needs_check() && (!skips_checks_ || agenda.slower.contains(each.any().name)) &&
+             !each.needs_pair_before_check() &&
              (each.pairs() >= kPairsBeforeCheck || PairsWanted(each, agenda) == 0);
     });
+    std::ranges::stable_partition(checks, [&](const PairedBenchmark* each) {
+      return agenda.slower.contains(each->any().name);
+    });
     if (!checks.empty() && checks[0]->any().traits.batch.empty())
-      checks.resize(std::min(checks.size(), std::max(2 * workers(), benchmarks_.size() / 8)));
+      checks.resize(std::min(checks.size(), std::max(2 * workers(), benchmarks_.size() / 16)));
     std::vector<Trial> trials = PlanPairs(agenda, checks, deadline);
     RunTrials(trials, suites_, workers());
     for (const Trial& trial : trials) RETURN_IF_ERROR(RecordPairs(trial));
@@ -111,12 +117,13 @@ class BenchmarkPairs final : public Sampler {
   }
 
   absl::StatusOr<bool> SimulateSlower(const Agenda& agenda, Deadline deadline) override {
+    const Instrument* instrument = Simulations::InstrumentFor(benchmarks_[0].any().traits);
+    if (!may_simulate() || instrument == nullptr) return false;
     const Members slower = Where([&](const PairedBenchmark& each) {
-      return may_simulate() && each.is_whole() && !each.has_only_probe() &&
-             each.sharing() != Sharing::kWaits && each.any().traits.loop != Traits::Loop::kHidden &&
-             agenda.slower.contains(each.any().name) && simulations_.Begin(each, deadline);
+      return each.is_whole() && !each.has_only_probe() && agenda.slower.contains(each.any().name) &&
+             simulations_.Begin(each, deadline);
     });
-    RETURN_IF_ERROR(Sweep("simulating", slower, Simulator(), {deadline},
+    RETURN_IF_ERROR(Sweep("finding the causes of", slower, *instrument, {deadline},
                           [&](PairedBenchmark& each, const Pair& pair) {
                             return simulations_.Take(each, pair, deadline);
                           }));
@@ -177,6 +184,12 @@ class BenchmarkPairs final : public Sampler {
       remarks.notes.push_back(Cat(Naming(names, source_.name), ": ", note));
     simulations_.Remark(source_.name, remarks);
     remarks.Add({.warnings = WarningsOnGaps(suites_[kCurrent]->benchmarks(), source_.name)});
+    if (skips_checks_) {
+      remarks.warnings.push_back(Cat(
+          source_.name, ": since the gate fails anyway, ",
+          Counted(std::ranges::count_if(benchmarks_, &PairedBenchmark::needs_check), "benchmark"),
+          " had only brief pairs, which can miss a rare cost"));
+    }
     if (is_late_) RemarkOnBudget(spent, remarks);
   }
 
@@ -267,10 +280,9 @@ class BenchmarkPairs final : public Sampler {
         trial.seating = first.sharing() == Sharing::kTogether ? Trial::Seating::kOneCore
                                                               : Trial::Seating::kWholeMachine;
         trial.conditions.at_own_length |= first.keeps_own_length();
-        trial.conditions.mostly_waits = first.mostly_waits();
       }
       if (conditions.purpose != Conditions::Purpose::kConduct)
-        trial.conditions.iterations = first.IterationsAt(trial.conditions.at_own_length);
+        trial.conditions.habits = first.habits();
       trials.push_back(std::move(trial));
     }
   }
@@ -395,8 +407,11 @@ class BenchmarkPairs final : public Sampler {
     const size_t pairs = benchmark.pairs();
     const size_t batch = 1 + pairs / 32;
     if (benchmark.needs_pair_before_check()) return 1;
-    if (pairs >= (agenda.has_verdict ? std::min(kMostPairsAfterVerdict, plan_.most_pairs)
-                                     : plan_.most_pairs))
+    const auto open_series = agenda.unsettled.find(benchmark.any().name);
+    const bool is_suspect = open_series != agenda.unsettled.end() && open_series->second.is_suspect;
+    if (pairs >= std::min(plan_.most_pairs, !agenda.has_verdict ? kMostPairs
+                                            : is_suspect        ? 8 * kMostPairsAfterVerdict
+                                                                : kMostPairsAfterVerdict))
       return 0;
     if (plan_.in_step && !agenda.unsettled.empty()) return batch;
     const auto is_open = [&](const PairedBenchmark& each) {
@@ -414,9 +429,7 @@ class BenchmarkPairs final : public Sampler {
                  : 0;
     if (!is_open(benchmark)) return pairs < plan_.least_pairs ? 1 : 0;
     const bool is_brief = !benchmark.keeps_own_length() && benchmark.any().traits.batch.empty();
-    return is_brief && agenda.unsettled.find(benchmark.any().name)->second.is_suspect
-               ? std::max(batch, kPairsForASuspect)
-               : batch;
+    return is_brief && is_suspect ? std::max(batch, kPairsForASuspect) : batch;
   }
 
   // The most suspect come first, in case time runs out.
@@ -473,7 +486,7 @@ class BenchmarkPairs final : public Sampler {
     for (const PairedBenchmark& each : benchmarks_) {
       reached += each.any().is_reached() ? 1 : 0;
       if (each.is_sound() && (!each.any().is_reached() || uncounted_.contains(&each) ||
-                              (plan_.instruments.times && each.needs_check())))
+                              (plan_.instruments.times && !skips_checks_ && each.needs_check())))
         left.push_back(each.any().name);
     }
     if (left.empty()) return;
@@ -500,6 +513,7 @@ class BenchmarkPairs final : public Sampler {
   std::set<const PairedBenchmark*> uncounted_;  // For want of time.
   Seconds time_of_checks_{};
   size_t checks_ = 0;
+  bool skips_checks_ = false;
   bool is_late_ = false;
   std::mt19937 random_{std::random_device()()};
 };

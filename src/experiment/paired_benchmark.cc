@@ -35,13 +35,7 @@ std::vector<double> TimesOf(const Observed& benchmark) {
 }  // namespace
 
 bool PairedBenchmark::needs_check() const {
-  return Has(kCurrent) && !is_checked_ && !any().traits.sets_own_length;
-}
-
-bool PairedBenchmark::mostly_waits() const {
-  return std::ranges::any_of(alone_, [](const std::vector<Conduct>& side) {
-    return !side.empty() && side.back().mostly_waits();
-  });
+  return Has(kCurrent) && !is_checked_ && !any().traits.sets_own_length && !habits().is_always_long;
 }
 
 bool PairedBenchmark::IsSlowerInBriefPairs() const {
@@ -56,22 +50,22 @@ void PairedBenchmark::Fail(size_t side, const std::string& why) {
 
 void PairedBenchmark::TakeProbe(const Pair& pair) {
   needs_probe_ = false;
+  habits_.reset();
   for (const size_t side : {kBaseline, kCurrent}) {
     if (!Has(side)) continue;
     sides_[side]->failure = Message(pair[side].status());
     if (!pair[side].ok()) continue;
     sides_[side]->samples = {probe_[side] = pair[side]->run};
     alone_[side].push_back(pair[side]->conduct);
-    const auto least = [](uint64_t a, uint64_t b) { return a == 0 ? b : std::min(a, b); };
-    iterations_ = least(iterations_, pair[side]->iterations);
-    own_iterations_ = least(own_iterations_, pair[side]->own_iterations);
+    if (!habits_) habits_ = pair[side]->habits;
+    habits_->Merge(pair[side]->habits);
   }
   if (!is_whole() || !may_share_) return;
   sharing_ = any().traits.clocks == Traits::Clocks::kUnknown
                  ? Sharing::kOwnClock
                  : SharingFor(alone_[kBaseline], alone_[kCurrent]);
-  needs_probe_ =
-      sharing_ == Sharing::kWaits && alone_[kCurrent].size() < kMostProbes && !mostly_waits();
+  needs_probe_ = sharing_ == Sharing::kWaits && alone_[kCurrent].size() < kMostProbes &&
+                 !habits().mostly_waits;
 }
 
 void PairedBenchmark::StartOver(Sharing sharing) {

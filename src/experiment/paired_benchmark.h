@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,9 +32,7 @@ class PairedBenchmark {
   size_t pairs() const { return any().samples.size(); }
   Sharing sharing() const { return sharing_; }
   bool keeps_own_length() const { return keeps_own_length_; }
-  uint64_t IterationsAt(bool own_length) const {
-    return own_length ? own_iterations_ : iterations_;
-  }
+  Habits habits() const { return habits_.value_or(Habits()); }
   double PeakBytesOf(size_t side) const { return alone_[side].back().peak_bytes; }
 
   bool needs_probe() const { return is_sound() && needs_probe_; }
@@ -41,7 +40,6 @@ class PairedBenchmark {
   bool has_only_probe() const { return has_only_probe_; }
   bool needs_check() const;
   bool needs_pair_before_check() const { return needs_pair_before_check_; }
-  bool mostly_waits() const;
   // Whether a simulation of a brief loop can account for the time.
   bool IsSlowerInBriefPairs() const;
 
@@ -65,8 +63,7 @@ class PairedBenchmark {
   Sharing sharing_ = Sharing::kRefused;
   std::array<std::vector<Conduct>, 2> alone_;
   std::array<RunPtr, 2> probe_;
-  uint64_t iterations_ = 0;
-  uint64_t own_iterations_ = 0;
+  std::optional<Habits> habits_;
   double brief_ratio_ = 1;
   bool was_doubted_ = false;  // One check has disagreed.
   bool needs_pair_before_check_ = false;

@@ -18,14 +18,21 @@ Simulated SideOf(const PairedBenchmark& benchmark, size_t side, const Pair& simu
 
 }  // namespace
 
+const Instrument* Simulations::InstrumentFor(const Traits& traits) {
+  if (traits.loop == Traits::Loop::kHidden) return nullptr;
+  return traits.loop == Traits::Loop::kInterpreted ? &LineCounter() : &Simulator();
+}
+
 bool Simulations::Begin(const PairedBenchmark& benchmark, Deadline deadline) {
+  const Instrument& instrument = *InstrumentFor(benchmark.any().traits);
+  if (&instrument == &Simulator() && benchmark.sharing() == Sharing::kWaits) return false;
   const auto [entry, is_new] = results_.try_emplace(benchmark.any().name, Result{&benchmark});
   if (!is_new) return false;
   std::string& why = entry->second.why_none;
   const Seconds expected(kSimulationSlowdown * benchmark.any().Typical(TheClock(), kCpuTime) / 1e9);
   if (expected > kLongestSimulation || After(expected) > deadline)
     why = "counting it would take too long";
-  if (const absl::Status installed = Simulator().CheckInstalled(); !installed.ok())
+  if (const absl::Status installed = instrument.CheckInstalled(); !installed.ok())
     why = Message(installed);
   return why.empty();
 }
@@ -42,11 +49,12 @@ absl::Status Simulations::Take(const PairedBenchmark& benchmark, const Pair& sim
   if (!result.why_none.empty()) return absl::OkStatus();
   const double before = ValueOf(*simulations[kBaseline]->run, kInstructions);
   // Counts that are only nearly exact would name functions by their noise.
-  if (std::abs(ValueOf(*simulations[kCurrent]->run, kInstructions) - before) >=
-      before * benchmark.any().traits.tolerance / 100) {
+  if (IsAbsent(before) || std::abs(ValueOf(*simulations[kCurrent]->run, kInstructions) - before) >=
+                              before * benchmark.any().traits.tolerance / 100) {
     for (const size_t side : {kBaseline, kCurrent})
       benchmark.side(side)->explanations.push_back(simulations[side]->run);
   }
+  if (IsAbsent(before)) return absl::OkStatus();
   const absl::StatusOr<WorkDifference> difference =
       CompareWork(SideOf(benchmark, kBaseline, simulations),
                   SideOf(benchmark, kCurrent, simulations), deadline);
@@ -72,7 +80,7 @@ Names Simulations::WithSameWork() const {
 std::map<std::string, std::string, std::less<>> Simulations::Differences() const {
   std::map<std::string, std::string, std::less<>> texts;
   for (const auto& [name, result] : results_) {
-    if (!result.why_none.empty()) continue;
+    if (result.difference.text.empty()) continue;
     std::string& text = texts[name] = Cat("a simulation shows ", result.difference.text);
     if (result.difference.is_same && !result.benchmark->IsSlowerInBriefPairs()) {
       text += ", but the cost comes only in a longer run";

@@ -14,7 +14,9 @@ namespace noworse {
 
 class Simulations {
  public:
-  // True only once for each benchmark. Then the caller is to simulate it with the Simulator(), and
+  // Null if nothing can look inside such a benchmark. In an interpreter, only lines are counted.
+  static const Instrument* InstrumentFor(const Traits& traits);
+  // True only once for each benchmark. Then the caller is to observe it with that instrument, and
   // to pass the result on.
   bool Begin(const PairedBenchmark& benchmark, Deadline deadline);
   // Only an interrupt is an error.

@@ -29,6 +29,8 @@ void RunSide(Trial& trial, const Suites& suites, size_t side, int core) {
 void RunTrial(Trial& trial, const Suites& suites, int core) {
   trial.pairs.assign(trial.members.size(), {Observation(), Observation()});
   if (trial.seating == Trial::Seating::kOneCore) {
+    const absl::StatusOr<TempFolder> meeting = TempFolder::Create();
+    if (meeting.ok()) trial.conditions.meeting = meeting->path();
     BothAtOnce(trial.first, [&](size_t side) {
       RunSide(trial, suites, side, core);
       return true;

@@ -13,7 +13,8 @@ class PlainCommand final : public Harness {
   Traits TraitsOf(std::string_view /*name*/) const override {
     return {.heap = Traits::Heap::kMalloc, .sets_own_length = true, .may_collide = true};
   }
-  absl::StatusOr<std::vector<std::string>> List(const Runner& /*run*/) override {
+  absl::StatusOr<std::vector<std::string>> List(const Runner& /*run*/,
+                                                const std::string& /*home*/) override {
     return std::vector<std::string>();
   }
   Invocation Invoke(std::span<const std::string> /*names*/, const Request& /*request*/,
@@ -38,7 +39,10 @@ class PrintingCommand final : public Harness {
             .why_uncountable = "is run by a harness that noworse can only read",
             .may_collide = true};
   }
-  absl::StatusOr<std::vector<std::string>> List(const Runner& /*run*/) override { return names_; }
+  absl::StatusOr<std::vector<std::string>> List(const Runner& /*run*/,
+                                                const std::string& /*home*/) override {
+    return names_;
+  }
   Invocation Invoke(std::span<const std::string> /*names*/, const Request& /*request*/,
                     const std::string& /*scratch*/) const override {
     return {program_.With({}), format_};

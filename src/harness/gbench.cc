@@ -49,7 +49,8 @@ class GoogleBenchmark final : public Harness {
 
   // What the program prints when no benchmark matches is its own talk, which may hold a date or a
   // seed. A program with a filter of its own prints the same both times.
-  absl::StatusOr<std::vector<std::string>> List(const Runner& run) override {
+  absl::StatusOr<std::vector<std::string>> List(const Runner& run,
+                                                const std::string& /*home*/) override {
     std::vector<std::string> flags = {"--benchmark_list_tests=true", "--benchmark_format=console"};
     ASSIGN_OR_RETURN(const std::string listing, run(program_.With(flags)));
     flags.emplace_back("--benchmark_filter=^$");
@@ -76,9 +77,10 @@ class GoogleBenchmark final : public Harness {
     if (!request.is_own_length())
       flags.push_back(absl::StrFormat("--benchmark_min_time=%g", request.seconds));
     if (!request.is_own_length() || !program_.HasFlag("--benchmark_min_warmup_time"))
-      flags.push_back(Cat("--benchmark_min_warmup_time=",
-                          SettingIn(names[0], "iterations") > 0 ? "0" : "1e-12"));
-    return {program_.With(flags), "gbench-json", results};
+      flags.push_back(
+          Cat("--benchmark_min_warmup_time=",
+              !request.warms_up || SettingIn(names[0], "iterations") > 0 ? "0" : "1e-12"));
+    return {program_.With(flags), "gbench-json", FileNameOf(results)};
   }
 
  private:

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "harness/harness.h"
 #include "io/files.h"
-#include "io/shell.h"
 
 #include <absl/time/time.h>
 #include <re2/re2.h>
@@ -51,7 +50,8 @@ class GoTest final : public Harness {
 
   // Sub-benchmarks exist only once their parent runs. Each name ends in the number of CPUs, which
   // is given so that it is known. It is not 1, since some benchmarks would then skip.
-  absl::StatusOr<std::vector<std::string>> List(const Runner& run) override {
+  absl::StatusOr<std::vector<std::string>> List(const Runner& run,
+                                                const std::string& /*home*/) override {
     const std::string cpus = std::to_string(std::max<size_t>(2, UsableCores().size()));
     std::vector<std::string> flags = {"-test.run=^$", "-test.benchtime=1x", "-test.count=1",
                                       Cat("-test.cpu=", cpus), "-test.v=false"};
@@ -86,7 +86,7 @@ class GoTest final : public Harness {
       flags.insert(flags.end(), {Cat("-test.memprofile=", profile), "-test.memprofilerate=1"});
     Job job = program_.With(flags);
     if (request.extra == Request::Extra::kParallelism) {
-      job.environment.push_back(Cat("GODEBUG=", GetEnvironment("GODEBUG"), ",schedtrace=2"));
+      job.environment.push_back(Cat("GODEBUG=", VariableOf(job, "GODEBUG"), ",schedtrace=2"));
       job.merge_errors = false;
     }
     return {std::move(job), "go-bench", "", profile};

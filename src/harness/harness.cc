@@ -8,7 +8,8 @@ namespace noworse {
 
 std::span<const HarnessType> HarnessTypes() {
   // The plain command takes any program, so it comes last.
-  static const HarnessType kTypes[] = {kGoogleBenchmark, kGoTest, kPlainCommand};
+  static const HarnessType kTypes[] = {kGoogleBenchmark, kGoTest, kCriterion, kPytest,
+                                       kPlainCommand};
   return kTypes;
 }
 

@@ -19,7 +19,8 @@ namespace noworse {
 struct Invocation {
   Job job;
   std::string format;   // The reader that takes the results. Empty if the program reports none.
-  std::string results;  // The file that they are written to. Empty for the job's output.
+  std::string results;  // A glob of the one file in the scratch folder that has them. Empty for the
+                        // job's output.
   std::string heap_profile;  // The file in pprof's format that Extra::kAllocationSites gives.
 };
 
@@ -34,8 +35,11 @@ class Harness {
 
   virtual Traits TraitsOf(std::string_view name) const = 0;
 
-  // The names of the benchmarks. It is called once, before all else.
-  virtual absl::StatusOr<std::vector<std::string>> List(const Runner& run) = 0;
+  // The names of the benchmarks. It is called once, before all else. `home` is an empty folder that
+  // lasts as long as the object. Unimplemented means that the program is only a plain command after
+  // all.
+  virtual absl::StatusOr<std::vector<std::string>> List(const Runner& run,
+                                                        const std::string& home) = 0;
 
   // Runs these benchmarks, which are of one batch, and as few others as it can. `scratch` is an
   // empty folder that the job may write to.
@@ -60,6 +64,9 @@ struct HarnessType {
   // Tells from the program's files, without running it. Null for the plain command.
   bool (*recognizes)(const Program& program);
   std::unique_ptr<Harness> (*make)(Program program);
+  // The command starts a tool that is the same for both sides, and that may first build for
+  // minutes.
+  bool is_tool = false;
 
   bool is_plain() const { return recognizes == nullptr; }
 };
@@ -74,7 +81,7 @@ std::unique_ptr<Harness> HarnessOfResults(Program program, const Run& printed);
 
 // For the harnesses' own files.
 
-extern const HarnessType kGoogleBenchmark, kGoTest, kPlainCommand;
+extern const HarnessType kGoogleBenchmark, kGoTest, kCriterion, kPytest, kPlainCommand;
 
 template <typename Subclass>
 std::unique_ptr<Harness> MakeHarness(Program program) {

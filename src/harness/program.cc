@@ -61,9 +61,10 @@ Program::Program(std::string line, std::string folder, std::vector<std::string> 
   const bool is_found = !FindProgram(*name, own_folder_, with_own).empty();
   const bool takes_over = is_found && split.ends_plainly && last == split.commands.rbegin();
   is_behind_shell_ = !takes_over || name->starts_with("time");
+  before_ = line_.substr(0, own.begin);
   with_arguments_ =
-      Cat(line_.substr(0, own.begin), takes_over ? "exec " : "",
-          line_.substr(own.begin, own.end - own.begin), R"( "$@")", line_.substr(own.end));
+      Cat(before_, takes_over ? "exec " : "", line_.substr(own.begin, own.end - own.begin),
+          R"( "$@")", line_.substr(own.end));
   if (split.needs_shell || !is_found) return;
   environment_ = std::move(with_own);
   arguments_.assign(name, own.words.end());
@@ -86,6 +87,12 @@ Job Program::With(const std::vector<std::string>& more) const {
   Job job = Beside(more.empty() ? line_ : with_arguments_);
   if (!arguments_.empty()) job.arguments = arguments_;
   job.arguments.insert(job.arguments.end(), more.begin(), more.end());
+  return job;
+}
+
+Job Program::Instead(const std::vector<std::string>& words) const {
+  Job job = Beside(Cat(before_, R"(exec "$@")"));
+  job.arguments.insert(job.arguments.end(), words.begin(), words.end());
   return job;
 }
 

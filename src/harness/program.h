@@ -31,6 +31,8 @@ class Program {
   // The job that runs the line, with more arguments for the program.
   Job With(const std::vector<std::string>& more) const;
 
+  // The job that runs these words in place of the program's own, after the line's earlier commands.
+  Job Instead(const std::vector<std::string>& words) const;
   // The job that runs another line where this one starts, and with its variables.
   Job Beside(const std::string& line) const;
 
@@ -50,6 +52,7 @@ class Program {
   std::vector<std::string> words_;
   std::vector<std::string> arguments_;                       // Empty if the line needs a shell.
   std::string with_arguments_;                               // The line, with "$@" for the program.
+  std::string before_;                                       // The line up to the program's name.
   std::vector<std::pair<std::string, std::string>> others_;  // Each with its folder.
   bool is_behind_shell_ = true;
 };

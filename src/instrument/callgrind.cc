@@ -11,6 +11,8 @@
 
 #include "base/text.h"
 #include "instrument/dumps.h"
+#include "instrument/ledger.h"
+#include "instrument/preload.h"
 #include "io/files.h"
 
 namespace noworse {
@@ -195,6 +197,28 @@ class Counter {
     return PerIteration(std::move(dump), iterations);
   }
 
+  // There is a dump for each reading of the clock, and the ledger tells which lie in the loop.
+  absl::StatusOr<Work> BetweenReadings(int64_t speed) const {
+    ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
+    ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
+    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(kFirstLoop, [&](Job& job) {
+      preloads.ReplaceClock(false, speed, job);
+      preloads.KeepLedger("-", job);
+      Wrap(job, dumps.path());
+    }));
+    RETURN_IF_ERROR(finished.reports[0].status());
+    ASSIGN_OR_RETURN(const std::vector<std::string> ledgers, preloads.LedgerPaths());
+    ASSIGN_OR_RETURN(const ledger::Ledger ledger, ledger::Ledger::OfHarness(ledgers));
+    const double time = ValueOf(*finished.reports[0], kLoopTime);
+    std::vector<std::string> paths;
+    for (const ledger::Stretch& stretch : ledger.FindLoop(time, ledger::LeewayOf(time)))
+      paths.push_back(
+          Cat(dumps.path(), "/out.", ledger.process, ".", std::to_string(stretch.to + 1)));
+    if (paths.empty()) return Work{.why_none = "has no loop that Valgrind could find"};
+    ASSIGN_OR_RETURN(Dump dump, Sum(paths));
+    return PerIteration(std::move(dump), ValueOf(*finished.reports[0], kLoopIterations));
+  }
+
  private:
   static double IterationsIn(const Finished& finished) {
     return finished.reports[0].ok() ? ValueOf(*finished.reports[0], kIterations) : kAbsent;
@@ -227,6 +251,8 @@ class Counter {
         flags.push_back(Cat("--dump-before=", function));
     }
     if (!marks.resume.empty()) flags.push_back(Cat("--zero-before=", marks.resume));
+    if (traits_.loop == Traits::Loop::kBetweenReadings)
+      flags.push_back(Cat("--dump-before=", ledger::kMarkOfReading));
     // A child would inherit all that its parent has counted since the last dump.
     if (traits_.loop == Traits::Loop::kProcess)
       flags.insert(flags.end(),
@@ -276,11 +302,14 @@ absl::Status CheckValgrind() {
   return Error("counting needs Valgrind, which is not installed (apt-get install valgrind)");
 }
 
-absl::StatusOr<Work> CountIteration(const Batch& batch, Counting counting) {
+absl::StatusOr<Work> CountIteration(const Batch& batch, const Conditions& conditions,
+                                    Counting counting) {
   const Traits& traits = batch.traits();
   if (!traits.why_uncountable.empty()) return Work{.why_none = traits.why_uncountable};
   const Counter counter(batch, counting);
   if (traits.loop == Traits::Loop::kMarked) return counter.OfMarkedLoop();
+  if (traits.loop == Traits::Loop::kBetweenReadings)
+    return counter.BetweenReadings(SpeedForCounting(conditions));
   return traits.loop == Traits::Loop::kFixed ? counter.ByDifference() : counter.OfProcess();
 }
 

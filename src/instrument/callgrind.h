@@ -25,6 +25,7 @@ struct Work {
   std::string why_none;   // See Observation.
 };
 
-absl::StatusOr<Work> CountIteration(const Batch& batch, Counting counting);
+absl::StatusOr<Work> CountIteration(const Batch& batch, const Conditions& conditions,
+                                    Counting counting);
 
 }  // namespace noworse

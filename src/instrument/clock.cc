@@ -7,12 +7,14 @@
 #include "base/text.h"
 #include "instrument/conduct.h"
 #include "instrument/figures.h"
+#include "instrument/preload.h"
 #include "model/units.h"
 
 namespace noworse {
 namespace {
 
 constexpr double kSampleSeconds = 0.03;
+constexpr double kUsualOwnSeconds = 0.5;
 
 // In nanoseconds an iteration.
 struct Times {
@@ -23,7 +25,11 @@ struct Times {
 class Stopwatch {
  public:
   Stopwatch(const Batch& batch, const Conditions& conditions)
-      : batch_(batch), traits_(batch.traits()), conditions_(conditions) {}
+      : batch_(batch),
+        traits_(batch.traits()),
+        conditions_(conditions),
+        iterations_(conditions.at_own_length ? conditions.habits.own_iterations
+                                             : conditions.habits.iterations) {}
 
   absl::StatusOr<Observation> OfProcess() const {
     ASSIGN_OR_RETURN(const Finished finished, Start({}));
@@ -39,9 +45,13 @@ class Stopwatch {
 
   absl::StatusOr<Observations> AsReported() const {
     // A harness that counts CPU time would go on for many times its usual wall time.
-    const double own_seconds = conditions_.mostly_waits ? 3 * kSampleSeconds : 0;
+    // Where a process takes long to start, a longer sample costs little more.
+    const double brief = (traits_.batch.empty() ? 1 : 6) * kSampleSeconds;
+    const double own_seconds =
+        conditions_.habits.mostly_waits && traits_.batch.empty() ? 3 * kSampleSeconds : 0;
     ASSIGN_OR_RETURN(const Finished finished,
-                     Start({.seconds = conditions_.at_own_length ? own_seconds : kSampleSeconds}));
+                     Start({.seconds = conditions_.at_own_length ? own_seconds : brief,
+                            .warms_up = conditions_.habits.needs_warm_up}));
     Observations all;
     for (size_t i = 0; i < finished.reports.size(); ++i) {
       const absl::StatusOr<Run>& report = finished.reports[i];
@@ -51,12 +61,40 @@ class Stopwatch {
     return all;
   }
 
+  // On a shared core the harness reads its CPU time in place of the wall time. That clock can also
+  // be sped up, for a harness that cannot be told to be brief. A benchmark that sets deadlines by
+  // it then does other work, which a run of the harness's own length shows.
+  absl::StatusOr<Observation> ByReplacedClock() const {
+    const bool shares_core = conditions_.core != kAnyCore;
+    const double speed =
+        shares_core && !conditions_.at_own_length
+            ? std::max(kLeastSpeed, std::ceil(traits_.least_seconds / (3 * kSampleSeconds)))
+            : 1;
+    ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
+    const double seconds =
+        conditions_.at_own_length ? 0 : speed * (shares_core ? 1.3 : 3) * kSampleSeconds;
+    ASSIGN_OR_RETURN(const Finished finished, Start({.seconds = seconds}, [&](Job& job) {
+                       if (shares_core)
+                         preloads.ReplaceClock(true, static_cast<int64_t>(speed), job);
+                     }));
+    RETURN_IF_ERROR(finished.reports[0].status());
+    const Usage& usage = finished.ended.usage;
+    const double time = ValueOf(*finished.reports[0], kTime) / speed;
+    if (!std::isfinite(time)) return Error("gave no time");
+    Figures figures(batch_.names()[0]);
+    figures.Add(kTime, time);
+    figures.Add(kCpuTime, shares_core ? time : time * usage.cpu / usage.wall);
+    return std::move(figures).Finish(
+        {.conduct = {.idle = IdlePart(usage, usage.wall - usage.queued),
+                     .parallel = (usage.cpu - usage.main_cpu) / usage.cpu,
+                     .peak_bytes = usage.peak_bytes}});
+  }
+
   // The CPU time is the difference between a long run and a short one, which both pay for the
   // set-up and for the first call.
   absl::StatusOr<Observation> ByDifference() const {
     ASSIGN_OR_RETURN(const Loop brief, Repeat(kShortRun));
-    ASSIGN_OR_RETURN(const Loop full,
-                     conditions_.iterations > 0 ? Repeat(conditions_.iterations) : GrowFrom(brief));
+    ASSIGN_OR_RETURN(const Loop full, iterations_ > 0 ? Repeat(iterations_) : GrowFrom(brief));
     const auto more = static_cast<double>(full.iterations - kShortRun);
     const double cpu = std::max(full.usage.cpu - brief.usage.cpu, 0.1 * full.usage.cpu) / more;
     Conduct conduct = ConductOfThreads(full.usage);
@@ -74,13 +112,13 @@ class Stopwatch {
                                  std::max(cpu, waited);
     // A brief run is too uneven to show a small wait. One of the harness's own length does.
     if (!conditions_.at_own_length && conduct.idle < kClearlyIdle) conduct.idle = 0;
-    return WithCounters(
-        batch_.names()[0], full.report, {ValueOf(full.report, kTime), cpu},
-        {.iterations = full.iterations, .own_iterations = Bounded(own), .conduct = conduct});
+    return WithCounters(batch_.names()[0], full.report, {ValueOf(full.report, kTime), cpu},
+                        {.habits = {full.iterations, Bounded(own)}, .conduct = conduct});
   }
 
  private:
   static constexpr double kClearlyIdle = 0.4;
+  static constexpr double kLeastSpeed = 20;  // A benchmark may set its own length, of many seconds.
 
   struct Loop {
     uint64_t iterations;
@@ -94,11 +132,15 @@ class Stopwatch {
     return static_cast<uint64_t>(std::clamp<double>(iterations, kShortRun + 1, 1e9));
   }
 
-  absl::StatusOr<Finished> Start(const Request& request) const {
+  absl::StatusOr<Finished> Start(const Request& request,
+                                 const std::function<void(Job&)>& wrap = nullptr) const {
     return batch_.Start(request, [&](Job& job) {
+      if (wrap) wrap(job);
+      if (!conditions_.meeting.empty())
+        job.environment.push_back(Cat("NOWORSE_MEETING=", conditions_.meeting));
       job.core = conditions_.core;
       job.watches_threads = traits_.clocks == Traits::Clocks::kWall &&
-                            (conditions_.at_own_length || conditions_.iterations == 0);
+                            (conditions_.at_own_length || iterations_ == 0);
       job.environment.push_back(Cat("NOWORSE_PADDING=", std::string(conditions_.jitter, 'x')));
       if (conditions_.purpose == Conditions::Purpose::kConduct)
         AddEnvironment(traits_.quiet_environment, job);
@@ -138,19 +180,30 @@ class Stopwatch {
       return Observation{std::make_shared<const Run>(report)};
     const Times times = {ValueOf(report, kTime), ValueOf(report, kCpuTime)};
     if (!std::isfinite(times.wall + times.cpu)) return Error("gave no time");
+    if (traits_.clocks == Traits::Clocks::kWithConduct) {
+      return WithCounters(name, {}, times,
+                          {.conduct = {.idle = ValueOf(report, kIdlePart),
+                                       .parallel = ValueOf(report, kParallelPart),
+                                       .waits = ValueOf(report, kWaitCount)}});
+    }
     const double iterations = ValueOf(report, kIterations);
-    const double measured =
-        iterations >= 1 ? times.cpu * iterations : 1e9 * kSampleSeconds;
+    const double measured = iterations >= 1 ? times.cpu * iterations : 1e9 * kSampleSeconds;
     const double queued = std::min(1.0, usage.queued / usage.wall);
-    const double idle =
-        std::min(std::max(0.0, 1 - times.cpu / times.wall - queued), IdlePart(usage, std::min(usage.cpu, measured)));
-    return WithCounters(name, report, times,
-                        {.conduct = {.idle = traits_.clocks == Traits::Clocks::kManual ? 1 : idle,
-                                     .parallel = usage.main_cpu > 0 && !traits_.is_behind_shell
-                                                     ? (usage.cpu - usage.main_cpu) / measured
-                                                     : ParallelPart(usage, measured),
-                                     .waits = usage.voluntary_switches,
-                                     .peak_bytes = usage.peak_bytes}});
+    const double idle = std::min(std::max(0.0, 1 - times.cpu / times.wall - queued),
+                                 IdlePart(usage, std::min(usage.cpu, measured)));
+    // A process that ran one iteration to warm up and one to measure shows what the first one cost.
+    const bool is_long =
+        iterations == 1 && times.cpu > 1e9 * kSampleSeconds && usage.cpu < 2.4 * times.cpu;
+    return WithCounters(
+        name, report, times,
+        {.habits = {.needs_warm_up = !is_long,
+                    .is_always_long = is_long && times.cpu > 1e9 * kUsualOwnSeconds},
+         .conduct = {.idle = traits_.clocks == Traits::Clocks::kManual ? 1 : idle,
+                     .parallel = usage.main_cpu > 0 && !traits_.is_behind_shell
+                                     ? (usage.cpu - usage.main_cpu) / measured
+                                     : ParallelPart(usage, measured),
+                     .waits = usage.voluntary_switches,
+                     .peak_bytes = usage.peak_bytes}});
   }
 
   // A counter may grow with the iterations, which noworse chooses. So one whose name does not tell
@@ -174,6 +227,7 @@ class Stopwatch {
   const Batch& batch_;
   const Traits& traits_;
   const Conditions& conditions_;
+  uint64_t iterations_;
 };
 
 class ClockInstrument final : public Instrument {
@@ -191,6 +245,7 @@ class ClockInstrument final : public Instrument {
     const Traits::Clocks clocks = batch.traits().clocks;
     if (clocks == Traits::Clocks::kNone) return Observations{stopwatch.OfProcess()};
     if (clocks == Traits::Clocks::kWall) return Observations{stopwatch.ByDifference()};
+    if (clocks == Traits::Clocks::kMonotonic) return Observations{stopwatch.ByReplacedClock()};
     return stopwatch.AsReported();
   }
 };

@@ -28,11 +28,14 @@ class Figures {
   // `rest` has the observation's other fields.
   absl::StatusOr<Observation> Finish(Observation rest = {}) && {
     ASSIGN_OR_RETURN(Run run, std::move(builder_).Finish());
+    rest.habits.mostly_waits = rest.conduct.idle > kSurelyIdle;
     rest.run = std::make_shared<const Run>(std::move(run));
     return rest;
   }
 
  private:
+  static constexpr double kSurelyIdle = 0.5;  // No noise makes a benchmark look this idle.
+
   RunBuilder builder_;
   RowId row_;
 };

@@ -22,9 +22,10 @@ class InstructionInstrument final : public Instrument {
   bool repeats_exactly() const override { return true; }
 
   absl::StatusOr<Observations> Observe(const Batch& batch,
-                                       const Conditions& /*conditions*/) const override {
-    ASSIGN_OR_RETURN(Work work, CountIteration(batch, simulates_ ? Counting::kSimulation
-                                                                 : Counting::kPlain));
+                                       const Conditions& conditions) const override {
+    ASSIGN_OR_RETURN(
+        Work work,
+        CountIteration(batch, conditions, simulates_ ? Counting::kSimulation : Counting::kPlain));
     if (!work.why_none.empty()) return Observations{Observation{.why_none = work.why_none}};
     Figures figures(batch.names()[0]);
     Metric instructions = MeasureNamed(kInstructions).metric;

@@ -1,4 +1,5 @@
 #include "instrument/instrument.h"
+#include <algorithm>
 
 namespace noworse {
 
@@ -6,6 +7,14 @@ std::span<const Instrument* const> Instruments() {
   static const Instrument* const kAll[] = {&TheClock(), &InstructionCounter(), &MemoryCounter(),
                                            &SystemCallCounter()};
   return kAll;
+}
+
+void Habits::Merge(const Habits& other) {
+  iterations = std::min(iterations, other.iterations);
+  own_iterations = std::min(own_iterations, other.own_iterations);
+  mostly_waits |= other.mostly_waits;
+  needs_warm_up |= other.needs_warm_up;
+  is_always_long &= other.is_always_long;
 }
 
 void AddEnvironment(const std::vector<std::string>& variables, Job& job) {

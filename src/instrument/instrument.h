@@ -36,6 +36,29 @@ class Batch {
                                          const std::function<void(Job&)>& wrap = nullptr) const = 0;
 };
 
+// How a benchmark used the machine, in parts of the measured time.
+struct Conduct {
+  double idle = 0;
+  double parallel = 0;  // The time on further cores. It tells nothing if the benchmark had but one.
+  double untimed = 0;   // What lay outside the harness's timer, but is in the CPU time.
+  // How often the process gave its core up. A busy machine can hide `idle`, but not this.
+  double waits = 0;
+  double peak_bytes = 0;
+};
+
+// What a first timing learns of a benchmark, so that later observations can be quicker or alike.
+struct Habits {
+  // What suits both of two programs.
+  void Merge(const Habits& other);
+
+  // For a brief sample, and for one of the harness's own length. 0 where the harness chooses.
+  uint64_t iterations = 0;
+  uint64_t own_iterations = 0;
+  bool mostly_waits = false;
+  bool needs_warm_up = true;    // If not, one iteration is long, and the first is like any other.
+  bool is_always_long = false;  // One iteration is as long as the harness's own length.
+};
+
 struct Conditions {
   enum class Purpose : uint8_t {
     kSample,
@@ -47,24 +70,11 @@ struct Conditions {
   Purpose purpose = Purpose::kSample;
   int core = kAnyCore;         // If it is given, the other side runs there too.
   bool at_own_length = false;  // For as long as the harness would by itself, and not briefly.
-  bool mostly_waits = false;   // As an earlier observation showed.
-  uint64_t iterations = 0;     // As an earlier observation gave them for that length, or 0.
+  Habits habits;               // As an earlier observation found them.
   // It differs between the observations of one benchmark, and is below 4096. They vary what should
   // make no difference by it: where the stack lies, or how long a count runs.
   size_t jitter = 0;
-};
-
-// How a benchmark used the machine, in parts of the measured time.
-struct Conduct {
-  double idle = 0;
-  double parallel = 0;  // The time on further cores. It tells nothing if the benchmark had but one.
-  double untimed = 0;   // What lay outside the harness's timer, but is in the CPU time.
-  // How often the process gave its core up. A busy machine can hide `idle`, but not this.
-  double waits = 0;
-  double peak_bytes = 0;
-
-  // No noise makes a benchmark look this idle.
-  bool mostly_waits() const { return idle > 0.5; }
+  std::string meeting;  // A folder in which two sides that share a core can keep in step.
 };
 
 struct Observation {
@@ -72,9 +82,7 @@ struct Observation {
   // Why some of the instrument's metrics are missing, though the benchmark may be sound. It reads
   // after the name.
   std::string why_none;
-  // For a brief sample, and for one of the harness's own length. 0 where the harness chooses.
-  uint64_t iterations = 0;
-  uint64_t own_iterations = 0;
+  Habits habits;
   Conduct conduct;
 };
 
@@ -104,6 +112,8 @@ const Instrument& TheClock();
 const Instrument& InstructionCounter();
 const Instrument& MemoryCounter();
 const Instrument& SystemCallCounter();
+// For Loop::kInterpreted. Its run has a breakdown of kTime, in lines that ran. No rule gates it.
+const Instrument& LineCounter();
 // Every instrument that users can ask for.
 std::span<const Instrument* const> Instruments();
 
@@ -117,6 +127,12 @@ double ValueOf(const Run& run, std::string_view metric);
 inline constexpr uint64_t kShortRun = 2;
 // So brief that a harness runs its first loop and no other.
 inline constexpr Request kFirstLoop = {.seconds = 1e-12};
+
+// On a clock this fast, a harness of Loop::kBetweenReadings runs one iteration to a loop. A
+// benchmark that waits for a deadline needs the true clock.
+inline int64_t SpeedForCounting(const Conditions& conditions) {
+  return conditions.habits.mostly_waits ? 1 : 10'000'000;
+}
 
 void AddEnvironment(const std::vector<std::string>& variables, Job& job);
 

@@ -1,4 +1,5 @@
 #include "instrument/ledger.h"
+#include "io/files.h"
 
 #include <algorithm>
 #include <cmath>
@@ -46,7 +47,7 @@ std::vector<Stretch> PartsOf(const Ledger& ledger, uint64_t offset, uint64_t ste
 
 absl::StatusOr<Ledger> Ledger::Read(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
-  Ledger ledger;
+  Ledger ledger = {FileNameOf(path)};
   Header& header = ledger.header;
   file.read(reinterpret_cast<char*>(&header), sizeof(header));
   ledger.objects = ReadRing<Object>(file, offsetof(File, objects), header.objects, kMostObjects);
@@ -56,6 +57,15 @@ absl::StatusOr<Ledger> Ledger::Read(const std::string& path) {
   ledger.first_reading = header.readings - ledger.readings.size();
   if (!file) return Error("%s: the count of allocations is cut off", path);
   return ledger;
+}
+
+absl::StatusOr<Ledger> Ledger::OfHarness(std::span<const std::string> paths) {
+  Ledger busiest;
+  for (const std::string& path : paths) {
+    ASSIGN_OR_RETURN(Ledger each, Read(path));
+    if (each.readings.size() > busiest.readings.size()) busiest = std::move(each);
+  }
+  return busiest;
 }
 
 // With pauses, every other stretch counts. If the benchmark reads the clock itself, all do.

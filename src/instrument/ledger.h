@@ -17,8 +17,13 @@ struct Stretch {
   uint64_t to = 0;
 };
 
+// For a time that a harness reports with all the digits of a double.
+inline double LeewayOf(double nanoseconds) { return 0.5 + 1e-14 * nanoseconds; }
+
 struct Ledger {
   static absl::StatusOr<Ledger> Read(const std::string& path);
+  // That of the process that read the clock most, or an empty one.
+  static absl::StatusOr<Ledger> OfHarness(std::span<const std::string> paths);
 
   // The stretches that the harness added up to `nanoseconds`, give or take `leeway`: the one loop,
   // or its parts between pauses. Of several that fit, it is the latest. Empty if none does.
@@ -26,6 +31,7 @@ struct Ledger {
   const Reading& At(uint64_t reading) const { return readings[reading - first_reading]; }
   Totals AllocatedIn(std::span<const Stretch> stretches) const;
 
+  std::string process;  // Its id.
   Header header{};
   uint64_t first_reading = 0;  // Those before it are lost.
   std::vector<Reading> readings;

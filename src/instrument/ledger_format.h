@@ -16,6 +16,8 @@ inline constexpr char kCpuClock = 'c';  // Note the readings of CPU clocks, not 
 inline constexpr char kMainThread = 'm';  // Leave out the allocations of other threads.
 inline constexpr char kStacks = 's';      // Take samples of the allocations' call stacks.
 
+inline constexpr const char* kMarkOfReading = "NoworseReadsClock";  // It is called at each reading.
+
 struct Totals {
   uint64_t count;
   uint64_t bytes;

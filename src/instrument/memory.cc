@@ -37,8 +37,8 @@ class HeapWatch {
   absl::StatusOr<Allocated> AsReported() const {
     constexpr uint64_t kMostWithSites = 300;
     Request request = {.with_allocations = true};
-    if (conditions_.iterations == 0) request.seconds = 4 * kSeconds;
-    request.iterations = conditions_.iterations;
+    if (conditions_.habits.iterations == 0) request.seconds = 4 * kSeconds;
+    request.iterations = conditions_.habits.iterations;
     ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request));
     RETURN_IF_ERROR(finished.reports[0].status());
     const Run& report = *finished.reports[0];
@@ -65,6 +65,7 @@ class HeapWatch {
     constexpr double kMostJitter = 4096;
     const Request brief = {.seconds = kSeconds *
                                       (1 + static_cast<double>(conditions_.jitter) / kMostJitter)};
+    if (traits_.loop == Traits::Loop::kBetweenReadings) return Watch(kFirstLoop);
     ASSIGN_OR_RETURN(Allocated loop, Watch(brief));
     const bool is_even =
         std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
@@ -79,42 +80,64 @@ class HeapWatch {
     return loop;
   }
 
+  absl::StatusOr<Observations> ByHarnessAndLedger() const {
+    ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
+    const Request request = {.extra = wants_sites() ? Request::Extra::kAllocationSites
+                                                    : Request::Extra::kNothing};
+    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request, [&](Job& job) {
+      AddEnvironment(traits_.steady_environment, job);
+      preloads.KeepLedger("-", job);
+    }));
+    Observations all;
+    for (size_t i = 0; i < finished.reports.size(); ++i) {
+      const absl::StatusOr<Run>& report = finished.reports[i];
+      all.push_back(report.ok() ? FromReport(batch_.names()[i], *report) : report.status());
+    }
+    return all;
+  }
+
  private:
+  static absl::StatusOr<Observation> FromReport(const std::string& name, const Run& report) {
+    if (IsAbsent(ValueOf(report, kAllocsPerOp)))
+      return Observation{.why_none = std::string(kOwnAllocator)};
+    Figures figures(name);
+    for (const std::string_view metric : {kAllocsPerOp, kBytesPerOp}) {
+      figures.Add(metric, ValueOf(report, metric));
+      const Breakdown* sites = report.FindBreakdown(0, metric);
+      if (sites != nullptr && !sites->functions.empty()) figures.Explain(metric, *sites);
+    }
+    figures.Add(WithoutDirection(MeasureNamed(kPeakMemory)).metric, ValueOf(report, kPeakMemory));
+    return std::move(figures).Finish();
+  }
+
   static constexpr double kSeconds = 0.003;
 
   bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
 
   absl::StatusOr<Allocated> Watch(const Request& request) const {
-    ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
-    ASSIGN_OR_RETURN(const TempFolder folder, TempFolder::Create());
-    ASSIGN_OR_RETURN(const Preload preload, Preload::Write("ledger.so", scratch.path()));
-    std::string options(1, ledger::kCpuClock);
+    ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
+    const bool is_monotonic = traits_.loop == Traits::Loop::kBetweenReadings;
+    std::string options = is_monotonic ? "" : std::string(1, ledger::kCpuClock);
     if (traits_.threads > 1) options += ledger::kMainThread;
     if (wants_sites()) options += ledger::kStacks;
     ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request, [&](Job& job) {
-      preload.AddTo(job);
-      AddEnvironment({Cat(ledger::kFolderVariable, "=", folder.path()),
-                      Cat(ledger::kOptionsVariable, "=", options)},
-                     job);
+      if (is_monotonic) preloads.ReplaceClock(false, SpeedForCounting(conditions_), job);
+      preloads.KeepLedger(options, job);
     }));
-    std::vector<ledger::Ledger> ledgers;
-    ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFiles(folder.path()));
-    for (const std::string& path : paths) {
-      ASSIGN_OR_RETURN(ledgers.emplace_back(), ledger::Ledger::Read(path));
-    }
+    ASSIGN_OR_RETURN(const std::vector<std::string> paths, preloads.LedgerPaths());
     const double peak = finished.ended.usage.peak_bytes;
-    if (traits_.loop == Traits::Loop::kProcess) return OfProcesses(ledgers, peak);
+    if (traits_.loop == Traits::Loop::kProcess) return OfProcesses(paths, peak);
     RETURN_IF_ERROR(finished.reports[0].status());
-    std::erase_if(ledgers, [](const ledger::Ledger& each) { return each.readings.empty(); });
-    const ledger::Ledger own = ledgers.empty() ? ledger::Ledger() : std::move(ledgers.back());
+    ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
     Allocated loop = OfLoop(own, *finished.reports[0], request);
     loop.peak_bytes = peak - static_cast<double>(own.readings.size() * sizeof(ledger::Reading));
     return loop;
   }
 
-  Allocated OfProcesses(const std::vector<ledger::Ledger>& ledgers, double peak) const {
+  absl::StatusOr<Allocated> OfProcesses(const std::vector<std::string>& paths, double peak) const {
     Allocated all = {0, 0, 1, peak};
-    for (const ledger::Ledger& each : ledgers) {
+    for (const std::string& path : paths) {
+      ASSIGN_OR_RETURN(const ledger::Ledger each, ledger::Ledger::Read(path));
       all.count += static_cast<double>(each.header.allocated.count);
       all.bytes += static_cast<double>(each.header.allocated.bytes);
       std::ranges::move(SitesIn(each, {}, conditions_.deadline), std::back_inserter(all.sites));
@@ -125,7 +148,7 @@ class HeapWatch {
 
   // Threads wait for each other before and after the loop, so the first one's share stands for all.
   std::vector<ledger::Stretch> FindLoop(const ledger::Ledger& ledger, double nanoseconds) const {
-    if (traits_.threads == 1) return ledger.FindLoop(nanoseconds, 0.5);
+    if (traits_.threads == 1) return ledger.FindLoop(nanoseconds, ledger::LeewayOf(nanoseconds));
     const ledger::Stretch last = {ledger.header.readings - 2, ledger.header.readings - 1};
     if (ledger.readings.size() < 2 ||
         static_cast<double>(ledger.At(last.to).nanoseconds - ledger.At(last.from).nanoseconds) <
@@ -137,7 +160,9 @@ class HeapWatch {
   Allocated OfLoop(const ledger::Ledger& ledger, const Run& report, const Request& request) const {
     // A harness allocates far more than this before its first loop.
     constexpr uint64_t kLeastOfHarness = 100;
-    double iterations = ValueOf(report, kIterations) / traits_.threads;
+    const bool tells_loop = traits_.loop == Traits::Loop::kBetweenReadings;
+    double iterations =
+        ValueOf(report, tells_loop ? kLoopIterations : kIterations) / traits_.threads;
     // A report of aggregates alone does not tell the iterations.
     if (!(iterations > 0) &&
         (traits_.fixed_iterations > 0 || request.seconds == kFirstLoop.seconds))
@@ -145,8 +170,10 @@ class HeapWatch {
     const bool is_seen =
         ledger.header.has_own_allocator == 0 && ledger.header.allocated.count >= kLeastOfHarness;
     const std::vector<ledger::Stretch> loop =
-        is_seen && iterations > 0 ? FindLoop(ledger, ValueOf(report, kCpuTime) * iterations)
-                                  : std::vector<ledger::Stretch>();
+        is_seen && iterations > 0
+            ? FindLoop(ledger, tells_loop ? ValueOf(report, kLoopTime)
+                                          : ValueOf(report, kCpuTime) * iterations)
+            : std::vector<ledger::Stretch>();
     const ledger::Totals totals = ledger.AllocatedIn(loop);
     Allocated allocated = {static_cast<double>(totals.count), static_cast<double>(totals.bytes),
                            iterations};
@@ -172,6 +199,9 @@ class MemoryInstrument final : public Instrument {
     static constexpr std::string_view kMetrics[] = {kAllocsPerOp, kBytesPerOp, kPeakMemory};
     return kMetrics;
   }
+  bool TakesBatches(const Traits& traits) const override {
+    return traits.heap == Traits::Heap::kReportedFromLedger;
+  }
 
   absl::StatusOr<Observations> Observe(const Batch& batch,
                                        const Conditions& conditions) const override {
@@ -180,6 +210,7 @@ class MemoryInstrument final : public Instrument {
       return Observations{
           Observation{.why_none = "is run by a harness whose allocations are not seen"}};
     const HeapWatch watch(batch, conditions);
+    if (traits.heap == Traits::Heap::kReportedFromLedger) return watch.ByHarnessAndLedger();
     ASSIGN_OR_RETURN(const Allocated loop, traits.heap == Traits::Heap::kReported
                                                ? watch.AsReported()
                                                : watch.ByLedger());

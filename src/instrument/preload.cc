@@ -1,31 +1,40 @@
 #include "instrument/preload.h"
 
-#include <algorithm>
 #include <span>
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "instrument/ledger_format.h"
 #include "io/files.h"
-#include "io/shell.h"
 
 namespace noworse {
 
 std::span<const EmbeddedFile> EmbeddedPreloads();
 
-absl::StatusOr<Preload> Preload::Write(std::string_view name, const std::string& folder) {
-  Preload preload;
-  preload.path_ = JoinPath(folder, name);
-  RETURN_IF_ERROR(WriteFileAtomically(
-      preload.path_, std::ranges::find(EmbeddedPreloads(), name, &EmbeddedFile::name)->text));
-  return preload;
+absl::StatusOr<Preloads> Preloads::Create() {
+  ASSIGN_OR_RETURN(TempFolder libraries, TempFolder::Create());
+  ASSIGN_OR_RETURN(TempFolder ledgers, TempFolder::Create());
+  for (const EmbeddedFile& each : EmbeddedPreloads())
+    RETURN_IF_ERROR(WriteFileAtomically(JoinPath(libraries.path(), each.name), each.text));
+  return Preloads(std::move(libraries), std::move(ledgers));
 }
 
-void Preload::AddTo(Job& job) const {
-  std::string others = GetEnvironment("LD_PRELOAD");
-  for (std::string_view variable : job.environment) {
-    if (ConsumePrefix(variable, "LD_PRELOAD=")) others = variable;
-  }
-  job.environment.push_back(Cat("LD_PRELOAD=", path_, others.empty() ? "" : ":", others));
+void Preloads::Add(std::string_view library, Job& job) const {
+  const std::string others = VariableOf(job, "LD_PRELOAD");
+  job.environment.push_back(
+      Cat("LD_PRELOAD=", JoinPath(libraries_.path(), library), others.empty() ? "" : ":", others));
+}
+
+void Preloads::ReplaceClock(bool is_cpu, int64_t speed, Job& job) const {
+  Add("clock.so", job);
+  job.environment.push_back(Cat("NOWORSE_CLOCK_SPEED=", std::to_string(speed)));
+  job.environment.emplace_back(is_cpu ? "NOWORSE_CLOCK_IS_CPU=1" : "NOWORSE_CLOCK_IS_CPU");
+}
+
+void Preloads::KeepLedger(const std::string& options, Job& job) const {
+  Add("ledger.so", job);
+  job.environment.push_back(Cat(ledger::kFolderVariable, "=", ledgers_.path()));
+  job.environment.push_back(Cat(ledger::kOptionsVariable, "=", options));
 }
 
 }  // namespace noworse

@@ -2,22 +2,36 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/status.h"
+#include "io/files.h"
 #include "io/job.h"
 
-// Has a program load one of the libraries of src/preload, which are compiled into noworse.
+// Has a program load the libraries of src/preload, which are compiled into noworse.
 namespace noworse {
 
-class Preload {
+// Each comes before any library that the job already preloads. A static program ignores them.
+class Preloads {
  public:
-  // Writes the library, such as "ledger.so", into the folder.
-  static absl::StatusOr<Preload> Write(std::string_view name, const std::string& folder);
-  // It comes before any that the user preloads. A static program ignores it.
-  void AddTo(Job& job) const;
+  static absl::StatusOr<Preloads> Create();
+
+  // The monotonic clock runs `speed` times as fast, and with `is_cpu` only while the program does.
+  void ReplaceClock(bool is_cpu, int64_t speed, Job& job) const;
+  // `options` has the letters of ledger_format.h. It sees a clock that was replaced before.
+  void KeepLedger(const std::string& options, Job& job) const;
+  // The file of each process that kept one, in the order in which they started.
+  absl::StatusOr<std::vector<std::string>> LedgerPaths() const {
+    return ListFiles(ledgers_.path());
+  }
 
  private:
-  std::string path_;
+  Preloads(TempFolder libraries, TempFolder ledgers)
+      : libraries_(std::move(libraries)), ledgers_(std::move(ledgers)) {}
+  void Add(std::string_view library, Job& job) const;
+
+  TempFolder libraries_;
+  TempFolder ledgers_;
 };
 
 }  // namespace noworse

@@ -19,8 +19,8 @@ class SystemCallInstrument final : public Instrument {
   bool repeats_exactly() const override { return true; }
 
   absl::StatusOr<Observations> Observe(const Batch& batch,
-                                       const Conditions& /*conditions*/) const override {
-    ASSIGN_OR_RETURN(Work work, CountIteration(batch, Counting::kSystemCalls));
+                                       const Conditions& conditions) const override {
+    ASSIGN_OR_RETURN(Work work, CountIteration(batch, conditions, Counting::kSystemCalls));
     if (!work.why_none.empty()) return Observations{Observation{.why_none = work.why_none}};
     // Where a runtime's own threads blur the counts, only whole calls are sure.
     const double steps = batch.traits().tolerance > 0 ? 1 : 100;

@@ -285,6 +285,14 @@ Job UsersJob(std::vector<std::string> arguments, const std::string& folder) {
           .supervised = true};
 }
 
+std::string VariableOf(const Job& job, const std::string& name) {
+  std::string value = GetEnvironment(name.c_str());
+  for (std::string_view change : job.environment) {
+    if (ConsumeUntil(change, '=') == name) value = change;
+  }
+  return value;
+}
+
 std::string Ended::Complaint() const {
   constexpr int kMostLines = 30;
   constexpr size_t kMostBytes = 8000;

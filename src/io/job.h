@@ -77,6 +77,9 @@ struct Job {
 // supervised, and only the end of its output is kept.
 Job UsersJob(std::vector<std::string> arguments, const std::string& folder = "");
 
+// The value that the variable has for the job, or nothing.
+std::string VariableOf(const Job& job, const std::string& name);
+
 // Times are in nanoseconds, and include the children that the process waited for.
 struct Usage {
   double wall = 0;

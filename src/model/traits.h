@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // What a benchmark program offers to whatever observes it. The stages `harness` and `instrument`
@@ -12,15 +13,23 @@ namespace noworse {
 // it does when it is left to itself.
 struct Request {
   // What the harness is to report beside the times, if it can.
-  enum class Extra : uint8_t { kNothing, kAllocationSites, kParallelism };
+  enum class Extra : uint8_t { kNothing, kAllocationSites, kParallelism, kHotLines };
 
   double seconds = 0;
   uint64_t iterations = 0;  // Only for Traits::Loop::kFixed.
+  bool warms_up = true;
   bool with_allocations = false;
   Extra extra = Extra::kNothing;
 
   bool is_own_length() const { return seconds == 0 && iterations == 0; }
 };
+
+// Columns of a harness's report that are for the instruments alone.
+inline constexpr std::string_view kLoopTime = "loop_time";
+inline constexpr std::string_view kLoopIterations = "loop_iterations";
+inline constexpr std::string_view kIdlePart = "idle";
+inline constexpr std::string_view kParallelPart = "parallel";
+inline constexpr std::string_view kWaitCount = "waits";
 
 struct Traits {
   // How the benchmark's own work is told from the rest of its process.
@@ -30,18 +39,31 @@ struct Traits {
     // far too short, the next has ten times its iterations.
     kMarked,
     kFixed,  // The program runs as many iterations as it is told, so two lengths can be subtracted.
-    kHidden,  // Only the harness knows.
+    // The loop lies between readings of the monotonic clock, and the report has kLoopTime and
+    // kLoopIterations of one.
+    kBetweenReadings,
+    kInterpreted,  // The harness can count the lines that run, which Extra::kHotLines asks for.
+    kHidden,       // Only the harness knows.
   };
   // The times that the program reports by itself.
   enum class Clocks : uint8_t {
     kNone,
-    kWall,        // The program also runs as many iterations as it is told.
-    kWallAndCpu,  // The CPU time is that of the benchmark's own thread.
-    kManual,      // The same, but the benchmark sets its wall time by any means that it likes.
-    kUnknown,     // Its figures must be taken as they are, so it needs the machine to itself.
+    kWall,         // The program also runs as many iterations as it is told.
+    kWallAndCpu,   // The CPU time is that of the benchmark's own thread.
+    kManual,       // The same, but the benchmark sets its wall time by any means that it likes.
+    kMonotonic,    // The wall time, read through the C library, so another clock can stand in.
+    kWithConduct,  // Wall and CPU time, with kIdlePart, kParallelPart and kWaitCount of each
+                   // benchmark.
+    kUnknown,      // Its figures must be taken as they are, so it needs the machine to itself.
   };
   // How its allocations can be known.
-  enum class Heap : uint8_t { kUnknown, kMalloc, kReported };
+  enum class Heap : uint8_t {
+    kUnknown,
+    kMalloc,
+    kReported,
+    kReportedFromLedger,  // The harness reads the preloaded count of malloc() around each
+                          // iteration.
+  };
   // The demangled names of the functions that the harness calls around what it times.
   struct Marks {
     std::string start;
@@ -60,9 +82,11 @@ struct Traits {
   double own_seconds = 0;         // How long it runs when left to itself. Only for Loop::kFixed.
   bool sets_own_length = false;   // The benchmark ignores the length that it is given.
   uint64_t fixed_iterations = 0;  // Set if every loop has just so many.
-  size_t warm_up_loops = 0;       // They come before the first of the growing loops.
-  int threads = 1;                // So many run the loop, and share the reported iterations.
-  bool rates_use_wall = false;    // Its throughput is by the wall time, and not by the CPU time.
+  // For Clocks::kMonotonic: about how many seconds of its clock a run takes at least.
+  double least_seconds = 0;
+  size_t warm_up_loops = 0;     // They come before the first of the growing loops.
+  int threads = 1;              // So many run the loop, and share the reported iterations.
+  bool rates_use_wall = false;  // Its throughput is by the wall time, and not by the CPU time.
 
   // Why its work cannot be counted, to read after its name. Empty if it can.
   std::string why_uncountable;

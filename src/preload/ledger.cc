@@ -18,6 +18,9 @@
 
 #include "instrument/ledger_format.h"
 
+// Callgrind is told to write a dump at each call of this.
+extern "C" [[gnu::noinline]] void NoworseReadsClock() { asm volatile(""); }
+
 namespace noworse::ledger {
 namespace {
 
@@ -85,6 +88,7 @@ void NoteReading(clockid_t clock, const timespec& time) {
   if (index == 0) header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
   file->readings[index % kMostReadings] = {time.tv_sec * 1'000'000'000 + time.tv_nsec,
                                            header.allocated};
+  NoworseReadsClock();
 }
 
 int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {

@@ -1,6 +1,7 @@
 #include "readers/other_tools.h"
 
 #include <re2/re2.h>
+#include <span>
 
 #include "base/text.h"
 #include "io/lines.h"
@@ -19,13 +20,14 @@ struct OtherOutput {
 constexpr std::string_view kByJson = "write JSON, and read it with a source's `json:`";
 constexpr std::string_view kTimeIt = "let noworse time the command, with a source's `measure`";
 
-constexpr OtherOutput kOtherOutputs[] = {
+// These tools run for a set time, however slow the code is.
+constexpr OtherOutput kOutputsOfHarnesses[] = {
     {"Method", R"(^\W*(Type\W+)?Method\b.*\bMean\b.*\b(Error|StdDev)\b)",
      "BenchmarkDotNet's summary", "run it with --exporters json"},
     {"err%", R"(\|\s*\w+/s\s*\|\s*err%)", "nanobench's table",
      "render its templates::json(), and read that with a source's `json:`"},
     {" hz ", R"(^\s*name\s+hz\s+min\s+max\b)", "Vitest's console output",
-     "run `vitest bench --outputJson FILE`"},
+     "run `vitest bench --reporter=json --outputFile=FILE`, or in Vitest 4 `--outputJson FILE`"},
     {"(index)", R"(\(index\).*Task [Nn]ame)", "tinybench's table", kByJson},
     {"/iter", R"(^benchmark\s+(time/iter \(avg\)|time \(avg\)|avg \(min))",
      "the table of mitata or `deno bench`", kByJson},
@@ -49,6 +51,9 @@ constexpr OtherOutput kOtherOutputs[] = {
     {"Requests/sec:", R"(^\s*Requests/sec:\s)", "the report of wrk or hey", kByJson},
     {"Requests per second:", R"(^Requests per second:.*\[#/sec\])", "ApacheBench's report",
      kByJson},
+};
+
+constexpr OtherOutput kOtherOutputs[] = {
     {"Command being timed:", R"(^\s*Command being timed:)", "the output of `time -v`", kTimeIt},
     {"real", R"(^real\s+\d+[m.,]\d.*\nuser\s)", "the output of `time`", kTimeIt},
     {"elapsed", R"(^[\d.]+user [\d.]+system \S+elapsed)", "the output of `time`", kTimeIt},
@@ -110,11 +115,9 @@ constexpr OtherOutput kOtherOutputs[] = {
     {"0000", R"(^([0-9a-f]{8}){1,2} [TtDdBbRrWwVv] \S)", "nm's list without sizes", "run `nm -S`"},
 };
 
-}  // namespace
-
-absl::Status CheckIsOfNoOtherTool(std::string_view path, std::string_view head, bool has_columns) {
-  head = head.substr(0, size_t{256} << 10);
-  for (const OtherOutput& output : kOtherOutputs) {
+absl::Status CheckIsNoneOf(std::span<const OtherOutput> outputs, std::string_view path,
+                           std::string_view head, bool has_columns) {
+  for (const OtherOutput& output : outputs) {
     if (!Contains(head, output.mark) || (has_columns && !output.misleads)) continue;
     re2::StringPiece found;
     const RE2 line(Cat("(?m)", output.line));
@@ -125,6 +128,18 @@ absl::Status CheckIsOfNoOtherTool(std::string_view path, std::string_view head, 
                  output.what, output.remedy);
   }
   return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckIsOfNoOtherTool(std::string_view path, std::string_view head, bool has_columns) {
+  head = head.substr(0, size_t{256} << 10);
+  RETURN_IF_ERROR(CheckIsNoneOf(kOutputsOfHarnesses, path, head, has_columns));
+  return CheckIsNoneOf(kOtherOutputs, path, head, has_columns);
+}
+
+absl::Status CheckIsOfNoOtherHarness(std::string_view path, std::string_view text) {
+  return CheckIsNoneOf(kOutputsOfHarnesses, path, text, false);
 }
 
 }  // namespace noworse

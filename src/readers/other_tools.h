@@ -10,5 +10,7 @@ namespace noworse {
 // An error that names the tool, and the way to get a file that can be read.
 absl::Status CheckIsOfNoOtherTool(std::string_view path, std::string_view head,
                                   bool has_columns = false);
+// The same, for the tools that time benchmarks alone.
+absl::Status CheckIsOfNoOtherHarness(std::string_view path, std::string_view text);
 
 }  // namespace noworse

@@ -12,9 +12,12 @@ namespace noworse {
 namespace {
 
 absl::StatusOr<Run> ReadResults(const Harness& harness, const Invocation& invocation,
-                                const Ended& ended) {
-  std::string text = harness.ReportIn(
-      invocation.results.empty() ? ended.out : ReadFile(invocation.results).value_or(""));
+                                const Ended& ended, const std::string& scratch) {
+  const bool is_printed = invocation.results.empty();
+  const std::vector<std::string> files =
+      is_printed ? std::vector<std::string>() : FindFiles(scratch, invocation.results);
+  if (!is_printed && files.size() != 1) return Error("gave no result");
+  std::string text = harness.ReportIn(is_printed ? ended.out : ReadFile(files[0]).value_or(""));
   if (Trim(text).empty()) return Error("gave no result");
   ASSIGN_OR_RETURN(Input input, Input::FromString("its output", std::move(text)));
   absl::StatusOr<Run> results =
@@ -65,7 +68,8 @@ absl::StatusOr<Finished> HarnessBatch::Start(const Request& request,
   Finished finished;
   ASSIGN_OR_RETURN(finished.ended, RunPrepared(launcher_, job));
   if (invocation.format.empty()) return finished;
-  const absl::StatusOr<Run> results = ReadResults(harness, invocation, finished.ended);
+  const absl::StatusOr<Run> results =
+      ReadResults(harness, invocation, finished.ended, scratch.path());
   for (const std::string& name : names_)
     finished.reports.push_back(results.ok() ? OnlyRow(*results, harness.RowOf(*results, name))
                                             : results.status());

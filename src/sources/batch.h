@@ -8,6 +8,7 @@
 
 #include "harness/harness.h"
 #include "instrument/instrument.h"
+#include "io/files.h"
 
 // Benchmarks of a harness, as the instruments see them.
 namespace noworse {
@@ -17,6 +18,7 @@ inline constexpr size_t kMostReportedBytes = size_t{64} << 20;
 
 // How a program's benchmarks are started.
 struct Launcher {
+  std::optional<TempFolder> home;
   std::unique_ptr<Harness> harness;
   std::optional<Job> prepare;
   bool reports_allocations = false;  // Each report is to have them, if that costs nothing.

@@ -25,9 +25,7 @@ constexpr double kSlowestCountedUnasked = 50e6;  // Nanoseconds.
 
 struct Subject {
   Observed* benchmark;
-  uint64_t iterations = 0;
-  uint64_t own_iterations = 0;
-  bool mostly_waits = false;
+  Habits habits;
 };
 
 class Sitting {
@@ -50,7 +48,10 @@ class Sitting {
       RETURN_IF_ERROR(Sweep(TheClock(), {}, lacks_samples, TakeSample));
     RETURN_IF_ERROR(Sweep(
         TheClock(), {.at_own_length = true},
-        [](const Subject& each) { return !each.benchmark->traits.sets_own_length; }, TakeCheck));
+        [](const Subject& each) {
+          return !each.benchmark->traits.sets_own_length && !each.habits.is_always_long;
+        },
+        TakeCheck));
     for (size_t round = 1; round < kStoredSamples; ++round)
       RETURN_IF_ERROR(Sweep(TheClock(), {.at_own_length = true}, lacks_samples, TakeSample));
     return absl::OkStatus();
@@ -82,6 +83,7 @@ class Sitting {
     const auto is_due = [](const Subject& each) {
       const Traits::Loop loop = each.benchmark->traits.loop;
       return loop != Traits::Loop::kProcess && loop != Traits::Loop::kHidden &&
+             loop != Traits::Loop::kInterpreted &&
              each.benchmark->Typical(TheClock(), kCpuTime) < kSlowestCountedUnasked;
     };
     if (std::ranges::none_of(subjects_, is_due)) return absl::OkStatus();
@@ -110,11 +112,8 @@ class Sitting {
   static void TakeSample(Subject& subject, const absl::StatusOr<Observation>& sample) {
     subject.benchmark->failure = Message(sample.status());
     if (!sample.ok()) return;
+    if (subject.benchmark->samples.empty()) subject.habits = sample->habits;
     subject.benchmark->samples.push_back(sample->run);
-    subject.mostly_waits = sample->conduct.mostly_waits();
-    if (subject.iterations == 0)
-      std::tie(subject.iterations, subject.own_iterations) =
-          std::pair(sample->iterations, sample->own_iterations);
   }
 
   static void TakeCheck(Subject& subject, const absl::StatusOr<Observation>& sample) {
@@ -122,7 +121,8 @@ class Sitting {
     if (!sample.ok()) return;
     const double ratio =
         ValueOf(*sample->run, kTime) / subject.benchmark->Typical(TheClock(), kTime);
-    if (std::max(ratio, 1 / ratio) > (subject.mostly_waits ? kMostForWaiting : kMostDisagreement))
+    if (std::max(ratio, 1 / ratio) >
+        (subject.habits.mostly_waits ? kMostForWaiting : kMostDisagreement))
       subject.benchmark->samples = {sample->run};
   }
 
@@ -132,9 +132,7 @@ class Sitting {
     names.reserve(batch.size());
     for (const Subject* each : batch) names.push_back(each->benchmark->name);
     conditions.deadline = deadline_;
-    conditions.mostly_waits = batch[0]->mostly_waits;
-    conditions.iterations =
-        conditions.at_own_length ? batch[0]->own_iterations : batch[0]->iterations;
+    conditions.habits = batch[0]->habits;
     return suite_.Observe(instrument, names, conditions);
   }
 

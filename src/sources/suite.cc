@@ -5,24 +5,31 @@
 
 #include "base/text.h"
 #include "readers/list.h"
+#include "readers/other_tools.h"
 #include "readers/read.h"
 
 namespace noworse {
 namespace {
 
+constexpr size_t kMostSearchedBytes = size_t{4} << 20;
+
 // Unset if the text has no results of a benchmark tool.
-absl::StatusOr<std::optional<Run>> ResultsIn(const std::string& text) {
-  const auto reader = std::ranges::find_if(Readers(), [&](const Reader& each) {
+absl::StatusOr<std::optional<Run>> ResultsIn(std::string printed) {
+  absl::StatusOr<Input> opened = Input::FromString("its output", std::move(printed));
+  if (!opened.ok()) return std::nullopt;
+  Input& input = *opened;
+  const std::string text(input.Head(kMostSearchedBytes).value_or(""));
+  const bool is_known = std::ranges::any_of(Readers(), [&](const Reader& each) {
     return each.family == Family::kBenchmarks && each.recognizes(text);
   });
-  if (reader == Readers().end()) return std::nullopt;
-  ASSIGN_OR_RETURN(Input input, Input::FromString("its output", text));
-  absl::StatusOr<Run> run = ReadRun(input, {});
-  if (run.ok()) return *std::move(run);
-  return Error(
-      "prints results of %s that cannot be read: %s. To time the whole command, give it `harness: "
-      "command`",
-      reader->name, Message(run.status()));
+  absl::StatusOr<Run> run = is_known ? ReadRun(input, {}) : Run();
+  const absl::Status status = is_known ? run.status() : CheckIsOfNoOtherHarness(input.path(), text);
+  if (!status.ok())
+    return Error(
+        "prints results of its own, so the length of its process tells nothing: %s. Give the "
+        "source `run` and `files` for that, or `harness: command` to time the process after all",
+        Message(status));
+  return is_known ? std::optional(*std::move(run)) : std::nullopt;
 }
 
 }  // namespace
@@ -31,8 +38,7 @@ absl::StatusOr<std::optional<Run>> ResultsIn(const std::string& text) {
 // nothing. That is why a plain command is started once, to see what it prints.
 absl::StatusOr<std::vector<std::string>> Suite::List(const Source& source, const Program& program,
                                                      const MeasureOptions& options) {
-  constexpr size_t kMostSearchedBytes = size_t{4} << 20;
-  const Deadline deadline = After(options.BudgetFor(0));
+  const Deadline deadline = After(type_->is_tool ? options.setup_timeout : options.BudgetFor(0));
   const Runner run = [&](Job job) -> absl::StatusOr<std::string> {
     job.deadline = deadline;
     job.kept_bytes = kMostReportedBytes;
@@ -40,8 +46,15 @@ absl::StatusOr<std::vector<std::string>> Suite::List(const Source& source, const
     ASSIGN_OR_RETURN(Ended ended, RunPrepared(launcher_, job));
     return std::move(ended.out);
   };
-  if (!type_->is_plain()) return launcher_.harness->List(run);
-  if (!options.harness.empty() || !source.measure.harness.empty()) return std::vector{source.name};
+  ASSIGN_OR_RETURN(launcher_.home, TempFolder::Create());
+  if (!type_->is_plain()) {
+    absl::StatusOr<std::vector<std::string>> names =
+        launcher_.harness->List(run, launcher_.home->path());
+    if (!absl::IsUnimplemented(names.status())) return names;
+    launcher_.harness = HarnessTypes().back().make(program);
+  } else if (!options.harness.empty() || !source.measure.harness.empty()) {
+    return std::vector{source.name};
+  }
   Job job = program.With({});
   job.deadline = deadline;
   job.kept_bytes = kMostSearchedBytes;
@@ -50,7 +63,7 @@ absl::StatusOr<std::vector<std::string>> Suite::List(const Source& source, const
   ASSIGN_OR_RETURN(const std::optional<Run> printed, ResultsIn(ended.ok() ? ended->out : ""));
   if (!printed) return std::vector{source.name};
   launcher_.harness = HarnessOfResults(program, *printed);
-  return launcher_.harness->List(run);
+  return launcher_.harness->List(run, launcher_.home->path());
 }
 
 // What cannot be split is measured whole by every shard.

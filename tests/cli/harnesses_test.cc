@@ -243,6 +243,8 @@ TEST(PlainCommandTest, ResultsThatItPrintsAreJudgedAndNotItsLength) {
   const Report report = project.Gate("run --base main");
   EXPECT_EQ(Outcome(report), "fail: parse");
   EXPECT_HAS(Join(report.notes, ""), "the program times itself");
+  project.Write("log", "  name  hz  min  max\n  sort  1  2  3\n");
+  EXPECT_HAS(Outcome(project.Gate("run --base main")), "Vitest's console output");
 }
 
 TEST(StoredCountsTest, ThoseOfAnotherCpuBlameNobodyAndFewerAreNotFaster) {

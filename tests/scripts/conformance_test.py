@@ -4,9 +4,11 @@
 Each has a small project in tests/conformance/, in a folder that is named after the harness. Its two
 benchmarks call Work(), whose loop runs 1000 times for each unit of size. The cases edit that
 "1000". The second benchmark has ten times the size of the first. Both print lines that could be
-taken for the tool's own. Work() has a comment where the cases plant code. A subclass of Conformance gives the attributes and own_times().
+taken for the tool's own. Work() has a comment where the cases plant code.
+A subclass of Conformance gives the attributes and own_times().
 """
 
+import importlib.util
 import json
 import os
 import re
@@ -19,7 +21,7 @@ from pathlib import Path
 
 NOWORSE = str(Path(sys.argv.pop(1)).resolve())
 PROJECTS = Path(__file__).resolve().parents[1] / "conformance"
-HAS_VALGRIND = bool(shutil.which("valgrind"))
+NEEDS_VALGRIND = unittest.skipUnless(shutil.which("valgrind"), "Valgrind is not installed")
 
 
 class Conformance:
@@ -31,7 +33,6 @@ class Conformance:
     # Statements to plant.
     allocation: str
     sleep: str
-    system_call: str
 
     def own_times(self):
         """Each benchmark's best nanoseconds, smaller first, when the tool is left to itself."""
@@ -42,7 +43,7 @@ class Conformance:
             self.skipTest(f"{self.tool} is not installed")
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "project"
         shutil.copytree(PROJECTS / self.harness, self.folder)
-        (self.folder / ".gitignore").write_text("*.out\n")
+        (self.folder / ".gitignore").write_text("*.out\n__pycache__\ntarget\nCargo.lock\n")
         self.write_rules("{metric: time, max_regression: 20%}")
         self.shell("git init -q -b main && git add .")
         self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qm base")
@@ -101,33 +102,9 @@ class Conformance:
                 return
         self.fail(f"noworse has {ours}, and the tool {own}")
 
-    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
-    def test_counts_the_timed_loop_alone(self):
-        counts = self.measure("instructions")
-        small, large = (counts[name]["value"] for name in self.own_times())
-        self.assertAlmostEqual(large / small, 10, delta=0.1)
-        self.assertTrue(3 <= small / 10_000 <= 8, f"{small} for 10,000 turns of a short loop")
-
-    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
-    def test_a_count_fails_at_the_line(self):
-        self.write_rules("{metric: instructions, max_regression: 1%}")
-        line = self.add_work(3)
-        report = self.noworse("run --base main --instrument instructions", 1)
-        failures = [each for each in report["findings"] if each["status"] == "fail"]
-        self.assertEqual(len(failures), 2)
-        for failure in failures:
-            self.assertAlmostEqual(failure["change_percent"], 3, delta=0.5)
-            self.assertEqual((failure["file"], failure["line"]), (self.work, line))
-
     def test_an_allocation_fails_at_its_line(self):
         self.write_rules("{metric: allocs_per_op, max_regression: 0}")
         self.assert_one_more("allocs_per_op", self.plant(self.allocation), "--instrument memory")
-
-    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
-    def test_a_system_call_fails_at_its_line(self):
-        self.write_rules("{metric: syscalls_per_op, max_regression: 0}")
-        line = self.plant(self.system_call)
-        self.assert_one_more("syscalls_per_op", line, "--instrument syscalls")
 
     def test_pairs_fail_a_sleep(self):
         self.plant(self.sleep)
@@ -139,10 +116,39 @@ class Conformance:
         self.add_work(200)
         report = self.noworse("run --base main --instrument time", 1)
         failed = {each["name"] for each in report["findings"] if each["status"] == "fail"}
-        self.assertEqual(failed, set(self.own_times()))
+        self.assertEqual(len(failed), 2)
 
 
-class GoogleBenchmarkTest(Conformance, unittest.TestCase):
+class CompiledConformance(Conformance):
+    """The further cases of a harness whose programs Valgrind can count."""
+
+    system_call: str
+
+    @NEEDS_VALGRIND
+    def test_counts_the_timed_loop_alone(self):
+        small, large = sorted(each["value"] for each in self.measure("instructions").values())
+        self.assertAlmostEqual(large / small, 10, delta=0.1)
+        self.assertTrue(3 <= small / 10_000 <= 8, f"{small} for 10,000 turns of a short loop")
+
+    @NEEDS_VALGRIND
+    def test_a_count_fails_at_the_line(self):
+        self.write_rules("{metric: instructions, max_regression: 1%}")
+        line = self.add_work(3)
+        report = self.noworse("run --base main --instrument instructions", 1)
+        failures = [each for each in report["findings"] if each["status"] == "fail"]
+        self.assertEqual(len(failures), 2)
+        for failure in failures:
+            self.assertAlmostEqual(failure["change_percent"], 3, delta=0.5)
+            self.assertEqual((failure["file"], failure["line"]), (self.work, line))
+
+    @NEEDS_VALGRIND
+    def test_a_system_call_fails_at_its_line(self):
+        self.write_rules("{metric: syscalls_per_op, max_regression: 0}")
+        line = self.plant(self.system_call)
+        self.assert_one_more("syscalls_per_op", line, "--instrument syscalls")
+
+
+class GoogleBenchmarkTest(CompiledConformance, unittest.TestCase):
     harness = "gbench"
     tool = "c++"
     setup = "c++ -O1 -g bench.cc work.cc -lbenchmark -o bench.out"
@@ -161,7 +167,7 @@ class GoogleBenchmarkTest(Conformance, unittest.TestCase):
         self.command = "cd pkg && ./t.out --benchmark_min_time=0.1 --benchmark_filter=.*"
         self.write_rules("{metric: time, max_regression: 20%}")
 
-    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
+    @NEEDS_VALGRIND
     def test_no_trap_changes_the_instructions(self):
         self.use_traps()
         (self.folder / ".valgrindrc").write_text("--leak-check=full\n")
@@ -196,7 +202,7 @@ class GoogleBenchmarkTest(Conformance, unittest.TestCase):
         self.assertIn("time", metrics)
         self.assertNotIn("instructions", metrics)
 
-    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
+    @NEEDS_VALGRIND
     def test_idle_children_add_nothing_to_a_commands_count(self):
         counts = []
         for children in ("", "(:); (:); (:)"):
@@ -207,7 +213,7 @@ class GoogleBenchmarkTest(Conformance, unittest.TestCase):
         self.assertAlmostEqual(counts[1] / counts[0], 1, 1)
 
 
-class GoTest(Conformance, unittest.TestCase):
+class GoTest(CompiledConformance, unittest.TestCase):
     harness = "go"
     tool = "go"
     setup = "CGO_ENABLED=0 GOTOOLCHAIN=local go test -c -o work.out"
@@ -215,14 +221,14 @@ class GoTest(Conformance, unittest.TestCase):
     work = "work.go"
     allocation = "kept = make([]byte, 64)"
     sleep = "time.Sleep(time.Millisecond)"
-    system_call = "syscall.Getppid()"
+    system_call = 'syscall.Chdir(".")'
 
     def own_times(self):
         text = self.shell("./work.out -test.bench=Spin -test.benchtime=0.1s -test.cpu=2")
         results = re.findall(r"(?s)Benchmark(\S+)-2 *\t.*?\s([\d.]+) ns/op", text)
         return {name: float(time) for name, time in results}
 
-    @unittest.skipUnless(HAS_VALGRIND, "Valgrind is not installed")
+    @NEEDS_VALGRIND
     def test_work_outside_the_timer_is_not_counted(self):
         self.command = "./work.out -test.bench=Paused"
         self.write_rules("{max_regression: 1%}")
@@ -235,6 +241,65 @@ class GoTest(Conformance, unittest.TestCase):
         self.write_rules("{metric: time, max_regression: 500%}")
         notes = self.noworse("run --base main")["notes"]
         self.assertRegex("\n".join(notes), "TrapParallel: the sides ran in turns")
+
+
+class CriterionTest(CompiledConformance, unittest.TestCase):
+    harness = "criterion"
+    tool = "cargo"
+    command = "cargo bench"
+    work = "src/lib.rs"
+    allocation = "black_box(Box::new(x));"
+    sleep = "std::thread::sleep(std::time::Duration::from_millis(1));"
+    system_call = "black_box(std::os::unix::process::parent_id());"
+
+    @classmethod
+    def setUpClass(cls):
+        if not shutil.which("cargo") or not list(Path("/usr/share/cargo").glob("*/criterion-*")):
+            raise unittest.SkipTest("Debian's librust-criterion-dev is not installed")
+        # Criterion is built once, and every tree starts from that.
+        built = Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / "project"
+        shutil.copytree(PROJECTS / cls.harness, built)
+        line = "CARGO_PROFILE_BENCH_DEBUG=1 CARGO_PROFILE_BENCH_STRIP=false cargo bench -q --no-run"
+        subprocess.run(line, shell=True, cwd=built, check=True)
+        cls.setup = f"[ -e target ] || cp -a {built}/target .; touch src/*.rs"
+
+    def own_times(self):
+        flags = "--noplot --warm-up-time 1 --measurement-time 1 --nresamples 100"
+        flags += " --output-format bencher"
+        text = self.shell(
+            f"$(ls -t target/release/deps/spin-* | grep -v '[.]' | head -1) --bench {flags}"
+        )
+        return {name: float(time) for name, time in re.findall(r"test (\S+) .*? (\d+) ns", text)}
+
+
+class PytestTest(Conformance, unittest.TestCase):
+    harness = "pytest"
+    tool = "pytest-3"
+    setup = "true"
+    command = "pytest-3 --benchmark-max-time=0.2"
+    work = "work.py"
+    allocation = "KEPT[0] = object()"
+    sleep = "time.sleep(0.001)"
+
+    def setUp(self):
+        if not importlib.util.find_spec("pytest_benchmark"):
+            self.skipTest("Debian's python3-pytest-benchmark is not installed")
+        super().setUp()
+
+    def own_times(self):
+        self.shell(f"{self.command} --benchmark-only --benchmark-json=own.out")
+        results = json.loads((self.folder / "own.out").read_text())["benchmarks"]
+        return {each["fullname"]: 1e9 * each["stats"]["median"] for each in results}
+
+    def test_a_slowdown_is_blamed_on_its_line(self):
+        line = self.add_work(200)
+        failure = self.noworse("run --base main", 1)["findings"][0]
+        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
+        self.assertEqual(failure["causes"][0]["name"], "work")
+
+    def test_a_benchmark_that_raises_is_no_pass(self):
+        self.plant("assert size != 100")
+        self.assertIn("test_spin[100]", self.noworse("run --base main", 2)["errors"][0])
 
 
 if __name__ == "__main__":

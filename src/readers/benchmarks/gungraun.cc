@@ -29,8 +29,10 @@ class Parser {
 
   absl::StatusOr<Run> Read() && {
     for (std::string_view line; lines_.Next(line);) {
-      if (const std::optional<Count> count = ParseCount(line)) {
-        RETURN_IF_ERROR(Take(*count, line));
+      if (line.starts_with("  Comparison with ")) {
+        is_comparing_ = true;
+      } else if (const std::optional<Count> count = ParseCount(line)) {
+        if (!is_comparing_) RETURN_IF_ERROR(Take(*count, line));
       } else if (line.starts_with("  =======")) {
         StartTool(line);
       } else if (!line.empty() && !IsSpace(line[0])) {
@@ -49,6 +51,7 @@ class Parser {
     const bool has_path = Contains(name, "::");
     if (!has_path && (has_paths_ || !Trim(line).empty())) return;
     Flush();
+    is_comparing_ = false;
     has_paths_ = has_path;
     name_ = name;
     id_ = Trim(ConsumeUntil(line, ':'));
@@ -57,6 +60,7 @@ class Parser {
   // The counts of any further Valgrind tool are named after it.
   void StartTool(std::string_view line) {
     ConsumeWord(line);
+    is_comparing_ = false;
     const std::string tool = Lower(ConsumeWord(line));
     const bool is_main =
         tool == "callgrind" || (tool == "cachegrind" && !counts_.contains("instructions"));
@@ -90,6 +94,8 @@ class Parser {
   LineReader lines_;
   Results results_;
   bool has_paths_ = false;
+  bool is_comparing_ =
+      false;  // Under `compare_by_id`, the counts that follow are another function's.
   std::string name_;
   std::string id_;
   std::string prefix_;

@@ -8,7 +8,7 @@ import (
 // These are for the planted code.
 var (
 	kept []byte
-	_    = syscall.Getppid
+	_    = syscall.Chdir
 	_    = time.Sleep
 )
 

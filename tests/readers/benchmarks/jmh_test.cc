@@ -20,6 +20,14 @@ Iteration   2: connecting
 Result "demo.Codec.encode":
 )";
 
+TEST(JmhTextTest, AnInterruptedIterationCounts) {
+  EXPECT_HAS(RowsOf("# Benchmark mode: Average time, time/op\n# Benchmark: a.B.take\n# Fork: 1 of 1\n"
+                    "Iteration   1: 10.000 ns/op\n"
+                    "Iteration   2: (benchmark timed out, interrupted 1 times) 900.000 ns/op\n"
+                    "Iteration   3: (*interrupt*) 900.000 ns/op\n\nResult \"a.B.take\":\n"),
+             "time=900ns");
+}
+
 TEST(JmhTextTest, ALogGivesItsMeasuredIterations) {
   const std::string rows =
       "demo.Codec.encode mode=thrpt size=8 text=a, b threads=4: throughput=2000ops/s "

@@ -38,8 +38,18 @@ TEST(GungraunTest, ReadsThisRunsTotalAndNotTheToolsLastRun) {
               "bytes:  8|8  (No change)\n"
               "Performance has regressed: Instructions (10 -> 20)\n",
               "lib::group::fib short: dhat_total_bytes=8 instructions=20\n", ""},
+             {"lib::slow ten:10\n  Instructions:  900|N/A  (****)\n  Comparison with quick ten:10\n"
+              "  Instructions:  50|900  (-94%) [-18x]\n",
+              "lib::slow ten: instructions=900\n", ""},
              {"fib\n  Instructions:  12 (+1%)\n  L1 Accesses:  19\n",
               "fib: instructions=12 l1_accesses=19\n", ""}});
+}
+
+TEST(VitestTest, Version5HasItsBenchmarksInsideTheTests) {
+  EXPECT_EQ(
+      RowsOf(R"({"numTotalTestSuites": 1, "testResults": [{"assertionResults": [{"benchmarks": [
+      {"name": "lists", "tasks": [{"name": "sort", "latency": {"mean": 3, "p50": 2}}]}]}]}]})"),
+      "sort (lists): time=2000000ns\n");
 }
 
 TEST(JunitTest, OnlyATestThatPassedHasATime) {

@@ -201,6 +201,8 @@ class Log {
 
   // What the benchmark prints may come between "Iteration 1:" and its score.
   void ReadPrimary(std::string_view text) {
+    // An iteration that timed out says so first, and still counts.
+    if (TrimLeft(text).starts_with('(') && Contains(text, "interrupt")) ConsumeUntil(text, ')');
     // Old versions print a sampled iteration as "n = 9, mean = 12 us/op, p{…".
     if (const size_t mean = text.find(", mean = "); mean != std::string_view::npos) {
       text.remove_prefix(mean + std::string_view(", mean = ").size());

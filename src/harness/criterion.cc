@@ -1,0 +1,166 @@
+// Criterion.rs, from version 0.3 on, behind `cargo bench`.
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <absl/strings/str_format.h>
+#include <re2/re2.h>
+#include <numeric>
+
+#include "base/text.h"
+#include "harness/harness.h"
+#include "io/files.h"
+#include "io/numbers.h"
+#include "io/shell.h"
+
+namespace noworse {
+namespace {
+
+std::vector<double> NumbersUnder(std::string_view key, std::string_view json) {
+  std::string list;
+  RE2::PartialMatch(json, Cat("\"", key, R"(":\[([^\]]*))"), &list);
+  std::vector<double> numbers;
+  for (const std::string_view each : Split(list, ','))
+    numbers.push_back(ParseNumber(each).value_or(NAN));
+  return numbers;
+}
+
+// The words of `cargo bench`: those for Cargo, and those that it would pass on to the programs.
+struct CargoLine {
+  explicit CargoLine(const std::vector<std::string>& words) {
+    static const RE2 kTakesValue(
+        "-[pFjZ]|--(package|exclude|bench|bin|example|test|features|jobs|profile|target|target-dir|"
+        "manifest-path|config|color)");
+    const auto end = std::ranges::find(words, "--");
+    for (auto word = words.begin(); word != end; ++word) {
+      const bool is_filter = word - words.begin() > 1 && *word != "bench" &&
+                             !word->starts_with('-') && !RE2::FullMatch(word[-1], kTakesValue);
+      (is_filter ? passed_on : own).push_back(*word);
+    }
+    if (end != words.end()) passed_on.insert(passed_on.end(), end + 1, words.end());
+  }
+
+  std::vector<std::string> own;
+  std::vector<std::string> passed_on;
+};
+
+class Criterion final : public Harness {
+ public:
+  using Harness::Harness;
+
+  Traits TraitsOf(std::string_view name) const override {
+    return {.loop = Traits::Loop::kBetweenReadings,
+            .clocks = Traits::Clocks::kMonotonic,
+            .heap = Traits::Heap::kMalloc,
+            .least_seconds = benchmarks_.find(name)->second.takes_whole_seconds ? 2.0 : 0};
+  }
+
+  // Cargo names each program that it builds. Debug information gives the causes their lines.
+  absl::StatusOr<std::vector<std::string>> List(const Runner& run,
+                                                const std::string& home) override {
+    static const LazyRE2 kArtifact = {
+        R"re("manifest_path":"([^"]*)"[^\n]*"executable":"([^"]*)")re", RE2::Latin1};
+    CargoLine line(program_.words());
+    line.own.insert(line.own.end(), {"--no-run", "--message-format=json-render-diagnostics"});
+    Job build = program_.Instead(line.own);
+    if (VariableOf(build, "CARGO_PROFILE_BENCH_DEBUG").empty())
+      build.environment.insert(build.environment.end(),
+                               {"CARGO_PROFILE_BENCH_DEBUG=1", "CARGO_PROFILE_BENCH_STRIP=false"});
+    ASSIGN_OR_RETURN(const std::string messages, run(build));
+    std::map<std::string, Benchmark> programs;
+    re2::StringPiece rest = messages;
+    // Cargo also builds the package's own programs, for benchmarks to start.
+    for (std::string manifest, path; RE2::FindAndConsume(&rest, *kArtifact, &manifest, &path);) {
+      if (FileNameOf(FolderOf(path)) == "deps") programs[path] = {path, FolderOf(manifest)};
+    }
+    std::vector<std::string> names;
+    for (const auto& [path, program] : programs)
+      RETURN_IF_ERROR(ListProgram(program, line.passed_on, run, home, names));
+    return names.empty() ? absl::UnimplementedError("")
+                         : absl::StatusOr<std::vector<std::string>>(names);
+  }
+
+  // Its own length is eight seconds. One is enough for a check.
+  Invocation Invoke(std::span<const std::string> names, const Request& request,
+                    const std::string& scratch) const override {
+    const Benchmark& benchmark = benchmarks_.find(names[0])->second;
+    const double seconds = request.is_own_length() ? 1 : std::max(request.seconds, 1e-8);
+    const auto text = [&](double length) {
+      return absl::StrFormat("%.9g", benchmark.takes_whole_seconds ? std::ceil(length) : length);
+    };
+    return {JobOf(benchmark, scratch,
+                  {ExactPattern(benchmark.id), "--noplot", "--sample-size=10", "--nresamples=2",
+                   Cat("--warm-up-time=", text(seconds / 4)),
+                   Cat("--measurement-time=", text(seconds))}),
+            "noworse-json", "**/new/sample.json"};
+  }
+
+  std::string ReportIn(std::string_view samples) const override {
+    const std::vector<double> iterations = NumbersUnder("iters", samples);
+    const std::vector<double> times = NumbersUnder("times", samples);
+    const double all = std::reduce(iterations.begin(), iterations.end());
+    return absl::StrFormat(
+        R"({"noworse_measured":1,"benchmarks":[{"name":"-","%s":[%.17g],"%s":[%.17g],"%s":[%.17g],"%s":[%.17g]}]})",
+        kTime, std::reduce(times.begin(), times.end()) / all, kIterations, all, kLoopTime,
+        times.back(), kLoopIterations, iterations.back());
+  }
+  RowId RowOf(const Run& /*results*/, std::string_view /*name*/) const override { return 0; }
+
+ private:
+  struct Benchmark {
+    std::string program;
+    std::string package;  // The folder in which Cargo would run it.
+    std::string id;
+    bool takes_whole_seconds = false;
+  };
+
+  Job JobOf(const Benchmark& benchmark, const std::string& scratch,
+            const std::vector<std::string>& flags) const {
+    std::vector<std::string> words = {"env", "-C", benchmark.package, benchmark.program, "--bench"};
+    words.insert(words.end(), flags.begin(), flags.end());
+    Job job = program_.Instead(words);
+    job.environment.insert(job.environment.end(),
+                           {Cat("CRITERION_HOME=", scratch), Cat("CARGO_TARGET_DIR=", scratch),
+                            Cat("CARGO_MANIFEST_DIR=", benchmark.package)});
+    return job;
+  }
+
+  // If another harness has benchmarks too, the whole command must be run and read.
+  absl::Status ListProgram(Benchmark benchmark, const std::vector<std::string>& passed_on,
+                           const Runner& run, const std::string& home,
+                           std::vector<std::string>& names) {
+    static const LazyRE2 kListed = {R"((?m)^(.*): bench(mark)?$)", RE2::Latin1};
+    const Program program(ShellQuoted(benchmark.program), "");
+    const bool is_criterion = program.Holds(Cat("CARGO_CRITERION", "_PORT"));
+    if (!is_criterion && !program.Holds(Cat("RUST_TEST", "_THREADS")))
+      return absl::UnimplementedError("");
+    std::vector<std::string> flags = is_criterion ? passed_on : std::vector<std::string>();
+    flags.emplace_back("--list");
+    ASSIGN_OR_RETURN(const std::string listing, run(JobOf(benchmark, home, flags)));
+    re2::StringPiece rest = listing;
+    for (std::string ending; RE2::FindAndConsume(&rest, *kListed, &benchmark.id, &ending);) {
+      if (!is_criterion) return absl::UnimplementedError("");
+      benchmark.takes_whole_seconds = ending.empty();
+      const std::string file = FileNameOf(benchmark.program);
+      names.push_back(benchmarks_.contains(benchmark.id)
+                          ? Cat(benchmark.id, " (", file.substr(0, file.rfind('-')), ")")
+                          : benchmark.id);
+      benchmarks_[names.back()] = benchmark;
+    }
+    return absl::OkStatus();
+  }
+
+  std::map<std::string, Benchmark, std::less<>> benchmarks_;
+};
+
+bool IsCargoBench(const Program& program) {
+  return RE2::PartialMatch(Join(program.words(), " "), R"(^(\S*/)?cargo( [+-]\S+)* bench( |$))");
+}
+
+}  // namespace
+
+constexpr HarnessType kCriterion = {"criterion", "a run of `cargo bench`", IsCargoBench,
+                                    MakeHarness<Criterion>, true};
+
+}  // namespace noworse

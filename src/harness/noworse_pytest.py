@@ -1,0 +1,292 @@
+"""The plugin through which noworse lists and measures the tests that use pytest-benchmark.
+
+The fixture still calibrates and runs each benchmark. The plugin gives it a timer that also notes
+the CPU time and the count of allocations, and writes the results as `noworse-json`.
+"""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import hashlib
+import json
+import mmap
+import os
+import resource
+import sys
+import sysconfig
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple
+
+import pytest
+
+Place = tuple[str, str, int]  # A function, its file and a line.
+LIBRARIES = (sysconfig.get_path("stdlib"), "<", os.path.dirname(__file__))
+LONGEST_WAIT_FOR_OTHER_SIDE = 10  # Seconds.
+
+
+class Reading(NamedTuple):
+    wall: float
+    cpu: float
+    allocations: int
+    allocated_bytes: int
+
+
+def open_ledger() -> memoryview | None:
+    """The count and the bytes of this process's calls of malloc, if noworse has them counted."""
+    with contextlib.suppress(KeyError, OSError):
+        path = Path(os.environ["NOWORSE_LEDGER"], str(os.getpid()))
+        with path.open("rb") as file:
+            return memoryview(mmap.mmap(file.fileno(), 16, access=mmap.ACCESS_READ)).cast("Q")
+    return None
+
+
+LEDGER = open_ledger()
+COUNTS = LEDGER or (0, 0)
+
+
+class Timer:
+    def __init__(self) -> None:
+        self.readings: list[Reading] = []
+
+    def __call__(self) -> float:
+        wall, cpu = time.perf_counter(), time.process_time()
+        self.readings.append(Reading(wall, cpu, COUNTS[0], COUNTS[1]))
+        return wall
+
+    def rounds(self, count: int) -> list[tuple[Reading, Reading]]:
+        last = self.readings[-2 * count :]
+        return list(zip(last[::2], last[1::2]))
+
+
+def least_allocated(rounds: list[tuple[Reading, Reading]]) -> tuple[int, int]:
+    """Of the round that allocated least, and so had no work of a first call in it."""
+    return min(
+        (end.allocations - start.allocations, end.allocated_bytes - start.allocated_bytes)
+        for start, end in rounds
+    )
+
+
+def allocated_by_timing() -> tuple[int, int]:
+    timer, once = Timer(), range(1)
+    for _ in range(5):
+        timer()
+        for _ in once:
+            pass
+        timer()
+    return least_allocated(timer.rounds(5))
+
+
+class Tracer:
+    """Counts how often each line of the project runs in one call, and what it allocates.
+
+    What a library does goes to the project's line that called it."""
+
+    def __init__(self) -> None:
+        self.costs: dict[str, collections.Counter[Place]] = {}
+        self.place: Place | None = None
+        self.count = self.bytes = 0
+
+    def around(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def traced(*args: Any, **kwargs: Any) -> Any:
+            self.costs = collections.defaultdict(collections.Counter)
+            self.place, earlier = None, sys.gettrace()
+            sys.settrace(self.step)
+            try:
+                return function(*args, **kwargs)
+            finally:
+                sys.settrace(earlier)
+
+        return traced
+
+    def step(self, frame: FrameType, event: str, _: object) -> Any:
+        count, size = COUNTS[0], COUNTS[1]
+        if self.place and event != "call":  # Tracing a call allocates a frame.
+            self.costs["allocs_per_op"][self.place] += count - self.count
+            self.costs["bytes_per_op"][self.place] += size - self.bytes
+        own = frame.f_back if event == "return" else frame
+        while own and is_library(own.f_code.co_filename):
+            own = own.f_back if own.f_code.co_filename != __file__ else None
+        if own:
+            code = own.f_code
+            self.place = getattr(code, "co_qualname", code.co_name), code.co_filename, own.f_lineno
+        if self.place and event == "line":
+            self.costs["time"][self.place] += 1
+        del count, size
+        self.count, self.bytes = COUNTS[0], COUNTS[1]
+        return self.step
+
+    def functions(self, metric: str) -> list[dict[str, Any]]:
+        lines: dict[str, list[dict[str, Any]]] = collections.defaultdict(list)
+        for (name, file, line), cost in sorted(self.costs.get(metric, {}).items()):
+            if cost > 0:
+                lines[name].append({"file": file, "line": line, "cost": cost})
+        totals = {name: sum(each["cost"] for each in own) for name, own in lines.items()}
+        return [
+            {"name": name, "self": totals[name], "total": totals[name], "lines": own}
+            for name, own in lines.items()
+        ]
+
+
+def is_library(file: str) -> bool:
+    return file.startswith(LIBRARIES) or "-packages/" in file
+
+
+class Usage(NamedTuple):
+    wall: float
+    own: float  # The CPU time of this thread.
+    others: float  # That of other threads, and of children.
+    queued: float
+    waits: int
+
+    @staticmethod
+    def now() -> Usage:
+        queued = 0.0
+        with contextlib.suppress(OSError):
+            queued = int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        own = time.thread_time()
+        others = time.process_time() - own + children.ru_utime + children.ru_stime
+        waits = resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw
+        return Usage(time.perf_counter(), own, others, queued, waits)
+
+    def conduct_since(self, start: Usage) -> dict[str, float]:
+        wall, own, others, queued, waits = (end - begin for begin, end in zip(start, self))
+        idle = max(0, wall - own - queued) if waits else 0
+        return {"idle": idle / (own + idle), "parallel": others / (own + idle), "waits": waits}
+
+
+def meet_other_side(name: str) -> None:
+    """Two sides that share a core start each benchmark together, so they meet the same noise."""
+    if folder := os.environ.get("NOWORSE_MEETING"):
+        mark = hashlib.sha256(name.encode()).hexdigest()
+        Path(folder, f"{mark}.{os.getpid()}").touch()
+        end = time.monotonic() + LONGEST_WAIT_FOR_OTHER_SIDE
+        while time.monotonic() < end:
+            if sum(each.startswith((mark, "end")) for each in os.listdir(folder)) > 1:
+                return
+            time.sleep(0.002)
+
+
+def peak_memory() -> int:
+    with contextlib.suppress(OSError):
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return 0
+
+
+class Measurer:
+    def __init__(self, config: pytest.Config) -> None:
+        self.folder = Path(config.getoption("--noworse-folder"))
+        self.seconds = float(config.getoption("--noworse-seconds"))
+        self.traces = bool(config.getoption("--noworse-lines"))
+        self.results: dict[str, dict[str, Any]] = {}
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items[:] = [each for each in items if "benchmark" in getattr(each, "fixturenames", ())]
+        if (wanted := self.folder / "wanted").exists():
+            names = set(wanted.read_text("utf-8").split("\n"))
+            items[:] = [each for each in items if each.nodeid in names]
+        else:
+            names_listed = [each.nodeid for each in items if not is_skipped(each)]
+            (self.folder / "listing").write_text("\n".join(names_listed), "utf-8")
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if not report.passed:
+            cause = report.longreprtext.strip().split("\n")[-1]
+            self.results[report.nodeid] = {"failure": f"{report.outcome}: {cause}"}
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if folder := os.environ.get("NOWORSE_MEETING"):
+            Path(folder, f"end.{os.getpid()}").touch()
+        benchmarks = [{"name": name, **result} for name, result in self.results.items()]
+        document = {"noworse_measured": 1, "benchmarks": benchmarks}
+        (self.folder / "results.json").write_text(json.dumps(document), "utf-8")
+        if session.exitstatus in (pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED):
+            session.exitstatus = pytest.ExitCode.OK
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Iterator[None]:
+        fixture = getattr(item, "funcargs", {})["benchmark"]
+        for method in ("_raw", "_raw_pedantic"):
+            setattr(fixture, method, self.around(fixture, method, item.nodeid))
+        self.results[item.nodeid] = {"failure": "did not run its `benchmark`, or that is disabled"}
+        yield
+
+    def around(self, fixture: Any, method: str, name: str) -> Callable[..., Any]:
+        original = getattr(fixture, method)
+
+        def measured(target: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+            if fixture.disabled:
+                return original(target, *args, **kwargs)
+            if method == "_raw":
+                target(*args, **kwargs)  # The first call may build something.
+            timer, tracer = self.set_up(fixture), Tracer()
+            meet_other_side(name)
+            start = Usage.now()
+            result = original(tracer.around(target) if self.traces else target, *args, **kwargs)
+            conduct = Usage.now().conduct_since(start)
+            rounds = timer.rounds(len(fixture.stats.stats.data))
+            self.results[name] = self.figures(rounds, fixture.stats.iterations, conduct, tracer)
+            return result
+
+        return measured
+
+    def set_up(self, fixture: Any) -> Timer:
+        """Rounds last a millisecond, so that the timer's own cost is lost in them."""
+        fixture._timer = timer = Timer()
+        fixture._precisions[timer] = 1e-12  # Measuring this would take a second.
+        fixture._min_time = max(fixture._min_time, 0.001)
+        if self.seconds > 0:
+            fixture._max_time, fixture._min_rounds, fixture._warmup = self.seconds, 2, False
+        if LEDGER or self.traces:
+            fixture._max_time, fixture._min_time, fixture._min_rounds = (
+                0,
+                0,
+                1 if self.traces else 3,
+            )
+            with contextlib.suppress(OSError):
+                Path("/proc/self/clear_refs").write_text("5")  # This resets the peak.
+        return timer
+
+    def figures(
+        self,
+        rounds: list[tuple[Reading, Reading]],
+        iterations: int,
+        conduct: dict[str, float],
+        tracer: Tracer,
+    ) -> dict[str, Any]:
+        calls = len(rounds) * iterations
+        figures = {
+            "time": 1e9 * sum(end.wall - start.wall for start, end in rounds) / calls,
+            "cpu_time": 1e9 * sum(end.cpu - start.cpu for start, end in rounds) / calls,
+            **conduct,
+        }
+        if LEDGER:
+            metrics = "allocs_per_op", "bytes_per_op"
+            for metric, whole, own in zip(metrics, least_allocated(rounds), allocated_by_timing()):
+                figures[metric] = max(0, round((whole - own) / iterations))
+            figures["peak_memory"] = peak_memory()
+        return {
+            metric: {"value": value, "tolerance": 0, "functions": tracer.functions(metric)}
+            for metric, value in figures.items()
+        }
+
+
+def is_skipped(item: pytest.Item) -> bool:
+    """Whether a mark says so for certain. One that skips later is a benchmark with no result."""
+    conditions = [mark.args[0] for mark in item.iter_markers("skipif") if mark.args]
+    return any(item.iter_markers("skip")) or any(each is True for each in conditions)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--noworse-folder", help="where the names and the results are")
+    parser.addoption("--noworse-seconds", default="0", help="for each; 0 for the usual length")
+    parser.addoption("--noworse-lines", action="store_true", help="count the lines that run")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(Measurer(config))

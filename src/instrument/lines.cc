@@ -1,0 +1,37 @@
+// Has an interpreter's harness count how often each line runs in one iteration.
+
+#include "instrument/instrument.h"
+
+namespace noworse {
+namespace {
+
+class LineInstrument final : public Instrument {
+ public:
+  std::string_view name() const override { return "lines"; }
+  std::span<const std::string_view> metrics() const override { return {}; }
+  bool TakesBatches(const Traits& /*traits*/) const override { return true; }
+
+  absl::StatusOr<Observations> Observe(const Batch& batch,
+                                       const Conditions& /*conditions*/) const override {
+    ASSIGN_OR_RETURN(Finished finished,
+                     batch.Start({.extra = Request::Extra::kHotLines}, [&](Job& job) {
+                       AddEnvironment(batch.traits().steady_environment, job);
+                     }));
+    Observations all;
+    for (absl::StatusOr<Run>& report : finished.reports) {
+      all.push_back(report.ok() ? absl::StatusOr<Observation>(
+                                      {std::make_shared<const Run>(*std::move(report))})
+                                : report.status());
+    }
+    return all;
+  }
+};
+
+}  // namespace
+
+const Instrument& LineCounter() {
+  static const LineInstrument kInstrument;
+  return kInstrument;
+}
+
+}  // namespace noworse
