@@ -6,6 +6,7 @@
 
 #include "experiment/sampler.h"
 #include "experiment/stray_loads.h"
+#include "experiment/timing_pairs.h"
 #include "harness/program.h"
 #include "io/progress.h"
 #include "sources/options.h"
@@ -17,9 +18,7 @@ struct BenchmarkPlan {
   std::array<Program, 2> programs;
   InstrumentChoice instruments;
   int jobs = 1;
-  bool in_step = false;  // Every benchmark gets as many pairs, as an aggregate of them needs.
-  size_t least_pairs = 1;
-  size_t most_pairs = kMostPairs;
+  PairLimits limits;
   std::optional<StrayLoads> strays;
 };
 

@@ -11,6 +11,8 @@ namespace {
 constexpr double kSimulationSlowdown = 60;
 constexpr Seconds kLongestSimulation = std::chrono::minutes(1);
 
+constexpr const char* kCutShort = "counting it did not end within the budget";
+
 Simulated SideOf(const PairedBenchmark& benchmark, size_t side, const Pair& simulations) {
   return {*simulations[side]->run, benchmark.side(side)->Typical(TheClock(), kCpuTime),
           benchmark.PeakBytesOf(side)};
@@ -26,7 +28,8 @@ const Instrument* Simulations::InstrumentFor(const Traits& traits) {
 bool Simulations::Begin(const PairedBenchmark& benchmark, Deadline deadline) {
   const Instrument& instrument = *InstrumentFor(benchmark.any().traits);
   if (&instrument == &Simulator() && benchmark.sharing() == Sharing::kWaits) return false;
-  const auto [entry, is_new] = results_.try_emplace(benchmark.any().name, Result{&benchmark});
+  const auto [entry, is_new] =
+      results_.try_emplace(benchmark.any().name, Result{&benchmark, kCutShort});
   if (!is_new) return false;
   std::string& why = entry->second.why_none;
   const Seconds expected(kSimulationSlowdown * benchmark.any().Typical(TheClock(), kCpuTime) / 1e9);
@@ -34,14 +37,14 @@ bool Simulations::Begin(const PairedBenchmark& benchmark, Deadline deadline) {
     why = "counting it would take too long";
   if (const absl::Status installed = instrument.CheckInstalled(); !installed.ok())
     why = Message(installed);
-  return why.empty();
+  return why == kCutShort;
 }
 
 absl::Status Simulations::Take(const PairedBenchmark& benchmark, const Pair& simulations,
                                Deadline deadline) {
   Result& result = results_.at(benchmark.any().name);
+  result.why_none.clear();
   for (const absl::StatusOr<Observation>& each : simulations) {
-    if (absl::IsCancelled(each.status())) return each.status();
     if (!each.ok() || !each->run)
       result.why_none =
           Cat("when counted, it ", each.ok() ? each->why_none : Message(each.status()));

@@ -14,14 +14,15 @@ absl::StatusOr<ComparedPrograms> ComparePrograms(const std::array<std::string, 2
   constexpr size_t kPairsForFigures = 8;
   const Source source = {.name = std::string(kSourceOfPrograms), .together = true};
   Sides sides = {.source = source.name};
-  ASSIGN_OR_RETURN(auto sampler,
-                   MakeBenchmarkPairs(source, {.origin = Cat(lines[0], ", measured here")},
-                                      {.programs = {Program(lines[0], ""), Program(lines[1], "")},
-                                       .instruments = InstrumentsFor(source, rules, options),
-                                       .jobs = jobs,
-                                       .least_pairs = kPairsForFigures,
-                                       .most_pairs = gates ? kMostPairs : 3 * kPairsForFigures},
-                                      options, progress));
+  ASSIGN_OR_RETURN(
+      auto sampler,
+      MakeBenchmarkPairs(source, {.origin = Cat(lines[0], ", measured here")},
+                         {.programs = {Program(lines[0], ""), Program(lines[1], "")},
+                          .instruments = InstrumentsFor(source, rules, options),
+                          .jobs = jobs,
+                          .limits = {.least = kPairsForFigures,
+                                     .most = gates ? kMostPairs : 3 * kPairsForFigures}},
+                         options, progress));
   const SampledSides sampled = {std::move(sampler), &sides};
   ComparedPrograms compared;
   const auto judge = [&]() -> absl::StatusOr<Judgement> {

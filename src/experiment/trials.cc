@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "base/parallel.h"
+#include "base/text.h"
 
 namespace noworse {
 namespace {
@@ -40,23 +41,107 @@ void RunTrial(Trial& trial, const Suites& suites, int core) {
   for (const size_t side : {trial.first, 1 - trial.first}) RunSide(trial, suites, side, kAnyCore);
 }
 
+bool HasFailed(const Pair& pair) {
+  return std::ranges::any_of(
+      pair, [](const auto& side) { return !side.ok() && !IsCutShort(side.status()); });
+}
+
+std::string BatchOf(const PairedBenchmark& benchmark, const Instrument& instrument) {
+  const Traits& traits = benchmark.any().traits;
+  if (traits.batch.empty() || !instrument.TakesBatches(traits)) return "";
+  return Cat(traits.batch, benchmark.sharing() == Sharing::kTogether ? "+" : "-",
+             benchmark.keeps_own_length() ? "+" : "-");
+}
+
 }  // namespace
 
-void RunTrials(std::span<Trial> trials, const Suites& suites, size_t workers) {
+size_t TrialRunner::workers() const {
+  return suites_[kCurrent]->may_overlap() ? std::min(jobs_, UsableCores().size()) : 1;
+}
+
+void TrialRunner::Plan(const Members& members, const Instrument& instrument,
+                       const Conditions& conditions, std::vector<Trial>& trials) {
+  constexpr size_t kMostJitter = 4096;
+  const bool is_probe = conditions.purpose == Conditions::Purpose::kConduct;
+  for (Members& batch : InBatches(
+           members, [&](const PairedBenchmark* each) { return BatchOf(*each, instrument); })) {
+    const PairedBenchmark& first = *batch[0];
+    Trial trial = {std::move(batch), &instrument,
+                   conditions,       Trial::Seating::kInTurns,
+                   random_() % 2,    {random_() % kMostJitter, random_() % kMostJitter}};
+    if (!is_probe) trial.conditions.habits = first.habits();
+    if (!is_probe && &instrument == &TheClock()) {
+      trial.seating = first.sharing() == Sharing::kTogether ? Trial::Seating::kOneCore
+                                                            : Trial::Seating::kWholeMachine;
+      trial.conditions.at_own_length |= first.keeps_own_length();
+    }
+    trials.push_back(std::move(trial));
+  }
+}
+
+void TrialRunner::Run(std::span<Trial> trials, size_t workers) {
   const auto needs_machine = [](const Trial& trial) {
     return trial.seating == Trial::Seating::kWholeMachine;
   };
   const std::vector<int> cores = UsableCores();
-  workers = std::min(workers, cores.size());
   std::atomic<size_t> next = 0;
   ParallelFor(workers, static_cast<int>(workers), [&](size_t worker) {
     for (size_t i = next++; i < trials.size(); i = next++) {
-      if (!needs_machine(trials[i])) RunTrial(trials[i], suites, cores[cores.size() - 1 - worker]);
+      if (!needs_machine(trials[i])) RunTrial(trials[i], suites_, cores[cores.size() - 1 - worker]);
     }
   });
   for (Trial& trial : trials) {
-    if (needs_machine(trial)) RunTrial(trial, suites, kAnyCore);
+    if (needs_machine(trial)) RunTrial(trial, suites_, kAnyCore);
+    if (trial.instrument != &TheClock() || !RanToEnd(trial.pairs[0]).value_or(false)) continue;
+    for (const PairedBenchmark* each : trial.members)
+      longest_[each] = std::max({longest_[each], trial.took[kBaseline], trial.took[kCurrent]});
   }
+}
+
+// What fails beside other trials may have met another copy of its program, so it is tried again
+// alone.
+absl::Status TrialRunner::Sweep(std::string_view activity, const Members& members,
+                                const Instrument& instrument, const Conditions& conditions,
+                                const Taker& take, Seconds then) {
+  std::vector<Trial> trials;
+  Plan(members, instrument, conditions, trials);
+  const Clock::time_point start = Clock::now();
+  const size_t at_once = 16 * workers();
+  for (size_t done = 0; done < trials.size();) {
+    const std::span<Trial> some =
+        std::span(trials).subspan(done, std::min(at_once, trials.size() - done));
+    Run(some);
+    for (Trial& trial : some) {
+      if (workers() > 1 && some.size() > 1 && std::ranges::any_of(trial.pairs, HasFailed))
+        Run({&trial, 1}, 1);
+      for (size_t i = 0; i < trial.members.size(); ++i) {
+        ASSIGN_OR_RETURN(const bool has_ended, RanToEnd(trial.pairs[i]));
+        if (has_ended) RETURN_IF_ERROR(take(*trial.members[i], trial.pairs[i]));
+      }
+    }
+    done += some.size();
+    const Seconds left = (Clock::now() - start) * (trials.size() - done) / done + then;
+    if (done < trials.size())
+      progress_.Update(absl::StrFormat("%s %d of %d in %s; at least %s left", activity, done,
+                                       trials.size(), source_, RoughTime(left.count())));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> RanToEnd(const Pair& pair) {
+  for (const absl::StatusOr<Observation>& side : pair) {
+    if (absl::IsCancelled(side.status())) return side.status();
+  }
+  return !IsCutShort(pair[kBaseline].status()) && !IsCutShort(pair[kCurrent].status());
+}
+
+Members Where(std::span<PairedBenchmark> benchmarks,
+              const std::function<bool(const PairedBenchmark&)>& holds) {
+  Members members;
+  for (PairedBenchmark& each : benchmarks) {
+    if (each.is_sound() && holds(each)) members.push_back(&each);
+  }
+  return members;
 }
 
 }  // namespace noworse

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <map>
 #include <optional>
+#include <random>
 #include <span>
 #include <vector>
 
 #include "experiment/paired_benchmark.h"
+#include "io/progress.h"
 #include "sources/suite.h"
 
 // Runs trials: one start of each side's program, for a batch of benchmarks.
@@ -32,7 +36,48 @@ struct Trial {
 // The baseline's is unset if it could not be listed.
 using Suites = std::array<std::optional<Suite>, 2>;
 
-// At most `workers` trials run at a time.
-void RunTrials(std::span<Trial> trials, const Suites& suites, size_t workers);
+using Members = std::vector<PairedBenchmark*>;
+
+// The arguments must outlive the object.
+class TrialRunner {
+ public:
+  using Taker = std::function<absl::Status(PairedBenchmark&, const Pair&)>;
+
+  TrialRunner(const Suites& suites, const std::string& source, int jobs, Progress& progress)
+      : suites_(suites), source_(source), jobs_(jobs), progress_(progress) {}
+
+  // How many trials may run at a time.
+  size_t workers() const;
+
+  // Adds a trial for each batch of the members.
+  void Plan(const Members& members, const Instrument& instrument, const Conditions& conditions,
+            std::vector<Trial>& trials);
+  void Run(std::span<Trial> trials) { Run(trials, workers()); }
+  // Observes each member once, and gives `take` what the deadline did not cut short. It tells of
+  // its progress, after which `then` is still needed.
+  absl::Status Sweep(std::string_view activity, const Members& members,
+                     const Instrument& instrument, const Conditions& conditions, const Taker& take,
+                     Seconds then = {});
+
+  // The longest that a timing of the benchmark has taken, of those that ended.
+  Seconds LongestOf(const PairedBenchmark& benchmark) { return longest_[&benchmark]; }
+
+ private:
+  void Run(std::span<Trial> trials, size_t workers);
+
+  const Suites& suites_;
+  const std::string& source_;
+  size_t jobs_;
+  Progress& progress_;
+  std::map<const PairedBenchmark*, Seconds> longest_;
+  std::mt19937 random_{std::random_device()()};
+};
+
+// Whether both sides ran to their end. Only an interrupt is an error.
+absl::StatusOr<bool> RanToEnd(const Pair& pair);
+
+// Those that have not failed, and for which `holds` is true.
+Members Where(std::span<PairedBenchmark> benchmarks,
+              const std::function<bool(const PairedBenchmark&)>& holds);
 
 }  // namespace noworse

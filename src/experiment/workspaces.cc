@@ -79,7 +79,7 @@ absl::StatusOr<std::unique_ptr<Sampler>> Workspaces::SamplerOf(const Source& sou
                                           Program(line, current.folder(), current.environment())},
                              .instruments = InstrumentsFor(source, rules, options),
                              .jobs = input.jobs,
-                             .in_step = std::ranges::any_of(rules, aggregates),
+                             .limits = {.in_step = std::ranges::any_of(rules, aggregates)},
                              .strays = StrayLoads(source, base, current)},
                             options, progress);
 }

@@ -157,16 +157,20 @@ class HeapWatch {
     return {last};
   }
 
+  // Of one thread. A report of aggregates alone does not tell, but the first loop has just one.
+  double IterationsOf(const Run& report, const Request& request) const {
+    const double reported =
+        std::fmin(ValueOf(report, kLoopIterations), ValueOf(report, kIterations));
+    if (reported > 0) return reported / traits_.threads;
+    if (traits_.fixed_iterations > 0) return static_cast<double>(traits_.fixed_iterations);
+    return request.seconds == kFirstLoop.seconds ? 1 : kAbsent;
+  }
+
   Allocated OfLoop(const ledger::Ledger& ledger, const Run& report, const Request& request) const {
     // A harness allocates far more than this before its first loop.
     constexpr uint64_t kLeastOfHarness = 100;
     const bool tells_loop = traits_.loop == Traits::Loop::kBetweenReadings;
-    double iterations =
-        ValueOf(report, tells_loop ? kLoopIterations : kIterations) / traits_.threads;
-    // A report of aggregates alone does not tell the iterations.
-    if (!(iterations > 0) &&
-        (traits_.fixed_iterations > 0 || request.seconds == kFirstLoop.seconds))
-      iterations = std::max(1.0, static_cast<double>(traits_.fixed_iterations));
+    const double iterations = IterationsOf(report, request);
     const bool is_seen =
         ledger.header.has_own_allocator == 0 && ledger.header.allocated.count >= kLeastOfHarness;
     const std::vector<ledger::Stretch> loop =

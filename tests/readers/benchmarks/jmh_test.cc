@@ -21,11 +21,12 @@ Result "demo.Codec.encode":
 )";
 
 TEST(JmhTextTest, AnInterruptedIterationCounts) {
-  EXPECT_HAS(RowsOf("# Benchmark mode: Average time, time/op\n# Benchmark: a.B.take\n# Fork: 1 of 1\n"
-                    "Iteration   1: 10.000 ns/op\n"
-                    "Iteration   2: (benchmark timed out, interrupted 1 times) 900.000 ns/op\n"
-                    "Iteration   3: (*interrupt*) 900.000 ns/op\n\nResult \"a.B.take\":\n"),
-             "time=900ns");
+  EXPECT_THAT(
+      RowsOf("# Benchmark mode: Average time, time/op\n# Benchmark: a.B.take\n# Fork: 1 of 1\n"
+             "Iteration   1: 10.000 ns/op\n"
+             "Iteration   2: (benchmark timed out, interrupted 1 times) 900.000 ns/op\n"
+             "Iteration   3: (*interrupt*) 900.000 ns/op\n\nResult \"a.B.take\":\n"),
+      ::testing::HasSubstr("time=900ns"));
 }
 
 TEST(JmhTextTest, ALogGivesItsMeasuredIterations) {

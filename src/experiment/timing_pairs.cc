@@ -1,0 +1,172 @@
+#include "experiment/timing_pairs.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "base/text.h"
+
+namespace noworse {
+namespace {
+
+constexpr size_t kPairsForASuspect = 4;
+constexpr size_t kPairsBeforeCheck = 3;
+// Once the gate has failed, the other benchmarks only fill in the report.
+constexpr size_t kMostPairsAfterVerdict = 16;
+constexpr size_t kMostForSuspectAfterVerdict = 128;
+constexpr Seconds kLongestChecksAfterVerdict = std::chrono::minutes(2);
+
+// Null unless more timings could settle something of it.
+const Agenda::Unsettled* OpenTimingOf(const PairedBenchmark& benchmark, const Agenda& agenda) {
+  const auto open = agenda.unsettled.find(benchmark.any().name);
+  const auto is_timed = [&](const std::string& metric) {
+    return benchmark.any().IsTimedWith(metric);
+  };
+  return open != agenda.unsettled.end() && std::ranges::any_of(open->second.metrics, is_timed)
+             ? &open->second
+             : nullptr;
+}
+
+size_t MostPairsOf(const Agenda::Unsettled* open, const Agenda& agenda) {
+  if (!agenda.has_verdict) return kMostPairs;
+  return open != nullptr && open->is_suspect ? kMostForSuspectAfterVerdict : kMostPairsAfterVerdict;
+}
+
+}  // namespace
+
+absl::Status TimingPairs::ProbeAll(Deadline deadline) {
+  const auto take = [](PairedBenchmark& each, const Pair& pair) {
+    each.TakeProbe(pair);
+    return absl::OkStatus();
+  };
+  for (Members due; Clock::now() < deadline &&
+                    !(due = Where(benchmarks_, &PairedBenchmark::needs_probe)).empty();)
+    RETURN_IF_ERROR(runner_.Sweep("a first look at", due, TheClock(),
+                                  {deadline, Conditions::Purpose::kConduct}, take,
+                                  TimeStillNeeded()));
+  return absl::OkStatus();
+}
+
+// A benchmark that is on one side only may have been renamed, so all such are measured if any is in
+// doubt.
+size_t TimingPairs::PairsWanted(const PairedBenchmark& benchmark, const Agenda& agenda) const {
+  const size_t pairs = benchmark.pairs();
+  const size_t step = 1 + pairs / 32;
+  const Agenda::Unsettled* open = OpenTimingOf(benchmark, agenda);
+  if (benchmark.needs_pair_before_check()) return 1;
+  if (pairs >= std::min(limits_.most, MostPairsOf(open, agenda))) return 0;
+  if (limits_.in_step && !agenda.unsettled.empty()) return step;
+  if (!benchmark.is_whole()) {
+    const auto is_in_doubt = [&](const PairedBenchmark& each) {
+      return !each.is_whole() && OpenTimingOf(each, agenda) != nullptr;
+    };
+    return std::ranges::any_of(benchmarks_, is_in_doubt) ? step : 0;
+  }
+  if (open == nullptr) return pairs < limits_.least ? 1 : 0;
+  const bool is_brief = !benchmark.keeps_own_length() && benchmark.any().traits.batch.empty();
+  return is_brief && open->is_suspect ? std::max(step, kPairsForASuspect) : step;
+}
+
+// Checks are taken a part at a time, so that suspects need not wait for them all.
+Members TimingPairs::NextChecks(const Agenda& agenda) const {
+  const auto is_slower = [&](const PairedBenchmark* each) {
+    return agenda.slower.contains(each->any().name);
+  };
+  Members checks = Where(benchmarks_, [&](const PairedBenchmark& each) {
+    return each.needs_check() && (!skips_checks_ || is_slower(&each)) &&
+           !each.needs_pair_before_check() &&
+           (each.pairs() >= kPairsBeforeCheck || PairsWanted(each, agenda) == 0);
+  });
+  std::ranges::stable_partition(checks, is_slower);
+  if (!checks.empty() && checks[0]->any().traits.batch.empty())
+    checks.resize(
+        std::min(checks.size(), std::max(2 * runner_.workers(), benchmarks_.size() / 16)));
+  return checks;
+}
+
+// The most suspect come first, in case time runs out. A core that would stand idle takes another
+// pair.
+std::vector<Trial> TimingPairs::PlanRound(const Agenda& agenda, Deadline deadline) {
+  const Members checks = NextChecks(agenda);
+  std::vector<Members> layers;
+  for (PairedBenchmark* each : Where(benchmarks_, [&](const PairedBenchmark& one) {
+         return std::ranges::count(checks, &one) == 0;
+       })) {
+    const size_t wanted = PairsWanted(*each, agenda);
+    layers.resize(std::max(layers.size(), wanted));
+    for (size_t i = 0; i < wanted; ++i) layers[i].push_back(each);
+  }
+  std::vector<Trial> trials;
+  for (const Members& layer : std::views::reverse(layers))
+    runner_.Plan(layer, TheClock(), {deadline}, trials);
+  if (checks.empty() && !trials.empty() && trials[0].seating == Trial::Seating::kOneCore) {
+    while (trials.size() < runner_.workers())
+      runner_.Plan(layers[0], TheClock(), {deadline}, trials);
+  }
+  runner_.Plan(checks, TheClock(), {.deadline = deadline, .at_own_length = true}, trials);
+  return trials;
+}
+
+absl::Status TimingPairs::Record(const Trial& trial, size_t member) {
+  PairedBenchmark& benchmark = *trial.members[member];
+  const Pair& pair = trial.pairs[member];
+  const bool together = trial.seating == Trial::Seating::kOneCore;
+  const bool is_check = trial.conditions.at_own_length && benchmark.needs_check();
+  ASSIGN_OR_RETURN(const bool has_ended, RanToEnd(pair));
+  if (!benchmark.is_sound()) return absl::OkStatus();
+  if (has_ended && is_check) {
+    benchmark.TakeCheck(pair, together);
+    time_of_checks_ += trial.took[kCurrent] / trial.members.size();
+    ++checks_;
+  } else if (has_ended) {
+    benchmark.TakePair(pair, together);
+  } else if (!is_check) {
+    for (const size_t side : {kCurrent, kBaseline}) {
+      if (!pair[side].ok() && HasHung(trial.took[side], runner_.LongestOf(benchmark)))
+        benchmark.Fail(side, "hangs: it ended before, but did not within the budget this time");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> TimingPairs::TimeMore(const Agenda& agenda, Deadline deadline) {
+  skips_checks_ = agenda.has_verdict && TimeStillNeeded() > kLongestChecksAfterVerdict;
+  std::vector<Trial> trials = PlanRound(agenda, deadline);
+  runner_.Run(trials);
+  for (const Trial& trial : trials) {
+    for (size_t i = 0; i < trial.members.size(); ++i) RETURN_IF_ERROR(Record(trial, i));
+  }
+  return !trials.empty();
+}
+
+// A harness runs a benchmark for about a second, and the sides of a check share a core.
+Seconds TimingPairs::TimeStillNeeded() const {
+  const Seconds each = checks_ > 0 ? time_of_checks_ / checks_ : Seconds(2);
+  return each * std::ranges::count_if(benchmarks_, &PairedBenchmark::needs_check) /
+         runner_.workers();
+}
+
+void TimingPairs::Remark(const std::string& source, Remarks& remarks) const {
+  std::map<std::string, std::vector<std::string>> notes;
+  for (const PairedBenchmark& each : benchmarks_) {
+    if (!each.is_whole() || each.pairs() == 0) continue;
+    const std::string how = each.sharing() == Sharing::kTogether
+                                ? "both sides ran at once on one core, so `time` is CPU time"
+                                : Cat("the sides ran in turns, which is less precise, since ",
+                                      ReasonFor(each.sharing()));
+    notes[how].push_back(each.any().name);
+    if (each.keeps_own_length())
+      notes
+          ["brief samples differed from a run of the harness's own length, so all have that length"]
+              .push_back(each.any().name);
+  }
+  for (const auto& [note, names] : notes)
+    remarks.notes.push_back(Cat(Naming(names, source), ": ", note));
+  if (!skips_checks_) return;
+  remarks.warnings.push_back(
+      Cat(source, ": since the gate fails anyway, ",
+          Counted(std::ranges::count_if(benchmarks_, &PairedBenchmark::needs_check), "benchmark"),
+          " had only brief pairs, which can miss a rare cost"));
+}
+
+}  // namespace noworse
