@@ -25,3 +25,7 @@ rules:
     metric: [instructions, 'instructions:*']
     max_regression: 5%
     optional: true
+  - id: benchmark-system-calls
+    metric: syscalls_per_op
+    max_regression: [10%, 0.5]
+    optional: true

@@ -13,6 +13,8 @@
 namespace noworse {
 namespace {
 
+constexpr size_t kLeastToBlame = 3;
+
 class BenchmarkPairs final : public Sampler {
  public:
   BenchmarkPairs(const Source& source, PairedBaseline baseline, BenchmarkPlan plan,
@@ -25,14 +27,13 @@ class BenchmarkPairs final : public Sampler {
   absl::Status Open(const MeasureOptions& options) {
     for (const Count& count : plan_.instruments.counts)
       RETURN_IF_ERROR(count.instrument->CheckInstalled());
-    ASSIGN_OR_RETURN(suites_[kCurrent],
-                     Suite::Open(source_, plan_.programs[kCurrent], plan_.instruments, options));
+    ASSIGN_OR_RETURN(suites_[kCurrent], Suite::Open(source_, plan_.programs[kCurrent], options));
     const Suite& current = *suites_[kCurrent];
     if (current.benchmarks().empty())
       return Error("%s has no benchmark that was asked for", Quoted(current.line()));
     if (has_baseline()) {
       absl::StatusOr<Suite> baseline =
-          Suite::Open(source_, plan_.programs[kBaseline], plan_.instruments, options, &current);
+          Suite::Open(source_, plan_.programs[kBaseline], options, &current);
       if (baseline.ok() && &baseline->type() != &current.type())
         baseline = Error("%s is missing, or another kind of program", Quoted(baseline->line()));
       if (absl::IsCancelled(baseline.status())) return baseline.status();
@@ -95,6 +96,10 @@ class BenchmarkPairs final : public Sampler {
     PairedBaseline baseline = baseline_;
     baseline.same_work = simulations_.WithSameWork();
     baseline.simulated = simulations_.Differences();
+    for (const PairedBenchmark& each : benchmarks_) {
+      if (each.pairs() < kLeastToBlame && IsUnfinished(each))
+        baseline.barely_measured.insert(each.any().name);
+    }
     if (has_baseline()) {
       ASSIGN_OR_RETURN(baseline.record.runs, RunsOf(kBaseline, Failures::kLeftOut));
     }
@@ -199,12 +204,13 @@ class BenchmarkPairs final : public Sampler {
     // A first look is followed by several pairs.
     const Seconds enough =
         (reached < size() ? 5 * spent * size() / reached : 1.5 * spent) + 2 * TimeStillNeeded();
-    remarks.errors.push_back(absl::StrFormat(
-        "source %s was not measured within the budget: of its %s, %d had a first look and %d were "
-        "finished, but not %s. "
-        "Unless one hangs, --budget %.0fm should do; --shard spreads the work over several jobs",
-        Quoted(source_.name), Counted(size(), "benchmark"), reached, size() - left.size(), left[0],
-        std::ceil(enough.count() / 60)));
+    remarks.errors.push_back(
+        absl::StrFormat("source %s was not measured within the budget: %d of %s had a first look, "
+                        "and %d were finished. "
+                        "One that was not is %s. Unless it hangs, --budget %.0fm should do; "
+                        "--shard spreads the work over several jobs",
+                        Quoted(source_.name), reached, Counted(size(), "benchmark"),
+                        size() - left.size(), left[0], std::ceil(enough.count() / 60)));
   }
 
   const Source& source_;

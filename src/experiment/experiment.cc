@@ -53,6 +53,8 @@ class Experiment {
       for (const auto& [sampler, sides] : sampled_) RETURN_IF_ERROR(sampler->Update(*sides));
       ASSIGN_OR_RETURN(const Judgement judgement, judge());
       agendas_ = AgendasOf(judgement);
+      has_verdict_ =
+          std::ranges::any_of(agendas_, [](const auto& each) { return each.second.has_verdict; });
       if (judgement.has_errors()) break;
       ASSIGN_OR_RETURN(goes_on, Step());
     }
@@ -61,9 +63,12 @@ class Experiment {
       remarks.notes.push_back(absl::StrFormat(
           "measured %s in %.1f s%s", Counted(Pairs(), "pair"),
           Seconds(Clock::now() - start_).count(),
-          Unsettled() == 0 ? ""
-                           : Cat(", which left ", Counted(Unsettled(), "series", "series"),
-                                 " not clear of a limit")));
+          Unsettled() == 0
+              ? ""
+              : Cat(", which left ", Counted(Unsettled(), "series", "series"),
+                    " not clear of a limit",
+                    has_verdict_ && Clock::now() < end_of_timing_ ? ", since the gate fails anyway"
+                                                                  : "")));
     }
     for (const SampledSides& each : sampled_) each.sampler->Remark(Clock::now() - start_, remarks);
     return remarks;
@@ -118,6 +123,7 @@ class Experiment {
   Deadline end_;
   Deadline end_of_timing_;
   std::map<std::string, Agenda> agendas_;
+  bool has_verdict_ = false;
 };
 
 }  // namespace

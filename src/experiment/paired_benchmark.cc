@@ -25,10 +25,10 @@ double Beyond(double value, const std::vector<double>& others) {
 
 double MedianOf(std::vector<double> values) { return stats::Median(values); }
 
-std::vector<double> TimesOf(const Observed& benchmark) {
+std::vector<double> TimesOf(const Observed& benchmark, std::string_view metric) {
   std::vector<double> times;
   times.reserve(benchmark.samples.size());
-  for (const RunPtr& sample : benchmark.samples) times.push_back(ValueOf(*sample, kTime));
+  for (const RunPtr& sample : benchmark.samples) times.push_back(ValueOf(*sample, metric));
   return times;
 }
 
@@ -39,7 +39,7 @@ bool PairedBenchmark::needs_check() const {
 }
 
 bool PairedBenchmark::IsSlowerInBriefPairs() const {
-  return !keeps_own_length_ || MedianOf(Ratios()) - 1 < 1.5 * (brief_ratio_ - 1);
+  return !keeps_own_length_ || MedianOf(Ratios(kTime)) - 1 < 1.5 * (brief_ratio_ - 1);
 }
 
 void PairedBenchmark::Fail(size_t side, const std::string& why) {
@@ -110,17 +110,18 @@ void PairedBenchmark::TakeCount(const Count& count, const Pair& pair) {
         Observed::Gap{Cat("cannot be compared: in the baseline it ", gap.why), gap.is_required});
 }
 
-std::vector<double> PairedBenchmark::Ratios() const {
-  std::vector<double> ratios = TimesOf(*sides_[kCurrent]);
-  std::ranges::transform(ratios, TimesOf(*sides_[kBaseline]), ratios.begin(), std::divides());
+std::vector<double> PairedBenchmark::Ratios(std::string_view metric) const {
+  std::vector<double> ratios = TimesOf(*sides_[kCurrent], metric);
+  std::ranges::transform(ratios, TimesOf(*sides_[kBaseline], metric), ratios.begin(),
+                         std::divides());
   return ratios;
 }
 
-double PairedBenchmark::Disagreement(const Pair& check) const {
-  const auto time = [&](size_t side) { return ValueOf(*check[side]->run, kTime); };
-  const double of_time = Beyond(time(kCurrent), TimesOf(*sides_[kCurrent])) / kLeewayOfTime;
+double PairedBenchmark::Disagreement(const Pair& check, std::string_view metric) const {
+  const auto time = [&](size_t side) { return ValueOf(*check[side]->run, metric); };
+  const double of_time = Beyond(time(kCurrent), TimesOf(*sides_[kCurrent], metric)) / kLeewayOfTime;
   if (!is_whole()) return of_time;
-  return std::max(of_time, Beyond(time(kCurrent) / time(kBaseline), Ratios()) /
+  return std::max(of_time, Beyond(time(kCurrent) / time(kBaseline), Ratios(metric)) /
                                (sharing_ == Sharing::kTogether ? kLeewayOfRatio : kLeewayInTurns));
 }
 
@@ -132,7 +133,10 @@ void PairedBenchmark::TakeCheck(const Pair& pair, bool together) {
   for (Conduct& each : conduct) each.parallel = 0;
   const Sharing sharing =
       together ? SharingFor({&conduct[kBaseline], 1}, {&conduct[kCurrent], 1}) : sharing_;
-  const double disagreement = Disagreement(pair);
+  // On a busy machine the wall times range too widely to disagree. A waiting benchmark has little
+  // else.
+  const double disagreement =
+      std::max(Disagreement(pair, kTime), habits().mostly_waits ? 0 : Disagreement(pair, kCpuTime));
   if ((sharing != sharing_ || disagreement > 1) && disagreement < kGrossDisagreement &&
       !std::exchange(was_doubted_, true)) {
     needs_pair_before_check_ = true;
@@ -141,7 +145,7 @@ void PairedBenchmark::TakeCheck(const Pair& pair, bool together) {
   if (sharing != sharing_) return StartOver(sharing);
   is_checked_ = true;
   if (disagreement > 1) {
-    if (is_whole()) brief_ratio_ = MedianOf(Ratios());
+    if (is_whole()) brief_ratio_ = MedianOf(Ratios(kTime));
     keeps_own_length_ = has_only_probe_ = true;
   }
   Add(pair);

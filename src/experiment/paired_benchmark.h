@@ -55,8 +55,9 @@ class PairedBenchmark {
   bool CanUse(const Pair& pair, bool together);
   void Add(const Pair& pair);
   void StartOver(Sharing sharing);
-  std::vector<double> Ratios() const;
-  double Disagreement(const Pair& check) const;  // Above 1 if there is one.
+  std::vector<double> Ratios(std::string_view metric) const;
+  double Disagreement(const Pair& check,
+                      std::string_view metric) const;  // Above 1 if there is one.
 
   std::array<Observed*, 2> sides_;
   bool may_share_;

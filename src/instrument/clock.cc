@@ -97,7 +97,7 @@ class Stopwatch {
     ASSIGN_OR_RETURN(const Loop full, iterations_ > 0 ? Repeat(iterations_) : GrowFrom(brief));
     const auto more = static_cast<double>(full.iterations - kShortRun);
     const double cpu = std::max(full.usage.cpu - brief.usage.cpu, 0.1 * full.usage.cpu) / more;
-    Conduct conduct = ConductOfThreads(full.usage);
+    Conduct conduct = ConductOfThreads(full.usage, traits_.is_behind_shell);
     if (full.is_parallel) conduct.parallel = 1;
     conduct.peak_bytes = brief.usage.peak_bytes;
     if (conditions_.at_own_length)
@@ -164,12 +164,15 @@ class Stopwatch {
   absl::StatusOr<Loop> GrowFrom(const Loop& brief) const {
     constexpr double kMostStretch = 8;
     const double wanted = std::max(1.5e9 * kSampleSeconds, 2 * brief.usage.cpu);
-    for (double iterations = kShortRun, done = brief.timed / wanted;;) {
-      iterations *= std::clamp(1.2 / done, 1.5, done < 1e-3 ? 1000.0 : 30.0);
+    for (double iterations = kShortRun, done = brief.timed / wanted, timed = brief.timed;;) {
+      // A difference that noise has swallowed must not send the loop far past what it needs.
+      const double most = std::clamp(kMostStretch * wanted / timed, 2.0, 1000.0);
+      iterations *= std::clamp(1.2 / done, 1.5, most);
       ASSIGN_OR_RETURN(Loop loop, Repeat(Bounded(iterations)));
-      done = std::max({loop.usage.cpu - brief.usage.cpu, (loop.timed - brief.timed) / kMostStretch,
-                       1.0}) /
-             wanted;
+      timed = loop.timed;
+      done =
+          std::max({loop.usage.cpu - brief.usage.cpu, (timed - brief.timed) / kMostStretch, 1.0}) /
+          wanted;
       if (done >= 1 || iterations >= 1e9) return loop;
     }
   }
@@ -217,6 +220,10 @@ class Stopwatch {
     for (const Column& column : report.columns) {
       Metric metric = column.metric;
       if (metric.name == kTime || metric.name == kCpuTime || metric.name == kIterations) continue;
+      // The instrument `memory` takes these from a loop that is long enough for them.
+      if (traits_.heap == Traits::Heap::kReported &&
+          (metric.name == kAllocsPerOp || metric.name == kBytesPerOp))
+        continue;
       if (metric.direction_assumed) metric = WithoutDirection({metric}).metric;
       const bool is_stretched = shares_core && traits_.rates_use_wall && IsRate(metric.unit);
       figures.Add(metric, column.At(0) * (is_stretched ? times.wall / times.cpu : 1));

@@ -20,16 +20,13 @@ double ParallelPart(const Usage& usage, double measured) {
   return std::max(0.0, usage.cpu - (is_busy ? usage.main_cpu : usage.wall)) / measured;
 }
 
-Conduct ConductOfThreads(const Usage& usage) {
+Conduct ConductOfThreads(const Usage& usage, bool is_behind_shell) {
   constexpr double kParallelStart = 0.1;
-  constexpr double kStartingWaits = 4;
-  constexpr double kStartingNanoseconds = 5e6;
+  constexpr double kIdleByChance = 0.03;
   const ThreadUsage& threads = usage.threads;
   const double parallel = std::max(0.0, usage.cpu / usage.wall - 1 - kParallelStart);
-  // The work was in another process, or too brief to be seen.
-  if (threads.cpu <= usage.cpu / 2) return {IdlePart(usage, usage.wall), parallel};
-  const double idle = threads.idle - kStartingWaits * threads.mean_wait - kStartingNanoseconds;
-  return {std::max(0.0, idle) / (threads.cpu + threads.idle), parallel};
+  if (is_behind_shell) return {IdlePart(usage, usage.wall), parallel};
+  return {std::max(0.0, threads.idle / (threads.cpu + threads.idle + 1) - kIdleByChance), parallel};
 }
 
 }  // namespace noworse

@@ -12,6 +12,6 @@ double ParallelPart(const Usage& usage, double measured);
 
 // Both, for a runtime that keeps threads of its own and may work in any. The job must have watched
 // its threads. A busy machine hides parallelism from this.
-Conduct ConductOfThreads(const Usage& usage);
+Conduct ConductOfThreads(const Usage& usage, bool is_behind_shell);
 
 }  // namespace noworse

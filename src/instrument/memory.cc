@@ -33,13 +33,16 @@ class HeapWatch {
   HeapWatch(const Batch& batch, const Conditions& conditions)
       : batch_(batch), traits_(batch.traits()), conditions_(conditions) {}
 
-  // A shorter run is taken off the sites, since they are of the whole process.
+  // The runtime allocates a few kilobytes of its own, which only many iterations drown. A shorter
+  // run is taken off the sites, since they are of the whole process.
   absl::StatusOr<Allocated> AsReported() const {
     constexpr uint64_t kMostWithSites = 300;
-    Request request = {.with_allocations = true};
-    if (conditions_.habits.iterations == 0) request.seconds = 4 * kSeconds;
-    request.iterations = conditions_.habits.iterations;
-    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request));
+    constexpr uint64_t kManyIterations = 20'000;
+    const Habits& habits = conditions_.habits;
+    const uint64_t length =
+        std::min(std::max(habits.iterations, kManyIterations), habits.own_iterations);
+    ASSIGN_OR_RETURN(const Finished finished,
+                     batch_.Start({.iterations = length, .with_allocations = true}));
     RETURN_IF_ERROR(finished.reports[0].status());
     const Run& report = *finished.reports[0];
     Allocated allocated = {ValueOf(report, kAllocsPerOp), ValueOf(report, kBytesPerOp), 1,

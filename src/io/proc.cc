@@ -8,6 +8,7 @@
 
 #include <absl/strings/str_cat.h>
 #include <dirent.h>
+#include <span>
 
 #include "base/text.h"
 
@@ -28,40 +29,41 @@ std::vector<std::string> NumberedEntries(const std::string& folder) {
 }  // namespace
 
 void ThreadWatch::Look(pid_t process, double wall) {
-  constexpr size_t kLooksKept = 8;
   constexpr double kLeastPartOfCpu = 0.05;
   struct Thread {
     double cpu = 0;
     double queued = 0;
-    double turns = 0;
   };
   const std::string folder = absl::StrCat("/proc/", process, "/task/");
   std::vector<Thread> threads;
   double all = 0;
   for (const std::string& name : NumberedEntries(folder)) {
     Thread& thread = threads.emplace_back();
-    std::ifstream(Cat(folder, name, "/schedstat")) >> thread.cpu >> thread.queued >> thread.turns;
+    std::ifstream(Cat(folder, name, "/schedstat")) >> thread.cpu >> thread.queued;
     all += thread.cpu;
   }
   ThreadUsage look = {.idle = wall};
   for (const Thread& thread : threads) {
     if (thread.cpu < kLeastPartOfCpu * all) continue;
     look.cpu += thread.cpu;
-    look.idle = std::max(0.0, look.idle - thread.cpu - thread.queued);
-    look.mean_wait = std::max(look.mean_wait, thread.queued / std::max(1.0, thread.turns));
+    look.idle -= thread.cpu + thread.queued;
   }
   // The threads vanish one by one as the process ends.
-  if (!looks_.empty() && look.cpu < 0.9 * looks_.back().cpu) return;
-  looks_.push_back(look);
-  if (looks_.size() > kLooksKept) looks_.pop_front();
+  if (looks_.empty() || look.cpu >= 0.9 * looks_.back().cpu) looks_.push_back(look);
 }
 
-// The kernel books a wait for a core only when it ends, so one look may take it for idleness.
+// The kernel books a wait for a core only when it ends, so one look may take it for idleness. Each
+// end is therefore the best of several.
 ThreadUsage ThreadWatch::usage() const {
-  if (looks_.empty()) return {};
-  ThreadUsage usage = looks_.back();
-  usage.idle = std::ranges::min(looks_, {}, &ThreadUsage::idle).idle;
-  return usage;
+  constexpr size_t kLooksAtAnEnd = 6;
+  const size_t count = std::min(kLooksAtAnEnd, looks_.size() / 4);
+  if (count == 0) return {};
+  const auto best = [&](size_t end) {
+    return std::ranges::min(std::span(looks_).subspan(end - count, count), {}, &ThreadUsage::idle);
+  };
+  const ThreadUsage middle = best(looks_.size() / 2);
+  const ThreadUsage last = best(looks_.size());
+  return {std::max(0.0, last.cpu - middle.cpu), std::max(0.0, last.idle - middle.idle)};
 }
 
 bool HasFollowers(pid_t group) {

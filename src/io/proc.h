@@ -2,17 +2,16 @@
 
 #include <sys/types.h>
 
-#include <deque>
+#include <vector>
 
 // What /proc tells of running processes. Times are in nanoseconds.
 namespace noworse {
 
-// Of the threads of one process, as they were last seen. Those with under a twentieth of the CPU
-// time only keep house, and are left out.
+// Of the threads of one process, in the second half of its life, which lacks its start. Those with
+// under a twentieth of the CPU time only keep house, and are left out.
 struct ThreadUsage {
   double cpu = 0;
-  double idle = 0;       // The wall time less all that they spent on a core or waiting for one.
-  double mean_wait = 0;  // For a core.
+  double idle = 0;  // The time in which none was on a core or waited for one, at the least.
 };
 
 class ThreadWatch {
@@ -22,7 +21,7 @@ class ThreadWatch {
   ThreadUsage usage() const;
 
  private:
-  std::deque<ThreadUsage> looks_;  // The last few.
+  std::vector<ThreadUsage> looks_;  // Each since the start.
 };
 
 // Whether the group has a live process other than its leader.

@@ -42,8 +42,10 @@ struct Baseline {
 struct PairedBaseline {
   Record record;  // It has no runs if it could not be measured.
   std::string origin;
-  std::string failure;  // Why it could not be measured, if so.
-  Names same_work;      // The benchmarks that were simulated, and did the same work on both sides.
+  std::string failure;    // Why it could not be measured, if so.
+  Names barely_measured;  // The benchmarks whose few pairs blame nobody, since they cannot pass
+                          // either.
+  Names same_work;  // The benchmarks that were simulated, and did the same work on both sides.
   std::map<std::string, std::string, std::less<>> simulated;  // What differed, by benchmark.
 };
 

@@ -56,9 +56,7 @@ absl::StatusOr<Finished> HarnessBatch::Start(const Request& request,
                                              const std::function<void(Job&)>& wrap) const {
   ASSIGN_OR_RETURN(const TempFolder scratch, TempFolder::Create());
   const Harness& harness = *launcher_.harness;
-  Request whole = request;
-  whole.with_allocations |= launcher_.reports_allocations;
-  Invocation invocation = harness.Invoke(names_, whole, scratch.path());
+  Invocation invocation = harness.Invoke(names_, request, scratch.path());
   Job& job = invocation.job;
   job.deadline = deadline_;
   job.is_measured = true;

@@ -21,7 +21,6 @@ struct Launcher {
   std::optional<TempFolder> home;
   std::unique_ptr<Harness> harness;
   std::optional<Job> prepare;
-  bool reports_allocations = false;  // Each report is to have them, if that costs nothing.
 };
 
 // The arguments must outlive the object.

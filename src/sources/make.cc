@@ -24,7 +24,7 @@ absl::Status MeasureProgram(const Source& source, const Workspace& workspace, co
   ASSIGN_OR_RETURN(Suite suite, Suite::Open(source,
                                             Program(source.measure.command, workspace.folder(),
                                                     workspace.environment()),
-                                            instruments, options));
+                                            options));
   ASSIGN_OR_RETURN(Run results, MeasureAlone(suite, source.name, instruments, making.input.jobs,
                                              deadline, making.progress, warnings));
   if (!suite.in_other_shards().empty()) results.shard = options.shard.Text();

@@ -86,15 +86,12 @@ void Suite::KeepShard(const Shard& shard, const Suite* leads) {
 }
 
 absl::StatusOr<Suite> Suite::Open(const Source& source, const Program& program,
-                                  const InstrumentChoice& instruments,
                                   const MeasureOptions& options, const Suite* leads) {
   Suite suite;
   suite.type_ =
       &HarnessTypeOf(program, options.harness.empty() ? source.measure.harness : options.harness);
   suite.line_ = program.line();
-  suite.launcher_ = {.harness = suite.type_->make(program),
-                     .reports_allocations = std::ranges::count(instruments.counts, &MemoryCounter(),
-                                                               &Count::instrument) > 0};
+  suite.launcher_.harness = suite.type_->make(program);
   if (!source.measure.prepare.empty())
     suite.launcher_.prepare = program.Beside(source.measure.prepare);
   const absl::StatusOr<std::vector<std::string>> names = suite.List(source, program, options);

@@ -18,7 +18,6 @@ class Suite {
   // Lists the benchmarks that are wanted. The program may have none of those, but must have some.
   // If it is the baseline of another suite, that `leads`, and decides what a shard has.
   static absl::StatusOr<Suite> Open(const Source& source, const Program& program,
-                                    const InstrumentChoice& instruments,
                                     const MeasureOptions& options, const Suite* leads = nullptr);
 
   const HarnessType& type() const { return *type_; }

@@ -105,7 +105,7 @@ TEST_F(FakeHarnessTest, ASpentBudgetKeepsItsFindingsAndIsNoPass) {
   project_.Write("times", "a 100 100\nb 200 200\nc 1 1\n");
   project_.Shell("git commit -qam more");
   const Report report = With("a 900 900\nb hang\nc hang\n", "run --base main --budget 3s");
-  EXPECT_HAS(Outcome(report), "of its 3 benchmarks, 1 had a first look");
+  EXPECT_HAS(Outcome(report), "1 of 3 benchmarks had a first look");
   EXPECT_EQ(FindingFor("a", report).change, Change::kRegressed);
 }
 

@@ -42,6 +42,8 @@ class PairModel final : public NoiseModel {
     if (const std::optional<Differences> pairs = DifferencesOf(item, true, true))
       values.current =
           pairs->mean.mean() == 0 ? values.baseline : pairs->ValueAt(pairs->mean.mean());
+    // On a scale for values that may be 0, noise can carry the estimate below that.
+    if (values.current < 0 && table_.At(item).current >= 0) values.current = 0;
     return values;
   }
 
@@ -86,7 +88,9 @@ class PairModel final : public NoiseModel {
       return pairs->ValueAt(std::max(past, unmoved + pairs->mean.Radius(alpha / kCaution)));
     };
     evidence.is_past_ceiling =
-        relative && crossed && IsPastCeiling(table_, item, limit.rising, evidence);
+        relative && crossed &&
+        !comparison_.sides().paired()->barely_measured.contains(comparison_[item].name) &&
+        IsPastCeiling(table_, item, limit.rising, evidence);
     if (relative && crossed && DidSameWork(item) &&
         evidence.current < kMostByPlacement * evidence.baseline)
       evidence.doubt = doubts::SameWork();
