@@ -67,11 +67,12 @@ Flags MeasureArguments::WhatFlags() {
 }
 
 Flags MeasureArguments::PairFlags() {
-  return {{"--budget", "TIME",
-           "How long to measure at most, after setting up (default: 5m, and 3s for each benchmark)",
-           &budget},
-          {"--in-turns", "", "Never run both sides at once", &in_turns},
-          {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}};
+  return {
+      {"--budget", "TIME",
+       "How long to measure at most, after setting up (default: 5m, and 10s for each benchmark)",
+       &budget},
+      {"--in-turns", "", "Never run both sides at once", &in_turns},
+      {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}};
 }
 
 absl::StatusOr<MeasureOptions> MeasureArguments::Parse() const {

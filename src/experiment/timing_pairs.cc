@@ -14,7 +14,11 @@ constexpr size_t kPairsBeforeCheck = 3;
 // Once the gate has failed, the other benchmarks only fill in the report.
 constexpr size_t kMostPairsAfterVerdict = 16;
 constexpr size_t kMostForSuspectAfterVerdict = 128;
-constexpr Seconds kLongestChecksAfterVerdict = std::chrono::minutes(2);
+// A suite whose checks take longer than this is large. Its suspects come before all else, for so
+// many pairs, and what is left is dropped once the gate has failed.
+constexpr Seconds kLongestSmallSuite = std::chrono::minutes(2);
+constexpr size_t kUrgentPairsOnOneCore = 32;
+constexpr size_t kUrgentPairsInTurns = 8;
 
 // Null unless more timings could settle something of it.
 const Agenda::Unsettled* OpenTimingOf(const PairedBenchmark& benchmark, const Agenda& agenda) {
@@ -68,14 +72,14 @@ size_t TimingPairs::PairsWanted(const PairedBenchmark& benchmark, const Agenda& 
 }
 
 // Checks are taken a part at a time, so that suspects need not wait for them all.
-Members TimingPairs::NextChecks(const Agenda& agenda) const {
+Members TimingPairs::NextChecks(Members checks, bool only_slower, const Agenda& agenda) const {
   const auto is_slower = [&](const PairedBenchmark* each) {
     return agenda.slower.contains(each->any().name);
   };
-  Members checks = Where(benchmarks_, [&](const PairedBenchmark& each) {
-    return each.needs_check() && (!skips_checks_ || is_slower(&each)) &&
-           !each.needs_pair_before_check() &&
-           (each.pairs() >= kPairsBeforeCheck || PairsWanted(each, agenda) == 0);
+  std::erase_if(checks, [&](const PairedBenchmark* each) {
+    return !each->needs_check() || (only_slower && !is_slower(each)) ||
+           each->needs_pair_before_check() ||
+           (each->pairs() < kPairsBeforeCheck && PairsWanted(*each, agenda) > 0);
   });
   std::ranges::stable_partition(checks, is_slower);
   if (!checks.empty() && checks[0]->any().traits.batch.empty())
@@ -84,15 +88,37 @@ Members TimingPairs::NextChecks(const Agenda& agenda) const {
   return checks;
 }
 
+// Pairs on one core tell most and run side by side, so their suspects go first.
+Members TimingPairs::UrgentSuspects(const Agenda& agenda) const {
+  for (const bool together : {true, false}) {
+    Members suspects = Where(benchmarks_, [&](const PairedBenchmark& each) {
+      const Agenda::Unsettled* open = OpenTimingOf(each, agenda);
+      const bool is_failing = agenda.slower.contains(each.any().name) && each.needs_check();
+      return (each.sharing() == Sharing::kTogether) == together &&
+             (is_failing ||
+              (open != nullptr && open->is_suspect &&
+               each.pairs() < (together ? kUrgentPairsOnOneCore : kUrgentPairsInTurns)));
+    });
+    if (!suspects.empty()) return suspects;
+  }
+  return {};
+}
+
 // The most suspect come first, in case time runs out. A core that would stand idle takes another
 // pair.
 std::vector<Trial> TimingPairs::PlanRound(const Agenda& agenda, Deadline deadline) {
-  const Members checks = NextChecks(agenda);
+  const bool is_large = TimeStillNeeded() > kLongestSmallSuite;
+  stops_early_ = is_large && agenda.has_verdict;
+  Members due = is_large ? UrgentSuspects(agenda) : Members();
+  const bool is_urgent = !due.empty();
+  if (!is_urgent && !stops_early_)
+    due = Where(benchmarks_, [](const PairedBenchmark&) { return true; });
+  const Members checks = NextChecks(due, is_urgent, agenda);
   std::vector<Members> layers;
-  for (PairedBenchmark* each : Where(benchmarks_, [&](const PairedBenchmark& one) {
-         return std::ranges::count(checks, &one) == 0;
-       })) {
-    const size_t wanted = PairsWanted(*each, agenda);
+  for (PairedBenchmark* each : due) {
+    size_t wanted = std::ranges::count(checks, each) > 0 ? 0 : PairsWanted(*each, agenda);
+    // Most first suspicions are noise, which one or two pairs dispel.
+    if (is_large) wanted = std::min(wanted, each->pairs());
     layers.resize(std::max(layers.size(), wanted));
     for (size_t i = 0; i < wanted; ++i) layers[i].push_back(each);
   }
@@ -130,9 +156,8 @@ absl::Status TimingPairs::Record(const Trial& trial, size_t member) {
 }
 
 absl::StatusOr<bool> TimingPairs::TimeMore(const Agenda& agenda, Deadline deadline) {
-  skips_checks_ = agenda.has_verdict && TimeStillNeeded() > kLongestChecksAfterVerdict;
   std::vector<Trial> trials = PlanRound(agenda, deadline);
-  runner_.Run(trials);
+  runner_.Run("timing pair", trials, stops_early_ ? Seconds() : TimeStillNeeded());
   for (const Trial& trial : trials) {
     for (size_t i = 0; i < trial.members.size(); ++i) RETURN_IF_ERROR(Record(trial, i));
   }
@@ -162,11 +187,12 @@ void TimingPairs::Remark(const std::string& source, Remarks& remarks) const {
   }
   for (const auto& [note, names] : notes)
     remarks.notes.push_back(Cat(Naming(names, source), ": ", note));
-  if (!skips_checks_) return;
+  if (!stops_early_) return;
   remarks.warnings.push_back(
       Cat(source, ": since the gate fails anyway, ",
-          Counted(std::ranges::count_if(benchmarks_, &PairedBenchmark::needs_check), "benchmark"),
-          " had only brief pairs, which can miss a rare cost"));
+          Counted(std::ranges::count_if(benchmarks_, &PairedBenchmark::needs_check),
+                  "benchmark was", "benchmarks were"),
+          " not measured to the end, and may hide further regressions"));
 }
 
 }  // namespace noworse

@@ -27,7 +27,7 @@ class TimingPairs {
 
   // Whether the benchmark must still be checked before it may pass.
   bool IsUnfinished(const PairedBenchmark& benchmark) const {
-    return !skips_checks_ && benchmark.needs_check();
+    return !stops_early_ && benchmark.needs_check();
   }
   // About how long the remaining checks take.
   Seconds TimeStillNeeded() const;
@@ -35,7 +35,8 @@ class TimingPairs {
 
  private:
   size_t PairsWanted(const PairedBenchmark& benchmark, const Agenda& agenda) const;
-  Members NextChecks(const Agenda& agenda) const;
+  Members UrgentSuspects(const Agenda& agenda) const;
+  Members NextChecks(Members checks, bool only_slower, const Agenda& agenda) const;
   std::vector<Trial> PlanRound(const Agenda& agenda, Deadline deadline);
   absl::Status Record(const Trial& trial, size_t member);
 
@@ -44,7 +45,7 @@ class TimingPairs {
   TrialRunner& runner_;
   Seconds time_of_checks_{};
   size_t checks_ = 0;
-  bool skips_checks_ = false;
+  bool stops_early_ = false;
 };
 
 }  // namespace noworse

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -79,19 +80,30 @@ void TrialRunner::Plan(const Members& members, const Instrument& instrument,
   }
 }
 
-void TrialRunner::Run(std::span<Trial> trials, size_t workers) {
+void TrialRunner::Run(std::string_view activity, std::span<Trial> trials, Seconds then) {
+  const Clock::time_point start = Clock::now();
+  std::mutex mutex;
+  size_t done = 0;
+  const auto run = [&](Trial& trial, int core) {
+    RunTrial(trial, suites_, core);
+    const std::lock_guard guard(mutex);
+    const Seconds left = (Clock::now() - start) * (trials.size() - done - 1) / (done + 1) + then;
+    if (++done < trials.size())
+      progress_.Update(absl::StrFormat("%s %d of %d in %s; at least %s left", activity, done,
+                                       trials.size(), source_, RoughTime(left.count())));
+  };
   const auto needs_machine = [](const Trial& trial) {
     return trial.seating == Trial::Seating::kWholeMachine;
   };
   const std::vector<int> cores = UsableCores();
   std::atomic<size_t> next = 0;
-  ParallelFor(workers, static_cast<int>(workers), [&](size_t worker) {
+  ParallelFor(workers(), static_cast<int>(workers()), [&](size_t worker) {
     for (size_t i = next++; i < trials.size(); i = next++) {
-      if (!needs_machine(trials[i])) RunTrial(trials[i], suites_, cores[cores.size() - 1 - worker]);
+      if (!needs_machine(trials[i])) run(trials[i], cores[cores.size() - 1 - worker]);
     }
   });
   for (Trial& trial : trials) {
-    if (needs_machine(trial)) RunTrial(trial, suites_, kAnyCore);
+    if (needs_machine(trial)) run(trial, kAnyCore);
     if (trial.instrument != &TheClock() || !RanToEnd(trial.pairs[0]).value_or(false)) continue;
     for (const PairedBenchmark* each : trial.members)
       longest_[each] = std::max({longest_[each], trial.took[kBaseline], trial.took[kCurrent]});
@@ -105,25 +117,14 @@ absl::Status TrialRunner::Sweep(std::string_view activity, const Members& member
                                 const Taker& take, Seconds then) {
   std::vector<Trial> trials;
   Plan(members, instrument, conditions, trials);
-  const Clock::time_point start = Clock::now();
-  const size_t at_once = 16 * workers();
-  for (size_t done = 0; done < trials.size();) {
-    const std::span<Trial> some =
-        std::span(trials).subspan(done, std::min(at_once, trials.size() - done));
-    Run(some);
-    for (Trial& trial : some) {
-      if (workers() > 1 && some.size() > 1 && std::ranges::any_of(trial.pairs, HasFailed))
-        Run({&trial, 1}, 1);
-      for (size_t i = 0; i < trial.members.size(); ++i) {
-        ASSIGN_OR_RETURN(const bool has_ended, RanToEnd(trial.pairs[i]));
-        if (has_ended) RETURN_IF_ERROR(take(*trial.members[i], trial.pairs[i]));
-      }
+  Run(activity, trials, then);
+  for (Trial& trial : trials) {
+    if (workers() > 1 && trials.size() > 1 && std::ranges::any_of(trial.pairs, HasFailed))
+      Run(activity, {&trial, 1}, then);
+    for (size_t i = 0; i < trial.members.size(); ++i) {
+      ASSIGN_OR_RETURN(const bool has_ended, RanToEnd(trial.pairs[i]));
+      if (has_ended) RETURN_IF_ERROR(take(*trial.members[i], trial.pairs[i]));
     }
-    done += some.size();
-    const Seconds left = (Clock::now() - start) * (trials.size() - done) / done + then;
-    if (done < trials.size())
-      progress_.Update(absl::StrFormat("%s %d of %d in %s; at least %s left", activity, done,
-                                       trials.size(), source_, RoughTime(left.count())));
   }
   return absl::OkStatus();
 }

@@ -52,9 +52,9 @@ class TrialRunner {
   // Adds a trial for each batch of the members.
   void Plan(const Members& members, const Instrument& instrument, const Conditions& conditions,
             std::vector<Trial>& trials);
-  void Run(std::span<Trial> trials) { Run(trials, workers()); }
-  // Observes each member once, and gives `take` what the deadline did not cut short. It tells of
-  // its progress, after which `then` is still needed.
+  // Both tell of their progress, after which `then` is still needed.
+  void Run(std::string_view activity, std::span<Trial> trials, Seconds then);
+  // Observes each member once, and gives `take` what the deadline did not cut short.
   absl::Status Sweep(std::string_view activity, const Members& members,
                      const Instrument& instrument, const Conditions& conditions, const Taker& take,
                      Seconds then = {});
@@ -63,8 +63,6 @@ class TrialRunner {
   Seconds LongestOf(const PairedBenchmark& benchmark) { return longest_[&benchmark]; }
 
  private:
-  void Run(std::span<Trial> trials, size_t workers);
-
   const Suites& suites_;
   const std::string& source_;
   size_t jobs_;

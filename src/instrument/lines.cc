@@ -19,9 +19,11 @@ class LineInstrument final : public Instrument {
                      }));
     Observations all;
     for (absl::StatusOr<Run>& report : finished.reports) {
-      all.push_back(report.ok() ? absl::StatusOr<Observation>(
-                                      {std::make_shared<const Run>(*std::move(report))})
-                                : report.status());
+      if (report.ok()) {
+        all.emplace_back(Observation{std::make_shared<const Run>(*std::move(report))});
+      } else {
+        all.emplace_back(report.status());
+      }
     }
     return all;
   }

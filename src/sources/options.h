@@ -26,7 +26,7 @@ struct MeasureOptions {
   std::map<std::string, Names> only;  // A source that is here has only these series measured.
 
   Seconds BudgetFor(size_t benchmarks) const {
-    return budget.value_or(std::chrono::minutes(5) + benchmarks * std::chrono::seconds(3));
+    return budget.value_or(std::chrono::minutes(5) + benchmarks * std::chrono::seconds(10));
   }
   bool Wants(const Source& source, std::string_view name) const {
     const auto names = only.find(source.name);
