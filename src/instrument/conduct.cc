@@ -26,7 +26,7 @@ Conduct ConductOfThreads(const Usage& usage, bool is_behind_shell) {
   const ThreadUsage& threads = usage.threads;
   const double parallel = std::max(0.0, usage.cpu / usage.wall - 1 - kParallelStart);
   if (is_behind_shell) return {IdlePart(usage, usage.wall), parallel};
-  return {std::max(0.0, threads.idle / (threads.cpu + threads.idle + 1) - kIdleByChance), parallel};
+  return {std::max(0.0, threads.idle / (threads.wall + 1) - kIdleByChance), parallel};
 }
 
 }  // namespace noworse

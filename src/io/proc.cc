@@ -33,23 +33,28 @@ void ThreadWatch::Look(pid_t process, double wall) {
   struct Thread {
     double cpu = 0;
     double queued = 0;
+    double turns = 0;
   };
   const std::string folder = absl::StrCat("/proc/", process, "/task/");
   std::vector<Thread> threads;
   double all = 0;
   for (const std::string& name : NumberedEntries(folder)) {
     Thread& thread = threads.emplace_back();
-    std::ifstream(Cat(folder, name, "/schedstat")) >> thread.cpu >> thread.queued;
+    std::ifstream(Cat(folder, name, "/schedstat")) >> thread.cpu >> thread.queued >> thread.turns;
     all += thread.cpu;
   }
-  ThreadUsage look = {.idle = wall};
-  for (const Thread& thread : threads) {
-    if (thread.cpu < kLeastPartOfCpu * all) continue;
-    look.cpu += thread.cpu;
-    look.idle -= thread.cpu + thread.queued;
-  }
   // The threads vanish one by one as the process ends.
-  if (looks_.empty() || look.cpu >= 0.9 * looks_.back().cpu) looks_.push_back(look);
+  if (threads.empty() || all < cpu_) return;
+  cpu_ = all;
+  const auto housekeeping = [&](const Thread& each) {
+    return each.cpu < kLeastPartOfCpu * all ? each.turns : 0;
+  };
+  if (const auto keeper = std::ranges::max_element(threads, {}, housekeeping);
+      housekeeping(*keeper) > 0)
+    threads.erase(keeper);
+  ThreadUsage look = {wall, wall};
+  for (const Thread& thread : threads) look.idle -= thread.cpu + thread.queued;
+  looks_.push_back(look);
 }
 
 // The kernel books a wait for a core only when it ends, so one look may take it for idleness. Each
@@ -63,7 +68,7 @@ ThreadUsage ThreadWatch::usage() const {
   };
   const ThreadUsage middle = best(looks_.size() / 2);
   const ThreadUsage last = best(looks_.size());
-  return {std::max(0.0, last.cpu - middle.cpu), std::max(0.0, last.idle - middle.idle)};
+  return {last.wall - middle.wall, std::max(0.0, last.idle - middle.idle)};
 }
 
 bool HasFollowers(pid_t group) {

@@ -7,10 +7,10 @@
 // What /proc tells of running processes. Times are in nanoseconds.
 namespace noworse {
 
-// Of the threads of one process, in the second half of its life, which lacks its start. Those with
-// under a twentieth of the CPU time only keep house, and are left out.
+// Of the threads of one process, in the second half of its life, which lacks its start. A thread
+// that wakes most often and hardly works only keeps house, and is left out.
 struct ThreadUsage {
-  double cpu = 0;
+  double wall = 0;
   double idle = 0;  // The time in which none was on a core or waited for one, at the least.
 };
 
@@ -21,6 +21,7 @@ class ThreadWatch {
   ThreadUsage usage() const;
 
  private:
+  double cpu_ = 0;
   std::vector<ThreadUsage> looks_;  // Each since the start.
 };
 
