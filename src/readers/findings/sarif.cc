@@ -114,8 +114,8 @@ class RunReader {
     if (results.present()) RETURN_IF_ERROR(ForEachItem(results, read_result));
     for (const Json invocation : invocations) {
       const Json success = invocation["executionSuccessful"];
-      AddToolErrors(invocation);
-      if (success.is_false())
+      // ESLint's run is no success when it cannot parse one file, though it has read all others.
+      if (!AddToolErrors(invocation) && success.is_false())
         return success.Fail("the tool says that it failed; fix that, and run it again");
     }
     return absl::OkStatus();
@@ -151,13 +151,18 @@ class RunReader {
     if (id.text() != "note") Add(is_level ? "" : id.text(), result);
   }
 
-  // A file that the tool could not parse has no results, and must not pass for a clean one.
-  void AddToolErrors(Json invocation) {
+  // A file that the tool could not parse has no results, and must not pass for a clean one. Returns
+  // whether there are errors, and each is of one file.
+  bool AddToolErrors(Json invocation) {
+    std::optional<bool> are_located;
     for (const char* key : {"toolExecutionNotifications", "toolConfigurationNotifications"}) {
       for (const Json notification : ItemsIn(invocation[key])) {
-        if (notification["level"].text() == "error") Add(kToolError, notification);
+        if (notification["level"].text() != "error") continue;
+        Add(kToolError, notification);
+        are_located = are_located.value_or(true) && !ItemsIn(notification["locations"]).empty();
       }
     }
+    return are_located.value_or(false);
   }
 
   Json run_;
