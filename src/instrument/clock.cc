@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "instrument/conduct.h"
-#include "instrument/figures.h"
+#include "instrument/observation_builder.h"
 #include "instrument/preload.h"
 #include "model/units.h"
 
@@ -34,7 +34,7 @@ class Stopwatch {
   absl::StatusOr<Observation> OfProcess() const {
     ASSIGN_OR_RETURN(const Finished finished, Start({}));
     const Usage& usage = finished.ended.usage;
-    Figures figures(batch_.names()[0]);
+    ObservationBuilder figures(batch_.names()[0]);
     figures.Add(kTime, conditions_.core != kAnyCore ? usage.cpu : usage.wall);
     figures.Add(kCpuTime, usage.cpu);
     figures.Add(kPeakMemory, usage.peak_bytes);
@@ -81,7 +81,7 @@ class Stopwatch {
     const Usage& usage = finished.ended.usage;
     const double time = ValueOf(*finished.reports[0], kTime) / speed;
     if (!std::isfinite(time)) return Error("gave no time");
-    Figures figures(batch_.names()[0]);
+    ObservationBuilder figures(batch_.names()[0]);
     figures.Add(kTime, time);
     figures.Add(kCpuTime, shares_core ? time : time * usage.cpu / usage.wall);
     return std::move(figures).Finish(
@@ -214,7 +214,7 @@ class Stopwatch {
   absl::StatusOr<Observation> WithCounters(const std::string& name, const Run& report, Times times,
                                            Observation rest) const {
     const bool shares_core = conditions_.core != kAnyCore;
-    Figures figures(name);
+    ObservationBuilder figures(name);
     figures.Add(kTime, shares_core ? times.cpu : times.wall);
     figures.Add(kCpuTime, times.cpu);
     for (const Column& column : report.columns) {

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "instrument/callgrind.h"
-#include "instrument/figures.h"
 #include "instrument/instrument.h"
+#include "instrument/observation_builder.h"
 #include "instrument/same_work.h"
 
 namespace noworse {
@@ -27,7 +27,7 @@ class InstructionInstrument final : public Instrument {
         Work work,
         CountIteration(batch, conditions, simulates_ ? Counting::kSimulation : Counting::kPlain));
     if (!work.why_none.empty()) return Observations{Observation{.why_none = work.why_none}};
-    Figures figures(batch.names()[0]);
+    ObservationBuilder figures(batch.names()[0]);
     Metric instructions = MeasureNamed(kInstructions).metric;
     instructions.tolerance = batch.traits().tolerance;
     figures.Add(instructions, std::max(0.0, std::round(100 * work.dump.events["Ir"]) / 100));

@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "instrument/allocation_sites.h"
-#include "instrument/figures.h"
 #include "instrument/ledger.h"
+#include "instrument/observation_builder.h"
 #include "instrument/preload.h"
 #include "io/files.h"
 
@@ -73,7 +73,7 @@ class HeapWatch {
     const bool is_even =
         std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
     if (is_even || traits_.sets_own_length || !loop.why_none.empty()) return loop;
-    ASSIGN_OR_RETURN(const Allocated first, Watch(kFirstLoop));
+    ASSIGN_OR_RETURN(Allocated first, Watch(kFirstLoop));
     if (IsAbsent(loop.iterations)) return first;
     if (first.why_none.empty() && first.iterations < loop.iterations) {
       loop.count -= first.count;
@@ -103,7 +103,7 @@ class HeapWatch {
   static absl::StatusOr<Observation> FromReport(const std::string& name, const Run& report) {
     if (IsAbsent(ValueOf(report, kAllocsPerOp)))
       return Observation{.why_none = std::string(kOwnAllocator)};
-    Figures figures(name);
+    ObservationBuilder figures(name);
     for (const std::string_view metric : {kAllocsPerOp, kBytesPerOp}) {
       figures.Add(metric, ValueOf(report, metric));
       const Breakdown* sites = report.FindBreakdown(0, metric);
@@ -221,7 +221,7 @@ class MemoryInstrument final : public Instrument {
     ASSIGN_OR_RETURN(const Allocated loop, traits.heap == Traits::Heap::kReported
                                                ? watch.AsReported()
                                                : watch.ByLedger());
-    Figures figures(batch.names()[0]);
+    ObservationBuilder figures(batch.names()[0]);
     const auto add = [&](std::string_view metric, double AllocationSite::* amount, double total) {
       if (IsAbsent(total)) return;
       // Whole numbers repeat, whatever the length of the loop. Go gives them too.

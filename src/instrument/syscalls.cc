@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "instrument/callgrind.h"
-#include "instrument/figures.h"
+#include "instrument/observation_builder.h"
 
 namespace noworse {
 namespace {
@@ -24,7 +24,7 @@ class SystemCallInstrument final : public Instrument {
     if (!work.why_none.empty()) return Observations{Observation{.why_none = work.why_none}};
     // Where a runtime's own threads blur the counts, only whole calls are sure.
     const double steps = batch.traits().tolerance > 0 ? 1 : 100;
-    Figures figures(batch.names()[0]);
+    ObservationBuilder figures(batch.names()[0]);
     figures.Add(kSyscallsPerOp,
                 std::max(0.0, std::round(steps * work.dump.events["sysCount"]) / steps));
     figures.Explain(kSyscallsPerOp, {.functions = std::move(work.dump.functions)});

@@ -48,7 +48,7 @@ absl::Status ReadDiagnostic(Json message, FindingsBuilder& builder) {
 
 // Cargo spells files from the workspace's root, which is the crate's folder or one above it.
 std::string RootOf(Json line) {
-  const std::string crate = FolderOf(line["manifest_path"].text());
+  std::string crate = FolderOf(line["manifest_path"].text());
   const std::optional<Json> span =
       line["message"]["spans"].is_array() ? PrimarySpan(line["message"]["spans"]) : std::nullopt;
   if (!span || !crate.starts_with('/') || (*span)["file_name"].text().starts_with('/')) return "";
@@ -86,7 +86,7 @@ absl::StatusOr<Run> ReadCargoJson(Input& input, const ReadOptions& /*options*/) 
                     "the build failed, so not all crates were checked; fix its errors, and pass "
                     "`-- --cap-lints warn` if they are lints");
     if (reason == "build-finished") return end;
-    if (root.empty()) root = cargo_json::RootOf(line);
+    if (root.empty() && line["manifest_path"].present()) root = cargo_json::RootOf(line);
     return reason == "compiler-message" ? cargo_json::ReadDiagnostic(line["message"], builder)
                                         : absl::OkStatus();
   };

@@ -11,9 +11,10 @@
 // Collects the figures of one benchmark into an observation.
 namespace noworse {
 
-class Figures {
+class ObservationBuilder {
  public:
-  explicit Figures(const std::string& name) : builder_(name), row_(builder_.Row({name})) {}
+  explicit ObservationBuilder(const std::string& name)
+      : builder_(name), row_(builder_.Row({name})) {}
 
   void Add(const Metric& metric, double value) {
     builder_.Add(row_, builder_.AddColumn(metric), value);
