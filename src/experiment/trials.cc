@@ -62,14 +62,16 @@ size_t TrialRunner::workers() const {
 
 void TrialRunner::Plan(const Members& members, const Instrument& instrument,
                        const Conditions& conditions, std::vector<Trial>& trials) {
-  constexpr size_t kMostJitter = 4096;
   const bool is_probe = conditions.purpose == Conditions::Purpose::kConduct;
   for (Members& batch : InBatches(
            members, [&](const PairedBenchmark* each) { return BatchOf(*each, instrument); })) {
     const PairedBenchmark& first = *batch[0];
-    Trial trial = {std::move(batch), &instrument,
-                   conditions,       Trial::Seating::kInTurns,
-                   random_() % 2,    {random_() % kMostJitter, random_() % kMostJitter}};
+    Trial trial = {std::move(batch),
+                   &instrument,
+                   conditions,
+                   Trial::Seating::kInTurns,
+                   random_() % 2,
+                   {random_() % Conditions::kMostJitter, random_() % Conditions::kMostJitter}};
     if (!is_probe) trial.conditions.habits = first.habits();
     if (!is_probe && &instrument == &TheClock()) {
       trial.seating = first.sharing() == Sharing::kTogether ? Trial::Seating::kOneCore

@@ -65,8 +65,7 @@ class Criterion final : public Harness {
     line.own.insert(line.own.end(), {"--no-run", "--message-format=json-render-diagnostics"});
     Job build = program_.Instead(line.own);
     if (VariableOf(build, "CARGO_PROFILE_BENCH_DEBUG").empty())
-      build.environment.insert(build.environment.end(),
-                               {"CARGO_PROFILE_BENCH_DEBUG=1", "CARGO_PROFILE_BENCH_STRIP=false"});
+      AddEnvironment({"CARGO_PROFILE_BENCH_DEBUG=1", "CARGO_PROFILE_BENCH_STRIP=false"}, build);
     ASSIGN_OR_RETURN(const std::string messages, run(build));
     std::map<std::string, Benchmark> programs;
     re2::StringPiece rest = messages;
@@ -120,9 +119,9 @@ class Criterion final : public Harness {
     std::vector<std::string> words = {"env", "-C", benchmark.package, benchmark.program, "--bench"};
     words.insert(words.end(), flags.begin(), flags.end());
     Job job = program_.Instead(words);
-    job.environment.insert(job.environment.end(),
-                           {Cat("CRITERION_HOME=", scratch), Cat("CARGO_TARGET_DIR=", scratch),
-                            Cat("CARGO_MANIFEST_DIR=", benchmark.package)});
+    AddEnvironment({Cat("CRITERION_HOME=", scratch), Cat("CARGO_TARGET_DIR=", scratch),
+                    Cat("CARGO_MANIFEST_DIR=", benchmark.package)},
+                   job);
     return job;
   }
 

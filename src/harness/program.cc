@@ -79,7 +79,7 @@ std::vector<Program> Program::Others() const {
 
 Job Program::Beside(const std::string& line) const {
   Job job = UsersJob({"sh", "-c", line, "sh"}, folder_);
-  job.environment.insert(job.environment.end(), environment_.begin(), environment_.end());
+  AddEnvironment(environment_, job);
   return job;
 }
 

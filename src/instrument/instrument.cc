@@ -1,4 +1,5 @@
 #include "instrument/instrument.h"
+
 #include <algorithm>
 
 namespace noworse {
@@ -15,10 +16,6 @@ void Habits::Merge(const Habits& other) {
   mostly_waits |= other.mostly_waits;
   needs_warm_up |= other.needs_warm_up;
   is_always_long &= other.is_always_long;
-}
-
-void AddEnvironment(const std::vector<std::string>& variables, Job& job) {
-  job.environment.insert(job.environment.end(), variables.begin(), variables.end());
 }
 
 double ValueOf(const Run& run, std::string_view metric) {

@@ -66,13 +66,15 @@ struct Conditions {
     kCauses,   // To learn where a count comes from, which may take longer.
   };
 
+  static constexpr size_t kMostJitter = 4096;
+
   Deadline deadline = Deadline::max();
   Purpose purpose = Purpose::kSample;
   int core = kAnyCore;         // If it is given, the other side runs there too.
   bool at_own_length = false;  // For as long as the harness would by itself, and not briefly.
   Habits habits;               // As an earlier observation found them.
-  // It differs between the observations of one benchmark, and is below 4096. They vary what should
-  // make no difference by it: where the stack lies, or how long a count runs.
+  // It differs between the observations of one benchmark, and is below kMostJitter. They vary what
+  // should make no difference by it: where the stack lies, or how long a count runs.
   size_t jitter = 0;
   std::string meeting;  // A folder in which two sides that share a core can keep in step.
 };
@@ -133,7 +135,5 @@ inline constexpr Request kFirstLoop = {.seconds = 1e-12};
 inline int64_t SpeedForCounting(const Conditions& conditions) {
   return conditions.habits.mostly_waits ? 1 : 10'000'000;
 }
-
-void AddEnvironment(const std::vector<std::string>& variables, Job& job);
 
 }  // namespace noworse

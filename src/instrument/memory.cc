@@ -65,9 +65,8 @@ class HeapWatch {
   // What a loop allocates only once would make the figures depend on its length. So where the count
   // is no multiple of the iterations, the first loop's is taken off.
   absl::StatusOr<Allocated> ByLedger() const {
-    constexpr double kMostJitter = 4096;
-    const Request brief = {.seconds = kSeconds *
-                                      (1 + static_cast<double>(conditions_.jitter) / kMostJitter)};
+    const Request brief = {.seconds = kSeconds * (1 + static_cast<double>(conditions_.jitter) /
+                                                          Conditions::kMostJitter)};
     if (traits_.loop == Traits::Loop::kBetweenReadings) return Watch(kFirstLoop);
     ASSIGN_OR_RETURN(Allocated loop, Watch(brief));
     const bool is_even =

@@ -285,6 +285,10 @@ Job UsersJob(std::vector<std::string> arguments, const std::string& folder) {
           .supervised = true};
 }
 
+void AddEnvironment(const std::vector<std::string>& variables, Job& job) {
+  job.environment.insert(job.environment.end(), variables.begin(), variables.end());
+}
+
 std::string VariableOf(const Job& job, const std::string& name) {
   std::string value = GetEnvironment(name.c_str());
   for (std::string_view change : job.environment) {

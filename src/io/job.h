@@ -77,6 +77,9 @@ struct Job {
 // supervised, and only the end of its output is kept.
 Job UsersJob(std::vector<std::string> arguments, const std::string& folder = "");
 
+// They take precedence over the job's earlier ones.
+void AddEnvironment(const std::vector<std::string>& variables, Job& job);
+
 // The value that the variable has for the job, or nothing.
 std::string VariableOf(const Job& job, const std::string& name);
 

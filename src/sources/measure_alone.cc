@@ -61,11 +61,8 @@ class Sitting {
     const Instrument& instrument = *count.instrument;
     RETURN_IF_ERROR(instrument.CheckInstalled());
     const auto is_due = [&](const Subject& each) { return IsWorthTaking(count, *each.benchmark); };
-    const auto take = [&](Subject& each, const absl::StatusOr<Observation>& result) {
-      each.benchmark->Take(count, result);
-    };
     for (size_t round = 0; round < (instrument.repeats_exactly() ? 1 : kStoredCounts); ++round)
-      RETURN_IF_ERROR(Sweep(instrument, {.jitter = 1500 * round}, is_due, take));
+      RETURN_IF_ERROR(Sweep(instrument, {.jitter = 1500 * round}, is_due, TakerOf(count)));
     if (instrument.repeats_exactly() || subjects_.size() > kMostForExtras) return absl::OkStatus();
     return Sweep(
         instrument, {.purpose = Conditions::Purpose::kCauses},
@@ -91,12 +88,7 @@ class Sitting {
     deadline_ = std::min(deadline_, After(kLongestExtras));
     absl::Status status = count.instrument->CheckInstalled();
     if (subjects_.size() > kMostForExtras) status = absl::DeadlineExceededError("");
-    if (status.ok()) {
-      status = Sweep(*count.instrument, {}, is_due,
-                     [&](Subject& each, const absl::StatusOr<Observation>& result) {
-                       each.benchmark->Take(count, result);
-                     });
-    }
+    if (status.ok()) status = Sweep(*count.instrument, {}, is_due, TakerOf(count));
     if (status.ok() || absl::IsCancelled(status)) return status;
     std::ranges::copy(before, suite_.benchmarks().begin());
     AddOnce(warnings, Cat(source_, ": instructions were not counted: ",
@@ -108,6 +100,12 @@ class Sitting {
 
  private:
   using Taker = std::function<void(Subject&, const absl::StatusOr<Observation>&)>;
+
+  static Taker TakerOf(const Count& count) {
+    return [&count](Subject& subject, const absl::StatusOr<Observation>& result) {
+      subject.benchmark->Take(count, result);
+    };
+  }
 
   static void TakeSample(Subject& subject, const absl::StatusOr<Observation>& sample) {
     subject.benchmark->failure = Message(sample.status());

@@ -51,7 +51,7 @@ absl::StatusOr<std::unique_ptr<Workspace>> Workspace::AtCommit(const Git& git,
 
 Job Workspace::ShellJob(const std::string& line) const {
   Job job = UsersJob({"sh", "-c", line}, folder_);
-  job.environment.insert(job.environment.end(), environment_.begin(), environment_.end());
+  AddEnvironment(environment_, job);
   return job;
 }
 
