@@ -24,6 +24,15 @@ int64_t Read(clockid_t clock) {
   return time.tv_sec * kSecond + time.tv_nsec;
 }
 
+// A loop is found by its length, and a clock that is merely multiplied gives short stretches few
+// different lengths. So each reading also moves it on at random, by less than a true nanosecond.
+int64_t Drift() {
+  static uint64_t random = 1;
+  static int64_t drift = 0;
+  random = random * 6364136223846793005U + 1442695040888963407U;
+  return drift += static_cast<int64_t>(random >> 33) % speed;
+}
+
 void FindNext() { next = reinterpret_cast<decltype(next)>(dlsym(RTLD_NEXT, "clock_gettime")); }
 
 [[gnu::constructor]] void Open() {
@@ -40,7 +49,7 @@ void FindNext() { next = reinterpret_cast<decltype(next)>(dlsym(RTLD_NEXT, "cloc
 extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (next == nullptr) FindNext();
   if (clock != CLOCK_MONOTONIC || !is_main) return next(clock, time);
-  const int64_t now = start + speed * (Read(source) - source_at_start);
+  const int64_t now = start + speed * (Read(source) - source_at_start) + Drift();
   *time = {now / kSecond, now % kSecond};
   return 0;
 }

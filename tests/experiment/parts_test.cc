@@ -6,12 +6,14 @@
 #include "harness/harness.h"
 #include "instrument/conduct.h"
 #include "instrument/ledger.h"
+#include "instrument/preload.h"
 #include "instrument/same_work.h"
 #include "io/files.h"
 #include "model/run_builder.h"
 #include "support/files.h"
 
 #include <filesystem>
+#include <set>
 
 namespace noworse::testing {
 namespace {
@@ -129,6 +131,20 @@ TEST(SameWorkTest, MoreMissesMemorySystemCallsOrInstructionsAreOtherWork) {
   EXPECT_FALSE(compare({}, {{16, 3000}}, 1e8).is_same);
   EXPECT_FALSE(compare({{"sysCount", 20}, {"sysCpuTime", 500}}).is_same);
   EXPECT_FALSE(compare({}, {{16, 2990}, {32, 10}}).is_same);
+}
+
+TEST(PreloadedClockTest, LikeStretchesHaveDifferentLengths) {
+  constexpr const char* kProgram =
+      "import time\n"
+      "t = [time.monotonic_ns() for _ in range(1001)]\n"
+      "print(*(b - a for a, b in zip(t, t[1:])))";
+  const Preloads preloads = Preloads::Create().value();
+  Job job = {.arguments = {"python3", "-c", kProgram}};
+  preloads.ReplaceClock(false, SpeedForCounting({}), job);
+  const std::string printed = RunJob(job).value().out;
+  std::set<std::string_view> lengths;
+  for (const std::string_view word : Words(printed)) lengths.insert(word);
+  EXPECT_GT(lengths.size(), 990U);
 }
 
 }  // namespace
