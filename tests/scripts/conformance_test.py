@@ -207,9 +207,12 @@ class GoogleBenchmarkTest(CompiledConformance, unittest.TestCase):
     @NEEDS_VALGRIND
     def test_idle_children_add_nothing_to_a_commands_count(self):
         counts = []
-        for children in ("", "(:); (:); (:)"):
+        # What a turn of the loop costs the shell depends on the length of the line, so the two
+        # lines differ in one digit alone.
+        for children in (0, 3):
             loop = "i=0; while [ $i -lt 2000 ]; do i=$((i + 1)); done"
-            self.setup, self.command = "true", f"{loop}; {children}"
+            forks = f"i=0; while [ $i -lt {children} ]; do (:); i=$((i + 1)); done"
+            self.setup, self.command = "true", f"{loop}; {forks}"
             self.write_rules("{max_regression: 1%}")
             counts.append(self.measure("instructions")["s"]["value"])
         self.assertAlmostEqual(counts[1] / counts[0], 1, 1)
