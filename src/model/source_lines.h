@@ -54,6 +54,8 @@ struct CodeFingerprint {
   // Of the two lines before and after it. 0 at the start or end of the file.
   uint32_t before = 0;
   uint32_t after = 0;
+  // Of the letters and digits around the finding's column, which a formatter leaves as they are.
+  uint32_t around = 0;
 
   auto operator<=>(const CodeFingerprint&) const = default;
 };

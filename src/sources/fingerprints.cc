@@ -28,30 +28,35 @@ uint32_t FingerprintOf(std::string_view code, std::string_view hint) {
   return std::max(1U, OwnCodeOf(FingerprintOf(code)) | HintOf(Crc32(hint)));
 }
 
+bool IsOfWord(char c) { return IsLetter(c) || IsDigit(c) || c == '_'; }
+
 std::string_view FirstWordOf(std::string_view code) {
-  const auto is_word = [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; };
-  const auto first = std::ranges::find_if(code, is_word);
-  return {first, std::find_if_not(first, code.end(), is_word)};
+  const auto first = std::ranges::find_if(code, IsOfWord);
+  return {first, std::find_if_not(first, code.end(), IsOfWord)};
 }
 
 // Lines of mere punctuation are passed over as neighbours, since they tell no place from another.
+// The text must outlive the object.
 class SourceText {
  public:
   explicit SourceText(std::string_view text) {
     ConsumePrefix(text, "\xEF\xBB\xBF");
+    text_ = text;
     while (!text.empty()) {
-      const std::string& line = lines_.emplace_back(Squeezed(ConsumeUntil(text, '\n')));
+      const std::string& line =
+          lines_.emplace_back(Squeezed(written_.emplace_back(ConsumeUntil(text, '\n'))));
       if (IsWordy(line)) wordy_.push_back(lines_.size());
     }
   }
 
-  CodeFingerprint OfFinding(uint32_t line) const {
+  CodeFingerprint OfFinding(uint32_t line, uint32_t column) const {
     if (line == 0 || line > lines_.size()) return {};
     const std::string& own = lines_[line - 1];
     const std::string before = Before(line);
     const std::string after = After(line);
     return {FingerprintOf(IsWordy(own) ? own : before + own, FirstWordOf(own)),
-            before.empty() ? 0 : FingerprintOf(before), after.empty() ? 0 : FingerprintOf(after)};
+            before.empty() ? 0 : FingerprintOf(before), after.empty() ? 0 : FingerprintOf(after),
+            FingerprintOf(Around(line, column))};
   }
 
   // Many lines read alike, so those before one tell it from the others.
@@ -76,8 +81,27 @@ class SourceText {
     return Between(at, at + 2);
   }
 
-  std::vector<std::string> lines_;
-  std::vector<uint32_t> wordy_;  // Their numbers.
+  // The text before the place is reversed.
+  std::string Around(uint32_t line, uint32_t column) const {
+    constexpr size_t kLetters = 32;
+    const std::string_view own = written_[line - 1];
+    const size_t at =
+        own.data() - text_.data() + std::min<size_t>(std::max(column, 1U) - 1, own.size());
+    std::string before;
+    std::string after;
+    for (size_t i = at; i > 0 && before.size() < kLetters; --i) {
+      if (IsOfWord(text_[i - 1])) before += text_[i - 1];
+    }
+    for (size_t i = at; i < text_.size() && after.size() < kLetters; ++i) {
+      if (IsOfWord(text_[i])) after += text_[i];
+    }
+    return Cat(before, " ", after);
+  }
+
+  std::string_view text_;
+  std::vector<std::string_view> written_;
+  std::vector<std::string> lines_;  // Squeezed.
+  std::vector<uint32_t> wordy_;     // Their numbers.
 };
 
 }  // namespace
@@ -106,7 +130,8 @@ void AddFingerprints(Run& run, int jobs) {
     if (!run.coverage.empty()) return AddFingerprints(*text, run.coverage[files[i].second[0]]);
     const SourceText source(*text);
     for (const RowId row : files[i].second) {
-      for (Occurrence& each : run.occurrences[row]) each.code = source.OfFinding(each.line);
+      for (Occurrence& each : run.occurrences[row])
+        each.code = source.OfFinding(each.line, each.column);
     }
   });
 }

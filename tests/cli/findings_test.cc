@@ -141,7 +141,7 @@ TEST_F(FindingIdentityTest, AFindingSurvivesWhatLeavesItTheSame) {
   for (const char* edit :
        {"sed -i 's/^/    /; s/$/\\r/; 1i first();' a.js", "sed -i '10d; $a eval(one);' a.js",
         "sed -i 's/one/uno/' a.js", "sed -n '25,35p' a.js > c.js; sed -i '25,35d' a.js",
-        "mv a.js z.js; sed -i '8,9d; 11,12d' z.js"}) {
+        "mv a.js z.js; sed -i '8,9d; 11,12d' z.js", "sed -i 's/(/(\\n    /; s/)/,\\n)/' a.js"}) {
     EXPECT_EQ(Outcome(After(edit)), "pass") << edit;
     project_.Shell("git reset -q --hard; git clean -qf");
   }

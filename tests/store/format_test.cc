@@ -82,9 +82,9 @@ TEST(BaselineFormatTest, OpensVersionThree) {
   EXPECT_TRUE(file.Ran(1) && !file.Ran(2));
   const noworse::Run& findings = *record->runs.at(1);
   EXPECT_THAT(findings.columns.at(0).values, ElementsAre(2, 1));
-  EXPECT_EQ(findings.occurrences.at(0).at(0).code, (CodeFingerprint{1, 0, 0x010203}));
+  EXPECT_EQ(findings.occurrences.at(0).at(0).code, (CodeFingerprint{1, 0, 0x010203, 2}));
   EXPECT_EQ(TextOf(*record), text);
-  EXPECT_THAT(ErrorOf(ParseBaseline(ReplaceAll(text, "AAABAAAAAQID", "AAAB"))),
+  EXPECT_THAT(ErrorOf(ParseBaseline(ReplaceAll(text, "AAABAAAAAQIDAAAC", "AAAB"))),
               HasSubstr("b.txt:22: expected a finding's"));
 }
 

@@ -87,6 +87,8 @@ class FindingMatcher {
     });
     Pair([](U each) { return KeyInRow(each.has_code(), each, each.code().line, each.gist); });
     Pair([](U each) { return KeyInRow(each.has_code(), each, each.code().line); });
+    // A formatter broke or joined the lines.
+    Pair([](U each) { return KeyInRow(each.has_code(), each, each.code().around, each.gist); });
     for (const auto side : {&CodeFingerprint::before, &CodeFingerprint::after}) {
       // The line moved to another file, together with its neighbours.
       if (!partial)

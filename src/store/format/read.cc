@@ -292,11 +292,11 @@ absl::Status ReadFindings(RecordLines& lines, Run& run) {
       fields[count] = *field;
     }
     const auto& [file, rule, code, message, variant] = fields;
-    const auto parts = code == "-" ? std::vector<uint32_t>(3) : ParseFingerprints(code);
-    if (count < 4 || !rest.empty() || !parts || parts->size() != 3)
+    const auto parts = code == "-" ? std::vector<uint32_t>(4) : ParseFingerprints(code);
+    if (count < 4 || !rest.empty() || !parts || parts->size() != 4)
       return lines.Expected("a finding's file, rule, fingerprint and message");
     builder.Add({rule, file, variant},
-                {0, 0, std::string(message), {(*parts)[0], (*parts)[1], (*parts)[2]}});
+                {0, 0, std::string(message), {(*parts)[0], (*parts)[1], (*parts)[2], (*parts)[3]}});
   }
   ASSIGN_OR_RETURN(Run read, std::move(builder).Finish());
   read.format = run.format;

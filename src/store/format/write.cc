@@ -354,8 +354,8 @@ class RunWriter {
         AppendField(identity.name, line);
         line += Cat("\t", each.code.line == 0
                               ? "-"
-                              : FingerprintsAsText(
-                                    std::array{each.code.line, each.code.before, each.code.after}));
+                              : FingerprintsAsText(std::array{each.code.line, each.code.before,
+                                                              each.code.after, each.code.around}));
         AppendField(each.message, line);
         if (!identity.variant.empty()) AppendField(identity.variant, line);
       }
