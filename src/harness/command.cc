@@ -48,10 +48,7 @@ class PrintingCommand final : public Harness {
     return {program_.With({}), format_};
   }
   RowId RowOf(const Run& results, std::string_view name) const override {
-    for (RowId row = 0; row < results.rows.size(); ++row) {
-      if (Describe(results.rows[row]) == name) return row;
-    }
-    return kNoRow;
+    return RowDescribedAs(results, name);
   }
 
  private:

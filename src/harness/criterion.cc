@@ -53,7 +53,7 @@ class Criterion final : public Harness {
     return {.loop = Traits::Loop::kBetweenReadings,
             .clocks = Traits::Clocks::kMonotonic,
             .heap = Traits::Heap::kMalloc,
-            .least_seconds = benchmarks_.find(name)->second.takes_whole_seconds ? 2.0 : 0};
+            .clock_speed = benchmarks_.find(name)->second.takes_whole_seconds ? 23.0 : 20.0};
   }
 
   // Cargo names each program that it builds. Debug information gives the causes their lines.
@@ -66,7 +66,7 @@ class Criterion final : public Harness {
     Job build = program_.Instead(line.own);
     if (VariableOf(build, "CARGO_PROFILE_BENCH_DEBUG").empty())
       AddEnvironment({"CARGO_PROFILE_BENCH_DEBUG=1", "CARGO_PROFILE_BENCH_STRIP=false"}, build);
-    ASSIGN_OR_RETURN(const std::string messages, run(build));
+    ASSIGN_OR_RETURN(const std::string messages, run.output_of(build));
     std::map<std::string, Benchmark> programs;
     re2::StringPiece rest = messages;
     // Cargo also builds the package's own programs, for benchmarks to start.
@@ -136,7 +136,7 @@ class Criterion final : public Harness {
       return absl::UnimplementedError("");
     std::vector<std::string> flags = is_criterion ? passed_on : std::vector<std::string>();
     flags.emplace_back("--list");
-    ASSIGN_OR_RETURN(const std::string listing, run(JobOf(benchmark, home, flags)));
+    ASSIGN_OR_RETURN(const std::string listing, run.output_of(JobOf(benchmark, home, flags)));
     re2::StringPiece rest = listing;
     for (std::string ending; RE2::FindAndConsume(&rest, *kListed, &benchmark.id, &ending);) {
       if (!is_criterion) return absl::UnimplementedError("");

@@ -52,9 +52,9 @@ class GoogleBenchmark final : public Harness {
   absl::StatusOr<std::vector<std::string>> List(const Runner& run,
                                                 const std::string& /*home*/) override {
     std::vector<std::string> flags = {"--benchmark_list_tests=true", "--benchmark_format=console"};
-    ASSIGN_OR_RETURN(const std::string listing, run(program_.With(flags)));
+    ASSIGN_OR_RETURN(const std::string listing, run.output_of(program_.With(flags)));
     flags.emplace_back("--benchmark_filter=^$");
-    const std::string talk = run(program_.With(flags)).value_or("");
+    const std::string talk = run.output_of(program_.With(flags)).value_or("");
     std::multiset<std::string> said;
     for (const std::string_view line : Split(talk, '\n')) said.insert(WithoutDigits(line));
     const std::vector<std::string_view> lines = Split(listing, '\n');

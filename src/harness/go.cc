@@ -56,7 +56,7 @@ class GoTest final : public Harness {
     std::vector<std::string> flags = {"-test.run=^$", "-test.benchtime=1x", "-test.count=1",
                                       Cat("-test.cpu=", cpus), "-test.v=false"};
     if (!program_.HasFlag("-test.bench")) flags.emplace_back("-test.bench=.");
-    ASSIGN_OR_RETURN(const std::string listing, run(program_.With(flags)));
+    ASSIGN_OR_RETURN(const std::string listing, run.output_of(program_.With(flags)));
     std::vector<std::string> names;
     re2::StringPiece rest = listing;
     for (std::string printed; RE2::FindAndConsume(&rest, *kPrintedName, &printed);) {

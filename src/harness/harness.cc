@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
+#include "base/embedded.h"
 #include "base/text.h"
+#include "io/files.h"
 
 namespace noworse {
 
+std::span<const EmbeddedFile> EmbeddedHelpers();
+
 std::span<const HarnessType> HarnessTypes() {
   // The plain command takes any program, so it comes last.
-  static const HarnessType kTypes[] = {kGoogleBenchmark, kGoTest, kCriterion, kPytest,
-                                       kPlainCommand};
+  static const HarnessType kTypes[] = {kGoogleBenchmark, kGoTest, kCatch2,      kCriterion,
+                                       kPytest,          kVitest, kPlainCommand};
   return kTypes;
 }
 
@@ -28,6 +32,30 @@ RowId Harness::RowOf(const Run& results, std::string_view name) const {
     if (results.rows.name(row) == Trim(name)) return row;
   }
   return kNoRow;
+}
+
+RowId RowDescribedAs(const Run& results, std::string_view name) {
+  for (RowId row = 0; row < results.rows.size(); ++row) {
+    if (Describe(results.rows[row]) == name) return row;
+  }
+  return kNoRow;
+}
+
+absl::StatusOr<std::string> InstallHelper(std::string_view name, const std::string& folder) {
+  std::string path = JoinPath(folder, name);
+  RETURN_IF_ERROR(WriteFileAtomically(
+      path, std::ranges::find(EmbeddedHelpers(), name, &EmbeddedFile::name)->text));
+  return path;
+}
+
+absl::StatusOr<std::vector<std::string>> NamesIn(const std::string& path) {
+  const std::string listing = ReadFile(path).value_or("");
+  std::vector<std::string> names;
+  for (const std::string_view name : Split(listing, '\n')) {
+    if (!name.empty()) names.emplace_back(name);
+  }
+  if (names.empty()) return absl::UnimplementedError("");
+  return names;
 }
 
 std::string ExactPattern(std::string_view text) {

@@ -24,8 +24,12 @@ struct Invocation {
   std::string heap_profile;  // The file in pprof's format that Extra::kAllocationSites gives.
 };
 
-// Runs a job for a harness, and gives its standard output. Any status but 0 is an error.
-using Runner = std::function<absl::StatusOr<std::string>(Job job)>;
+// Runs jobs for a harness. Any status but 0 is an error.
+struct Runner {
+  std::function<absl::StatusOr<std::string>(Job job)> output_of;  // Its standard output.
+  // The scratch folder is the harness's home. The run is empty if the job had no results.
+  std::function<absl::StatusOr<Run>(const Invocation& invocation)> results_of;
+};
 
 // May be used from several threads.
 class Harness {
@@ -81,12 +85,22 @@ std::unique_ptr<Harness> HarnessOfResults(Program program, const Run& printed);
 
 // For the harnesses' own files.
 
-extern const HarnessType kGoogleBenchmark, kGoTest, kCriterion, kPytest, kPlainCommand;
+extern const HarnessType kGoogleBenchmark, kGoTest, kCatch2, kCriterion, kPytest, kVitest,
+    kPlainCommand;
 
 template <typename Subclass>
 std::unique_ptr<Harness> MakeHarness(Program program) {
   return std::make_unique<Subclass>(std::move(program));
 }
+
+// For results whose rows have groups: the row that Describe() gives this name, or kNoRow.
+RowId RowDescribedAs(const Run& results, std::string_view name);
+
+// Writes one of the helpers in src/harness/helpers into the folder, and gives its path.
+absl::StatusOr<std::string> InstallHelper(std::string_view name, const std::string& folder);
+
+// The lines of a helper's listing, as List() gives them.
+absl::StatusOr<std::vector<std::string>> NamesIn(const std::string& path);
 
 // Matches only the text, in the regular expressions of both C++ and Go.
 std::string ExactPattern(std::string_view text);

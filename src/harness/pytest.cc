@@ -1,19 +1,15 @@
-// pytest-benchmark, from version 3.2 on, through the plugin in noworse_pytest.py.
+// pytest-benchmark, from version 3.2 on, through the plugin in helpers/noworse_pytest.py.
 
 #include <algorithm>
 
 #include <absl/strings/str_format.h>
 #include <re2/re2.h>
 
-#include "base/embedded.h"
 #include "base/text.h"
 #include "harness/harness.h"
 #include "io/files.h"
 
 namespace noworse {
-
-std::span<const EmbeddedFile> EmbeddedHelpers();
-
 namespace {
 
 class Pytest final : public Harness {
@@ -32,16 +28,9 @@ class Pytest final : public Harness {
   absl::StatusOr<std::vector<std::string>> List(const Runner& run,
                                                 const std::string& home) override {
     home_ = home;
-    const EmbeddedFile& plugin = EmbeddedHelpers()[0];
-    RETURN_IF_ERROR(WriteFileAtomically(JoinPath(home, plugin.name), plugin.text));
-    RETURN_IF_ERROR(run(JobIn(home, {"--collect-only"})).status());
-    ASSIGN_OR_RETURN(const std::string listing, ReadFile(JoinPath(home, "listing")));
-    std::vector<std::string> names;
-    for (const std::string_view name : Split(listing, '\n')) {
-      if (!name.empty()) names.emplace_back(name);
-    }
-    return names.empty() ? absl::UnimplementedError("")
-                         : absl::StatusOr<std::vector<std::string>>(names);
+    RETURN_IF_ERROR(InstallHelper("noworse_pytest.py", home).status());
+    RETURN_IF_ERROR(run.output_of(JobIn(home, {"--collect-only"})).status());
+    return NamesIn(JoinPath(home, "listing"));
   }
 
   // The names go in a file, since there may be more than a command line holds.

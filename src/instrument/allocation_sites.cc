@@ -1,14 +1,14 @@
 #include "instrument/allocation_sites.h"
 
+#include <absl/strings/str_format.h>
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <map>
 #include <string>
 #include <tuple>
-
-#include <absl/strings/str_format.h>
-#include <re2/re2.h>
-#include <cstring>
 
 #include "base/text.h"
 #include "io/numbers.h"
@@ -59,7 +59,7 @@ std::string GoRootIn(const AllocationSite& site) {
 
 const Frame* OwnFrameOf(const AllocationSite& site) {
   static const RE2 kLibraryFile(
-      R"(^/(usr(/local)?/(include|lib)|rustc|rust/deps)/|/(\.cargo|\.rustup|include/c\+\+|pkg/mod|cargo/registry)/)",
+      R"(^/(usr(/local)?/(include|lib)|rustc|rust/deps)/|/(\.cargo|\.rustup|include/c\+\+|libstdc\+\+-v3|pkg/mod|cargo/registry)/)",
       RE2::Latin1);
   static const RE2 kLibraryName(
       R"(^(\S+ )?<?(std|__gnu_cxx|core|alloc)::|^(operator new|__r|\?\?))", RE2::Latin1);

@@ -1,13 +1,13 @@
 #include "instrument/callgrind.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cmath>
-#include <string>
-#include <vector>
-
-#include <re2/re2.h>
 #include <cstdlib>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "base/text.h"
 #include "instrument/dumps.h"
@@ -198,25 +198,27 @@ class Counter {
   }
 
   // There is a dump for each reading of the clock, and the ledger tells which lie in the loop.
-  absl::StatusOr<Work> BetweenReadings(int64_t speed) const {
+  absl::StatusOr<Observations> BetweenReadings(const Habits& habits,
+                                               const WorkObserver& observe) const {
     ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
     ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
     ASSIGN_OR_RETURN(const Finished finished, batch_.Start(kFirstLoop, [&](Job& job) {
-      preloads.ReplaceClock(false, speed, job);
-      preloads.KeepLedger("-", job);
+      preloads.WatchReadings(traits_, habits, "-", job);
       Wrap(job, dumps.path());
     }));
-    RETURN_IF_ERROR(finished.reports[0].status());
     ASSIGN_OR_RETURN(const std::vector<std::string> ledgers, preloads.LedgerPaths());
     ASSIGN_OR_RETURN(const ledger::Ledger ledger, ledger::Ledger::OfHarness(ledgers));
-    const double time = ValueOf(*finished.reports[0], kLoopTime);
-    std::vector<std::string> paths;
-    for (const ledger::Stretch& stretch : ledger.FindLoop(time, ledger::LeewayOf(time)))
-      paths.push_back(
-          Cat(dumps.path(), "/out.", ledger.process, ".", std::to_string(stretch.to + 1)));
-    if (paths.empty()) return Work{.why_none = "has no loop that Valgrind could find"};
-    ASSIGN_OR_RETURN(Dump dump, Sum(paths));
-    return PerIteration(std::move(dump), ValueOf(*finished.reports[0], kLoopIterations));
+    return ForEachReport(
+        batch_, finished,
+        [&](const std::string& name, const Run& report) -> absl::StatusOr<Observation> {
+          std::vector<std::string> paths;
+          for (const ledger::Stretch& stretch : ledger.FindLoop(report, traits_))
+            paths.push_back(
+                Cat(dumps.path(), "/out.", ledger.process, ".", std::to_string(stretch.to + 1)));
+          if (paths.empty()) return Observation{.why_none = "has no loop that Valgrind could find"};
+          ASSIGN_OR_RETURN(Dump dump, Sum(paths));
+          return observe(name, PerIteration(std::move(dump), ValueOf(report, kLoopIterations)));
+        });
   }
 
  private:
@@ -302,15 +304,19 @@ absl::Status CheckValgrind() {
   return Error("counting needs Valgrind, which is not installed (apt-get install valgrind)");
 }
 
-absl::StatusOr<Work> CountIteration(const Batch& batch, const Conditions& conditions,
-                                    Counting counting) {
+absl::StatusOr<Observations> ObserveWork(const Batch& batch, const Conditions& conditions,
+                                         Counting counting, const WorkObserver& observe) {
   const Traits& traits = batch.traits();
-  if (!traits.why_uncountable.empty()) return Work{.why_none = traits.why_uncountable};
+  if (!traits.why_uncountable.empty())
+    return Observations(batch.names().size(), Observation{.why_none = traits.why_uncountable});
   const Counter counter(batch, counting);
-  if (traits.loop == Traits::Loop::kMarked) return counter.OfMarkedLoop();
   if (traits.loop == Traits::Loop::kBetweenReadings)
-    return counter.BetweenReadings(SpeedForCounting(conditions));
-  return traits.loop == Traits::Loop::kFixed ? counter.ByDifference() : counter.OfProcess();
+    return counter.BetweenReadings(conditions.habits, observe);
+  ASSIGN_OR_RETURN(Work work, traits.loop == Traits::Loop::kMarked  ? counter.OfMarkedLoop()
+                              : traits.loop == Traits::Loop::kFixed ? counter.ByDifference()
+                                                                    : counter.OfProcess());
+  return Observations{work.why_none.empty() ? observe(batch.names()[0], std::move(work))
+                                            : Observation{.why_none = work.why_none}};
 }
 
 }  // namespace noworse

@@ -25,7 +25,11 @@ struct Work {
   std::string why_none;   // See Observation.
 };
 
-absl::StatusOr<Work> CountIteration(const Batch& batch, const Conditions& conditions,
-                                    Counting counting);
+// Makes a benchmark's observation of its work, which has no `why_none`.
+using WorkObserver = std::function<absl::StatusOr<Observation>(const std::string& name, Work work)>;
+
+// A batch may have several benchmarks only if its loops lie between readings.
+absl::StatusOr<Observations> ObserveWork(const Batch& batch, const Conditions& conditions,
+                                         Counting counting, const WorkObserver& observe);
 
 }  // namespace noworse

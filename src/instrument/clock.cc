@@ -52,42 +52,40 @@ class Stopwatch {
     ASSIGN_OR_RETURN(const Finished finished,
                      Start({.seconds = conditions_.at_own_length ? own_seconds : brief,
                             .warms_up = conditions_.habits.needs_warm_up}));
-    Observations all;
-    for (size_t i = 0; i < finished.reports.size(); ++i) {
-      const absl::StatusOr<Run>& report = finished.reports[i];
-      all.push_back(report.ok() ? FromReport(batch_.names()[i], *report, finished.ended.usage)
-                                : report.status());
-    }
-    return all;
+    return ForEachReport(batch_, finished, [&](const std::string& name, const Run& report) {
+      return FromReport(name, report, finished.ended.usage);
+    });
   }
 
   // On a shared core the harness reads its CPU time in place of the wall time. That clock can also
   // be sped up, for a harness that cannot be told to be brief. A benchmark that sets deadlines by
   // it then does other work, which a run of the harness's own length shows.
-  absl::StatusOr<Observation> ByReplacedClock() const {
+  absl::StatusOr<Observations> ByReplacedClock() const {
     const bool shares_core = conditions_.core != kAnyCore;
-    const double speed =
-        shares_core && !conditions_.at_own_length
-            ? std::max(kLeastSpeed, std::ceil(traits_.least_seconds / (3 * kSampleSeconds)))
-            : 1;
+    const double speed = shares_core && !conditions_.at_own_length ? traits_.clock_speed : 1;
     ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
     const double seconds =
         conditions_.at_own_length ? 0 : speed * (shares_core ? 1.3 : 3) * kSampleSeconds;
-    ASSIGN_OR_RETURN(const Finished finished, Start({.seconds = seconds}, [&](Job& job) {
+    ASSIGN_OR_RETURN(const Finished finished,
+                     Start({.seconds = seconds, .clock_speed = speed}, [&](Job& job) {
                        if (shares_core)
                          preloads.ReplaceClock(true, static_cast<int64_t>(speed), job);
                      }));
-    RETURN_IF_ERROR(finished.reports[0].status());
     const Usage& usage = finished.ended.usage;
-    const double time = ValueOf(*finished.reports[0], kTime) / speed;
-    if (!std::isfinite(time)) return Error("gave no time");
-    ObservationBuilder figures(batch_.names()[0]);
-    figures.Add(kTime, time);
-    figures.Add(kCpuTime, shares_core ? time : time * usage.cpu / usage.wall);
-    return std::move(figures).Finish(
-        {.conduct = {.idle = IdlePart(usage, usage.wall - usage.queued),
-                     .parallel = (usage.cpu - usage.main_cpu) / usage.cpu,
-                     .peak_bytes = usage.peak_bytes}});
+    const Conduct conduct = {.idle = IdlePart(usage, usage.wall - usage.queued),
+                             .parallel = (usage.cpu - usage.main_cpu) / usage.cpu,
+                             .waits = usage.voluntary_switches,
+                             .peak_bytes = usage.peak_bytes};
+    return ForEachReport(
+        batch_, finished,
+        [&](const std::string& name, const Run& report) -> absl::StatusOr<Observation> {
+          const double time = ValueOf(report, kTime) / speed;
+          if (!std::isfinite(time)) return Error("gave no time");
+          ObservationBuilder figures(name);
+          figures.Add(kTime, time);
+          figures.Add(kCpuTime, shares_core ? time : time * usage.cpu / usage.wall);
+          return std::move(figures).Finish({.conduct = conduct});
+        });
   }
 
   // The CPU time is the difference between a long run and a short one, which both pay for the
@@ -118,7 +116,6 @@ class Stopwatch {
 
  private:
   static constexpr double kClearlyIdle = 0.4;
-  static constexpr double kLeastSpeed = 20;  // A benchmark may set its own length, of many seconds.
 
   struct Loop {
     uint64_t iterations;
@@ -252,7 +249,7 @@ class ClockInstrument final : public Instrument {
     const Traits::Clocks clocks = batch.traits().clocks;
     if (clocks == Traits::Clocks::kNone) return Observations{stopwatch.OfProcess()};
     if (clocks == Traits::Clocks::kWall) return Observations{stopwatch.ByDifference()};
-    if (clocks == Traits::Clocks::kMonotonic) return Observations{stopwatch.ByReplacedClock()};
+    if (clocks == Traits::Clocks::kMonotonic) return stopwatch.ByReplacedClock();
     return stopwatch.AsReported();
   }
 };

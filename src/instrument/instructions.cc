@@ -18,18 +18,22 @@ class InstructionInstrument final : public Instrument {
   std::string_view name() const override { return kInstructions; }
   std::span<const std::string_view> metrics() const override { return {&kInstructions, 1}; }
   absl::Status CheckInstalled() const override { return CheckValgrind(); }
-
+  bool TakesBatches(const Traits& traits) const override {
+    return traits.loop == Traits::Loop::kBetweenReadings;
+  }
   bool repeats_exactly() const override { return true; }
 
   absl::StatusOr<Observations> Observe(const Batch& batch,
                                        const Conditions& conditions) const override {
-    ASSIGN_OR_RETURN(
-        Work work,
-        CountIteration(batch, conditions, simulates_ ? Counting::kSimulation : Counting::kPlain));
-    if (!work.why_none.empty()) return Observations{Observation{.why_none = work.why_none}};
-    ObservationBuilder figures(batch.names()[0]);
+    return ObserveWork(batch, conditions, simulates_ ? Counting::kSimulation : Counting::kPlain,
+                       std::bind_front(&InstructionInstrument::Of, this, batch.traits().tolerance));
+  }
+
+ private:
+  absl::StatusOr<Observation> Of(double tolerance, const std::string& name, Work work) const {
+    ObservationBuilder figures(name);
     Metric instructions = MeasureNamed(kInstructions).metric;
-    instructions.tolerance = batch.traits().tolerance;
+    instructions.tolerance = tolerance;
     figures.Add(instructions, std::max(0.0, std::round(100 * work.dump.events["Ir"]) / 100));
     if (simulates_) {
       for (const auto& [event, count] : work.dump.events) figures.Add(event, count);
@@ -38,10 +42,9 @@ class InstructionInstrument final : public Instrument {
     figures.Explain(
         simulates_ ? kTime : kInstructions,
         {.functions = std::move(work.dump.functions), .executed = std::move(work.dump.executed)});
-    return Observations{std::move(figures).Finish()};
+    return std::move(figures).Finish();
   }
 
- private:
   bool simulates_;
 };
 

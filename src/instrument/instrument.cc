@@ -23,4 +23,15 @@ double ValueOf(const Run& run, std::string_view metric) {
   return column != nullptr ? column->At(0) : kAbsent;
 }
 
+Observations ForEachReport(
+    const Batch& batch, const Finished& finished,
+    const std::function<absl::StatusOr<Observation>(const std::string&, const Run&)>& observe) {
+  Observations all;
+  for (size_t i = 0; i < finished.reports.size(); ++i) {
+    const absl::StatusOr<Run>& report = finished.reports[i];
+    all.push_back(report.ok() ? observe(batch.names()[i], *report) : report.status());
+  }
+  return all;
+}
+
 }  // namespace noworse

@@ -124,16 +124,15 @@ double ValueOf(const Run& run, std::string_view metric);
 
 // For the instruments' own files.
 
+// Gives each report to `observe`, with its benchmark's name. One that is an error stays one.
+Observations ForEachReport(
+    const Batch& batch, const Finished& finished,
+    const std::function<absl::StatusOr<Observation>(const std::string&, const Run&)>& observe);
+
 // With fewer iterations, a program of Loop::kFixed may run its set-up once where it otherwise runs
 // it twice.
 inline constexpr uint64_t kShortRun = 2;
 // So brief that a harness runs its first loop and no other.
 inline constexpr Request kFirstLoop = {.seconds = 1e-12};
-
-// On a clock this fast, a harness of Loop::kBetweenReadings runs one iteration to a loop. A
-// benchmark that waits for a deadline needs the true clock.
-inline int64_t SpeedForCounting(const Conditions& conditions) {
-  return conditions.habits.mostly_waits ? 1 : 10'000'000;
-}
 
 }  // namespace noworse

@@ -1,10 +1,12 @@
 #include "instrument/ledger.h"
-#include "io/files.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <fstream>
+
+#include "instrument/instrument.h"
+#include "io/files.h"
 
 namespace noworse::ledger {
 namespace {
@@ -77,6 +79,32 @@ std::vector<Stretch> Ledger::FindLoop(double nanoseconds, double leeway) const {
       latest = std::move(found);
   }
   return latest;
+}
+
+// After a burst, the harness may read its clock once more before the loop starts. The loop
+// starts and ends at one place. The reported time lacks the cost of a reading, a small part of it.
+std::vector<Stretch> Ledger::FindLoop(const Run& report, const Traits& traits) const {
+  constexpr double kPartOfReading = 0.05;
+  constexpr uint64_t kBeforeBurst = 4;
+  const double time = ValueOf(report, kLoopTime);
+  if (traits.burst == 0) return FindLoop(time, LeewayOf(time));
+  double later = ValueOf(report, kLaterLoops);
+  for (uint64_t at = header.readings; at-- > first_reading;) {
+    const uint64_t skipped = At(at).skipped_before;
+    if (skipped + kBeforeBurst < traits.burst || skipped > traits.burst || later-- > 0) continue;
+    for (const uint64_t from : {at + 1, at}) {
+      std::vector<Stretch> loop;
+      for (uint64_t to = from + 1; to < header.readings; ++to) {
+        loop.push_back({to - 1, to});
+        const auto length = static_cast<double>(At(to).nanoseconds - At(from).nanoseconds);
+        if (At(to).place == At(from).place && std::abs(length - time) <= kPartOfReading * time)
+          return loop;
+        if (length > time) break;
+      }
+    }
+    break;
+  }
+  return {};
 }
 
 Totals Ledger::AllocatedIn(std::span<const Stretch> stretches) const {

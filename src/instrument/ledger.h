@@ -7,6 +7,8 @@
 
 #include "base/status.h"
 #include "instrument/ledger_format.h"
+#include "model/run.h"
+#include "model/traits.h"
 
 // Reads what src/preload/ledger.cc noted of a process, and finds the timed loop in it.
 namespace noworse::ledger {
@@ -28,6 +30,8 @@ struct Ledger {
   // The stretches that the harness added up to `nanoseconds`, give or take `leeway`: the one loop,
   // or its parts between pauses. Of several that fit, it is the latest. Empty if none does.
   std::vector<Stretch> FindLoop(double nanoseconds, double leeway) const;
+  // For Traits::Loop::kBetweenReadings: the loop that the report tells of.
+  std::vector<Stretch> FindLoop(const Run& report, const Traits& traits) const;
   const Reading& At(uint64_t reading) const { return readings[reading - first_reading]; }
   Totals AllocatedIn(std::span<const Stretch> stretches) const;
 

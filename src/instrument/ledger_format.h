@@ -7,16 +7,17 @@
 // clock. The process maps it, so it is whole however the process ends. Most of it is never touched.
 namespace noworse::ledger {
 
-// The variables that the library reads.
-inline constexpr const char* kFolderVariable =
-    "NOWORSE_LEDGER";  // It gets a file for each process.
-inline constexpr const char* kOptionsVariable =
-    "NOWORSE_LEDGER_OPTIONS";           // It holds these letters.
+// The variables that the library reads. The folder gets a file for each process.
+inline constexpr const char* kFolderVariable = "NOWORSE_LEDGER";
+inline constexpr const char* kOptionsVariable = "NOWORSE_LEDGER_OPTIONS";
+
+// The letters of the options.
 inline constexpr char kCpuClock = 'c';  // Note the readings of CPU clocks, not the monotonic one's.
 inline constexpr char kMainThread = 'm';  // Leave out the allocations of other threads.
 inline constexpr char kStacks = 's';      // Take samples of the allocations' call stacks.
+inline constexpr char kSkipBursts = 'b';  // Of readings from one place in a row, note only two.
 
-inline constexpr const char* kMarkOfReading = "NoworseReadsClock";  // It is called at each reading.
+inline constexpr const char* kMarkOfReading = "NoworseReadsClock";  // Called at each noted reading.
 
 struct Totals {
   uint64_t count;
@@ -26,6 +27,8 @@ struct Totals {
 // Of the main thread.
 struct Reading {
   int64_t nanoseconds;
+  uint64_t place;  // The depth of the stack, which tells one caller from another.
+  uint64_t skipped_before;
   Totals allocated;
 };
 

@@ -13,19 +13,13 @@ class LineInstrument final : public Instrument {
 
   absl::StatusOr<Observations> Observe(const Batch& batch,
                                        const Conditions& /*conditions*/) const override {
-    ASSIGN_OR_RETURN(Finished finished,
+    ASSIGN_OR_RETURN(const Finished finished,
                      batch.Start({.extra = Request::Extra::kHotLines}, [&](Job& job) {
                        AddEnvironment(batch.traits().steady_environment, job);
                      }));
-    Observations all;
-    for (absl::StatusOr<Run>& report : finished.reports) {
-      if (report.ok()) {
-        all.emplace_back(Observation{std::make_shared<const Run>(*std::move(report))});
-      } else {
-        all.emplace_back(report.status());
-      }
-    }
-    return all;
+    return ForEachReport(batch, finished, [](const std::string& /*name*/, const Run& report) {
+      return Observation{std::make_shared<const Run>(report)};
+    });
   }
 };
 

@@ -28,6 +28,27 @@ struct Allocated {
   std::string why_none;
 };
 
+absl::StatusOr<Observation> ObservationOf(const std::string& name, const Traits& traits,
+                                          const Allocated& loop) {
+  ObservationBuilder figures(name);
+  const auto add = [&](std::string_view metric, double AllocationSite::* amount, double total) {
+    if (IsAbsent(total)) return;
+    // Whole numbers repeat, whatever the length of the loop. Go gives them too.
+    const double each =
+        loop.iterations == 1 ? total : std::max(0.0, std::round(total / loop.iterations));
+    figures.Add(metric, each);
+    if (!loop.sites.empty())
+      figures.Explain(metric, {.functions = CostsOf(loop.sites, amount, each)});
+  };
+  add(kAllocsPerOp, &AllocationSite::count, loop.count);
+  add(kBytesPerOp, &AllocationSite::bytes, loop.bytes);
+  // Most of a small benchmark's process is its harness, so only a rule that names this gates it.
+  const Measure peak = MeasureNamed(kPeakMemory);
+  figures.Add((traits.loop == Traits::Loop::kProcess ? peak : WithoutDirection(peak)).metric,
+              loop.peak_bytes);
+  return std::move(figures).Finish({.why_none = loop.why_none});
+}
+
 class HeapWatch {
  public:
   HeapWatch(const Batch& batch, const Conditions& conditions)
@@ -67,7 +88,6 @@ class HeapWatch {
   absl::StatusOr<Allocated> ByLedger() const {
     const Request brief = {.seconds = kSeconds * (1 + static_cast<double>(conditions_.jitter) /
                                                           Conditions::kMostJitter)};
-    if (traits_.loop == Traits::Loop::kBetweenReadings) return Watch(kFirstLoop);
     ASSIGN_OR_RETURN(Allocated loop, Watch(brief));
     const bool is_even =
         std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
@@ -90,12 +110,21 @@ class HeapWatch {
       AddEnvironment(traits_.steady_environment, job);
       preloads.KeepLedger("-", job);
     }));
-    Observations all;
-    for (size_t i = 0; i < finished.reports.size(); ++i) {
-      const absl::StatusOr<Run>& report = finished.reports[i];
-      all.push_back(report.ok() ? FromReport(batch_.names()[i], *report) : report.status());
-    }
-    return all;
+    return ForEachReport(batch_, finished, FromReport);
+  }
+
+  absl::StatusOr<Observations> BetweenReadings() const {
+    ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
+    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(kFirstLoop, [&](Job& job) {
+      preloads.WatchReadings(traits_, conditions_.habits, Options(), job);
+    }));
+    ASSIGN_OR_RETURN(const std::vector<std::string> paths, preloads.LedgerPaths());
+    ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
+    return ForEachReport(batch_, finished, [&](const std::string& name, const Run& report) {
+      Allocated loop = OfLoop(own, report, kFirstLoop);
+      loop.peak_bytes = PeakWithout(own, finished);
+      return ObservationOf(name, traits_, loop);
+    });
   }
 
  private:
@@ -116,23 +145,30 @@ class HeapWatch {
 
   bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
 
-  absl::StatusOr<Allocated> Watch(const Request& request) const {
-    ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
-    const bool is_monotonic = traits_.loop == Traits::Loop::kBetweenReadings;
-    std::string options = is_monotonic ? "" : std::string(1, ledger::kCpuClock);
+  std::string Options() const {
+    std::string options;
     if (traits_.threads > 1) options += ledger::kMainThread;
     if (wants_sites()) options += ledger::kStacks;
+    return options;
+  }
+
+  static double PeakWithout(const ledger::Ledger& ledger, const Finished& finished) {
+    return finished.ended.usage.peak_bytes -
+           static_cast<double>(ledger.readings.size() * sizeof(ledger::Reading));
+  }
+
+  absl::StatusOr<Allocated> Watch(const Request& request) const {
+    ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
     ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request, [&](Job& job) {
-      if (is_monotonic) preloads.ReplaceClock(false, SpeedForCounting(conditions_), job);
-      preloads.KeepLedger(options, job);
+      preloads.KeepLedger(Options() + ledger::kCpuClock, job);
     }));
     ASSIGN_OR_RETURN(const std::vector<std::string> paths, preloads.LedgerPaths());
-    const double peak = finished.ended.usage.peak_bytes;
-    if (traits_.loop == Traits::Loop::kProcess) return OfProcesses(paths, peak);
+    if (traits_.loop == Traits::Loop::kProcess)
+      return OfProcesses(paths, finished.ended.usage.peak_bytes);
     RETURN_IF_ERROR(finished.reports[0].status());
     ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
     Allocated loop = OfLoop(own, *finished.reports[0], request);
-    loop.peak_bytes = peak - static_cast<double>(own.readings.size() * sizeof(ledger::Reading));
+    loop.peak_bytes = PeakWithout(own, finished);
     return loop;
   }
 
@@ -149,7 +185,10 @@ class HeapWatch {
   }
 
   // Threads wait for each other before and after the loop, so the first one's share stands for all.
-  std::vector<ledger::Stretch> FindLoop(const ledger::Ledger& ledger, double nanoseconds) const {
+  std::vector<ledger::Stretch> FindLoop(const ledger::Ledger& ledger, const Run& report,
+                                        double iterations) const {
+    if (traits_.loop == Traits::Loop::kBetweenReadings) return ledger.FindLoop(report, traits_);
+    const double nanoseconds = ValueOf(report, kCpuTime) * iterations;
     if (traits_.threads == 1) return ledger.FindLoop(nanoseconds, ledger::LeewayOf(nanoseconds));
     const ledger::Stretch last = {ledger.header.readings - 2, ledger.header.readings - 1};
     if (ledger.readings.size() < 2 ||
@@ -171,15 +210,12 @@ class HeapWatch {
   Allocated OfLoop(const ledger::Ledger& ledger, const Run& report, const Request& request) const {
     // A harness allocates far more than this before its first loop.
     constexpr uint64_t kLeastOfHarness = 100;
-    const bool tells_loop = traits_.loop == Traits::Loop::kBetweenReadings;
     const double iterations = IterationsOf(report, request);
     const bool is_seen =
         ledger.header.has_own_allocator == 0 && ledger.header.allocated.count >= kLeastOfHarness;
-    const std::vector<ledger::Stretch> loop =
-        is_seen && iterations > 0
-            ? FindLoop(ledger, tells_loop ? ValueOf(report, kLoopTime)
-                                          : ValueOf(report, kCpuTime) * iterations)
-            : std::vector<ledger::Stretch>();
+    const std::vector<ledger::Stretch> loop = is_seen && iterations > 0
+                                                  ? FindLoop(ledger, report, iterations)
+                                                  : std::vector<ledger::Stretch>();
     const ledger::Totals totals = ledger.AllocatedIn(loop);
     Allocated allocated = {static_cast<double>(totals.count), static_cast<double>(totals.bytes),
                            iterations};
@@ -206,7 +242,8 @@ class MemoryInstrument final : public Instrument {
     return kMetrics;
   }
   bool TakesBatches(const Traits& traits) const override {
-    return traits.heap == Traits::Heap::kReportedFromLedger;
+    return traits.heap == Traits::Heap::kReportedFromLedger ||
+           traits.loop == Traits::Loop::kBetweenReadings;
   }
 
   absl::StatusOr<Observations> Observe(const Batch& batch,
@@ -217,26 +254,11 @@ class MemoryInstrument final : public Instrument {
           Observation{.why_none = "is run by a harness whose allocations are not seen"}};
     const HeapWatch watch(batch, conditions);
     if (traits.heap == Traits::Heap::kReportedFromLedger) return watch.ByHarnessAndLedger();
+    if (traits.loop == Traits::Loop::kBetweenReadings) return watch.BetweenReadings();
     ASSIGN_OR_RETURN(const Allocated loop, traits.heap == Traits::Heap::kReported
                                                ? watch.AsReported()
                                                : watch.ByLedger());
-    ObservationBuilder figures(batch.names()[0]);
-    const auto add = [&](std::string_view metric, double AllocationSite::* amount, double total) {
-      if (IsAbsent(total)) return;
-      // Whole numbers repeat, whatever the length of the loop. Go gives them too.
-      const double each =
-          loop.iterations == 1 ? total : std::max(0.0, std::round(total / loop.iterations));
-      figures.Add(metric, each);
-      if (!loop.sites.empty())
-        figures.Explain(metric, {.functions = CostsOf(loop.sites, amount, each)});
-    };
-    add(kAllocsPerOp, &AllocationSite::count, loop.count);
-    add(kBytesPerOp, &AllocationSite::bytes, loop.bytes);
-    // Most of a small benchmark's process is its harness, so only a rule that names this gates it.
-    const Measure peak = MeasureNamed(kPeakMemory);
-    figures.Add((traits.loop == Traits::Loop::kProcess ? peak : WithoutDirection(peak)).metric,
-                loop.peak_bytes);
-    return Observations{std::move(figures).Finish({.why_none = loop.why_none})};
+    return Observations{ObservationOf(batch.names()[0], traits, loop)};
   }
 };
 

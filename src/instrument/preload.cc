@@ -31,6 +31,16 @@ void Preloads::ReplaceClock(bool is_cpu, int64_t speed, Job& job) const {
   job.environment.emplace_back(is_cpu ? "NOWORSE_CLOCK_IS_CPU=1" : "NOWORSE_CLOCK_IS_CPU");
 }
 
+// On a very fast clock, a harness runs the fewest iterations that it can. A benchmark that waits
+// for a deadline needs the true speed. A harness with bursts times its clock, which load must not
+// upset.
+void Preloads::WatchReadings(const Traits& traits, const Habits& habits, std::string options,
+                             Job& job) const {
+  ReplaceClock(traits.burst > 0, habits.mostly_waits ? 1 : 10'000'000, job);
+  if (traits.burst > 0) options += ledger::kSkipBursts;
+  KeepLedger(options, job);
+}
+
 void Preloads::KeepLedger(const std::string& options, Job& job) const {
   Add("ledger.so", job);
   job.environment.push_back(Cat(ledger::kFolderVariable, "=", ledgers_.path()));

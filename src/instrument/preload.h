@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "instrument/instrument.h"
 #include "io/files.h"
 #include "io/job.h"
 
@@ -20,6 +21,9 @@ class Preloads {
   void ReplaceClock(bool is_cpu, int64_t speed, Job& job) const;
   // `options` has the letters of ledger_format.h. It sees a clock that was replaced before.
   void KeepLedger(const std::string& options, Job& job) const;
+  // Does both, so that the ledger shows the loops of Traits::Loop::kBetweenReadings.
+  void WatchReadings(const Traits& traits, const Habits& habits, std::string options,
+                     Job& job) const;
   // The file of each process that kept one, in the order in which they started.
   absl::StatusOr<std::vector<std::string>> LedgerPaths() const {
     return ListFiles(ledgers_.path());

@@ -16,19 +16,23 @@ class SystemCallInstrument final : public Instrument {
   std::string_view name() const override { return "syscalls"; }
   std::span<const std::string_view> metrics() const override { return {&kSyscallsPerOp, 1}; }
   absl::Status CheckInstalled() const override { return CheckValgrind(); }
+  bool TakesBatches(const Traits& traits) const override {
+    return traits.loop == Traits::Loop::kBetweenReadings;
+  }
   bool repeats_exactly() const override { return true; }
 
   absl::StatusOr<Observations> Observe(const Batch& batch,
                                        const Conditions& conditions) const override {
-    ASSIGN_OR_RETURN(Work work, CountIteration(batch, conditions, Counting::kSystemCalls));
-    if (!work.why_none.empty()) return Observations{Observation{.why_none = work.why_none}};
     // Where a runtime's own threads blur the counts, only whole calls are sure.
     const double steps = batch.traits().tolerance > 0 ? 1 : 100;
-    ObservationBuilder figures(batch.names()[0]);
-    figures.Add(kSyscallsPerOp,
-                std::max(0.0, std::round(steps * work.dump.events["sysCount"]) / steps));
-    figures.Explain(kSyscallsPerOp, {.functions = std::move(work.dump.functions)});
-    return Observations{std::move(figures).Finish()};
+    return ObserveWork(
+        batch, conditions, Counting::kSystemCalls, [&](const std::string& name, Work work) {
+          ObservationBuilder figures(name);
+          figures.Add(kSyscallsPerOp,
+                      std::max(0.0, std::round(steps * work.dump.events["sysCount"]) / steps));
+          figures.Explain(kSyscallsPerOp, {.functions = std::move(work.dump.functions)});
+          return std::move(figures).Finish();
+        });
   }
 };
 

@@ -16,6 +16,7 @@ struct Request {
   enum class Extra : uint8_t { kNothing, kAllocationSites, kParallelism, kHotLines };
 
   double seconds = 0;
+  double clock_speed = 1;   // The seconds are by a clock that runs so many times too fast.
   uint64_t iterations = 0;  // Only for Traits::Loop::kFixed.
   bool warms_up = true;
   bool with_allocations = false;
@@ -27,6 +28,7 @@ struct Request {
 // Columns of a harness's report that are for the instruments alone.
 inline constexpr std::string_view kLoopTime = "loop_time";
 inline constexpr std::string_view kLoopIterations = "loop_iterations";
+inline constexpr std::string_view kLaterLoops = "later_loops";  // See Traits::burst.
 inline constexpr std::string_view kIdlePart = "idle";
 inline constexpr std::string_view kParallelPart = "parallel";
 inline constexpr std::string_view kWaitCount = "waits";
@@ -82,8 +84,12 @@ struct Traits {
   double own_seconds = 0;         // How long it runs when left to itself. Only for Loop::kFixed.
   bool sets_own_length = false;   // The benchmark ignores the length that it is given.
   uint64_t fixed_iterations = 0;  // Set if every loop has just so many.
-  // For Clocks::kMonotonic: about how many seconds of its clock a run takes at least.
-  double least_seconds = 0;
+  // For Clocks::kMonotonic: how many times too fast its clock must run for a sample to be brief. A
+  // benchmark may set its own length, of many seconds.
+  double clock_speed = 20;
+  // For Loop::kBetweenReadings, if the report's time is not exact: the harness reads its clock so
+  // many times in a row before each benchmark's loop. kLaterLoops tells how many benchmarks follow.
+  uint64_t burst = 0;
   size_t warm_up_loops = 0;     // They come before the first of the growing loops.
   int threads = 1;              // So many run the loop, and share the reported iterations.
   bool rates_use_wall = false;  // Its throughput is by the wall time, and not by the CPU time.

@@ -28,6 +28,7 @@ File* file = nullptr;
 bool uses_cpu_clock = false;
 bool wants_main_thread = false;
 bool wants_stacks = false;
+bool skips_bursts = false;
 thread_local bool is_main = false;
 thread_local bool is_inside = false;  // The library's own allocations are not counted.
 thread_local bool is_resolving = false;
@@ -82,11 +83,19 @@ void NoteReading(clockid_t clock, const timespec& time) {
   if (file == nullptr || !is_main || is_inside ||
       !(uses_cpu_clock ? is_cpu : clock == CLOCK_MONOTONIC))
     return;
+  static uint64_t place = 0;
+  static uint64_t repeats = 0;
+  const uint64_t earlier = repeats;
+  const auto here = reinterpret_cast<uint64_t>(__builtin_frame_address(0));
+  repeats = place == here ? repeats + 1 : 0;
+  place = here;
+  if (skips_bursts && repeats > 1) return;
   Header& header = file->header;
   const uint64_t index = header.readings++;
   // By now the program's own allocator is set up, so it can be tried.
   if (index == 0) header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
-  file->readings[index % kMostReadings] = {time.tv_sec * 1'000'000'000 + time.tv_nsec,
+  file->readings[index % kMostReadings] = {time.tv_sec * 1'000'000'000 + time.tv_nsec, place,
+                                           skips_bursts && earlier > 1 ? earlier - 1 : 0,
                                            header.allocated};
   NoworseReadsClock();
 }
@@ -112,6 +121,7 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   uses_cpu_clock = strchr(options, kCpuClock) != nullptr;
   wants_main_thread = strchr(options, kMainThread) != nullptr;
   wants_stacks = strchr(options, kStacks) != nullptr;
+  skips_bursts = strchr(options, kSkipBursts) != nullptr;
   char path[PATH_MAX];
   snprintf(path, sizeof(path), "%s/%d", folder, getpid());
   const int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -122,8 +132,8 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
           : MAP_FAILED;
   close(descriptor);
   if (memory == MAP_FAILED) return;
-  madvise(memory, sizeof(File),
-          MADV_RANDOM);  // Pages that are read ahead would count as its memory.
+  // Pages that are read ahead would count as its memory.
+  madvise(memory, sizeof(File), MADV_RANDOM);
   is_main = is_inside = true;
   file = static_cast<File*>(memory);
   pthread_atfork(nullptr, nullptr, [] { is_main = false; });

@@ -9,7 +9,6 @@
 #include "readers/read.h"
 
 namespace noworse {
-namespace {
 
 absl::StatusOr<Run> ReadResults(const Harness& harness, const Invocation& invocation,
                                 const Ended& ended, const std::string& scratch) {
@@ -24,6 +23,8 @@ absl::StatusOr<Run> ReadResults(const Harness& harness, const Invocation& invoca
       ReadRun(input, {.format = invocation.format, .with_iterations = true});
   return results.ok() ? std::move(results) : Error("gave no result: %s", Message(results.status()));
 }
+
+namespace {
 
 absl::StatusOr<Run> OnlyRow(const Run& results, RowId own) {
   if (own == kNoRow) return Error("gave no result");

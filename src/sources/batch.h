@@ -44,6 +44,10 @@ class HarnessBatch final : public Batch {
   Deadline deadline_;
 };
 
+// What a job that has ended reported. An error reads after a benchmark's name.
+absl::StatusOr<Run> ReadResults(const Harness& harness, const Invocation& invocation,
+                                const Ended& ended, const std::string& scratch);
+
 // Runs the launcher's `prepare`, and then the job. An error reads after a benchmark's name.
 absl::StatusOr<Ended> RunPrepared(const Launcher& launcher, const Job& job);
 

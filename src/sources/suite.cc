@@ -39,14 +39,21 @@ absl::StatusOr<std::optional<Run>> ResultsIn(std::string printed) {
 absl::StatusOr<std::vector<std::string>> Suite::List(const Source& source, const Program& program,
                                                      const MeasureOptions& options) {
   const Deadline deadline = After(type_->is_tool ? options.setup_timeout : options.BudgetFor(0));
-  const Runner run = [&](Job job) -> absl::StatusOr<std::string> {
+  ASSIGN_OR_RETURN(launcher_.home, TempFolder::Create());
+  const auto output_of = [&](Job job) -> absl::StatusOr<std::string> {
     job.deadline = deadline;
     job.kept_bytes = kMostReportedBytes;
     job.merge_errors = false;
     ASSIGN_OR_RETURN(Ended ended, RunPrepared(launcher_, job));
     return std::move(ended.out);
   };
-  ASSIGN_OR_RETURN(launcher_.home, TempFolder::Create());
+  const auto results_of = [&](const Invocation& invocation) -> absl::StatusOr<Run> {
+    ASSIGN_OR_RETURN(std::string output, output_of(invocation.job));
+    return ReadResults(*launcher_.harness, invocation, {.out = std::move(output)},
+                       launcher_.home->path())
+        .value_or(Run());
+  };
+  const Runner run = {output_of, results_of};
   if (!type_->is_plain()) {
     absl::StatusOr<std::vector<std::string>> names =
         launcher_.harness->List(run, launcher_.home->path());

@@ -18,33 +18,33 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 NOWORSE = str(Path(sys.argv.pop(1)).resolve())
 PROJECTS = Path(__file__).resolve().parents[1] / "conformance"
+TOOLS = PROJECTS.parents[1] / ".cache/harnesses"  # scripts/harness-tools fills it.
 NEEDS_VALGRIND = unittest.skipUnless(shutil.which("valgrind"), "Valgrind is not installed")
 
 
 class Conformance:
     harness: str
-    tool: str  # The cases skip without this program.
+    tool: str  # The cases skip without this program or file.
     setup: str
     command: str
     larger: str  # The name of the second benchmark, which alone is timed.
     work: str  # The file that holds Work().
-    # Statements to plant.
-    allocation: str
-    sleep: str
+    sleep: str  # A statement to plant.
 
     def own_times(self):
         """Each benchmark's best nanoseconds, when the tool is left to itself."""
         raise NotImplementedError
 
     def setUp(self):
-        if not shutil.which(self.tool):
+        if not shutil.which(self.tool) and not (TOOLS / self.tool).exists():
             self.skipTest(f"{self.tool} is not installed")
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "project"
         shutil.copytree(PROJECTS / self.harness, self.folder)
-        (self.folder / ".gitignore").write_text("*.out\n__pycache__\ntarget\nCargo.lock\n")
+        (self.folder / ".gitignore").write_text("*.out\n__pycache__\nnode_modules\ntarget\nCargo.lock\n")
         self.write_rules("{metric: time, max_regression: 20%}")
         self.shell("git init -q -b main && git add .")
         self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qm base")
@@ -94,7 +94,7 @@ class Conformance:
         # A busy machine only adds time, so the best of a few attempts is compared, and loosely.
         ours, own = {}, {}
         for _ in range(4):
-            for name, series in self.measure("time", flags=f"--match '{self.larger}'").items():
+            for name, series in self.measure("time", flags="--match '*100*'").items():
                 ours[name] = min(ours.get(name, float("inf")), *series["samples"])
             for name, time in self.own_times().items():
                 own[name] = min(own.get(name, time), time)
@@ -102,12 +102,8 @@ class Conformance:
                 return
         self.fail(f"noworse has {ours}, and the tool {own}")
 
-    def test_an_allocation_fails_at_its_line(self):
-        self.write_rules("{metric: allocs_per_op, max_regression: 0}")
-        self.assert_one_more("allocs_per_op", self.plant(self.allocation), "--instrument memory")
-
     def assert_time_fails(self):
-        report = self.noworse(f"run --base main --instrument time --match '{self.larger}'", 1)
+        report = self.noworse("run --base main --instrument time --match '*100*'", 1)
         failed = {each["name"] for each in report["findings"] if each["status"] == "fail"}
         self.assertEqual(failed, {self.larger})
 
@@ -120,7 +116,33 @@ class Conformance:
         self.assert_time_fails()
 
 
-class CompiledConformance(Conformance):
+class MemoryConformance(Conformance):
+    """The further cases of a harness whose allocations are seen."""
+
+    allocation: str
+
+    def test_an_allocation_fails_at_its_line(self):
+        self.write_rules("{metric: allocs_per_op, max_regression: 0}")
+        self.assert_one_more("allocs_per_op", self.plant(self.allocation), "--instrument memory")
+
+
+class InterpretedConformance(Conformance):
+    """The further cases of a harness that counts the lines that run."""
+
+    raising: str  # A statement that fails in the second benchmark.
+
+    def test_a_slowdown_is_blamed_on_its_line(self):
+        line = self.add_work(200)
+        failure = self.noworse("run --base main --match '*100*'", 1)["findings"][0]
+        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
+        self.assertEqual(failure["causes"][0]["name"], "work")
+
+    def test_a_benchmark_that_raises_is_no_pass(self):
+        self.plant(self.raising)
+        self.assertIn("100", self.noworse("run --base main --instrument time", 2)["errors"][0])
+
+
+class CompiledConformance(MemoryConformance):
     """The further cases of a harness whose programs Valgrind can count."""
 
     system_call: str
@@ -249,6 +271,32 @@ class GoTest(CompiledConformance, unittest.TestCase):
         self.assertRegex("\n".join(notes), "TrapParallel: the sides ran in turns")
 
 
+class Catch2Test(CompiledConformance, unittest.TestCase):
+    harness = "catch2"
+    tool = "include/catch2"
+    command = "./bench.out '[!benchmark]' --reporter console --benchmark-samples 20"
+    larger = "100 (spin, [twice]/*/large)"
+    work = "work.cc"
+    allocation = GoogleBenchmarkTest.allocation
+    sleep = GoogleBenchmarkTest.sleep
+    system_call = GoogleBenchmarkTest.system_call
+
+    @classmethod
+    def setUpClass(cls):
+        if not (TOOLS / cls.tool).exists():
+            raise unittest.SkipTest("Catch2 is not installed")
+        # Catch2's headers are slow to compile, so that is done once.
+        built = Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / "bench.o"
+        line = f"c++ -O1 -I{TOOLS}/include -c bench.cc -o {built}"
+        subprocess.run(line, shell=True, cwd=PROJECTS / cls.harness, check=True)
+        libraries = f"-L{TOOLS}/lib -Wl,-rpath,{TOOLS}/lib -lCatch2Main -lCatch2"
+        cls.setup = f"c++ -O1 -g {built} work.cc {libraries} -o bench.out"
+
+    def own_times(self):
+        text = self.shell("./bench.out '[!benchmark]' -r xml --benchmark-no-analysis")
+        return {self.larger: float(re.findall(r'<mean value="([^"]+)', text)[1])}
+
+
 class CriterionTest(CompiledConformance, unittest.TestCase):
     harness = "criterion"
     tool = "cargo"
@@ -279,7 +327,7 @@ class CriterionTest(CompiledConformance, unittest.TestCase):
         return {name: float(time) for name, time in re.findall(r"test (\S+) .*? (\d+) ns", text)}
 
 
-class PytestTest(Conformance, unittest.TestCase):
+class PytestTest(MemoryConformance, InterpretedConformance, unittest.TestCase):
     harness = "pytest"
     tool = "pytest-3"
     setup = "true"
@@ -288,6 +336,7 @@ class PytestTest(Conformance, unittest.TestCase):
     work = "work.py"
     allocation = "KEPT[0] = object()"
     sleep = "time.sleep(0.01)"
+    raising = "assert size != 100"
 
     def setUp(self):
         if not importlib.util.find_spec("pytest_benchmark"):
@@ -299,17 +348,36 @@ class PytestTest(Conformance, unittest.TestCase):
         results = json.loads((self.folder / "own.out").read_text())["benchmarks"]
         return {each["fullname"]: 1e9 * each["stats"]["min"] for each in results}
 
-    def test_a_slowdown_is_blamed_on_its_line(self):
-        line = self.add_work(200)
-        failure = self.noworse("run --base main --match '*100*'", 1)["findings"][0]
-        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
-        self.assertEqual(failure["causes"][0]["name"], "work")
 
-    def test_a_benchmark_that_raises_is_no_pass(self):
-        self.plant("assert size != 100")
-        self.assertIn(
-            "test_spin[100]", self.noworse("run --base main --instrument time", 2)["errors"][0]
-        )
+class Vitest4Test(InterpretedConformance, unittest.TestCase):
+    harness = tool = "vitest-4"
+    command = "npx vitest bench"
+    larger = "work.bench.ts > spin > 100"
+    work = "work.ts"
+    sleep = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3);"
+    raising = "if (size.units === 100) throw new Error('too large');"
+
+    def setUp(self):
+        self.setup = f"ln -sfn {TOOLS / self.tool}/node_modules node_modules"
+        self.enterContext(mock.patch.dict(os.environ, PATH=f"{TOOLS}/bin:{os.environ['PATH']}"))
+        super().setUp()
+
+    def own_times(self):
+        self.shell(f"{self.command} --outputJson own.out")
+        group = json.loads((self.folder / "own.out").read_text())["files"][0]["groups"][0]
+        return {self.larger: 1e6 * group["benchmarks"][1]["min"]}
+
+
+class Vitest5Test(Vitest4Test):
+    harness = tool = "vitest-5"
+    command = "npm run bench"
+    larger = "work.bench.ts > spin 100 > work"
+
+    def own_times(self):
+        self.shell(f"{self.command} -- --reporter=json --outputFile=own.out")
+        tests = json.loads((self.folder / "own.out").read_text())["testResults"][0]
+        task = tests["assertionResults"][1]["benchmarks"][0]["tasks"][0]
+        return {self.larger: 1e6 * task["latency"]["min"]}
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 // Catch2's XML reporter, versions 2 and 3.
 
+#include "model/traits.h"
 #include "readers/benchmarks/formats.h"
 #include "readers/benchmarks/results.h"
 #include "readers/xml.h"
@@ -22,7 +23,8 @@ std::string_view FindRoot(std::string_view text) {
 // Collects one document's benchmarks, each in the group "test case/section/section".
 class Walker {
  public:
-  Walker(Xml& xml, Results& results) : xml_(xml), results_(results) {}
+  Walker(Xml& xml, Results& results, bool with_loops)
+      : xml_(xml), results_(results), with_loops_(with_loops) {}
 
   absl::Status Visit(pugi::xml_node node, int depth) {
     while (!scopes_.empty() && scopes_.back().depth >= depth) {
@@ -38,7 +40,24 @@ class Walker {
     return is_wanted ? ReadBenchmark(node) : absl::OkStatus();
   }
 
+  // What the instruments need to find each benchmark's loop.
+  void AddLoops() {
+    for (size_t i = 0; i < loops_.size(); ++i) {
+      const auto& [row, node, mean] = loops_[i];
+      const double iterations = node.attribute("iterations").as_double();
+      for (const auto& [metric, value] :
+           {std::pair(kLoopIterations, iterations), std::pair(kLoopTime, mean * iterations),
+            std::pair(kLaterLoops, static_cast<double>(loops_.size() - 1 - i))})
+        results_.Add(row, MeasureNamed(metric), value, xml_.PlaceOf(node));
+    }
+  }
+
  private:
+  struct Loop {
+    RowId row;
+    pugi::xml_node node;
+    double mean;
+  };
   struct Scope {
     int depth;
     size_t outer_group_bytes;
@@ -65,21 +84,27 @@ class Walker {
     if (!value)
       return xml_.PlaceOf(mean).Fail("expected a number as the mean, found %s", Quoted(text));
     results_.Add(row, MeasureOf(kTime, kNanoseconds), *value, xml_.PlaceOf(mean));
+    if (with_loops_) loops_.push_back({row, node, *value});
     return absl::OkStatus();
   }
 
   Xml& xml_;
   Results& results_;
+  bool with_loops_;
+  std::vector<Loop> loops_;
   std::vector<Scope> scopes_;
   std::string group_;
 };
 
-absl::Status ReadDocument(std::string_view text, LinePlace start, Results& results) {
+absl::Status ReadDocument(std::string_view text, LinePlace start, const ReadOptions& options,
+                          Results& results) {
   Xml xml(text, start);
   RETURN_IF_ERROR(xml.Parse());
   results.StartReport();
-  Walker walker(xml, results);
-  return xml.ForEachElement(std::bind_front(&Walker::Visit, &walker));
+  Walker walker(xml, results, options.with_iterations);
+  RETURN_IF_ERROR(xml.ForEachElement(std::bind_front(&Walker::Visit, &walker)));
+  walker.AddLoops();
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -90,7 +115,7 @@ bool IsCatch2Xml(std::string_view head) {
   return root == "Catch2TestRun" || (!root.empty() && Contains(head, "<TestCase"));
 }
 
-absl::StatusOr<Run> ReadCatch2Xml(Input& input, const ReadOptions& /*options*/) {
+absl::StatusOr<Run> ReadCatch2Xml(Input& input, const ReadOptions& options) {
   ASSIGN_OR_RETURN(const std::string text, input.ReadText());
   Results results(input.path());
   std::string_view rest = text;
@@ -106,7 +131,7 @@ absl::StatusOr<Run> ReadCatch2Xml(Input& input, const ReadOptions& /*options*/) 
       advance(TrimRight(rest).size());
       return CutOff(at, Cat("before </", root, ">"));
     }
-    RETURN_IF_ERROR(catch2_xml::ReadDocument(rest.substr(0, end + 1), at, results));
+    RETURN_IF_ERROR(catch2_xml::ReadDocument(rest.substr(0, end + 1), at, options, results));
     advance(end + 1);
   }
   if (const size_t stray = rest.find("<BenchmarkResults"); stray != std::string_view::npos) {
