@@ -14,6 +14,9 @@ inputs:
       job, `report` publishes the saved reports that `reports` names, `affected` only sets the
       output `sources`, and `history` writes the page of the recorded history.
     default: check
+  measure:
+    description: Whether `check` first runs the sources' commands, as `noworse check --measure` does.
+    default: 'false'
   testbed:
     description: Keeps this job's baselines and comment apart from those of other matrix legs.
     default: ''
@@ -112,6 +115,7 @@ runs:
         NOWORSE_BINARY: ${{ steps.find.outputs.binary }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_MODE: ${{ inputs.mode }}
+        INPUT_MEASURE: ${{ inputs.measure }}
         INPUT_TESTBED: ${{ inputs.testbed }}
         INPUT_ON_PUSH: ${{ inputs.on-push }}
         INPUT_RECORD_BRANCHES: ${{ inputs.record-branches }}

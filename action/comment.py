@@ -12,8 +12,8 @@ def calls_for_comment(inputs: Inputs, report: Any, failed: bool) -> bool:
     """Whether to add a comment. One that is there already is kept up to date in any case."""
     if inputs.comment != "auto":
         return failed or inputs.comment == "always"
-    judged = any(finding["status"] != "info" for finding in report["findings"])
-    return bool(report["verdict"] != "pass" or judged or report["policy_changes"])
+    judged = any(each["status"] not in ("info", "inconclusive") for each in report["findings"])
+    return bool(failed or judged or report["policy_changes"])
 
 
 def pull_to_comment_on(event: Event, github: GitHub) -> int | None:

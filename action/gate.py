@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -59,14 +60,13 @@ class Step:
         return self.list_affected() if self.inputs.mode == "affected" else self.gate()
 
     def noworse(self, *arguments: str, capture: bool = False) -> tuple[int, str]:
-        measures = any(map(self.inputs.values_in_args, ("--measure", "--retry", "--settle")))
         verb = arguments[0]
-        runs_nothing = verb in ("record", "affected", "history") or (
-            verb == "check" and not measures
-        )
+        measures = any(re.match("--(measure|retry|settle)(=|$)", each) for each in arguments)
+        runs_nothing = verb in ("check", "record", "affected", "history") and not measures
+        fetched = {"NOWORSE_FETCHED": "1"} if self.inputs.measure and measures else {}
         done = subprocess.run(
             [os.environ["NOWORSE_BINARY"], *arguments],
-            env=self.checkout.environment(with_token=runs_nothing),
+            env={**self.checkout.environment(with_token=runs_nothing), **fetched},
             stdout=subprocess.PIPE if capture else None,
             text=True,
             check=False,
@@ -173,12 +173,29 @@ class Step:
         flags = [*self.project_flags(), *self.flags_in_args(*READING_FLAGS)]
         if self.inputs.values_in_args("--assume-fresh"):
             flags.append("--assume-fresh")
+        # The commands run without the token, and the push needs it.
+        if self.inputs.measure and self.noworse("record", "--measure", *flags)[0] != 0:
+            self.noworse("record", "--push", *flags)
+            return COULD_NOT_JUDGE
         return self.noworse("record", "--push", *flags)[0]
+
+    def fetch_for_check(self, flags: list[str]) -> None:
+        """A plain `check` runs nothing, so it may have the token. It fetches what it needs."""
+        flags = [*flags, *self.flags_in_args("--source", "--base", "--trust")]
+        subprocess.run(
+            [os.environ["NOWORSE_BINARY"], "check", *flags],
+            env=self.checkout.environment(with_token=True),
+            capture_output=True,
+            check=False,
+        )
 
     def gate(self) -> int:
         flags = [*self.project_flags(), *self.trust_flags(), *self.label_flags()]
-        status, report = self.judge(self.inputs.mode, *flags)
         stores = self.inputs.mode == "check"
+        if stores and self.inputs.measure:
+            self.fetch_for_check(flags)
+            flags.append("--measure")
+        status, report = self.judge(self.inputs.mode, *flags)
         if self.is_recorded_push:
             if stores and self.record() != 0:
                 annotate("error", "Not all of this commit was recorded; the log says why.")

@@ -44,6 +44,7 @@ def read_input(name: str, *choices: str) -> str:
 class Inputs:
     config: str
     mode: str
+    measure: bool
     testbed: str
     fail_on_push: bool
     record_branches: list[str]
@@ -65,6 +66,7 @@ class Inputs:
         return Inputs(
             config=read_input("config") or "noworse.yaml",
             mode=read_input("mode", "check", "run", "report", "affected", "history"),
+            measure=read_input("measure", "true", "false") == "true",
             testbed=read_input("testbed"),
             fail_on_push=read_input("on-push", "report", "check") == "check",
             record_branches=read_input("record-branches").replace(",", " ").split(),

@@ -6,4 +6,5 @@ rules:
     metric: [text, data, bss, .rodata, .data.rel.ro, vmsize]
     exclude: '[*Others]' # What bloaty left over, which is other rows each time.
     max_regression: [2%, 1KiB]
+    floor_at_most: 100%
     optional: true # Each tool measures only some of these; one must be there.

@@ -22,14 +22,19 @@ noworse_stage(weakening COLD USES noworse_judge_check noworse_project)
 noworse_stage(update COLD USES noworse_judge_check noworse_project noworse_sources)
 noworse_stage(gate COLD USES noworse_judge_explain noworse_sources noworse_weakening)
 noworse_stage(experiment COLD USES noworse_gate)
-noworse_stage(init COLD USES noworse_git noworse_harness noworse_readers)
+noworse_stage(init COLD USES noworse_sources)
 noworse_stage(render USES noworse_model noworse_io dep::utf8proc)
 noworse_stage(commands COLD USES noworse_experiment noworse_history noworse_init
                                  noworse_render noworse_update)
 noworse_stage(cli COLD USES noworse_commands)
 
-set_source_files_properties(base/version.cc PROPERTIES
-                            COMPILE_DEFINITIONS NOWORSE_VERSION="${PROJECT_VERSION}")
+# The release workflow sets the variable, since only it creates the tag.
+set(ref main)
+if(DEFINED ENV{NOWORSE_IS_RELEASE})
+  set(ref v${PROJECT_VERSION_MAJOR})
+endif()
+set_property(SOURCE base/version.cc PROPERTY
+             COMPILE_DEFINITIONS NOWORSE_VERSION="${PROJECT_VERSION}" NOWORSE_REF="${ref}")
 
 file(GLOB packs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.yaml)
 noworse_embed(noworse_config EmbeddedPacks ${packs})
@@ -37,6 +42,8 @@ file(GLOB formats CONFIGURE_DEPENDS readers/json/formats/*.yaml)
 noworse_embed(noworse_readers EmbeddedFormats ${formats})
 file(GLOB helpers CONFIGURE_DEPENDS harness/helpers/*.py harness/helpers/*.mjs)
 noworse_embed(noworse_harness EmbeddedHelpers ${helpers})
+file(GLOB recipes CONFIGURE_DEPENDS init/recipes/*.yaml)
+noworse_embed(noworse_init EmbeddedRecipes ${recipes})
 noworse_preload(clock)
 noworse_preload(ledger)
 noworse_embed(noworse_instrument EmbeddedPreloads $<TARGET_FILE:preload_clock>

@@ -26,6 +26,8 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(cat VERSION)"
       - run: scripts/install-deps
       - run: scripts/package dist
+        env:
+          NOWORSE_IS_RELEASE: 1
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}

@@ -8,11 +8,14 @@
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "config/load.h"
+#include "git/git.h"
 #include "git/surroundings.h"
 #include "init/duplicates.h"
 #include "init/extend.h"
 #include "init/naming.h"
+#include "init/recipes.h"
 #include "init/starter_files.h"
+#include "init/workflow.h"
 #include "io/files.h"
 
 namespace noworse {
@@ -22,6 +25,7 @@ struct InitOptions {
   std::string config{kDefaultRulesFile};
   bool github = false;
   bool add = false;
+  bool recipes = false;
   int jobs = 1;
 };
 
@@ -29,6 +33,12 @@ struct InitOptions {
 bool IsTaken(const std::string& path) {
   std::error_code error;
   return std::filesystem::exists(std::filesystem::symlink_status(path, error));
+}
+
+// A folder such as ci/ holds the rules file, but not the project.
+RecipePlan RecipesFor(const std::string& rules_folder) {
+  RecipePlan plan = PlanRecipes(rules_folder, rules_folder);
+  return plan.sources.empty() && !rules_folder.empty() ? PlanRecipes("", rules_folder) : plan;
 }
 
 absl::Status WriteWorkflow(const std::string& config_path, const Console& console) {
@@ -39,8 +49,10 @@ absl::Status WriteWorkflow(const std::string& config_path, const Console& consol
     console.Say(Cat("Kept ", path, ", which exists."));
     return absl::OkStatus();
   }
-  RETURN_IF_ERROR(WriteFileAtomically(path, WorkflowFor(config, root)));
-  console.Say(Cat("Wrote ", path, "; add the steps that write the measurements."));
+  RETURN_IF_ERROR(
+      WriteFileAtomically(path, WorkflowFor(config, RecipesFor(config.folder).sources, root)));
+  const bool is_whole = std::ranges::all_of(config.sources, &Source::HasCommand);
+  console.Say(Cat("Wrote ", path, is_whole ? "." : "; add the steps that write the measurements."));
   return absl::OkStatus();
 }
 
@@ -62,37 +74,70 @@ void SayWhatWasLeftOut(const Survey& survey, const Console& console) {
                   shown.size() < survey.tables.size() ? ", …" : ""));
 }
 
-absl::Status ExplainNothingFound(const Survey& survey, const Console& console) {
+void SayWhatElse(const RecipePlan& plan, const Console& console) {
+  if (!plan.suggestions.empty())
+    console.Say("These could be gated too, by `noworse init --add --recipes`:");
+  for (const auto& [title, takes, command] : plan.suggestions) {
+    console.Say(Cat("  ", title, ", given ", takes));
+    console.Say(Cat("    ", command));
+  }
+}
+
+absl::Status ExplainNothingFound(const Survey& survey, const RecipePlan& plan,
+                                 const Console& console) {
   console.Say(survey.languages.empty()
                   ? "A command such as this one writes a file to gate:"
                   : Cat("For ", Join(survey.languages, ", "), ", these write files to gate:"));
   for (const std::string_view command : SuggestCommands(survey.languages)) {
     console.Say(Cat("  ", command));
   }
+  SayWhatElse(plan, console);
   return Error("found no measurements, so nothing was written; make some, and run init again");
 }
 
 void PrefixPaths(const std::string& prefix, std::vector<PlannedSource>& sources) {
   for (PlannedSource& source : sources) {
-    for (std::string& file : source.files) file = JoinPath(prefix, file);
+    for (std::string& file : source.files)
+      file = file.starts_with('!') ? Cat("!", JoinPath(prefix, file.substr(1)))
+                                   : JoinPath(prefix, file);
     if (!source.service.empty()) source.service = JoinPath(prefix, source.service);
     for (PlannedGroup& group : source.groups) group.path = JoinPath(prefix, group.path);
   }
 }
 
-absl::Status MarkGenerated(const std::string& config_path, std::span<const PlannedSource> sources,
-                           const Console& console) {
-  ASSIGN_OR_RETURN(const Config config, LoadConfig(config_path, ReadFile));
-  const std::string lines = AttributesFor(sources, config);
-  if (lines.empty()) return absl::OkStatus();
-  const std::string path = JoinPath(config.folder, ".gitattributes");
+// Returns whether the file lacked them.
+absl::StatusOr<bool> AddLines(const std::string& path, const std::string& lines) {
   ASSIGN_OR_RETURN(const std::string old, PathExists(path) ? ReadFile(path) : std::string());
-  if (Contains(old, lines)) return absl::OkStatus();
-  console.Say(Cat("Told git how to show and merge the baselines, in ", path, "."));
-  return WriteFileAtomically(path, Cat(old, old.empty() || old.ends_with('\n') ? "" : "\n", lines));
+  if (Contains(old, lines)) return false;
+  RETURN_IF_ERROR(
+      WriteFileAtomically(path, Cat(old, old.empty() || old.ends_with('\n') ? "" : "\n", lines)));
+  return true;
+}
+
+// The .noworse/ beside the rules file ignores itself, but a recipe may write to others.
+absl::Status TellGit(const std::string& config_path, std::span<const PlannedSource> sources,
+                     const Console& console) {
+  ASSIGN_OR_RETURN(const Config config, LoadConfig(config_path, ReadFile));
+  const std::string attributes = JoinPath(config.folder, ".gitattributes");
+  ASSIGN_OR_RETURN(const bool is_marked, AddLines(attributes, AttributesFor(sources, config)));
+  if (is_marked)
+    console.Say(Cat("Told git how to show and merge the baselines, in ", attributes, "."));
+  const auto writes_elsewhere = [](const PlannedSource& source) {
+    return source.recipe && source.recipe->writes_elsewhere;
+  };
+  if (std::ranges::none_of(sources, writes_elsewhere)) return absl::OkStatus();
+  const std::string ignore =
+      JoinPath(FindRepositoryRoot(config.folder).value_or(config.folder), ".gitignore");
+  ASSIGN_OR_RETURN(const bool is_ignored, AddLines(ignore, Cat(kMeasuredFolder, "/\n")));
+  if (is_ignored) console.Say(Cat("Told git to ignore the reports, in ", ignore, "."));
+  return absl::OkStatus();
 }
 
 void SayWhatItIs(const PlannedSource& source, const Console& console) {
+  if (source.recipe) {
+    console.Say(Cat("  ", source.name, ": ", source.summary));
+    return console.Say(Cat("    ", source.recipe->run, source.recipe->measure));
+  }
   console.Say(Cat("  ", source.name, ": ", source.files.front(),
                   source.files.size() > 1 ? ", …" : "", " (", source.summary, ")"));
   if (source.is_harness_profile)
@@ -104,27 +149,86 @@ void SayWhatItIs(const PlannedSource& source, const Console& console) {
                    " with no measurement, such as ", Quoted(*source.excluded.begin())));
 }
 
-// `existing` has no sources if there is no rules file yet.
-absl::Status WriteRulesFile(const std::string& path, const Config& existing,
-                            const Console& console) {
-  constexpr size_t kMostSources = 100;
-  const std::string folder = FolderOf(path);
-  Survey survey = SurveyProject(folder);
+// The sources for the files that are there.
+struct FoundFiles {
+  Survey survey;
+  std::vector<Duplicate> duplicates;
+  std::vector<PlannedSource> sources;
+  bool has_untracked = false;  // So someone has just run a tool, to have its file gated.
+};
+
+FoundFiles FindFilesToGate(const std::string& folder, const Config& existing) {
+  FoundFiles found = {SurveyProject(folder)};
   std::string root = folder;
-  // A folder such as ci/ holds the rules file, but not the project.
-  if (PlanSources(folder, survey).empty() && !folder.empty()) survey = SurveyProject(root = "");
-  const std::vector<Duplicate> duplicates = RemoveDuplicates(survey.files);
-  RemoveKnown(existing, root, survey);
-  std::vector<PlannedSource> sources = PlanSources(root, survey);
-  NameSources(sources, existing.sources);
-  if (root != folder) PrefixPaths(RelativePath(".", folder), sources);
-  SayWhatWasLeftOut(survey, console);
-  for (const Duplicate& duplicate : duplicates) {
+  if (PlanSources(folder, found.survey).empty() && !folder.empty())
+    found.survey = SurveyProject(root = "");
+  found.duplicates = RemoveDuplicates(found.survey.files);
+  RemoveKnown(existing, root, found.survey);
+  found.sources = PlanSources(root, found.survey);
+  NameSources(found.sources, existing.sources);
+  if (root != folder) PrefixPaths(RelativePath(".", folder), found.sources);
+  const absl::StatusOr<Git> git = Git::Open(root);
+  found.has_untracked = std::ranges::any_of(found.survey.files, [&](const SurveyedFile& file) {
+    const std::string path = JoinPath(root, file.path);
+    return !git.ok() || !git->Run({"ls-files", "--error-unmatch", "--",
+                                   git->PathInRepository(path).value_or(path)})
+                             .ok();
+  });
+  return found;
+}
+
+void SayWhatIsNext(const InitOptions& options, std::span<const PlannedSource> sources, bool adds,
+                   const Console& console) {
+  std::string flags = options.config == kDefaultRulesFile ? "" : Cat(" --config ", options.config);
+  if (std::ranges::any_of(sources, [](const auto& each) { return each.recipe || each.is_program; }))
+    flags += " --measure";
+  std::string only;
+  for (const PlannedSource& source : adds ? sources : sources.first(0))
+    only += Cat(" --source ", source.name);
+  console.Say("");
+  console.Say("Next:");
+  console.Say(Cat("  noworse accept", flags, only, "  # make today's values the baseline",
+                  options.github && sources[0].recipe && !adds ? "" : ", and commit it"));
+  console.Say(Cat("  noworse check", flags, "   # fails when something has got worse"));
+}
+
+// Recipes keep their files fresh, so they come before files that were committed or built.
+std::vector<PlannedSource> ChooseSources(const InitOptions& options, const Config& existing,
+                                         FoundFiles& found, RecipePlan& plan,
+                                         const Console& console) {
+  std::erase_if(plan.sources, [&](const PlannedSource& source) {
+    return existing.FindSource(source.name) != nullptr;
+  });
+  const bool wants_files = !found.sources.empty() && found.has_untracked;
+  if (options.recipes || (!plan.sources.empty() && !wants_files && existing.sources.empty())) {
+    for (const PlannedSource& source : found.sources)
+      console.Say(Cat("Left out ", source.files.front(), "; `noworse init --add` would add it."));
+    return std::move(plan.sources);
+  }
+  SayWhatWasLeftOut(found.survey, console);
+  for (const Duplicate& duplicate : found.duplicates) {
     console.Say(Cat("Left out ", duplicate.path, ", which holds the same measurement as ",
                     duplicate.original));
   }
+  if (!plan.sources.empty()) {
+    std::vector<std::string> titles;
+    for (const PlannedSource& source : plan.sources) AddOnce(titles, source.summary);
+    console.Say(
+        Cat("`noworse init --add --recipes` would add the commands for ", Join(titles, ", "), "."));
+  }
+  return std::move(found.sources);
+}
+
+// `existing` has no sources if there is no rules file yet.
+absl::Status WriteRulesFile(const InitOptions& options, const Config& existing,
+                            const Console& console) {
+  constexpr size_t kMostSources = 100;
+  const std::string& path = options.config;
+  FoundFiles found = FindFilesToGate(FolderOf(path), existing);
+  RecipePlan plan = RecipesFor(FolderOf(path));
+  std::vector<PlannedSource> sources = ChooseSources(options, existing, found, plan, console);
   const bool adds = !existing.sources.empty();
-  if (sources.empty() && !adds) return ExplainNothingFound(survey, console);
+  if (sources.empty() && !adds) return ExplainNothingFound(found.survey, plan, console);
   if (sources.empty()) {
     console.Say(Cat("Found nothing that ", path, " lacks."));
     return absl::OkStatus();
@@ -133,27 +237,19 @@ absl::Status WriteRulesFile(const std::string& path, const Config& existing,
     console.Warn(Cat("left out ", Counted(sources.size() - kMostSources, "further source")));
     sources.resize(kMostSources);
   }
+  for (PlannedSource& source : sources) source.lacks_git = !found.survey.in_git;
+  const bool has_recipes = sources[0].recipe.has_value();
   const RulesText added = RulesTextFor(sources, existing);
-  ASSIGN_OR_RETURN(const std::string text,
-                   adds ? ExtendRulesFile(existing, added) : RulesFileFor(added));
+  ASSIGN_OR_RETURN(
+      const std::string text,
+      adds ? ExtendRulesFile(existing, added) : RulesFileFor(added, options.github && has_recipes));
   RETURN_IF_ERROR(WriteFileAtomically(path, text));
   console.Say(
       Cat(adds ? "Extended " : "Wrote ", path, " with ", Counted(sources.size(), "source"), ":"));
-  const std::string flags = path == kDefaultRulesFile ? "" : Cat(" --config ", path);
-  std::string only;
-  for (const PlannedSource& source : sources) {
-    SayWhatItIs(source, console);
-    if (adds) only += Cat(" --source ", source.name);
-  }
-  RETURN_IF_ERROR(MarkGenerated(path, sources, console));
-  console.Say("");
-  console.Say("Next:");
-  if (std::ranges::any_of(sources, &PlannedSource::is_program))
-    console.Say(
-        Cat("  noworse measure", flags, " # runs the benchmarks; do so before each of these"));
-  console.Say(
-      Cat("  noworse accept", flags, only, "  # make today's values the baseline, and commit it"));
-  console.Say(Cat("  noworse check", flags, "   # fails when something has got worse"));
+  for (const PlannedSource& source : sources) SayWhatItIs(source, console);
+  if (has_recipes) SayWhatElse(plan, console);
+  RETURN_IF_ERROR(TellGit(path, sources, console));
+  SayWhatIsNext(options, sources, adds, console);
   return absl::OkStatus();
 }
 
@@ -168,7 +264,7 @@ absl::StatusOr<int> Init(const InitOptions& options, const Console& console) {
   if (!has_rules || options.add) {
     ASSIGN_OR_RETURN(const Config existing,
                      has_rules ? LoadConfig(options.config, ReadFile) : Config());
-    RETURN_IF_ERROR(WriteRulesFile(options.config, existing, console));
+    RETURN_IF_ERROR(WriteRulesFile(options, existing, console));
   }
   if (options.github) RETURN_IF_ERROR(WriteWorkflow(options.config, console));
   return 0;
@@ -179,14 +275,17 @@ absl::StatusOr<int> Init(const InitOptions& options, const Console& console) {
 CommandSpec InitCommand() {
   const auto options = std::make_shared<InitOptions>();
   return {.name = "init",
-          .summary = "Find the project's metric files and write a noworse.yaml",
+          .summary = "Write a noworse.yaml for the project's tools or metric files",
           .description =
-              "Looks through the repository, build folders included, for files that "
-              "noworse can read, and writes a rules file with a source and fitting packs "
-              "for each. It overwrites nothing.",
+              "Reads the project's manifests, and writes a rules file with the commands that "
+              "measure it. If you have just written files that noworse can read, it gates those "
+              "instead. It runs nothing, and overwrites nothing.",
           .flags = {{"--github", "", "Also write a GitHub Actions workflow", &options->github},
                     {"--add", "", "Add to an existing rules file the sources that it lacks",
                      &options->add},
+                    {"--recipes", "",
+                     "Write the commands of the project's tools, whatever files there are",
+                     &options->recipes},
                     ConfigFlag(options->config),
                     JobsFlag(options->jobs)},
           .examples = {{"noworse init", "Write noworse.yaml"},

@@ -27,10 +27,14 @@ bool IsUnchangedSince(const Gate& gate, const Workspace& base) {
 
 absl::StatusOr<Report> RunProject(const RunOptions& options, const MeasureOptions& measuring,
                                   const ExplainOptions& explaining, Progress& progress) {
-  if (!options.max_regression.empty() || !options.metrics.empty())
-    return Error(
-        "--max-regression and --metric are for two programs; with --base, the rules file gates");
-  ASSIGN_OR_RETURN(const Gate gate, Gate::Open(options.gate));
+  GateOptions gating = options.gate;
+  if (!options.max_regression.empty()) {
+    ASSIGN_OR_RETURN(gating.project.only_rule,
+                     RuleOfFlags(options.max_regression, options.metrics, {}));
+  } else if (!options.metrics.empty()) {
+    return Error("with --base, --metric only says what --max-regression gates");
+  }
+  ASSIGN_OR_RETURN(const Gate gate, Gate::Open(gating));
   if (!gate.sources().empty() && std::ranges::none_of(gate.sources(), &Source::HasCommand) &&
       std::ranges::none_of(gate.skipped(), &Source::HasCommand)) {
     return Error(
@@ -48,6 +52,9 @@ absl::StatusOr<Report> RunProject(const RunOptions& options, const MeasureOption
       input.remarks.notes.emplace_back(
           "the base is HEAD and no tracked file is edited, so both sides are the same code");
   }
+  if (gating.project.only_rule)
+    input.remarks.notes.emplace_back(
+        "--max-regression: only the benchmarks were judged, and not by the rules file's rules");
   ASSIGN_OR_RETURN(Ruling ruling, gate.RuleOn(input, explaining));
   return std::move(ruling.report);
 }
@@ -112,7 +119,8 @@ CommandSpec RunPairsCommand() {
           .description =
               "Given two commands, it compares them, and gates with --max-regression. With --base, "
               "it checks the merge base out, runs each source's setup on both sides, and gates by "
-              "the rules file. It measures until every gated series is settled or the budget is "
+              "the rules file, or the benchmarks alone by --max-regression. It measures until "
+              "every gated series is settled or the budget is "
               "spent, and needs no stored baseline.",
           .flags = AllOf({own, options->measuring.PairFlags(), options->measuring.WhatFlags(),
                           GateFlags(options->gate), VerdictFlags(options->output)}),

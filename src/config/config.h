@@ -55,6 +55,8 @@ struct Limits {
   std::vector<Amount> max_regression;  // All must be exceeded.
   std::optional<Amount> ignore_below;
   std::optional<Amount> slack;  // Under a ratchet.
+  // The absolute amount of `max_regression` shrinks to this share of a small baseline.
+  std::optional<Amount> floor_at_most;
 };
 
 enum class Severity : uint8_t { kIgnore, kWarn, kFail };

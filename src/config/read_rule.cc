@@ -145,6 +145,11 @@ Rule ReadRule(Mapping& fields, std::span<const std::string_view> source_names) {
   if (rule.spare_untested && !rule.changed)
     fields.Fail("spare_untested", "spare_untested: it goes with `changed: true`");
   rule.limits = ReadLimits(fields);
+  for (const Amount& share : fields.Parsed<Amount>("floor_at_most", ParseRegressionLimit)) {
+    if (share.form != Amount::Form::kRelative || rule.limits.floor_at_most)
+      fields.Fail("floor_at_most", "floor_at_most: expected one percentage, such as 10%");
+    rule.limits.floor_at_most = share;
+  }
   rule.overrides = ReadOwnOverrides(fields, rule.limits);
   rule.ratchet = fields.Choice("ratchet", vocabulary::kRatchets).value_or(rule.ratchet);
   rule.against = ReadAgainst(fields);

@@ -24,11 +24,13 @@ inline constexpr std::string_view kMeasureKeys[] = {"command", "harness", "instr
 inline constexpr std::string_view kIncludeKeys[] = {"pack",    "file",     "source",   "match",
                                                     "exclude", "severity", "overrides"};
 inline constexpr std::string_view kRuleKeys[] = {
-    "id",      "source",      "metric",        "match",     "exclude",        "group",
-    "under",   "where",       "max",           "min",       "max_regression", "ignore_below",
-    "ratchet", "against",     "overrides",     "aggregate", "on_added",       "on_removed",
-    "better",  "noise",       "severity",      "message",   "optional",       "slack",
-    "changed", "was_covered", "spare_untested"};
+    "id",       "source",      "metric",         "match",
+    "exclude",  "group",       "under",          "where",
+    "max",      "min",         "max_regression", "ignore_below",
+    "ratchet",  "against",     "overrides",      "aggregate",
+    "on_added", "on_removed",  "better",         "noise",
+    "severity", "message",     "optional",       "slack",
+    "changed",  "was_covered", "spare_untested", "floor_at_most"};
 inline constexpr std::string_view kOverrideKeys[] = {
     "match", "group", "max", "min", "max_regression", "ignore_below", "slack", "severity"};
 inline constexpr std::string_view kIncludeOverrideKeys[] = {

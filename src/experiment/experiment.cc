@@ -29,7 +29,7 @@ std::map<std::string, Agenda> AgendasOf(const Judgement& judgement) {
       agenda.unsettled[name].metrics.insert(outcome.check->table->metric().name);
       agenda.unsettled[name].is_suspect |= violation.limit->IsCrossed(violation.evidence);
     }
-    if (outcome.found <= Status::kWarn && outcome.check->table->metric().unit == kNanoseconds)
+    if (outcome.found <= Status::kWarn && IsOfSpeed(outcome.check->table->metric().unit))
       agenda.slower.insert(name);
   }
   return all;

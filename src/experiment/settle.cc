@@ -1,13 +1,14 @@
 #include "experiment/settle.h"
 
+#include <algorithm>
+#include <optional>
+
 #include "base/text.h"
 #include "experiment/experiment.h"
 #include "experiment/workspaces.h"
+#include "model/units.h"
 #include "sources/described.h"
 #include "sources/working_tree.h"
-
-#include <algorithm>
-#include <optional>
 
 namespace noworse {
 namespace {
@@ -28,12 +29,26 @@ std::map<std::string, Names> TimingsInDoubt(const Judgement& judgement) {
   return names;
 }
 
-// A baseline from a slower CPU would hide a regression, so none of its timings counts as passed.
-void AddTimingsOfOtherCpus(const Judgement& judgement, std::map<std::string, Names>& names) {
+// A stored timing differs from today's by about 10% for no reason, and by more on another CPU.
+// Where that could hide a regression, no timing counts as passed.
+bool CouldHideRegression(const Gate& gate, Settling settling, const Check& check) {
+  constexpr double kLeastPercent = 10;
+  const auto is_tight = [](const Amount& limit) {
+    return limit.form == Amount::Form::kRelative && limit.value < kLeastPercent;
+  };
+  const Source& source = *gate.config().FindSource(check.comparison->sides().source);
+  return check.comparison->is_from_other_cpu() ||
+         (settling == Settling::kWherePossible && !source.measure.command.empty() &&
+          check.comparison->has_baseline() && IsOfSpeed(check.table->metric().unit) &&
+          std::ranges::any_of(check.rule->limits.max_regression, is_tight));
+}
+
+void AddUnprovenTimings(const Gate& gate, Settling settling, const Judgement& judgement,
+                        std::map<std::string, Names>& names) {
   for (const Check& check : judgement.resolution.checks) {
     const Comparison& comparison = *check.comparison;
-    if (!comparison.is_from_other_cpu() || check.table->is_profile() || check.rule->against ||
-        check.parts || !check.rule->NeedsBaseline())
+    if (!CouldHideRegression(gate, settling, check) || check.table->is_profile() ||
+        check.rule->against || check.parts || !check.rule->NeedsBaseline())
       continue;
     check.items.ForEach([&](Item item) {
       if (check.table->IsNoisy(item) && check.table->InCurrent(item))
@@ -103,7 +118,7 @@ absl::Status Settle(const Gate& gate, Settling settling, Workspace& current, Mea
   ASSIGN_OR_RETURN(const Judgement stored, gate.Judge(input));
   if (stored.has_errors()) return absl::OkStatus();
   options.only = TimingsInDoubt(stored);
-  AddTimingsOfOtherCpus(stored, options.only);
+  AddUnprovenTimings(gate, settling, stored, options.only);
   std::vector<GatedSource*> doubted;
   for (GatedSource& gated : input.sources) {
     if (!options.only.contains(gated.source->name)) continue;

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "git/surroundings.h"
+#include "io/shell.h"
 
 namespace noworse {
 namespace {
@@ -56,6 +57,8 @@ absl::Status Clone::Fetch(std::vector<std::string> what, std::string_view blobs)
 
 absl::StatusOr<std::string> Clone::FetchBranch(const std::string& branch,
                                                const Git::Lock& /*held*/) const {
+  // A job may fetch with its credentials first, and then run the sources' commands without them.
+  if (!GetEnvironment("NOWORSE_FETCHED").empty()) return git_.FindCommit(TrackingRef(branch));
   const std::string tracking = TrackingRef(branch);
   std::vector<std::string> what = {Cat("+refs/heads/", branch, ":", tracking)};
   // Later fetches join up with the first, so that merge bases on the branch can be found.

@@ -10,6 +10,7 @@
 #include "config/load.h"
 #include "config/yaml.h"
 #include "io/files.h"
+#include "sources/sources.h"
 
 namespace noworse {
 namespace {
@@ -87,10 +88,7 @@ absl::StatusOr<std::string> Extended(const Config& config, const RulesText& adde
 void RemoveKnown(const Config& config, const std::string& root, Survey& survey) {
   std::set<std::string> known;
   for (const Source& source : config.sources) {
-    for (const std::string& glob : source.files) {
-      for (const std::string& file : FindFiles(config.folder, glob))
-        known.insert(AbsolutePath(file));
-    }
+    for (const std::string& file : FilesOf(source, config.folder)) known.insert(AbsolutePath(file));
     for (const std::string_view word : Words(source.measure.command))
       known.insert(AbsolutePath(JoinPath(config.folder, word)));
   }

@@ -1,5 +1,7 @@
 #include "init/plan.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -110,23 +112,28 @@ std::string GlobFor(const std::vector<std::string>& paths) {
   const bool has_word = std::ranges::any_of(Cat(start, end.substr(0, end.rfind('.'))), IsLetter);
   const bool has_own_extension =
       end.ends_with(".folded") || end.ends_with("prof") || end.ends_with(".cpuprofile");
-  if (!has_word && !has_own_extension && !IsFolderOfResults(folder)) return "";
+  const bool takes_any_output =
+      folder.empty() || RE2::PartialMatch(FileNameOf(folder), "(?i)build|^(out|target|tmp)");
+  if (!has_word && !has_own_extension && takes_any_output) return "";
   return JoinPath(folder, Cat(start, "*", end));
 }
 
-// A glob takes in the files to come, but only if it takes in nothing else today.
+// A glob takes in the files to come. It leaves out the others that it takes in today, if they are
+// the fewer.
 std::vector<std::string> FilesOrGlob(const std::string& root, const FileGroup& group) {
   std::vector<std::string> paths;
   for (const SurveyedFile* file : group) paths.push_back(file->path);
   const std::string glob = paths.size() > 1 ? GlobFor(paths) : "";
   if (glob.empty()) return paths;
-  std::vector<std::string> found = FindFiles(root, glob);
-  std::ranges::sort(found);
-  const auto is_same = [&](const std::string& a, const std::string& b) {
-    return a == JoinPath(root, b);
-  };
-  return Printable(glob) == glob && std::ranges::equal(found, paths, is_same) ? std::vector{glob}
-                                                                              : paths;
+  std::vector<std::string> globs = {glob};
+  const std::vector<std::string> found = FindFiles(root, glob);
+  for (const std::string& each : found) {
+    const std::string path = RelativePath(each, root);
+    if (!std::ranges::binary_search(paths, path)) globs.push_back(Cat("!", path));
+  }
+  const std::string all = Join(globs, "");
+  const bool takes_all = found.size() + 1 == paths.size() + globs.size();
+  return takes_all && globs.size() <= paths.size() && Printable(all) == all ? globs : paths;
 }
 
 std::string SummaryOf(const FileGroup& group) {
@@ -254,7 +261,6 @@ std::vector<PlannedSource> PlanSources(const std::string& root, const Survey& su
   std::vector<PlannedSource> sources;
   sources.reserve(groups.size());
   for (const auto& [place, group] : groups) sources.push_back(PlanOneSource(root, group));
-  for (PlannedSource& source : sources) source.lacks_git = !survey.in_git;
   AddBundles(survey, sources);
   for (const SurveyedProgram& program : survey.programs) {
     const auto is_of_harness = [&](const SurveyedFile& file) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -15,6 +16,20 @@ namespace noworse {
 struct PlannedGroup {
   std::string path;
   bool has_inner_groups = false;  // Its rows name their own source files.
+};
+
+// How noworse makes a source's files.
+struct PlannedRecipe {
+  std::string setup;
+  std::string run;
+  std::string measure;
+  std::vector<std::string> exit_codes;
+  std::vector<std::string> paths;
+  bool writes_elsewhere = false;  // To a .noworse/ that is not the rules file's.
+  // What a workflow needs first: a step in YAML, Debian's packages, and commands.
+  std::string step;
+  std::vector<std::string> apt;
+  std::vector<std::string> installs;
 };
 
 // A source to write into the rules file, with what gates it.
@@ -38,6 +53,9 @@ struct PlannedSource {
   std::map<std::string, Better> assumed;
   std::vector<std::string_view> packs;  // With none, it gets a rule over all its metrics.
   std::set<std::string> excluded;       // Names that have no measurement today.
+  std::optional<PlannedRecipe> recipe;
+
+  bool is_measured() const { return is_program || (recipe && !recipe->measure.empty()); }
 };
 
 // One source for each format in each folder, with the profiles of benchmark harnesses apart. Files

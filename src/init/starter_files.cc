@@ -1,10 +1,13 @@
 #include "init/starter_files.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <filesystem>
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "base/version.h"
 #include "io/files.h"
 #include "io/shell.h"
 
@@ -12,14 +15,25 @@ namespace noworse {
 namespace {
 
 constexpr std::string_view kRulesHeading =
-    R"(# yaml-language-server: $schema=https://raw.githubusercontent.com/noworse/noworse/v0/schema/noworse.schema.json
-# What must not get worse. Reference: https://github.com/noworse/noworse/blob/v0/docs/rules.md
+    R"(# yaml-language-server: $schema=https://raw.githubusercontent.com/noworse/noworse/REF/schema/noworse.schema.json
+# What must not get worse. Reference: https://github.com/noworse/noworse/blob/REF/docs/rules.md
 version: 1
 
-# `noworse accept` writes the baselines here. Commit them.
-baselines: {dir: baselines}
+)";
 
-sources: # Paths are relative to this file.
+constexpr std::string_view kFolderStore =
+    R"(# `noworse accept` writes the baselines here. Commit them.
+baselines: {dir: baselines}
+)";
+
+constexpr std::string_view kBranchStore =
+    R"(# The workflow records each commit of the default branch here.
+baselines: {branch: noworse-baselines}
+)";
+
+constexpr std::string_view kLimitOfPairs =
+    R"(    # `check --measure` times the base beside the change, which can hold a tight limit.
+    overrides: [{rule: benchmark-time, max_regression: [3%, 1ns]}]
 )";
 
 constexpr std::string_view kTimingAdvice =
@@ -29,7 +43,8 @@ constexpr std::string_view kTimingAdvice =
 )";
 
 constexpr std::string_view kSetupAdvice =
-    R"(    # Give the command that builds it, and `noworse run --base main` sees 2% and names the line:
+    R"(    # Stored timings can hold a limit of 10%. With the command that builds it, they are taken in
+    # pairs, which can hold 3% and name the line:
     # setup: COMMAND
 )";
 
@@ -49,32 +64,23 @@ constexpr std::string_view kHarnessSeverity =
 // With more files than this, a rule for each would bury the rest.
 constexpr size_t kMostRulesByFile = 50;
 
-constexpr std::string_view kWorkflowHeading = R"(name: noworse
+// A long command gets a line for each of its parts.
+std::string CommandAsYaml(std::string_view key, const std::string& command) {
+  constexpr size_t kLongestLine = 80;
+  if (command.empty()) return "";
+  if (command.size() <= kLongestLine && !Contains(command, "'"))
+    return Cat("    ", key, ": ", AsYamlText(command), "\n");
+  return Cat("    ", key, ": >-\n      ", ReplaceAll(command, " && ", " &&\n      "), "\n");
+}
 
-on:
-  pull_request:
-  merge_group:
-
-permissions: {}
-
-jobs:
-  noworse:
-    runs-on: ubuntu-24.04
-    permissions:
-      contents: read
-      pull-requests: write # For the comment only; the verdict needs no token.
-    steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
-)";
-
-std::string AsYamlText(std::string_view text) {
-  const bool is_plain =
-      IsLetter(text.front()) && text.find_first_of("./-") != std::string_view::npos &&
-      std::ranges::all_of(
-          text, [](char c) { return IsLetter(c) || IsDigit(c) || Contains("_./-", {&c, 1}); });
-  return is_plain ? std::string(text) : Cat("'", ReplaceAll(text, "'", "''"), "'");
+std::string RecipeAsYaml(const PlannedRecipe& recipe) {
+  std::string yaml = Cat(CommandAsYaml("setup", recipe.setup), CommandAsYaml("run", recipe.run),
+                         CommandAsYaml("measure", recipe.measure));
+  if (!recipe.exit_codes.empty())
+    yaml += Cat("    exit_codes: [", Join(recipe.exit_codes, ", "), "]\n");
+  std::vector<std::string> paths;
+  std::ranges::transform(recipe.paths, std::back_inserter(paths), AsYamlText);
+  return Cat(yaml, "    paths: [", Join(paths, ", "), "]\n");
 }
 
 std::string SourceAsYaml(const PlannedSource& source) {
@@ -84,7 +90,10 @@ std::string SourceAsYaml(const PlannedSource& source) {
     return Cat("  ", source.name, ": # ", source.summary, "\n    measure: ", AsYamlText(command),
                "\n", kSetupAdvice);
   }
-  std::string yaml = Cat("  ", source.name, ": # ", source.summary, "\n    files:");
+  std::string yaml = Cat("  ", source.name, ": # ", source.summary, "\n",
+                         source.recipe ? RecipeAsYaml(*source.recipe) : "");
+  if (source.files.empty()) return yaml;
+  yaml += "    files:";
   for (const std::string& file : source.files) {
     yaml += Cat(source.files.size() == 1 ? " " : "\n      - ", AsYamlText(file));
   }
@@ -108,6 +117,7 @@ std::string IncludeAsYaml(const PlannedSource& source, std::string_view pack) {
   if (pack == "complexity") settings += kComplexitySlack;
   if (pack == "coverage" && source.lacks_git) settings += kNoChangedLines;
   if (source.is_harness_profile) settings += kHarnessSeverity;
+  if (pack == "benchmarks" && source.recipe) settings += kLimitOfPairs;
   if (settings.empty()) return Cat("  - {pack: ", pack, ", source: ", source.name, "}\n");
   return Cat("  - pack: ", pack, "\n    source: ", source.name, "\n", settings);
 }
@@ -190,6 +200,12 @@ std::string RulesOnRowCounts(const PlannedSource& source) {
 
 }  // namespace
 
+std::string AsYamlText(std::string_view text) {
+  static const RE2 kPlain(R"([A-Za-z][\w./-]*[./-][\w./-]*|[a-z]\w* [\w ./=&<>$@+-]*\w)");
+  return RE2::FullMatch(text, kPlain) ? std::string(text)
+                                      : Cat("'", ReplaceAll(text, "'", "''"), "'");
+}
+
 RulesText RulesTextFor(std::span<const PlannedSource> sources, const Config& existing) {
   RulesText text;
   const auto first_timed = std::ranges::find_if(sources, &PlannedSource::is_timed);
@@ -215,8 +231,10 @@ RulesText RulesTextFor(std::span<const PlannedSource> sources, const Config& exi
   return text;
 }
 
-std::string RulesFileFor(const RulesText& text) {
-  std::string yaml = Cat(kRulesHeading, text.sources);
+std::string RulesFileFor(const RulesText& text, bool on_branch) {
+  std::string yaml =
+      Cat(ReplaceAll(kRulesHeading, "REF", OwnRef()), on_branch ? kBranchStore : kFolderStore,
+          "\nsources: # Paths are relative to this file.\n", text.sources);
   if (!text.includes.empty()) {
     yaml += Cat(
         "\n# Built-in rules. `overrides` changes their limits; `severity: warn` tries one out.\n",
@@ -236,7 +254,7 @@ std::string AttributesFor(std::span<const PlannedSource> sources, const Config& 
                           !folder.starts_with("..");
     if (is_plain && std::ranges::count(source.packs, "findings") > 0)
       merged += Cat(folder, "/**/", source.name, ".txt merge=union\n");
-    if (!is_plain || (!is_profile && !source.is_timed && !source.is_program)) continue;
+    if (!is_plain || (!is_profile && !source.is_timed && !source.is_measured())) continue;
     for (const std::string_view ending : {".txt", ".history/*"})
       lines += Cat(folder, "/**/", source.name, ending, " linguist-generated gitlab-generated\n");
   }
@@ -247,29 +265,6 @@ std::string AttributesFor(std::span<const PlannedSource> sources, const Config& 
       merged,
       "# Any change rewrites these. Review the values that noworse lists as loosened instead.\n",
       lines);
-}
-
-std::string WorkflowFor(const Config& config, const std::string& root) {
-  std::string yaml(kWorkflowHeading);
-  const auto is_on_branch = [](const Source& source) { return !source.baselines.branch.empty(); };
-  if (std::ranges::any_of(config.sources, is_on_branch)) {
-    yaml = ReplaceAll(yaml, "  merge_group:\n",
-                      "  merge_group:\n  push:\n    branches: [main, master]\n");
-    yaml = ReplaceAll(yaml, "contents: read", "contents: write # To record the default branch.");
-  }
-  yaml += "      # Unless they are committed, add steps here that write these files:\n";
-  for (const Source& source : config.sources) {
-    for (const std::string& file : source.files) {
-      yaml += Cat(
-          "      #   ", Printable(RelativePath(JoinPath(config.folder, file), root)),
-          source.measure.command.empty() ? "\n" : ", by `noworse measure`; or use `mode: run`\n");
-    }
-  }
-  yaml += "      - uses: noworse/noworse@v0\n";
-  const std::string path = RelativePath(config.path, root);
-  if (path != kDefaultRulesFile)
-    yaml += Cat("        with:\n          config: ", AsYamlText(path), "\n");
-  return yaml;
 }
 
 }  // namespace noworse

@@ -6,7 +6,7 @@
 #include "config/config.h"
 #include "init/plan.h"
 
-// The text of the files that `init` writes.
+// The text of the rules file that `init` writes, and of its .gitattributes.
 namespace noworse {
 
 // The entries of a rules file's three lists, indented by two spaces.
@@ -18,13 +18,13 @@ struct RulesText {
 // A pack that `existing` includes for every source is not included again.
 RulesText RulesTextFor(std::span<const PlannedSource> sources, const Config& existing);
 
-std::string RulesFileFor(const RulesText& text);
+std::string RulesFileFor(const RulesText& text, bool on_branch);
 
 // Lines for the .gitattributes beside the rules file, which fold in a review the baselines that any
 // change rewrites. Empty if there are none.
 std::string AttributesFor(std::span<const PlannedSource> sources, const Config& config);
 
-// A GitHub Actions workflow that gates pull requests. `root` is the repository's.
-std::string WorkflowFor(const Config& config, const std::string& root);
+// In quotes, unless YAML reads it as this text without them.
+std::string AsYamlText(std::string_view text);
 
 }  // namespace noworse

@@ -66,7 +66,7 @@ constexpr Language kLanguages[] = {
      "npx eslint -f json -o eslint.json .  # lint findings"},
     {"Python", " py ",
      "pytest --benchmark-json=bench.json  # pytest-benchmark\n"
-     "coverage run -m pytest && coverage lcov  # coverage\n"
+     "coverage run --source=PACKAGE -m pytest && coverage lcov  # coverage\n"
      "ruff check --exit-zero --output-format sarif -o ruff.sarif  # lint findings"},
     {"Rust", " rs ", "cargo bench > bench.txt  # Criterion or libtest"}};
 
@@ -307,10 +307,6 @@ class ProjectSurveyor {
 }  // namespace
 
 Survey SurveyProject(const std::string& root) { return ProjectSurveyor(root).Walk(); }
-
-bool IsFolderOfResults(const std::string& folder) {
-  return PathHasWord(FileNameOf(folder), " results metrics measurements profiles timings ");
-}
 
 std::vector<std::string_view> SuggestCommands(const std::set<std::string_view>& languages) {
   std::vector<std::string_view> commands;

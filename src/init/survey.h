@@ -40,9 +40,6 @@ struct Survey {
 // code, test data or baselines.
 Survey SurveyProject(const std::string& root);
 
-// Whether a folder's name says that it holds measurements and nothing else.
-bool IsFolderOfResults(const std::string& folder);
-
 // Commands that produce a file worth gating in such a project, each with a comment.
 std::vector<std::string_view> SuggestCommands(const std::set<std::string_view>& languages);
 

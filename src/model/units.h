@@ -36,6 +36,8 @@ std::optional<Unit> ParseUnit(std::string_view spelling);
 Unit UnitOrVerbatim(std::string_view spelling);
 
 bool IsRate(std::string_view canonical);
+// A time, or a rate, which is the same measurement turned over.
+inline bool IsOfSpeed(std::string_view unit) { return unit == kNanoseconds || IsRate(unit); }
 
 // For people: "4.82 ms", "1.5 MiB", "42.83%", "1,204".
 std::string FormatValue(double value, std::string_view canonical);

@@ -75,6 +75,7 @@ absl::Status Project::FindTrusted() {
 }
 
 absl::Status Project::LoadConfigs() {
+  if (working_config_.ok()) ApplyOnlyRule(*working_config_);
   if (base_) base_config_ = RulesAt(base_->commit);
   if (options_.trust == kTrustTheBase && absl::IsNotFound(base_config_.status()))
     trusted_commit_.clear();
@@ -94,8 +95,19 @@ absl::Status Project::LoadConfigs() {
 
 absl::StatusOr<Config> Project::RulesAt(const std::string& commit) const {
   ASSIGN_OR_RETURN(const Clone* clone, repository_.Open());
-  return LoadRulesAt(clone->git(), commit, options_.config,
-                     working_config_.ok() ? &*working_config_ : nullptr);
+  ASSIGN_OR_RETURN(Config config, LoadRulesAt(clone->git(), commit, options_.config,
+                                              working_config_.ok() ? &*working_config_ : nullptr));
+  ApplyOnlyRule(config);
+  return config;
+}
+
+// Without `measure` in any source, the benchmarks are what `run` commands write.
+void Project::ApplyOnlyRule(Config& config) const {
+  if (!options_.only_rule) return;
+  config.rules = {*options_.only_rule};
+  config.waivers.clear();
+  const auto is_other = [](const Source& source) { return source.measure.command.empty(); };
+  if (!std::ranges::all_of(config.sources, is_other)) std::erase_if(config.sources, is_other);
 }
 
 bool Project::IsNewSinceBase(const Source& source) const {

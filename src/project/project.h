@@ -26,6 +26,8 @@ struct ProjectOptions {
   std::string base;
   std::string trust;  // A ref, or "@base".
   EventUse event = EventUse::kNever;
+  // It stands in for the file's rules, and only the sources of benchmarks are kept.
+  std::optional<Rule> only_rule;
 };
 
 // It starts git only when it must, and may be used from several threads.
@@ -72,6 +74,7 @@ class Project {
   absl::Status FindBase();
   absl::Status FindTrusted();
   absl::Status LoadConfigs();
+  void ApplyOnlyRule(Config& config) const;
   absl::StatusOr<Config> RulesAt(const std::string& commit) const;
   // Unset if no ancestor has the tag.
   absl::StatusOr<std::optional<BaseCommit>> Resolve(const Against& against) const;

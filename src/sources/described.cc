@@ -28,8 +28,9 @@ PathGlobs DescribedFiles::OutputsOf(const Config& config, const WorkingTree& tre
   std::vector<std::string> globs = {std::string(kMeasuredFolder)};
   for (const std::string& file : config.files) globs.push_back(RelativePath(file, config.folder));
   for (const Source& source : config.sources) {
-    if (!source.WeighsOwnCode())
-      globs.insert(globs.end(), source.files.begin(), source.files.end());
+    for (const std::string& glob : source.files) {
+      if (!source.WeighsOwnCode() && !glob.starts_with('!')) globs.push_back(glob);
+    }
     const std::string& dir = source.baselines.dir;
     if (!dir.empty()) AddOnce(globs, JoinPath(dir, ".") == "." ? Cat(source.name, "*.txt") : dir);
   }

@@ -85,7 +85,7 @@ void CreateOutputFolders(const Source& source, const std::string& folder) {
     return;
   for (const std::string& pattern : source.files) {
     std::error_code ignored;
-    if (pattern.find_first_of("*?[") == std::string::npos)
+    if (pattern.find_first_of("*?[!") == std::string::npos)
       std::filesystem::create_directories(JoinPath(folder, FolderOf(pattern)), ignored);
   }
 }

@@ -80,6 +80,10 @@ std::vector<std::string> FilesOf(const Source& source, const std::string& folder
   std::vector<std::string> paths;
   std::set<std::string> seen;
   for (const std::string& pattern : source.files) {
+    if (!pattern.starts_with('!')) continue;
+    for (std::string& path : FindFiles(folder, pattern.substr(1))) seen.insert(std::move(path));
+  }
+  for (const std::string& pattern : source.files) {
     for (std::string& path : pattern == "-" ? std::vector{pattern} : FindFiles(folder, pattern)) {
       if (seen.insert(path).second) paths.push_back(std::move(path));
     }
@@ -109,7 +113,8 @@ absl::Status CheckAllMatch(const Source& source, const std::string& folder,
         source.files.size() == 1
             ? !paths.empty()
             : pattern == "-" || std::ranges::any_of(FindFiles(folder, pattern), is_taken);
-    if (found || (partial && !paths.empty())) continue;
+    if (found || (pattern.starts_with('!') && !paths.empty()) || (partial && !paths.empty()))
+      continue;
     return Error("%ssource %s: no file matches %s; run %s first", source.place.Prefix(),
                  Quoted(source.name), Quoted(JoinPath(folder, pattern)),
                  source.CanBeMeasured() ? "`noworse measure`" : "the tool that writes it");

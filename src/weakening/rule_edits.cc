@@ -266,6 +266,9 @@ void AddModeLoosenings(const Rule& before, const Rule& after, std::vector<Loosen
   check("changed", &Rule::changed, vocabulary::kBooleans,
         before.changed != after.changed && (after.changed || after.aggregate != Aggregate::kNone));
   check("optional", &Rule::optional, vocabulary::kBooleans, !before.optional && after.optional);
+  if (const auto &old = before.limits.floor_at_most, &now = after.limits.floor_at_most;
+      old && (!now || now->value > old->value))
+    out.push_back(SettingChanged("floor_at_most", old->text, now ? now->text : ""));
   if (before.against != after.against) {
     out.push_back(
         SettingChanged("against", DescribeAgainst(before.against), DescribeAgainst(after.against)));

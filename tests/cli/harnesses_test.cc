@@ -271,5 +271,34 @@ TEST(TwoProgramsTest, ACommandThatFailsIsAnError) {
   EXPECT_HAS(Outcome(project.Gate("run true")), "takes two commands");
 }
 
+// The benchmark prints the time that the file `cost` has.
+class PrintedCostTest : public ::testing::Test {
+ protected:
+  void Start(std::string_view limit) const {
+    project_.Write("noworse.yaml", Cat("sources: {s: {measure: sh bench.sh}}\n",
+                                       "rules: [{metric: time, max_regression: ", limit, "}]\n"));
+    project_.Write("bench.sh", "echo BenchmarkA 1000 $(cat cost) ns/op\n");
+    project_.Shell("echo 100 > cost; git init -qb main; git add .; git commit -qm base");
+  }
+
+  const Project project_;
+};
+
+TEST_F(PrintedCostTest, ABaselineFromASlowDayHidesNothingUnderATightLimit) {
+  Start("3%");
+  project_.Shell("echo 109 > cost");
+  project_.Do("accept --measure");
+  project_.Shell("git switch -qc topic; echo 107 > cost");
+  EXPECT_EQ(Outcome(project_.Gate("check --measure")), "fail: A");
+}
+
+TEST_F(PrintedCostTest, MaxRegressionStandsInForTheRules) {
+  Start("50%");
+  project_.Shell("echo 120 > cost");
+  EXPECT_EQ(Outcome(project_.Gate("run --base main --max-regression 5%")), "fail: A");
+  project_.Shell("echo 170 > cost");
+  EXPECT_EQ(Outcome(project_.Gate("run --base main --max-regression 90%")), "pass");
+}
+
 }  // namespace
 }  // namespace noworse::testing

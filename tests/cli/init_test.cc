@@ -40,7 +40,7 @@ TEST_F(InitTest, ABenchmarkProgramBecomesASourceToMeasure) {
                                  std::filesystem::perms::owner_all);
   }
   const CliResult run = Noworse({"init"});
-  EXPECT_TRUE(Contains(run.out, "with 1 source") && Contains(run.out, "noworse measure"))
+  EXPECT_TRUE(Contains(run.out, "with 1 source") && Contains(run.out, "accept --measure"))
       << run.out;
   EXPECT_TRUE(Contains(Read("noworse.yaml"), "measure: '''build/my bench'''\n"));
 }
@@ -102,6 +102,15 @@ std::string FunctionTable(std::string_view prefix, int count, int effort = 20000
                              i, effort + i);
   }
   return table;
+}
+
+TEST_F(InitTest, ANewTableInAFolderOfThemIsGated) {
+  project_.Write("data/a.txt", FunctionTable("a", 3));
+  project_.Write("data/b.txt", FunctionTable("b", 3));
+  project_.Write("data/stacks.txt", "main;a0 10\nmain;b0 90\n");
+  ExpectAdopted();
+  project_.Write("data/c.txt", ReplaceAll(FunctionTable("c", 1), ": 7 :", ": 89 :"));
+  ExpectFailure("c0", "complexity-ratchet");
 }
 
 std::string InstructionCounts(int each) {

@@ -20,6 +20,23 @@ TEST(FileSizeTest, FilesPairAcrossHashesAndANewOneCountsTowardsTheTotal) {
   EXPECT_EQ(Outcome(project.Gate()), "fail: dist/app-Z9Y8X7W6.js sum(*)");
 }
 
+TEST(FileSizeTest, ASmallLibraryHasASmallFloorAndKeepsToItsBudget) {
+  const Project project("sources: {lib: size.json}\ninclude: [{pack: bundle-size}]\n");
+  const auto with = [&](int size, int budget) {
+    project.Write("size.json",
+                  absl::StrFormat(R"([{"name": "lib", "passed": %s, "size": %d, "sizeLimit": %d}])",
+                                  size <= budget ? "true" : "false", size, budget));
+  };
+  with(454, 460);
+  project.Do("accept");
+  with(500, 2000);
+  EXPECT_EQ(Outcome(project.Gate()), "pass");
+  with(1373, 2000);
+  EXPECT_EQ(Outcome(project.Gate()), "fail: lib sum(*)");
+  with(461, 460);
+  EXPECT_EQ(FindingFor("lib", project.Gate()).rule, "bundle-budget");
+}
+
 TEST(FileSizeTest, GzipIsWhatGzipGives) {
   const Project project;
   project.Shell("mkdir old new; seq 1 > old/a; seq 2000 > new/a");

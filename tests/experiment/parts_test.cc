@@ -43,7 +43,7 @@ TEST(ProgramTest, GivesItsArgumentsToTheProgramOfALongerLine) {
 TEST(LedgerTest, FindsTheLoopByTheTimeThatTheHarnessReports) {
   ledger::Ledger ledger = {.header = {.readings = 8}};
   for (const int64_t time : {0, 7, 100, 130, 500, 512, 900, 903})
-    ledger.readings.push_back({time, {static_cast<uint64_t>(time), 0}});
+    ledger.readings.push_back({.nanoseconds = time, .allocated = {static_cast<uint64_t>(time), 0}});
   const auto allocated = [&](double time) {
     return ledger.AllocatedIn(ledger.FindLoop(time, 0.5)).count;
   };
@@ -51,6 +51,24 @@ TEST(LedgerTest, FindsTheLoopByTheTimeThatTheHarnessReports) {
   EXPECT_EQ(ledger.FindLoop(42, 0.5).size(), 2U);   // It paused once.
   EXPECT_EQ(ledger.FindLoop(412, 0.5).size(), 3U);  // It read the clock itself.
   EXPECT_TRUE(ledger.FindLoop(41, 0.5).empty());
+}
+
+TEST(LedgerTest, FindsEachLoopAfterItsBurstThoughTheirTimesAreAlike) {
+  ledger::Ledger ledger = {.header = {.readings = 7}};
+  // Each has its time, its place, and how many readings were skipped before it.
+  ledger.readings = {{0, 1, 98}, {10, 2},   {1010, 2}, {2000, 2, 98},
+                     {3001, 2},  {4002, 3}, {4100, 3}};
+  const auto start_of_loop = [&](double later) {
+    RunBuilder builder("b");
+    const RowId row = builder.Row({"b"});
+    builder.Add(row, builder.AddColumn({std::string(kLoopTime)}), 999);
+    builder.Add(row, builder.AddColumn({std::string(kLaterLoops)}), later);
+    const auto loop = ledger.FindLoop(*std::move(builder).Finish(), {.burst = 100});
+    return loop.size() == 1 ? static_cast<int>(loop[0].from) : -1;
+  };
+  EXPECT_EQ(start_of_loop(1), 1);
+  EXPECT_EQ(start_of_loop(0), 3);  // The stretch after it is as long, but ends elsewhere.
+  EXPECT_EQ(start_of_loop(2), -1);
 }
 
 TEST(ProgramTest, TellsAHarnessOnlyFromAnExecutablesSymbols) {
@@ -140,7 +158,7 @@ TEST(PreloadedClockTest, LikeStretchesHaveDifferentLengths) {
       "print(*(b - a for a, b in zip(t, t[1:])))";
   const Preloads preloads = Preloads::Create().value();
   Job job = {.arguments = {"python3", "-c", kProgram}};
-  preloads.ReplaceClock(false, SpeedForCounting({}), job);
+  preloads.ReplaceClock(false, 10'000'000, job);
   const std::string printed = RunJob(job).value().out;
   std::set<std::string_view> lengths;
   for (const std::string_view word : Words(printed)) lengths.insert(word);

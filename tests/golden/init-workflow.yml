@@ -18,6 +18,6 @@ jobs:
           persist-credentials: false
       # Unless they are committed, add steps here that write these files:
       #   build/complexity.txt
-      - uses: noworse/noworse@v0
+      - uses: noworse/noworse@main
         with:
           config: ci/gate.yaml

@@ -1,5 +1,5 @@
-# yaml-language-server: $schema=https://raw.githubusercontent.com/noworse/noworse/v0/schema/noworse.schema.json
-# What must not get worse. Reference: https://github.com/noworse/noworse/blob/v0/docs/rules.md
+# yaml-language-server: $schema=https://raw.githubusercontent.com/noworse/noworse/main/schema/noworse.schema.json
+# What must not get worse. Reference: https://github.com/noworse/noworse/blob/main/docs/rules.md
 version: 1
 
 # `noworse accept` writes the baselines here. Commit them.

@@ -270,6 +270,20 @@ Report JudgePairs(size_t count, double factor) {
   return JudgeSource(sides, "max_regression: 2%");
 }
 
+TEST(PairedTimingsTest, CodePlacementExcusesARateAsItDoesATime) {
+  const auto run = [](double rate) {
+    return RunFrom(absl::StrFormat("BenchmarkB 1 %f ns/op %f MB/s\n", 1e5 / rate, rate));
+  };
+  Sides sides = {.source = "bench", .baseline = PairedBaseline()};
+  for (int pair = 0; pair < 20; ++pair) {
+    PairedRuns(sides).push_back(run(100 + 0.1 * (pair % 3)));
+    sides.current.push_back(run(88 + 0.1 * (pair % 4)));
+  }
+  EXPECT_EQ(JudgeSource(sides, "max_regression: 5%").verdict, Verdict::kFail);
+  std::get<PairedBaseline>(sides.baseline).same_work = {"B"};
+  EXPECT_EQ(JudgeSource(sides, "max_regression: 5%").verdict, Verdict::kInconclusive);
+}
+
 TEST(PairedTimingsTest, DriftCancelsAndFewPairsSettleNothing) {
   EXPECT_EQ(Outcome(JudgePairs(15, 1.05)), "fail: b");
   EXPECT_EQ(Outcome(JudgePairs(15, 1)), "pass");

@@ -79,7 +79,7 @@ TEST(BuiltInJsonTest, EachIsToldByContentAndRead) {
        "f (a > b): time=2000000ns\n"},
       {R"({"inputs": {"a.ts": {"bytes": 9, "imports": []}}, "outputs": {"a.js": {"bytes": 4}}})",
        "a.js: size=4bytes\n"},
-      {R"([{"name": "app", "passed": false, "size": 7, "sizeLimit": 5}])", "app: size=7bytes\n"},
+      {R"([{"name": "app", "passed": false, "size": 7, "sizeLimit": 5}])", "app: size=7bytes size_past_budget=7bytes\n"},
       {R"({"benchmarks": [{"runs": [{"warmups": [[1, 9]]}, {"values": [1, 2]}, {"values": [6]}]}], "metadata": {"name": "f"}})",
        "f: time=2000000000ns\n"},
       {R"({"benchmarks": [{"metadata": {"name": "f", "unit": "byte"}, "runs": [{"values": [8]}]}]})",

@@ -110,6 +110,24 @@ class GateTest(ActionCase):
         self.expect(self.pull_request(GROWN, mode="run"), 1, "fail")
         self.assertEqual(self.records(), [])
 
+    def test_measure_makes_the_files_without_the_token_and_still_records(self):
+        self.make_private()
+        script = f"! env | grep -e {TOKEN} -e AUTHORIZATION && cp sizes.csv .noworse/out.csv"
+        self.adopt(rules(source=f"{{files: .noworse/out.csv, run: '{script}'}}"), measure="true")
+        self.assertEqual(len(self.records()), 1)
+        self.expect(self.pull_request({"README": "more"}, measure="true"), 0, "pass")
+        self.assertEqual(self.github.comments, [])
+        self.expect(self.pull_request(GROWN, measure="true"), 1, "fail")
+        self.expect(self.merge(7, measure="true"), 0, "fail")
+        self.assertEqual(len(self.records()), 2)
+
+    def test_an_inconclusive_timing_gets_no_comment(self):
+        config = rules(source="out.txt").replace("metric: size", "metric: time")
+        lines = "BenchmarkParse-2 1000 {} ns/op\n" * 3
+        self.push({"noworse.yaml": config, "out.txt": lines.format(80, 100, 120)})
+        self.expect(self.pull_request({"out.txt": lines.format(90, 115, 130)}), 0, "inconclusive")
+        self.assertEqual(self.github.comments, [])
+
     def test_settle_lets_pairs_decide_and_hides_the_token(self):
         script = f"! env | grep -e {TOKEN} -e AUTHORIZATION && cp true.txt out.txt"
         config = rules(source=f"{{files: out.txt, run: '{script}'}}")

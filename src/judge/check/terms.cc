@@ -35,6 +35,10 @@ std::vector<NamedLimit> LimitsOf(const Limits& limits, Better better, Ratchet ra
     Allow(amount, all[0]);
     all[0].text += Cat(all[0].text.empty() ? "" : " and ", amount.text);
   }
+  if (limits.floor_at_most && !all.empty() && all[0].amount > 0) {
+    all[0].most_percent_of_amount = limits.floor_at_most->value;
+    all[0].text += Cat(" (or ", limits.floor_at_most->text, ")");
+  }
   if (limits.max) all.push_back(BoundOf(Limit::Type::kMax, *limits.max, limits, ratchet));
   if (limits.min) all.push_back(BoundOf(Limit::Type::kMin, *limits.min, limits, ratchet));
   return all;
@@ -47,8 +51,8 @@ Limits Fitting(const Limits& limits, const Limits& fallback, const Metric& metri
     }
     return std::nullopt;
   };
-  Limits fitting = {
-      one(&Limits::max), one(&Limits::min), {}, one(&Limits::ignore_below), one(&Limits::slack)};
+  Limits fitting = {one(&Limits::max),          one(&Limits::min),   {},
+                    one(&Limits::ignore_below), one(&Limits::slack), limits.floor_at_most};
   for (const Limits* each : {&fallback, &limits}) {
     std::vector<Amount> amounts = each->max_regression;
     std::erase_if(amounts, [&](const Amount& amount) { return !Fits(amount, metric); });

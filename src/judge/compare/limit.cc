@@ -24,7 +24,11 @@ bool Limit::RestsOn(double baseline) const {
 double Limit::Threshold(double baseline) const {
   if (!RestsOn(baseline)) return bound;
   if (IsAbsent(baseline)) return baseline;
-  const double allowed = std::max(amount, std::abs(baseline) * percent / 100);
+  const double floor =
+      IsAbsent(most_percent_of_amount)
+          ? amount
+          : std::clamp(std::abs(baseline) * most_percent_of_amount / 100, amount / 16, amount);
+  const double allowed = std::max(floor, std::abs(baseline) * percent / 100);
   return rising ? baseline + allowed : baseline - allowed;
 }
 

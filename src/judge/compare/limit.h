@@ -34,6 +34,8 @@ struct Limit {
   // A regression must exceed both of these. Under a ratchet they are its slack.
   double percent = 0;
   double amount = 0;
+  // The amount shrinks to this share of the baseline, but not below a sixteenth of itself.
+  double most_percent_of_amount = kAbsent;
   // For a max or a min. Under a ratchet, a baseline that is past the bound takes its place.
   double bound = 0;
   bool ratchet = false;

@@ -148,7 +148,7 @@ std::vector<Cause> CausesOf(const Selection& selection, Item item, const SourceF
   const Comparison& comparison = table.comparison();
   const Identity identity = comparison[item];
   if (table.is_profile()) return CausesIn(comparison, identity, kSelfCost, files);
-  if (table.metric().unit != kNanoseconds)
+  if (!IsOfSpeed(table.metric().unit))
     return CausesIn(comparison, identity, table.metric().name, files);
   const ComparisonPtr& pairs = selection.pairs;
   std::vector<Cause> causes = CausesIn(pairs ? *pairs : comparison, identity, kTime, files);

@@ -104,7 +104,7 @@ std::string NoteOn(const Outcome& outcome) {
 std::string NoteOnSimulation(const Outcome& outcome) {
   const Check& check = *outcome.check;
   const PairedBaseline* paired = (check.pairs ? check.pairs : check.comparison)->sides().paired();
-  if (paired == nullptr || check.table->metric().unit != kNanoseconds ||
+  if (paired == nullptr || !IsOfSpeed(check.table->metric().unit) ||
       outcome.violation->evidence.HasDoubt<doubts::SameWork>())
     return "";
   const auto found = paired->simulated.find((*check.comparison)[outcome.violation->item].name);

@@ -92,14 +92,15 @@ class PairModel final : public NoiseModel {
         !comparison_.sides().paired()->barely_measured.contains(comparison_[item].name) &&
         IsPastCeiling(table_, item, limit.rising, evidence);
     if (relative && crossed && DidSameWork(item) &&
-        evidence.current < kMostByPlacement * evidence.baseline)
+        std::max(evidence.current / evidence.baseline, evidence.baseline / evidence.current) <
+            kMostByPlacement)
       evidence.doubt = doubts::SameWork();
     return evidence;
   }
 
  private:
   bool DidSameWork(Item item) const {
-    return table_.metric().unit == kNanoseconds &&
+    return IsOfSpeed(table_.metric().unit) &&
            comparison_.sides().paired()->same_work.contains(comparison_[item].name);
   }
 

@@ -1,0 +1,18 @@
+title: ESLint
+name: lint
+takes: eslint in package.json, and its settings
+let:
+  eslint: {files: package.json, up: true, has: '"eslint"\s*:'}
+  configured:
+    - {files: 'eslint.config.* .eslintrc*'}
+    - {files: package.json, has: '"eslintConfig"\s*:'}
+  # Before flat settings, it looked only at files that end in .js.
+  extensions: [{files: 'eslint.config.*', value: ''}, {value: ' --ext .js,.jsx,.ts,.tsx'}]
+needs: [eslint, configured]
+setup: '{install}'
+run: >-
+  {exec} eslint .{extensions} --ignore-pattern dist --ignore-pattern '**/.noworse/**' -f json
+  -o .noworse/eslint.json
+exit_codes: [0, 1]
+files: .noworse/eslint.json
+pack: findings
