@@ -9,7 +9,13 @@ let:
     - {files: yarn.lock, up: true, value: yarn}
     - {value: npm}
   is_installed: [{program: '{manager}'}, {program: npx}]
-  tool: [{program: '{manager}', value: '{manager}'}, {value: 'npx --yes {manager}'}]
+  tool:
+    - {program: '{manager}', value: '{manager}'}
+    - files: package.json
+      up: true
+      has: '"packageManager"\s*:\s*"(pnpm@[\d.]+)'
+      value: 'npx --yes \1'
+    - {value: 'npx --yes {manager}'}
   # None of these rewrites the lock file, or installs again what is there.
   install:
     - {files: pnpm-lock.yaml, up: true, value: '{tool} install --frozen-lockfile'}

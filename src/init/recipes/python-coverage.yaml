@@ -15,7 +15,7 @@ setup: '{install}'
 run: >-
   export COVERAGE_FILE=$PWD/.noworse/coverage.data && rm -f "$COVERAGE_FILE"* &&
   {prefix}coverage run -p --branch --source={code} -m pytest{no_cov}{no_workers}{untimed} &&
-  {prefix}coverage combine && {prefix}coverage lcov --fail-under=0 -o .noworse/coverage.info
+  {plain_prefix}coverage combine && {plain_prefix}coverage lcov --fail-under=0 -o .noworse/coverage.info
 files: .noworse/coverage.info
 pack: coverage
 ci: '{in_ci}'

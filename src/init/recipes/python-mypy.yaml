@@ -15,7 +15,7 @@ let:
   in_ci: {if: pip, value: pip install mypy}
 needs: [mypy, configured, code]
 setup: '{install}'
-run: '{prefix}mypy --cache-dir=.noworse/mypy --no-pretty --show-error-codes{targets} > .noworse/mypy.txt'
+run: '{plain_prefix}mypy --cache-dir=.noworse/mypy --no-pretty --show-error-codes{targets} > .noworse/mypy.txt'
 exit_codes: [0, 1]
 files: .noworse/mypy.txt
 format: diagnostics

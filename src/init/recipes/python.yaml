@@ -8,7 +8,10 @@ let:
     - {program: poetry, files: poetry.lock, value: poetry}
   top: [{files: 'src/**/*.py', value: src}, {value: .}]
   # What comes before a tool's name. Without a manager, the project need not be installed.
-  prefix: [{if: manager, value: '{manager} run '}, {value: 'PYTHONPATH={top} '}]
+  prefix:
+    - {if: manager, value: '{manager} run '}
+    - {value: 'PYTHONPATH={top}${PYTHONPATH:+:$PYTHONPATH} '}
+  plain_prefix: {if: manager, value: '{manager} run '}
   install: {if: manager, files: poetry.lock, value: poetry install}
   code:
     - {files: 'src/**/*.py', value: src}
