@@ -1,10 +1,10 @@
 // Describes the process's streams, and hands over to RunCli().
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <fcntl.h>
 #include <csignal>
 #include <iostream>
 #include <tuple>

@@ -1,13 +1,13 @@
 // `noworse show`: prints what noworse reads in some files.
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
 #include "base/text.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "sources/folder_of_runs.h"
-
-#include <algorithm>
-#include <cmath>
-#include <numeric>
 
 namespace noworse {
 namespace {

@@ -1,5 +1,7 @@
 #include "experiment/against_base.h"
 
+#include <algorithm>
+
 #include "base/commit_id.h"
 #include "base/text.h"
 #include "experiment/experiment.h"
@@ -9,8 +11,6 @@
 #include "sources/described.h"
 #include "sources/supply.h"
 #include "sources/working_tree.h"
-
-#include <algorithm>
 
 namespace noworse {
 namespace {

@@ -56,8 +56,8 @@ class PairedBenchmark {
   void Add(const Pair& pair);
   void StartOver(Sharing sharing);
   std::vector<double> Ratios(std::string_view metric) const;
-  double Disagreement(const Pair& check,
-                      std::string_view metric) const;  // Above 1 if there is one.
+  // Above 1 if there is one.
+  double Disagreement(const Pair& check, std::string_view metric) const;
 
   std::array<Observed*, 2> sides_;
   bool may_share_;

@@ -25,9 +25,9 @@ struct Agenda {
     Names metrics;
     bool is_suspect = false;  // One of them looks past its limit.
   };
-  std::map<std::string, Unsettled, std::less<>>
-      unsettled;  // What more pairs could settle, by name.
-  Names slower;   // The paired benchmarks whose time fails or warns.
+  // What more pairs could settle, by name.
+  std::map<std::string, Unsettled, std::less<>> unsettled;
+  Names slower;  // The paired benchmarks whose time fails or warns.
   // The source is inconclusive, and no source fails, so it stands between the gate and a verdict.
   bool holds_up_verdict = false;
   bool has_verdict = false;  // Something has failed beyond doubt, so nothing else can change that.

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <cstdint>
+
 #include "gate/gate.h"
 #include "sources/options.h"
 #include "workspace/workspace.h"
-
-#include <cstdint>
 
 // `check --settle`: lets pairs decide the timings that a stored history could not pass.
 namespace noworse {

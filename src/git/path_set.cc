@@ -1,12 +1,12 @@
 #include "git/path_set.h"
 
-#include "base/status.h"
-#include "base/text.h"
-#include "io/files.h"
-
 #include <algorithm>
 #include <iterator>
 #include <set>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "io/files.h"
 
 namespace noworse {
 

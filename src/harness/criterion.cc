@@ -1,11 +1,11 @@
 // Criterion.rs, from version 0.3 on, behind `cargo bench`.
 
+#include <absl/strings/str_format.h>
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
-
-#include <absl/strings/str_format.h>
-#include <re2/re2.h>
 #include <numeric>
 
 #include "base/text.h"

@@ -1,6 +1,7 @@
 // Google Benchmark, from version 1.7 on.
 
 #include <re2/re2.h>
+
 #include <algorithm>
 #include <set>
 

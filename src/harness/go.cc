@@ -1,12 +1,13 @@
 // A Go test binary, as `go test -c` builds it.
 
+#include <absl/time/time.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
 #include "base/text.h"
 #include "harness/harness.h"
 #include "io/files.h"
-
-#include <absl/time/time.h>
-#include <re2/re2.h>
-#include <algorithm>
 
 namespace noworse {
 namespace {

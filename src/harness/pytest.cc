@@ -1,9 +1,9 @@
 // pytest-benchmark, from version 3.2 on, through the plugin in helpers/noworse_pytest.py.
 
-#include <algorithm>
-
 #include <absl/strings/str_format.h>
 #include <re2/re2.h>
+
+#include <algorithm>
 
 #include "base/text.h"
 #include "harness/harness.h"

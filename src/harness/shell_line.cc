@@ -1,9 +1,9 @@
 #include "harness/shell_line.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <utility>
-
-#include <re2/re2.h>
 
 #include "base/text.h"
 

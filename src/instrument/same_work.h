@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "instrument/instrument.h"
 
 // Tells whether two builds differ in more than where their code lies.

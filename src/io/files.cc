@@ -1,12 +1,12 @@
 #include "io/files.h"
 
+#include <absl/time/time.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <absl/time/time.h>
-#include <sys/stat.h>
 #include <algorithm>
 #include <atomic>
 #include <cerrno>

@@ -1,14 +1,14 @@
 #include "io/proc.h"
 
+#include <absl/strings/str_cat.h>
+#include <dirent.h>
+
 #include <algorithm>
 #include <fstream>
+#include <span>
 #include <sstream>
 #include <string>
 #include <vector>
-
-#include <absl/strings/str_cat.h>
-#include <dirent.h>
-#include <span>
 
 #include "base/text.h"
 

@@ -1,13 +1,13 @@
 #include "io/spawn.h"
 
+#include <absl/strings/numbers.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <absl/strings/numbers.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
 #include <algorithm>
 #include <cerrno>
 #include <cstring>

@@ -1,5 +1,7 @@
 #include "project/project.h"
 
+#include <set>
+
 #include "base/text.h"
 #include "config/load.h"
 #include "git/changed_lines.h"
@@ -7,8 +9,6 @@
 #include "git/path_set.h"
 #include "io/files.h"
 #include "project/rules_at.h"
-
-#include <set>
 
 namespace noworse {
 namespace {

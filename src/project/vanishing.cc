@@ -1,6 +1,7 @@
 #include "project/vanishing.h"
 
 #include <re2/re2.h>
+
 #include <algorithm>
 #include <string>
 #include <vector>

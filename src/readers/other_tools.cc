@@ -1,6 +1,7 @@
 #include "readers/other_tools.h"
 
 #include <re2/re2.h>
+
 #include <span>
 
 #include "base/text.h"

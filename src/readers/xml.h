@@ -1,7 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <pugixml.hpp>
+
+#include <functional>
 #include <string_view>
 
 #include "io/lines.h"

@@ -1,10 +1,10 @@
 #include "sources/hidden_status.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <csignal>
 #include <optional>
-
-#include <re2/re2.h>
 
 #include "base/text.h"
 #include "io/numbers.h"

@@ -1,13 +1,13 @@
 #include "sources/make.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "io/files.h"
 #include "model/report.h"
 #include "sources/hidden_status.h"
 #include "sources/measure_alone.h"
 #include "sources/results_file.h"
-
-#include <algorithm>
 
 namespace noworse {
 namespace {

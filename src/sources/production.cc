@@ -93,8 +93,8 @@ void CreateOutputFolders(const Source& source, const std::string& folder) {
 }  // namespace
 
 void Production::Begin() {
-  constexpr int64_t kLongAgo =
-      400'000'000'000'000'000;  // It is in 1982, which a zip file can hold.
+  // It is in 1982, which a zip file can hold.
+  constexpr int64_t kLongAgo = 400'000'000'000'000'000;
   has_begun_ = true;
   receipt_.state = Receipt::State::kRunning;
   at_start_.clear();

@@ -1,7 +1,8 @@
 #include "stats/significance.h"
 
-#include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+
+#include <algorithm>
 #include <cmath>
 
 namespace noworse::stats {

@@ -1,6 +1,7 @@
 #include "weakening/config_edits.h"
 
 #include <absl/strings/str_join.h>
+
 #include <algorithm>
 #include <map>
 #include <set>

@@ -15,7 +15,15 @@ from support.mock_github import TOKEN
 from support.repos import ROOT, SKIPPED, main, recipe, rules, sizes
 
 TOOLS = ROOT / ".cache/harnesses/bin"  # scripts/harness-tools fills it.
-ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
+ISOLATED = [
+    "unshare",
+    "--map-root-user",
+    "--net",
+    "sh",
+    "-c",
+    'ip link set lo up && exec "$@"',
+    "-",
+]
 
 if "IS_ISOLATED" not in os.environ:
     if not (TOOLS / "act").exists() or subprocess.run([*ISOLATED, "true"]).returncode != 0:
@@ -61,7 +69,9 @@ class WorkflowTest(ActionCase):
             inputs = {key: {} for key in ("name", "path", "pattern")}
             text = json.dumps({"name": str(number), "inputs": inputs, "runs": runs})
             (folder / "action.yml").write_text(text)
-            self.flags.append(f"--local-repository={'/'.join(repository.split('/')[:2])}@{ref}={top}")
+            self.flags.append(
+                f"--local-repository={'/'.join(repository.split('/')[:2])}@{ref}={top}"
+            )
 
     def job(self, name, event, ref, inputs):
         """Returns the workflow's status and its log."""
@@ -75,7 +85,14 @@ class WorkflowTest(ActionCase):
             "CHECKOUT": workspace,
             "ARTIFACTS": tempfile.mkdtemp(dir=self.scratch),
         }
-        command = ["act", name, "--no-skip-checkout", "-e", self.scratch / "event.json", *self.flags]
+        command = [
+            "act",
+            name,
+            "--no-skip-checkout",
+            "-e",
+            self.scratch / "event.json",
+            *self.flags,
+        ]
         command += ["-P", "ubuntu-24.04=-self-hosted", "--action-offline-mode", "--no-cache-server"]
         command += [f"--env={key}={value}" for key, value in variables.items()]
         done = subprocess.run(

@@ -44,7 +44,9 @@ class Conformance:
             self.skipTest(f"{self.tool} is not installed")
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "project"
         shutil.copytree(PROJECTS / self.harness, self.folder)
-        (self.folder / ".gitignore").write_text("*.out\n__pycache__\nnode_modules\ntarget\nCargo.lock\n")
+        (self.folder / ".gitignore").write_text(
+            "*.out\n__pycache__\nnode_modules\ntarget\nCargo.lock\n"
+        )
         self.write_rules("{metric: time, max_regression: 20%}")
         self.shell("git init -q -b main && git add .")
         self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qm base")

@@ -11,7 +11,8 @@ import {fileURLToPath, pathToFileURL} from 'node:url';
 
 /**
  * @typedef {{time: number, iterations: number, warmupTime: number, warmupIterations: number,
- *   warmup?: boolean, now: () => number, timestampProvider: {fn: () => number}}} Bench
+ *   now: () => number, timestampProvider: {fn: () => number},
+ *   getTask: (name: string) => Task}} Bench
  * @typedef {{error?: {message?: string}, period?: number}} Result
  * @typedef {{name: string, bench: Bench, result?: Result}} Task
  * @typedef {{name: string, mode: string, meta?: {benchmark?: boolean}, tasks?: Suite[]}} Suite
@@ -157,14 +158,27 @@ class LineCounter {
 }
 
 /**
- * A line costs as much as the most frequent block in it.
  * @param {string} text The code as it ran, with its source map if it was transformed.
+ * @returns {(line: number, column: number) => number} Both count from 0, and the result from 1.
+ */
+function originalLinesOf(text) {
+  const inline = [...text.matchAll(/^\/\/# sourceMappingURL=data:[^,]*,(\S+)/gm)].at(-1)?.[1];
+  if (!inline) return (line) => line + 1;
+  const map = new SourceMap(JSON.parse(Buffer.from(inline, 'base64').toString()));
+  return (line, column) => {
+    const origin = map.findEntry(line, column);
+    return 'originalLine' in origin ? origin.originalLine + 1 : 0;
+  };
+}
+
+/**
+ * A line costs as much as the most frequent block in it.
+ * @param {string} text
  * @param {import('node:inspector').Profiler.FunctionCoverage[]} functions The outer ones first.
  * @returns {[number, {name: string, cost: number}][]} By line of the source as written.
  */
 function costsOfLines(text, functions) {
-  const inline = [...text.matchAll(/^\/\/# sourceMappingURL=data:[^,]*,(\S+)/gm)].at(-1)?.[1];
-  const map = inline && new SourceMap(JSON.parse(Buffer.from(inline, 'base64').toString()));
+  const originalLine = originalLinesOf(text);
   const blocks = new Array(text.length);
   for (const {functionName, ranges} of functions) {
     for (const {startOffset, endOffset, count} of ranges) {
@@ -177,8 +191,7 @@ function costsOfLines(text, functions) {
     for (const {index} of code.replace(/^\s*(\/\/|\/?\*).*/, '').matchAll(/\w+/g)) {
       const block = blocks[offset + index];
       if (!block?.cost) continue;
-      const origin = map ? map.findEntry(number, index) : {originalLine: number};
-      const line = 'originalLine' in origin ? origin.originalLine + 1 : 0;
+      const line = originalLine(number, index);
       if (line && block.cost > (costs.get(line)?.cost ?? 0)) costs.set(line, block);
     }
     offset += code.length + 1;
@@ -251,7 +264,7 @@ function watchTasks({Task: {prototype}}) {
   };
 }
 
-/** @returns {{filepath: string, current?: any}} */
+/** @returns {{filepath: string, config: {name?: string}, current?: any}} */
 function worker() {
   return /** @type {any} */ (globalThis).__vitest_worker__;
 }
@@ -260,11 +273,19 @@ function worker() {
 const timesNamed = new Map();
 
 /** @param {string[]} titles Those of the suites, and the benchmark's own. */
-function nameOf(titles) {
-  const {filepath, config} = /** @type {any} */ (worker());
+function pathOf(titles) {
+  const {filepath, config} = worker();
   const file = path.relative(process.env.NOWORSE_START ?? '', filepath);
   const project = config.name ? [`[${config.name}]`] : [];
-  const name = [file, ...project, ...titles].join(SEPARATOR).replace(/\s/g, ' ').trim();
+  return [file, ...project, ...titles].join(SEPARATOR).replace(/\s/g, ' ').trim();
+}
+
+/**
+ * Namesakes are numbered.
+ * @param {string[]} titles
+ */
+function nameOf(titles) {
+  const name = pathOf(titles);
   const times = (timesNamed.get(name) ?? 0) + 1;
   timesNamed.set(name, times);
   return times > 1 ? `${name} #${times}` : name;
@@ -309,11 +330,12 @@ function enterVitest4({Task: {prototype}}, runner) {
  */
 function enterVitest5({Bench: {prototype}}) {
   const {add} = prototype;
-  prototype.add = function (/** @type {string} */ title, /** @type {unknown[]} */ ...rest) {
+  /** @type {(this: Bench, title: string, ...rest: unknown[]) => Bench} */
+  prototype.add = function (title, ...rest) {
     const test = worker().current;
     const name = nameOf([test.fullTestName, title]);
-    const prefix = name.slice(0, name.lastIndexOf(SEPARATOR + title.trim().split(/\s/)[0]));
-    if (WANTED.size > 0 && ![...WANTED].some((each) => each.startsWith(prefix + SEPARATOR))) {
+    const prefix = pathOf([test.fullTestName, '']);
+    if (WANTED.size > 0 && ![...WANTED].some((each) => each.startsWith(prefix))) {
       test.context.skip();
     }
     const watch = new Stopwatch();

@@ -1,5 +1,7 @@
 #include "judge/explain/explain.h"
 
+#include <cmath>
+
 #include "absl/container/flat_hash_set.h"
 #include "base/text.h"
 #include "judge/compare/faults.h"
@@ -10,8 +12,6 @@
 #include "judge/explain/remarks.h"
 #include "judge/explain/stories.h"
 #include "model/units.h"
-
-#include <cmath>
 
 namespace noworse {
 namespace {

@@ -1,10 +1,10 @@
 // What `noworse measure` writes. sources/results_file.cc is its writer.
 
-#include "readers/benchmarks/formats.h"
-#include "readers/benchmarks/results.h"
-
 #include <limits>
 #include <map>
+
+#include "readers/benchmarks/formats.h"
+#include "readers/benchmarks/results.h"
 
 namespace noworse {
 namespace measured {

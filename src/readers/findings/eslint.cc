@@ -1,13 +1,13 @@
 // ESLint's -f json.
 
+#include <string>
+#include <vector>
+
 #include "base/text.h"
 #include "io/json.h"
 #include "model/findings.h"
 #include "readers/findings/formats.h"
 #include "readers/findings/position.h"
-
-#include <string>
-#include <vector>
 
 namespace noworse {
 

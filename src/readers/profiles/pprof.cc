@@ -1,8 +1,9 @@
 // pprof's protocol buffer: https://github.com/google/pprof/blob/main/proto/profile.proto
 
+#include <protozero/pbf_reader.hpp>
+
 #include <algorithm>
 #include <cmath>
-#include <protozero/pbf_reader.hpp>
 #include <ranges>
 #include <utility>
 #include <vector>

@@ -13,7 +13,8 @@ static std::vector<unsigned> Input() {
   return in;
 }
 
-#define MEASURE(kernel) BENCHMARK(#kernel) { return kernel(in); }
+#define MEASURE(kernel) \
+  BENCHMARK(#kernel) { return kernel(in); }
 
 TEST_CASE("numbers") {
   const auto in = Input();
