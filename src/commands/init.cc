@@ -187,8 +187,8 @@ void SayWhatIsNext(const InitOptions& options, std::span<const PlannedSource> so
     only += Cat(" --source ", source.name);
   console.Say("");
   console.Say("Next:");
-  console.Say(Cat("  noworse accept", flags, only, "  # make today's values the baseline",
-                  options.github && sources[0].recipe && !adds ? "" : ", and commit it"));
+  console.Say(Cat("  noworse accept", flags, only,
+                  "  # make today's values the baseline; then commit what is new"));
   console.Say(Cat("  noworse check", flags, "   # fails when something has got worse"));
 }
 
@@ -231,7 +231,7 @@ absl::Status WriteRulesFile(const InitOptions& options, const Config& existing,
   if (sources.empty() && !adds) return ExplainNothingFound(found.survey, plan, console);
   if (sources.empty()) {
     console.Say(Cat("Found nothing that ", path, " lacks."));
-    return absl::OkStatus();
+    return options.github ? WriteWorkflow(path, console) : absl::OkStatus();
   }
   if (sources.size() > kMostSources) {
     console.Warn(Cat("left out ", Counted(sources.size() - kMostSources, "further source")));
@@ -249,6 +249,7 @@ absl::Status WriteRulesFile(const InitOptions& options, const Config& existing,
   for (const PlannedSource& source : sources) SayWhatItIs(source, console);
   if (has_recipes) SayWhatElse(plan, console);
   RETURN_IF_ERROR(TellGit(path, sources, console));
+  if (options.github) RETURN_IF_ERROR(WriteWorkflow(path, console));
   SayWhatIsNext(options, sources, adds, console);
   return absl::OkStatus();
 }
@@ -265,8 +266,9 @@ absl::StatusOr<int> Init(const InitOptions& options, const Console& console) {
     ASSIGN_OR_RETURN(const Config existing,
                      has_rules ? LoadConfig(options.config, ReadFile) : Config());
     RETURN_IF_ERROR(WriteRulesFile(options, existing, console));
+  } else {
+    RETURN_IF_ERROR(WriteWorkflow(options.config, console));
   }
-  if (options.github) RETURN_IF_ERROR(WriteWorkflow(options.config, console));
   return 0;
 }
 

@@ -128,7 +128,8 @@ class Completer {
     lacking.warnings.push_back(Cat(
         report_->path, " lacks ", lacking.rows.name(0),
         lacking.rows.size() > 1 ? Cat(" and ", Counted(lacking.rows.size() - 1, "more file")) : "",
-        ", which therefore counts as not covered; write a test that loads it, or `exclude` it"));
+        ", which therefore counts as not covered; write a test that loads it and have the tool "
+        "measure it, or `exclude` it"));
     ASSIGN_OR_RETURN(Run whole, Combine(std::array<RunPart, 2>{{{report_.get()}, {&lacking}}}));
     return std::make_shared<const Run>(std::move(whole));
   }

@@ -180,6 +180,8 @@ void PlanByFormat(const Run& run, PlannedSource& source) {
   } else if (run.format == "nm") {
     source.name = "symbols";
     source.has_symbols = true;
+  } else if (run.format == "size") {
+    source.may_have_archives = run.rows.size() > 0 && Contains(run.rows.name(0), "(ex ");
   } else if (run.format == "junit-xml") {
     source.name = "tests";
     source.packs.clear();

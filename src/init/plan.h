@@ -25,6 +25,9 @@ struct PlannedRecipe {
   std::string measure;
   std::vector<std::string> exit_codes;
   std::vector<std::string> paths;
+  // Patterns over the files that the pack is to judge, or to leave out.
+  std::vector<std::string> match;
+  std::vector<std::string> exclude;
   bool writes_elsewhere = false;  // To a .noworse/ that is not the rules file's.
   // What a workflow needs first: a step in YAML, Debian's packages, and commands.
   std::string step;
@@ -48,6 +51,7 @@ struct PlannedSource {
   bool has_halstead_effort = false;
   bool is_test_durations = false;
   bool has_symbols = false;
+  bool may_have_archives = false;
   bool lacks_git = false;
   // The metrics that would be gated in a direction that is only assumed, each with that direction.
   std::map<std::string, Better> assumed;

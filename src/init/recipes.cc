@@ -101,6 +101,19 @@ bool Lacks(const Package& package, const YamlNode& recipe) {
   });
 }
 
+// A kind's command installs the package itself, so it runs in the package's folder.
+void AddInstalls(const YamlNode& kind, const YamlNode& tool, const Package& package,
+                 PlannedRecipe& recipe) {
+  for (const YamlNode* name : ItemsOf(ChildOf(tool, "apt"))) recipe.apt.push_back(name->text);
+  if (const std::string line = package.Expand(ChildOf(kind, "ci").text); !line.empty())
+    recipe.installs.push_back(
+        package.folder().empty()
+            ? line
+            : Cat("(cd ", ShellWord(Cat("./", package.folder())), " && ", line, ")"));
+  if (const std::string line = package.Expand(ChildOf(tool, "ci").text); !line.empty())
+    recipe.installs.push_back(line);
+}
+
 class RecipePlanner {
  public:
   RecipePlanner(const ProjectFiles& project, std::string top, std::string rules_folder)
@@ -119,6 +132,8 @@ class RecipePlanner {
  private:
   // Of the tools with one name, the first that the package has is taken.
   void PlanPackage(const FoundPackage& found) {
+    const std::string& sign = ChildOf(found.kind->own, "sign").text;
+    if (!sign.empty() && found.package.ValuesOf(sign).empty()) return;
     std::set<std::string> taken;
     std::vector<std::pair<const YamlNode*, Package>> lacking;
     for (const YamlNode& tool : found.kind->tools) {
@@ -217,6 +232,7 @@ class RecipePlanner {
     PlannedSource source = {.name = NameOf(found, tool, part),
                             .format = ChildOf(tool, "format").text,
                             .summary = ChildOf(tool, "title").text,
+                            .may_have_archives = ChildOf(tool, "archives").text == "true",
                             .packs = {ChildOf(tool, "pack").text}};
     if (const std::string files = package.Expand(ChildOf(tool, "files").text); !files.empty())
       source.files = {FromRules(JoinPath(package.folder(), files))};
@@ -228,17 +244,16 @@ class RecipePlanner {
                       .writes_elsewhere = FromRules(package.folder()) != "." ||
                                           package.Expand("{each}").starts_with("./"),
                       .step = ChildOf(found.kind->own, "step").text});
+    for (const auto& [key, patterns] :
+         {std::pair("match", &recipe.match), std::pair("exclude", &recipe.exclude)}) {
+      for (const YamlNode* each : ItemsOf(ChildOf(tool, key))) {
+        if (const std::string pattern = package.Expand(each->text); !pattern.empty())
+          patterns->push_back(JoinPath(package.folder(), pattern));
+      }
+    }
     for (const YamlNode* code : ItemsOf(ChildOf(tool, "exit_codes")))
       recipe.exit_codes.push_back(code->text);
-    for (const YamlNode* name : ItemsOf(ChildOf(tool, "apt"))) recipe.apt.push_back(name->text);
-    for (const YamlNode* each : {&found.kind->own, &tool}) {
-      const std::string line = package.Expand(ChildOf(*each, "ci").text);
-      const bool is_at_root = package.folder().empty() || each == &tool;
-      if (line.empty()) continue;
-      recipe.installs.push_back(
-          is_at_root ? line
-                     : Cat("(cd ", ShellWord(Cat("./", package.folder())), " && ", line, ")"));
-    }
+    AddInstalls(found.kind->own, tool, package, recipe);
     plan_.sources.push_back(std::move(source));
   }
 

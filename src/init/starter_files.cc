@@ -73,14 +73,18 @@ std::string CommandAsYaml(std::string_view key, const std::string& command) {
   return Cat("    ", key, ": >-\n      ", ReplaceAll(command, " && ", " &&\n      "), "\n");
 }
 
+std::string ListAsYaml(std::string_view key, std::vector<std::string> texts) {
+  if (texts.empty()) return "";
+  for (std::string& text : texts) text = AsYamlText(text);
+  return Cat("    ", key, ": [", Join(texts, ", "), "]\n");
+}
+
 std::string RecipeAsYaml(const PlannedRecipe& recipe) {
   std::string yaml = Cat(CommandAsYaml("setup", recipe.setup), CommandAsYaml("run", recipe.run),
                          CommandAsYaml("measure", recipe.measure));
   if (!recipe.exit_codes.empty())
     yaml += Cat("    exit_codes: [", Join(recipe.exit_codes, ", "), "]\n");
-  std::vector<std::string> paths;
-  std::ranges::transform(recipe.paths, std::back_inserter(paths), AsYamlText);
-  return Cat(yaml, "    paths: [", Join(paths, ", "), "]\n");
+  return Cat(yaml, ListAsYaml("paths", recipe.paths));
 }
 
 std::string SourceAsYaml(const PlannedSource& source) {
@@ -117,6 +121,9 @@ std::string IncludeAsYaml(const PlannedSource& source, std::string_view pack) {
   if (pack == "complexity") settings += kComplexitySlack;
   if (pack == "coverage" && source.lacks_git) settings += kNoChangedLines;
   if (source.is_harness_profile) settings += kHarnessSeverity;
+  if (source.recipe)
+    settings += Cat(ListAsYaml("match", source.recipe->match),
+                    ListAsYaml("exclude", source.recipe->exclude));
   if (pack == "benchmarks" && source.recipe) settings += kLimitOfPairs;
   if (settings.empty()) return Cat("  - {pack: ", pack, ", source: ", source.name, "}\n");
   return Cat("  - pack: ", pack, "\n    source: ", source.name, "\n", settings);
@@ -158,6 +165,13 @@ std::string RulesOnSymbols(const PlannedSource& source) {
   return Cat(RuleHeading(source, "growth"),
              "    metric: size\n    aggregate: sum # A failure names the symbols that grew.\n    "
              "max_regression: [2%, 1KiB]\n");
+}
+
+// The pack judges each row alone, and a new member of an archive has no baseline.
+std::string RuleOnWholeSize(const PlannedSource& source) {
+  return Cat(RuleHeading(source, "total"),
+             "    metric: [text, data, bss]\n    aggregate: sum # It sees a file that is new.\n"
+             "    max_regression: [2%, 1KiB]\n");
 }
 
 std::string RulesWithoutPack(const PlannedSource& source) {
@@ -224,6 +238,7 @@ RulesText RulesTextFor(std::span<const PlannedSource> sources, const Config& exi
         text.includes += IncludeAsYaml(source, pack);
     }
     if (source.packs.empty()) text.rules += RulesWithoutPack(source);
+    if (source.may_have_archives) text.rules += RuleOnWholeSize(source);
     if (source.is_exact_profile) text.rules += RulesOnWholeCost(source);
     if (source.has_halstead_effort) text.rules += RuleOnEffort(source);
     if (source.has_functions) text.rules += RulesOnRowCounts(source);

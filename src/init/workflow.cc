@@ -25,6 +25,7 @@ permissions: {}
 jobs:
   noworse:
     runs-on: ubuntu-24.04
+    timeout-minutes: 120
     permissions:
       contents: %s
       pull-requests: write # For the comment only; the verdict needs no token.

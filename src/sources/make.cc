@@ -45,8 +45,8 @@ absl::StatusOr<std::vector<RunPtr>> RunCommand(const Source& source, const Works
   const std::string what = Cat(source.place.Prefix(), "`run` of source ", Quoted(source.name));
   if (std::ranges::count(source.exit_codes, ended.status) == 0)
     return Error("%s %s%s", what, ended.Complaint(),
-                 ended.status == 1 ? "\nIf status 1 only means that it found something, give the "
-                                     "source `exit_codes: [0, 1]`."
+                 ended.status == 1 ? "\nIf it is a linter, whose status 1 only means that it found "
+                                     "something, give the source `exit_codes: [0, 1]`."
                                    : "");
   ended.status = std::max(ended.status, hidden.Highest());
   if (ended.status >= kLeastStatusOfNoRun &&

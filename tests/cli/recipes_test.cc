@@ -42,13 +42,17 @@ TEST_F(RecipesTest, CMake) {
         "install(TARGETS x)\n"},
        {"bench/CMakeLists.txt", "target_link_libraries(speed PRIVATE x benchmark::benchmark)\n"},
        {"src/x.c", ""},
+       {"selftest.c", "int main() {}"},
+       {"package.json", "{}"},
        {"tests/x_test.cc", ""}},
       "cmake pmccabe");
-  for (const char* text :
-       {"-DX_BENCH=ON &&", "measure: '.noworse/speed.bench'", "-DX_BUILD_TESTS=OFF -DX_BENCH=OFF",
-        "--clean-first", "DESTDIR=$PWD", "find src -name", "max_regression: [3%, 1ns]"})
+  for (const char* text : {"-DX_BENCH=ON &&", "measure: '.noworse/speed.bench'",
+                           "-DX_BUILD_TESTS=OFF -DX_BENCH=OFF", "--clean-first", "DESTDIR=$PWD",
+                           "'*.c' ':!*_test.*' ':!*_unittest.*' :!tests :!selftest.c |",
+                           "aggregate: sum", "max_regression: [3%, 1ns]"})
     EXPECT_HAS(rules, text);
   EXPECT_FALSE(Contains(rules, "NO_TESTS"));
+  EXPECT_FALSE(Contains(said_, "ESLint"));
 }
 
 TEST_F(RecipesTest, GoHasASourceForEachPackageWithBenchmarks) {
@@ -60,8 +64,9 @@ TEST_F(RecipesTest, GoHasASourceForEachPackageWithBenchmarks) {
                                   {"$(bad)/a_test.go", bench},
                                   {".golangci.yml", "version: \"2\"\n"}},
                                  "go golangci-lint");
-  for (const char* text : {"  bench:", "  bench-x-y:", "cd ./x/y && .noworse/bench.test",
-                           "-coverpkg=./...", "--max-same-issues=0", "exit_codes: [0, 1]"})
+  for (const char* text :
+       {"  bench:", "  bench-x-y:", "cd ./x/y && .noworse/bench.test", "-coverpkg=./...",
+        "exclude: ['examples/*'", "--max-same-issues=0", "exit_codes: [0, 1]"})
     EXPECT_HAS(rules, text);
   for (const char* text : {"go vet", "bench-z", "bad"}) EXPECT_FALSE(Contains(rules, text)) << text;
   EXPECT_HAS(Contents(project_.Path(".gitignore")), ".noworse/\n");
@@ -74,7 +79,8 @@ TEST_F(RecipesTest, Cargo) {
                                   {"benches/speed.rs", "criterion_main!(all);"}},
                                  "cargo cargo-clippy");
   for (const char* text :
-       {"cargo bench --workspace --bench speed", "--cap-lints warn", "size target/release/tool"})
+       {"cargo bench --workspace --bench speed",
+        "--all-targets --message-format json -- --cap-lints warn", "size target/release/tool"})
     EXPECT_HAS(rules, text);
   EXPECT_FALSE(Contains(rules, "member"));
   EXPECT_HAS(said_, "cargo install cargo-llvm-cov");
@@ -111,6 +117,8 @@ TEST_F(RecipesTest, EachPackageOfAWorkspaceDependsOnThoseThatItNames) {
   const std::string rules =
       Init({{"package.json", R"({"workspaces": ["web", "api", "shared"]})"},
             {"pnpm-lock.yaml", ""},
+            {"web/a.js", ""},
+            {"api/a.js", ""},
             {"web/package.json", Cat(R"({"dependencies": {"@o/common": "1"}, )", jest, "}")},
             {"api/package.json", Cat("{", jest, "}")},
             {"shared/package.json", R"({"name": "@o/common"})"},
@@ -133,7 +141,7 @@ TEST_F(RecipesTest, Node) {
             {"src/a.bench.ts", "import {bench} from 'vitest';"}},
            "npm");
   for (const char* text : {"--coverage.include='src/**", "npx eslint . --ignore",
-                           "measure: npx vitest bench", "files: 'dist/**/*js'"})
+                           "match: ['src/*']", "measure: npx vitest bench", "files: 'dist/**/*js'"})
     EXPECT_HAS(rules, text);
 }
 

@@ -7,7 +7,7 @@ let:
     - {files: '**/*.cc **/*.[ch]pp **/*.[ch]xx', shipped: true, value: ''}
     - {if: compiles}
 needs: [pmccabe, only_c]
-run: find{code} -name '*.c' -exec pmccabe {} + > .noworse/code.txt
+run: git grep -lz --untracked '' -- '*.c'{others} | xargs -0 pmccabe > .noworse/code.txt
 files: .noworse/code.txt
 pack: complexity
 apt: pmccabe

@@ -19,3 +19,4 @@ run: >-
   find usr -type f \( -name '*.a' -o -name '*.so*' -o -path 'usr/bin/*' \) -exec size {} + > size.txt
 files: .noworse/size.txt
 pack: binary-size
+archives: true

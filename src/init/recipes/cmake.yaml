@@ -20,11 +20,16 @@ let:
     value: ' -D\1=ON'
     join: ''
   compiles: {files: '**/*.c **/*.cc **/*.cpp **/*.cxx', shipped: true}
-  folders:
-    files: '*/**/*.[ch] */**/*.cc */**/*.[ch]pp */**/*.[ch]xx'
-    shipped: true
-    path: '^\./([^/]+)'
-    value: ' \1'
+  # The commands name what is left out, so that code in a new place is measured too.
+  other_folders:
+    files: '**/*.[ch] **/*.cc **/*.[ch]pp **/*.[ch]xx'
+    path: '(?i)^\./((?:[^/]+/)*?(?:(?:unit_?)?tests?|testing|examples?|samples?|bench\w*|fuzz\w*|vendor|third.?party|extern(?:als?)?|deps|docs?))/'
+    value: ' :!\1'
     join: ''
-  at_top: {files: '*.[ch] *.cc *.[ch]pp *.[ch]xx', path: '(\.\w+)$', value: ' *\1', join: ''}
-  code: {value: '{folders}{at_top}'}
+  test_programs:
+    files: '*[Tt]est*.c* */*[Tt]est*.c* !test*/* !**/*_test.* !**/*_unittest.*'
+    has: '\bmain\s*\(|\bTEST(?:_F|_CASE)?\s*\('
+    path: '^\./(.*)'
+    value: ' :!\1'
+    join: ''
+  others: {value: " ':!*_test.*' ':!*_unittest.*'{other_folders}{test_programs}"}

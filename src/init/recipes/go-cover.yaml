@@ -8,3 +8,4 @@ needs: tests
 run: go test -count=1 -vet=off -coverpkg=./... -coverprofile=.noworse/cover.out ./...
 files: .noworse/cover.out
 pack: coverage
+exclude: ['examples/*', 'example/*']

@@ -7,7 +7,10 @@ let:
     - {files: 'eslint.config.* .eslintrc*'}
     - {files: package.json, has: '"eslintConfig"\s*:'}
   # Before flat settings, it looked only at files that end in .js.
-  extensions: [{files: 'eslint.config.*', value: ''}, {value: ' --ext .js,.jsx,.ts,.tsx'}]
+  extensions:
+    - {files: 'eslint.config.*', value: ''}
+    - {files: package.json, has: eslint-plugin-vue, value: ' --ext .js,.jsx,.mjs,.cjs,.ts,.tsx,.mts,.cts,.vue'}
+    - {value: ' --ext .js,.jsx,.mjs,.cjs,.ts,.tsx,.mts,.cts'}
 needs: [eslint, configured]
 setup: '{install}'
 run: >-

@@ -11,6 +11,7 @@ let:
   include:
     - {files: 'package.json jest.config.*', has: collectCoverageFrom, value: ''}
     - {if: code, value: " --collectCoverageFrom='{code}/**/*.{js,jsx,ts,tsx}'"}
+  shipped: {if: include, value: '{code}/*'}
 needs: jest
 setup: '{install}'
 run: >-
@@ -18,3 +19,4 @@ run: >-
   --coverageDirectory="$PWD/.noworse/coverage"{include}
 files: .noworse/coverage/lcov.info
 pack: coverage
+match: '{shipped}'

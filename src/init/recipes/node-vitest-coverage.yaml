@@ -8,6 +8,7 @@ let:
   include:
     - {files: 'vite*.config.*', has: 'coverage\s*:\s*\{[^}]*include', value: ''}
     - {if: code, value: " --coverage.include='{code}/**/*.{js,jsx,mjs,ts,tsx,mts}'"}
+  shipped: {if: include, value: '{code}/*'}
 needs: [provider, vitest]
 setup: '{install}'
 run: >-
@@ -15,3 +16,4 @@ run: >-
   --coverage.reportsDirectory=.noworse/coverage{include}
 files: .noworse/coverage/lcov.info
 pack: coverage
+match: '{shipped}'

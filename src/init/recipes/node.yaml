@@ -1,9 +1,11 @@
 title: Node.js
 manifests: package.json
+sign: has_code
 needs: is_installed
 takes: Node.js with npm
 let:
   package_name: {files: package.json, has: '"name"\s*:\s*"([^"]+)'}
+  has_code: {files: '**/*js **/*.jsx **/*.ts **/*.tsx **/*.mts **/*.vue **/*.svelte'}
   manager:
     - {files: pnpm-lock.yaml, up: true, value: pnpm}
     - {files: yarn.lock, up: true, value: yarn}
@@ -27,7 +29,7 @@ let:
     - {files: yarn.lock, up: true, has: '^__metadata:', value: '{tool} run'}
     - {files: yarn.lock, up: true, value: '{tool} --silent run'}
     - {value: npx}
-  build: {files: package.json, has: '"build"\s*:\s*"', value: '{tool} run build'}
+  build: {files: package.json, has: '"build"\s*:\s*"', value: '{tool} run build', otherwise: npm run build}
   code: {files: 'src source lib', path: '^\./([^/]+)/.*\.[cm]?[jt]sx?$'}
   in_ci: {files: 'pnpm-lock.yaml yarn.lock', up: true, value: corepack enable}
 step: |

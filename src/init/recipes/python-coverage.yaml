@@ -9,6 +9,7 @@ let:
   tests: {files: '**/test*.py **/*_test.py'}
   untimed: {if: pytest_benchmark, files: '{settings}', has: pytest.benchmark, value: ' --benchmark-disable'}
   in_ci: {if: pip, value: pip install coverage pytest}
+  shipped: {files: 'src/**/*.py', value: 'src/*'}
 needs: [coverage, code, tests]
 setup: '{install}'
 # --source lists the files that no test loads, and leaves out the tests.
@@ -18,4 +19,5 @@ run: >-
   {plain_prefix}coverage combine && {plain_prefix}coverage lcov --fail-under=0 -o .noworse/coverage.info
 files: .noworse/coverage.info
 pack: coverage
+match: '{shipped}'
 ci: '{in_ci}'

@@ -7,9 +7,10 @@ let:
     - {if: manager, value: ''}
     - {program: mypy}
   configured: {files: '{settings}', has: '^\[(?:tool\.)?mypy\]'}
+  with_tests: {files: '{settings}', has: '^(\[mypy-|module\s*=\W*)tests\b', value: ' tests'}
   targets:
     - {files: '{settings}', has: '^\[(tool\.)?mypy\](\n([^\[\n].*)?)*?\n(files|packages)\s*=', value: ''}
-    - {files: 'src/**/*.py', value: ' src'}
+    - {files: 'src/**/*.py', value: ' src{with_tests}'}
     - {files: '*/__init__.py', shipped: true, path: '^\./([^/]+)/', value: ' \1', join: ''}
     - {value: ' .'}
   in_ci: {if: pip, value: pip install mypy}

@@ -37,7 +37,7 @@ std::vector<NamedLimit> LimitsOf(const Limits& limits, Better better, Ratchet ra
   }
   if (limits.floor_at_most && !all.empty() && all[0].amount > 0) {
     all[0].most_percent_of_amount = limits.floor_at_most->value;
-    all[0].text += Cat(" (floor at most ", limits.floor_at_most->text, ")");
+    all[0].text += " (less if small)";
   }
   if (limits.max) all.push_back(BoundOf(Limit::Type::kMax, *limits.max, limits, ratchet));
   if (limits.min) all.push_back(BoundOf(Limit::Type::kMin, *limits.min, limits, ratchet));
