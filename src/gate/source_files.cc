@@ -5,6 +5,7 @@
 
 #include "git/changed_lines.h"
 #include "io/files.h"
+#include "model/file_roles.h"
 
 namespace noworse {
 namespace {
@@ -12,7 +13,9 @@ namespace {
 // Debian's debug information names the files of its libraries from a "." that is not here.
 std::string UnlessOfTheSystem(std::string_view file) {
   const std::string path = JoinPath("", file);
-  if (path.starts_with("/usr/") || (file.starts_with('.') && !PathExists(path))) return "";
+  if (path.starts_with("/usr/") || IsOfLibrary(path) ||
+      (file.starts_with('.') && !PathExists(path)))
+    return "";
   const std::string relative = RelativePath(path, "");
   return relative.starts_with("../") ? path : relative;
 }

@@ -101,7 +101,7 @@ class Catch2 final : public Harness {
     const std::vector<double>& each = sample_seconds_.at(own);
     const double usual = std::reduce(each.begin(), each.end()) / static_cast<double>(each.size());
     const double samples = std::ceil(request.seconds / request.clock_speed / usual);
-    return With({SpecOf(own)}, Length(samples, 1000 * request.seconds / 8), scratch);
+    return With({SpecOf(own)}, Length(samples, 1000 * request.seconds / 40), scratch);
   }
 
   RowId RowOf(const Run& results, std::string_view name) const override {

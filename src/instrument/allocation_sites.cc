@@ -12,6 +12,7 @@
 
 #include "base/text.h"
 #include "io/numbers.h"
+#include "model/file_roles.h"
 
 namespace noworse {
 namespace {
@@ -58,16 +59,13 @@ std::string GoRootIn(const AllocationSite& site) {
 }
 
 const Frame* OwnFrameOf(const AllocationSite& site) {
-  static const RE2 kLibraryFile(
-      R"(^/(usr(/local)?/(include|lib)|rustc|rust/deps)/|/(\.cargo|\.rustup|include/c\+\+|libstdc\+\+-v3|pkg/mod|cargo/registry)/)",
-      RE2::Latin1);
   static const RE2 kLibraryName(
       R"(^(\S+ )?<?(std|__gnu_cxx|core|alloc)::|^(operator new|__r|\?\?))", RE2::Latin1);
   const std::string go_root = GoRootIn(site);
   const auto own = std::ranges::find_if_not(site.frames, [&](const Frame& frame) {
-    return frame.file.empty() ? RE2::PartialMatch(frame.function, kLibraryName)
-                              : RE2::PartialMatch(frame.file, kLibraryFile) ||
-                                    (!go_root.empty() && frame.file.starts_with(go_root));
+    return frame.file.empty()
+               ? RE2::PartialMatch(frame.function, kLibraryName)
+               : IsOfLibrary(frame.file) || (!go_root.empty() && frame.file.starts_with(go_root));
   });
   return own != site.frames.end() ? &*own : nullptr;
 }

@@ -45,8 +45,7 @@ class Stopwatch {
 
   absl::StatusOr<Observations> AsReported() const {
     // A harness that counts CPU time would go on for many times its usual wall time.
-    // Where a process takes long to start, a longer sample costs little more.
-    const double brief = (traits_.batch.empty() ? 1 : 6) * kSampleSeconds;
+    const double brief = BriefSeconds();
     const double own_seconds =
         conditions_.habits.mostly_waits && traits_.batch.empty() ? 3 * kSampleSeconds : 0;
     ASSIGN_OR_RETURN(const Finished finished,
@@ -65,7 +64,9 @@ class Stopwatch {
     const double speed = shares_core && !conditions_.at_own_length ? traits_.clock_speed : 1;
     ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
     const double seconds =
-        conditions_.at_own_length ? 0 : speed * (shares_core ? 1.3 : 3) * kSampleSeconds;
+        conditions_.at_own_length
+            ? 0
+            : speed * std::max((shares_core ? 1.3 : 3) * kSampleSeconds, BriefSeconds());
     ASSIGN_OR_RETURN(const Finished finished,
                      Start({.seconds = seconds, .clock_speed = speed}, [&](Job& job) {
                        if (shares_core)
@@ -124,6 +125,9 @@ class Stopwatch {
     Usage usage;
     bool is_parallel;
   };
+
+  // Where a process takes long to start, a longer sample costs little more.
+  double BriefSeconds() const { return (traits_.batch.empty() ? 1 : 6) * kSampleSeconds; }
 
   static uint64_t Bounded(double iterations) {
     return static_cast<uint64_t>(std::clamp<double>(iterations, kShortRun + 1, 1e9));

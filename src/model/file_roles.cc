@@ -83,4 +83,11 @@ bool LooksLikeOutput(std::string_view path) {
   return RE2::PartialMatch(path, kOutput) && !path.ends_with("CMakeLists.txt");
 }
 
+bool IsOfLibrary(std::string_view path) {
+  static const RE2 kLibrary(
+      R"(^/(usr(/local)?/(include|lib)|rustc|rust/deps)/|/(\.cargo|\.rustup|include/c\+\+|libstdc\+\+-v3|pkg/mod|cargo/registry)/)",
+      RE2::Latin1);
+  return RE2::PartialMatch(path, kLibrary);
+}
+
 }  // namespace noworse

@@ -13,6 +13,8 @@ std::string_view LanguageOf(std::string_view path);
 inline bool IsCode(std::string_view path) { return !LanguageOf(path).empty(); }
 // Documents for people, and the settings of git and of its hosts. No build reads them.
 bool IsProse(std::string_view path);
+// Whether a path in debug information is of a language's own library, or of an installed one.
+bool IsOfLibrary(std::string_view path);
 // The names of the files that mark the top of a package.
 inline constexpr std::string_view kManifests[] = {
     "package.json",  "pyproject.toml", "setup.py",         "Cargo.toml",   "go.mod",  "pom.xml",

@@ -320,6 +320,13 @@ class CriterionTest(CompiledConformance, unittest.TestCase):
         subprocess.run(line, shell=True, cwd=built, check=True)
         cls.setup = f"[ -e target ] || cp -a {built}/target .; touch src/*.rs"
 
+    @NEEDS_VALGRIND
+    def test_a_cause_is_never_in_the_standard_library(self):
+        self.write_rules("{metric: instructions, max_regression: 1%}")
+        self.plant("black_box((0..black_box(9999u64)).fold(0, |sum, i| sum ^ i.pow(3)));")
+        for failure in self.noworse("run --base main --instrument instructions", 1)["findings"]:
+            self.assertEqual(failure["file"], self.work)
+
     def own_times(self):
         flags = "spin/100 --noplot --warm-up-time 1 --measurement-time 1 --nresamples 100"
         flags += " --output-format bencher"

@@ -57,10 +57,12 @@ function meetOtherSide(step) {
 /** What the main thread has used so far. */
 function usage() {
   const all = process.cpuUsage();  // This also brings the kernel's figures up to date.
+  const cpu = (all.user + all.system) / 1e3;
   const [own, queued] = fs.existsSync('/proc/thread-self/schedstat')
     ? fs.readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ').map((ns) => +ns / 1e6)
-    : [(all.user + all.system) / 1e3, 0];
-  return {wall: now(), own, queued};
+    : [cpu, 0];
+  const {idle} = performance.eventLoopUtilization();
+  return {wall: now(), own, queued, others: cpu - own, idle};
 }
 
 /**
@@ -100,7 +102,9 @@ class Stopwatch {
     const away = end.wall - this.start.wall - own;
     const calls = this.readings / 2;
     const cpu = (this.inside - this.longInside * Math.min(1, away / (this.long || 1))) / calls;
-    const idle = Math.max(0, away - (end.queued - this.start.queued));
+    // The thread also waits for the garbage collector's threads, which is not the benchmark's wait.
+    const excused = end.queued - this.start.queued + 2 * (end.others - this.start.others);
+    const idle = Math.max(0, end.idle - this.start.idle, away - excused);
     // A benchmark may run its calls side by side, or report a time of its own.
     const timesItself = !(Math.abs(this.inside / calls / period - 1) < 0.01);
     return {
@@ -216,7 +220,8 @@ function setLength(bench) {
   if (LENGTH === 'once' || LENGTH === 'lines') {
     Object.assign(bench, {time: 0, iterations: 1, warmupTime: 0, warmupIterations: 1});
   } else if (Number(LENGTH) > 0) {
-    const time = Math.min(bench.time, 1e3 * Number(LENGTH));
+    // Starting Vitest takes far longer than a few benchmarks do, so those get more time.
+    const time = Math.min(bench.time, 1e3 * Number(LENGTH) * Math.max(1, 4 / WANTED.size));
     Object.assign(bench, {time, iterations: Math.min(bench.iterations, 2)});
     bench.warmupIterations = Math.min(bench.warmupIterations, 2);
   }

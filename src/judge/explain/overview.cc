@@ -117,7 +117,8 @@ void AddOverview(const Comparison& comparison, std::span<const Outcome> outcomes
                  Report& report) {
   RemarkOnCpu(comparison, report);
   RemarkOnDistance(comparison, report);
-  RemarkOnSingleRun(comparison, report);
+  const auto is_by_pairs = [](const Outcome& each) { return each.check->pairs != nullptr; };
+  if (std::ranges::none_of(outcomes, is_by_pairs)) RemarkOnSingleRun(comparison, report);
   RemarkOnFiles(comparison, report);
   const Sides& sides = comparison.sides();
   SourceSummary summary = {.name = sides.source,
