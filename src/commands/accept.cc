@@ -1,9 +1,9 @@
 // `noworse accept`: makes the current files the baseline.
 
+#include "update/accept.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "commands/measure_flags.h"
-#include "update/accept.h"
 
 namespace noworse {
 namespace {

@@ -1,9 +1,9 @@
 // `noworse backtest`: replays the rules over the history.
 
+#include "history/backtest.h"
 #include "base/text.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
-#include "history/backtest.h"
 
 namespace noworse {
 namespace {

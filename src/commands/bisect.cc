@@ -1,8 +1,8 @@
 // `noworse bisect`: finds the first commit that fails.
 
+#include "experiment/bisect.h"
 #include "commands/commands.h"
 #include "commands/measure_flags.h"
-#include "experiment/bisect.h"
 #include "io/interrupt.h"
 
 namespace noworse {

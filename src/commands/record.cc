@@ -1,10 +1,10 @@
 // `noworse record`: adds the current files, or an imported history, to the records.
 
+#include "update/record.h"
 #include "commands/commands.h"
 #include "commands/flags.h"
 #include "commands/measure_flags.h"
 #include "project/scope.h"
-#include "update/record.h"
 
 namespace noworse {
 namespace {

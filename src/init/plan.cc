@@ -92,6 +92,10 @@ std::vector<PlannedGroup> GroupsOf(const FileGroup& group) {
   return groups;
 }
 
+bool TakesAnyOutput(const std::string& folder) {
+  return folder.empty() || RE2::PartialMatch(FileNameOf(folder), "(?i)build|^(out|target|tmp)");
+}
+
 // A glob over the whole words with which the files' names all start and end. Empty if those say too
 // little: `build/*.txt` would one day take in CMakeCache.txt.
 std::string GlobFor(const std::vector<std::string>& paths) {
@@ -112,9 +116,7 @@ std::string GlobFor(const std::vector<std::string>& paths) {
   const bool has_word = std::ranges::any_of(Cat(start, end.substr(0, end.rfind('.'))), IsLetter);
   const bool has_own_extension =
       end.ends_with(".folded") || end.ends_with("prof") || end.ends_with(".cpuprofile");
-  const bool takes_any_output =
-      folder.empty() || RE2::PartialMatch(FileNameOf(folder), "(?i)build|^(out|target|tmp)");
-  if (!has_word && !has_own_extension && takes_any_output) return "";
+  if (!has_word && !has_own_extension && TakesAnyOutput(folder)) return "";
   return JoinPath(folder, Cat(start, "*", end));
 }
 
