@@ -149,7 +149,7 @@ class LineCounter {
         continue;
       }
       const text = this.ask('Debugger.getScriptSource', {scriptId}).scriptSource;
-      for (const [line, {name, cost}] of costsOfLines(text, ran)) {
+      for (const [line, {name, cost}] of costsOfLines(file, text, ran)) {
         const own = functions.get(name) ?? {name, self: 0, total: 0, lines: []};
         own.total = own.self += cost;
         own.lines.push({file, line, cost});
@@ -162,13 +162,14 @@ class LineCounter {
 }
 
 /**
- * @param {string} text The code as it ran, with its source map if it was transformed.
- * @returns {(line: number, column: number) => number} Both count from 0, and the result from 1.
+ * @param {string} file
+ * @returns {(line: number, column: number) => number} From a place in the code as it ran, which
+ *   counts from 0, to the line as it was written, which counts from 1.
  */
-function originalLinesOf(text) {
-  const inline = [...text.matchAll(/^\/\/# sourceMappingURL=data:[^,]*,(\S+)/gm)].at(-1)?.[1];
-  if (!inline) return (line) => line + 1;
-  const map = new SourceMap(JSON.parse(Buffer.from(inline, 'base64').toString()));
+function originalLinesOf(file) {
+  const payload = worker().evaluatedModules.getModuleSourceMapById(file)?.map;
+  if (!payload) return (line) => line + 1;
+  const map = new SourceMap(payload);
   return (line, column) => {
     const origin = map.findEntry(line, column);
     return 'originalLine' in origin ? origin.originalLine + 1 : 0;
@@ -177,12 +178,13 @@ function originalLinesOf(text) {
 
 /**
  * A line costs as much as the most frequent block in it.
- * @param {string} text
+ * @param {string} file
+ * @param {string} text The code as it ran.
  * @param {import('node:inspector').Profiler.FunctionCoverage[]} functions The outer ones first.
  * @returns {[number, {name: string, cost: number}][]} By line of the source as written.
  */
-function costsOfLines(text, functions) {
-  const originalLine = originalLinesOf(text);
+function costsOfLines(file, text, functions) {
+  const originalLine = originalLinesOf(file);
   const blocks = new Array(text.length);
   for (const {functionName, ranges} of functions) {
     for (const {startOffset, endOffset, count} of ranges) {
@@ -269,7 +271,9 @@ function watchTasks({Task: {prototype}}) {
   };
 }
 
-/** @returns {{filepath: string, config: {name?: string}, current?: any}} */
+/**
+ * @returns {{filepath: string, config: {name?: string}, current?: any, evaluatedModules: any}}
+ */
 function worker() {
   return /** @type {any} */ (globalThis).__vitest_worker__;
 }
@@ -281,8 +285,8 @@ const timesNamed = new Map();
 function pathOf(titles) {
   const {filepath, config} = worker();
   const file = path.relative(process.env.NOWORSE_START ?? '', filepath);
-  const project = config.name ? [`[${config.name}]`] : [];
-  return [file, ...project, ...titles].join(SEPARATOR).replace(/\s/g, ' ').trim();
+  const project = config.name?.replace(/^bench$| \(bench\)$/, '');  // Vitest 5 adds that.
+  return [file, ...(project ? [`[${project}]`] : []), ...titles].join(SEPARATOR).replace(/\s/g, ' ').trim();
 }
 
 /**
