@@ -179,7 +179,7 @@ class RecipePlanner {
   }
 
   std::string CommandOf(const Package& package, const YamlNode& text) const {
-    const std::string command = ReplaceAll(package.Expand(text.text), "cd . && ", "");
+    std::string command = ReplaceAll(package.Expand(text.text), "cd . && ", "");
     const std::string folder = FromRules(package.folder());
     if (command.empty() || folder == ".") return command;
     return Cat("cd ", ShellWord(folder.starts_with('-') ? Cat("./", folder) : folder), " && ",

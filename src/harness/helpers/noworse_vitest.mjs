@@ -286,7 +286,8 @@ function pathOf(titles) {
   const {filepath, config} = worker();
   const file = path.relative(process.env.NOWORSE_START ?? '', filepath);
   const project = config.name?.replace(/^bench$| \(bench\)$/, '');  // Vitest 5 adds that.
-  return [file, ...(project ? [`[${project}]`] : []), ...titles].join(SEPARATOR).replace(/\s/g, ' ').trim();
+  const parts = [file, ...(project ? [`[${project}]`] : []), ...titles];
+  return parts.join(SEPARATOR).replace(/\s/g, ' ').trim();
 }
 
 /**
