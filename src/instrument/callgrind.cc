@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "instrument/dumps.h"
 #include "instrument/ledger.h"
+#include "instrument/machine_code.h"
 #include "instrument/preload.h"
 #include "io/files.h"
 
@@ -112,11 +113,12 @@ class LoopWatcher {
 };
 
 absl::StatusOr<Dump> SumOfDumps(const std::vector<std::string>& paths,
-                                const callgrind::EventWeights& weights) {
+                                const callgrind::EventWeights& weights,
+                                const callgrind::SystemCallTest& is_system_call = nullptr) {
   Dump sum;
   for (const std::string& path : paths) {
     ASSIGN_OR_RETURN(Input input, Input::Open(path));
-    ASSIGN_OR_RETURN(const Dump part, callgrind::ReadDump(input, weights));
+    ASSIGN_OR_RETURN(const Dump part, callgrind::ReadDump(input, weights, is_system_call));
     AddDump(part, 1, sum);
   }
   if (sum.events["Ir"] == 0) return Error("ran under Valgrind, which counted nothing");
@@ -124,11 +126,20 @@ absl::StatusOr<Dump> SumOfDumps(const std::vector<std::string>& paths,
 }
 
 // Of an event of system calls, without those that are not the benchmark's. Reading a clock enters
-// the kernel only under Valgrind, and Go's scheduler makes calls of its own.
-absl::StatusOr<Dump> SumOfCalls(const std::vector<std::string>& paths, const std::string& event) {
+// the kernel only under Valgrind, and Go's scheduler makes calls of its own. It makes some through
+// the function that all of Go shares, which has its caller's name after an apostrophe.
+absl::StatusOr<Dump> SumOfCalls(const std::vector<std::string>& paths, const std::string& event,
+                                bool by_instruction) {
   static const RE2 kOfOthers(
       R"(^_*(clock_gettime|gettimeofday|time|time\.now\S*|runtime\.\S*)(@.*)?$)", RE2::Latin1);
-  ASSIGN_OR_RETURN(Dump sum, SumOfDumps(paths, {{event, 1}}));
+  static const RE2 kCalledByRuntime(R"('(internal/)?runtime[./])", RE2::Latin1);
+  MachineCode code;
+  const callgrind::SystemCallTest is_system_call = [&](std::string_view function,
+                                                       std::string_view object, uint64_t address) {
+    return code.IsSystemCall(object, address) && !RE2::PartialMatch(function, kCalledByRuntime);
+  };
+  ASSIGN_OR_RETURN(Dump sum,
+                   SumOfDumps(paths, {{event, 1}}, by_instruction ? is_system_call : nullptr));
   std::erase_if(sum.functions,
                 [](const FunctionCost& each) { return RE2::PartialMatch(each.name, kOfOthers); });
   sum.events[event] = 0;
@@ -152,9 +163,8 @@ class Counter {
     constexpr uint64_t kMostIterations = 1'000'000'000;
     constexpr Seconds kEnoughTime = std::chrono::seconds(4);
     ASSIGN_OR_RETURN(const Dump brief, CountAll({.iterations = kShortRun}));
-    for (uint64_t more = 10;;) {
+    for (uint64_t more = brief.events.at("Ir") > 10 * kEnoughInstructions ? 1 : 10;;) {
       const Deadline enough = After(kEnoughTime);
-      if (more == 10 && brief.events.at("Ir") > 10 * kEnoughInstructions) more = 1;
       ASSIGN_OR_RETURN(Dump full, CountAll({.iterations = kShortRun + more}));
       AddDump(brief, -1, full);
       const double gained = full.events["Ir"];
@@ -231,6 +241,12 @@ class Counter {
     return {std::move(dump), iterations};
   }
 
+  // A runtime's own threads wake at times that nothing fixes, so each call's place must be exact.
+  // They then take fair turns, so that they behave on every machine as on one with many cores.
+  bool CountsCallsByInstruction() const {
+    return counting_ == Counting::kSystemCalls && traits_.tolerance > 0;
+  }
+
   void Wrap(Job& job, const std::string& folder) const {
     std::vector<std::string> flags = {
         AbsolutePath(FindProgram("valgrind")),
@@ -241,6 +257,8 @@ class Counter {
         "--trace-children=yes",
         Cat("--callgrind-out-file=", ReplaceAll(folder, "%", "%%"), "/out.%p")};
     if (counting_ == Counting::kSystemCalls) flags.emplace_back("--collect-systime=yes");
+    if (CountsCallsByInstruction())
+      flags.insert(flags.end(), {"--dump-instr=yes", "--separate-callers=1", "--fair-sched=yes"});
     // The caches are given, since Valgrind would otherwise copy the host's.
     if (counting_ == Counting::kSimulation) {
       flags.insert(flags.end(),
@@ -277,7 +295,7 @@ class Counter {
     sum.events[kPausing] = pause != sum.functions.end() ? pause->self : 0;
     for (const char* event : {"sysCount", "sysCpuTime"}) {
       if (sum.events[event] == 0) continue;
-      ASSIGN_OR_RETURN(Dump calls, SumOfCalls(paths, event));
+      ASSIGN_OR_RETURN(Dump calls, SumOfCalls(paths, event, CountsCallsByInstruction()));
       sum.events[event] = calls.events[event];
       if (counting_ == Counting::kSystemCalls) sum.functions = std::move(calls.functions);
     }

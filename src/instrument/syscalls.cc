@@ -23,13 +23,11 @@ class SystemCallInstrument final : public Instrument {
 
   absl::StatusOr<Observations> Observe(const Batch& batch,
                                        const Conditions& conditions) const override {
-    // Where a runtime's own threads blur the counts, only whole calls are sure.
-    const double steps = batch.traits().tolerance > 0 ? 1 : 100;
     return ObserveWork(
         batch, conditions, Counting::kSystemCalls, [&](const std::string& name, Work work) {
           ObservationBuilder figures(name);
           figures.Add(kSyscallsPerOp,
-                      std::max(0.0, std::round(steps * work.dump.events["sysCount"]) / steps));
+                      std::max(0.0, std::round(100 * work.dump.events["sysCount"]) / 100));
           figures.Explain(kSyscallsPerOp, {.functions = std::move(work.dump.functions)});
           return std::move(figures).Finish();
         });

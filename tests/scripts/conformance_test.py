@@ -259,6 +259,13 @@ class GoTest(CompiledConformance, unittest.TestCase):
         return {name: float(time) for name, time in results}
 
     @NEEDS_VALGRIND
+    def test_the_schedulers_system_calls_are_not_the_benchmarks(self):
+        # The set-up then dwarfs an iteration, and the count must still come to an end.
+        self.add_work(1000)
+        counts = self.measure("syscalls", "syscalls_per_op", "--match '*100*'")
+        self.assertEqual(counts[self.larger]["value"], 0)
+
+    @NEEDS_VALGRIND
     def test_work_outside_the_timer_is_not_counted(self):
         self.command = "./work.out -test.bench=Paused"
         self.write_rules("{max_regression: 1%}")

@@ -98,8 +98,9 @@ class Parser {
         events_(options.event),
         profile_(input.path(), Parameters::kKeep) {}
 
-  absl::StatusOr<Dump> ReadDump(const EventWeights& weights) && {
+  absl::StatusOr<Dump> ReadDump(const EventWeights& weights, SystemCallTest is_system_call) && {
     weights_ = &weights;
+    is_system_call_ = std::move(is_system_call);
     RETURN_IF_ERROR(Parse());
     std::vector<double> self(profile_.run().rows().size());
     double whole = 0;
@@ -331,8 +332,14 @@ class Parser {
   // Also adds the line to the dump's sums.
   absl::StatusOr<double> WeightedCost(std::string_view rest) {
     double cost = 0;
+    double instructions = 0;
     for (const std::string& event : event_names_) {
-      ASSIGN_OR_RETURN(const double count, ConsumeCount(rest, event));
+      ASSIGN_OR_RETURN(double count, ConsumeCount(rest, event));
+      if (event == "Ir") instructions = count;
+      if (event == "sysCount" && is_system_call_ && !in_call_) {
+        const std::string_view function = names_[mentions_[function_].name];
+        count = is_system_call_(function, objects_[object_], positions_[0]) ? instructions : 0;
+      }
       if (count == 0) continue;
       if (const auto weight = weights_->find(event); weight != weights_->end())
         cost += count * weight->second;
@@ -402,6 +409,7 @@ class Parser {
 
   // Only for ReadDump().
   const EventWeights* weights_ = nullptr;
+  SystemCallTest is_system_call_;
   std::vector<std::string> event_names_;
   absl::flat_hash_map<std::pair<uint32_t, uint64_t>, double> executed_;  // By object and address.
   Dump dump_;
@@ -425,8 +433,9 @@ class Parser {
 
 }  // namespace
 
-absl::StatusOr<Dump> ReadDump(Input& input, const EventWeights& weights) {
-  return Parser(input, {}).ReadDump(weights);
+absl::StatusOr<Dump> ReadDump(Input& input, const EventWeights& weights,
+                              const SystemCallTest& is_system_call) {
+  return Parser(input, {}).ReadDump(weights, is_system_call);
 }
 
 }  // namespace callgrind

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -23,6 +25,13 @@ struct Dump {
   std::map<std::string, std::map<uint64_t, double>> executed;
 };
 
-absl::StatusOr<Dump> ReadDump(Input& input, const EventWeights& weights);
+// Says whether an instruction is a system call that counts. The function is named as in the file.
+using SystemCallTest =
+    std::function<bool(std::string_view function, std::string_view object, uint64_t address)>;
+
+// Callgrind charges a system call that waits to whichever thread ran last. With `is_system_call`
+// and --dump-instr, "sysCount" is instead how often the instructions ran that it accepts.
+absl::StatusOr<Dump> ReadDump(Input& input, const EventWeights& weights,
+                              const SystemCallTest& is_system_call = nullptr);
 
 }  // namespace noworse::callgrind
