@@ -76,6 +76,7 @@ void RenameFiles(Report& report, const std::function<std::string(const std::stri
   for (Finding& finding : report.findings) {
     rename_in(finding.causes);
     rename_in(finding.locations);
+    rename_in(finding.excerpts);
   }
 }
 

@@ -61,6 +61,37 @@ struct Cause {
   std::string file;  // Empty for code from outside the project.
   uint32_t line = 0;
   bool changed = false;  // The change touched it.
+  // What the amounts count, for one iteration: "instructions", "allocs_per_op", "cycles". Empty if
+  // there are no amounts.
+  std::string metric;
+  std::optional<double> baseline;
+  std::optional<double> current;
+  std::optional<double> share;  // In percent of the whole increase.
+  std::string via;              // The function of a library in which most of the increase arises.
+  std::string text;             // The source line.
+};
+
+struct SourceLine {
+  uint32_t line = 0;
+  std::string text;
+  bool changed = false;  // The change touched it.
+  // The line's cost with the calls that it makes, in the metric of the finding's causes.
+  std::optional<double> baseline;
+  std::optional<double> current;
+};
+
+// The lines of one file that bear on a finding, with a few around each.
+struct Excerpt {
+  std::string file;
+  std::vector<SourceLine> lines;  // In order, with gaps.
+};
+
+// A frame of a differential call tree. Its amounts include its callees.
+struct TreeFrame {
+  std::string name;
+  uint32_t depth = 0;  // 0 for an outermost frame.
+  double baseline = 0;
+  double current = 0;
 };
 
 // Lines to look at: a linter's new finding, or a stretch that no test covers.
@@ -102,6 +133,10 @@ struct Finding {
   std::string caused_by;            // The callee whose regression this caller inherits.
   std::vector<Cause> causes;        // Largest first.
   std::vector<Location> locations;
+  // These two are filled for pictures only. The tree is a benchmark's, depth first, and its amounts
+  // are in the metric of the causes.
+  std::vector<Excerpt> excerpts;
+  std::vector<TreeFrame> tree;
   std::string renamed_from;
   std::vector<std::string> path;  // The call path that gained most, root first.
   std::string message;            // One whole sentence that stands alone: what happened.
@@ -133,20 +168,13 @@ struct RuleSummary {
   size_t waived = 0;
 };
 
-// A frame of a differential call tree. Shares are percent of each side's whole, callees included.
-struct TreeFrame {
-  std::string name;
-  uint32_t depth = 0;  // 0 for an outermost frame.
-  double baseline = 0;
-  double current = 0;
-};
-
 struct ProfileSummary {
   std::string group;
   std::string event;
   double baseline_samples = 0;
   double samples = 0;
-  // Depth first, larger siblings first, pruned to the largest frames and the blamed paths.
+  // Depth first, larger siblings first, pruned to the largest frames and the blamed paths. The
+  // amounts are percent of each side's whole.
   std::vector<TreeFrame> tree;
 };
 

@@ -44,6 +44,32 @@ void Fields(Is<Cause> auto& cause, const auto& field) {
   field("file", cause.file, kNullIfEmpty);
   field("line", cause.line, kNullIfEmpty);
   field("changed", cause.changed);
+  field("metric", cause.metric, kNullIfEmpty);
+  field("baseline", cause.baseline);
+  field("value", cause.current);
+  field("share", cause.share);
+  field("via", cause.via, kNullIfEmpty);
+  field("text", cause.text, kNullIfEmpty);
+}
+
+void Fields(Is<SourceLine> auto& line, const auto& field) {
+  field("line", line.line, kRequired);
+  field("text", line.text);
+  field("changed", line.changed);
+  field("baseline", line.baseline);
+  field("value", line.current);
+}
+
+void Fields(Is<Excerpt> auto& excerpt, const auto& field) {
+  field("file", excerpt.file, kRequired);
+  field("lines", excerpt.lines, kRequired);
+}
+
+void Fields(Is<TreeFrame> auto& frame, const auto& field) {
+  field("name", frame.name, kRequired);
+  field("depth", frame.depth);
+  field("baseline", frame.baseline);
+  field("value", frame.current);
 }
 
 void Fields(Is<Location> auto& location, const auto& field) {
@@ -82,6 +108,8 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("caused_by", finding.caused_by, kNullIfEmpty);
   field("causes", finding.causes);
   field("locations", finding.locations);
+  field("excerpts", finding.excerpts);
+  field("tree", finding.tree);
   field("renamed_from", finding.renamed_from, kNullIfEmpty);
   field("path", finding.path, kNullIfEmpty);
   field("message", finding.message);
@@ -108,13 +136,6 @@ void Fields(Is<RuleSummary> auto& rule, const auto& field) {
   field("warned", rule.warned);
   field("inconclusive", rule.inconclusive);
   field("waived", rule.waived);
-}
-
-void Fields(Is<TreeFrame> auto& frame, const auto& field) {
-  field("name", frame.name, kRequired);
-  field("depth", frame.depth);
-  field("baseline", frame.baseline);
-  field("value", frame.current);
 }
 
 void Fields(Is<ProfileSummary> auto& profile, const auto& field) {
