@@ -41,7 +41,8 @@ RecipePlan RecipesFor(const std::string& rules_folder) {
   return plan.sources.empty() && !rules_folder.empty() ? PlanRecipes("", rules_folder) : plan;
 }
 
-absl::Status WriteWorkflow(const std::string& config_path, const Console& console) {
+absl::Status WriteWorkflow(const std::string& config_path, const RecipePlan& plan,
+                           const Console& console) {
   ASSIGN_OR_RETURN(const Config config, LoadConfig(config_path, ReadFile));
   const std::string root = FindRepositoryRoot(config.folder).value_or(config.folder);
   const std::string path = JoinPath(root, ".github/workflows/noworse.yml");
@@ -49,8 +50,7 @@ absl::Status WriteWorkflow(const std::string& config_path, const Console& consol
     console.Say(Cat("Kept ", path, ", which exists."));
     return absl::OkStatus();
   }
-  RETURN_IF_ERROR(
-      WriteFileAtomically(path, WorkflowFor(config, RecipesFor(config.folder).sources, root)));
+  RETURN_IF_ERROR(WriteFileAtomically(path, WorkflowFor(config, plan.sources, root)));
   const bool is_whole = std::ranges::all_of(config.sources, &Source::HasCommand);
   console.Say(Cat("Wrote ", path, is_whole ? "." : "; add the steps that write the measurements."));
   return absl::OkStatus();
@@ -168,11 +168,13 @@ FoundFiles FindFilesToGate(const std::string& folder, const Config& existing) {
   NameSources(found.sources, existing.sources);
   if (root != folder) PrefixPaths(RelativePath(".", folder), found.sources);
   const absl::StatusOr<Git> git = Git::Open(root);
+  const std::vector<std::string> tracked =
+      git.ok() ? git->TrackedFiles().value_or(std::vector<std::string>())
+               : std::vector<std::string>();
   found.has_untracked = std::ranges::any_of(found.survey.files, [&](const SurveyedFile& file) {
     const std::string path = JoinPath(root, file.path);
-    return !git.ok() || !git->Run({"ls-files", "--error-unmatch", "--",
-                                   git->PathInRepository(path).value_or(path)})
-                             .ok();
+    return !git.ok() ||
+           !std::ranges::binary_search(tracked, git->PathInRepository(path).value_or(path));
   });
   return found;
 }
@@ -194,7 +196,7 @@ void SayWhatIsNext(const InitOptions& options, std::span<const PlannedSource> so
 
 // Recipes keep their files fresh, so they come before files that were committed or built.
 std::vector<PlannedSource> ChooseSources(const InitOptions& options, const Config& existing,
-                                         FoundFiles& found, RecipePlan& plan,
+                                         FoundFiles& found, RecipePlan plan,
                                          const Console& console) {
   std::erase_if(plan.sources, [&](const PlannedSource& source) {
     return existing.FindSource(source.name) != nullptr;
@@ -225,13 +227,13 @@ absl::Status WriteRulesFile(const InitOptions& options, const Config& existing,
   constexpr size_t kMostSources = 100;
   const std::string& path = options.config;
   FoundFiles found = FindFilesToGate(FolderOf(path), existing);
-  RecipePlan plan = RecipesFor(FolderOf(path));
+  const RecipePlan plan = RecipesFor(FolderOf(path));
   std::vector<PlannedSource> sources = ChooseSources(options, existing, found, plan, console);
   const bool adds = !existing.sources.empty();
   if (sources.empty() && !adds) return ExplainNothingFound(found.survey, plan, console);
   if (sources.empty()) {
     console.Say(Cat("Found nothing that ", path, " lacks."));
-    return options.github ? WriteWorkflow(path, console) : absl::OkStatus();
+    return options.github ? WriteWorkflow(path, plan, console) : absl::OkStatus();
   }
   if (sources.size() > kMostSources) {
     console.Warn(Cat("left out ", Counted(sources.size() - kMostSources, "further source")));
@@ -249,7 +251,7 @@ absl::Status WriteRulesFile(const InitOptions& options, const Config& existing,
   for (const PlannedSource& source : sources) SayWhatItIs(source, console);
   if (has_recipes) SayWhatElse(plan, console);
   RETURN_IF_ERROR(TellGit(path, sources, console));
-  if (options.github) RETURN_IF_ERROR(WriteWorkflow(path, console));
+  if (options.github) RETURN_IF_ERROR(WriteWorkflow(path, plan, console));
   SayWhatIsNext(options, sources, adds, console);
   return absl::OkStatus();
 }
@@ -267,7 +269,7 @@ absl::StatusOr<int> Init(const InitOptions& options, const Console& console) {
                      has_rules ? LoadConfig(options.config, ReadFile) : Config());
     RETURN_IF_ERROR(WriteRulesFile(options, existing, console));
   } else {
-    RETURN_IF_ERROR(WriteWorkflow(options.config, console));
+    RETURN_IF_ERROR(WriteWorkflow(options.config, RecipesFor(FolderOf(options.config)), console));
   }
   return 0;
 }

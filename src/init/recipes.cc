@@ -134,6 +134,7 @@ class RecipePlanner {
   void PlanPackage(const FoundPackage& found) {
     const std::string& sign = ChildOf(found.kind->own, "sign").text;
     if (!sign.empty() && found.package.ValuesOf(sign).empty()) return;
+    const std::vector<std::string> paths = PathsOf(found);
     std::set<std::string> taken;
     std::vector<std::pair<const YamlNode*, Package>> lacking;
     for (const YamlNode& tool : found.kind->tools) {
@@ -148,10 +149,10 @@ class RecipePlanner {
       taken.insert(name);
       used_.insert(ChildOf(tool, "title").text);
       const std::vector<std::string> parts = package.ValuesOf("each");
-      if (parts.empty()) AddSource(found, tool, package, "");
+      if (parts.empty()) AddSource(found, tool, package, paths, "");
       for (const std::string& part : parts) {
         package.Set("each", part);
-        AddSource(found, tool, package, parts.size() > 1 ? Slug(part) : "");
+        AddSource(found, tool, package, paths, parts.size() > 1 ? Slug(part) : "");
       }
     }
     for (auto& [tool, package] : lacking) {
@@ -228,7 +229,7 @@ class RecipePlanner {
   }
 
   void AddSource(const FoundPackage& found, const YamlNode& tool, const Package& package,
-                 const std::string& part) {
+                 const std::vector<std::string>& paths, const std::string& part) {
     PlannedSource source = {.name = NameOf(found, tool, part),
                             .format = ChildOf(tool, "format").text,
                             .summary = ChildOf(tool, "title").text,
@@ -240,14 +241,15 @@ class RecipePlanner {
         PlannedRecipe{.setup = CommandOf(package, ChildOf(tool, "setup")),
                       .run = CommandOf(package, ChildOf(tool, "run")),
                       .measure = CommandOf(package, ChildOf(tool, "measure")),
-                      .paths = PathsOf(found),
+                      .paths = paths,
                       .writes_elsewhere = FromRules(package.folder()) != "." ||
                                           package.Expand("{each}").starts_with("./"),
                       .step = ChildOf(found.kind->own, "step").text});
     for (const auto& [key, patterns] :
          {std::pair("match", &recipe.match), std::pair("exclude", &recipe.exclude)}) {
       for (const YamlNode* each : ItemsOf(ChildOf(tool, key))) {
-        if (const std::string pattern = package.Expand(each->text); !pattern.empty())
+        const std::string text = package.Expand(each->text);
+        for (const std::string_view pattern : Words(text))
           patterns->push_back(JoinPath(package.folder(), pattern));
       }
     }

@@ -79,11 +79,27 @@ TEST_F(RecipesTest, Cargo) {
                                   {"benches/speed.rs", "criterion_main!(all);"}},
                                  "cargo cargo-clippy");
   for (const char* text :
-       {"cargo bench --workspace --bench speed",
+       {"cargo bench --workspace --bench '*'",
         "--all-targets --message-format json -- --cap-lints warn", "size target/release/tool"})
     EXPECT_HAS(rules, text);
   EXPECT_FALSE(Contains(rules, "member"));
   EXPECT_HAS(said_, "cargo install cargo-llvm-cov");
+}
+
+TEST_F(RecipesTest, CargoLintsEveryFeatureAndLeavesOutOtherHarnesses) {
+  const std::string rules = Init({{"Cargo.toml", "[features]\nfast = []\n"},
+                                  {"benches/old.rs", "#[bench]"},
+                                  {"benches/speed.rs", "criterion_main!(all);"}},
+                                 "cargo cargo-clippy");
+  EXPECT_HAS(rules, "--all-features");
+  EXPECT_HAS(rules, "cargo bench --workspace --bench speed");
+}
+
+TEST_F(RecipesTest, CargoKeepsFeaturesOffThatExcludeEachOther) {
+  const std::string rules =
+      Init({{"Cargo.toml", "[features]\n"}, {"src/lib.rs", "compile_error!();"}}, "cargo cargo-clippy");
+  EXPECT_HAS(rules, "cargo clippy");
+  EXPECT_FALSE(Contains(rules, "--all-features"));
 }
 
 TEST_F(RecipesTest, PythonCountsThePackageAndNotItsTests) {
@@ -93,7 +109,7 @@ TEST_F(RecipesTest, PythonCountsThePackageAndNotItsTests) {
             {"tests/__init__.py", ""},
             {"tests/test_a.py", "def test_a(benchmark): pass\n"}},
            "coverage mypy pytest-benchmark", "--github");
-  for (const char* text : {"--source=pkg -m pytest --no-cov", "--show-error-codes pkg >",
+  for (const char* text : {"--source=. -m pytest --no-cov", "tests/*", "--show-error-codes pkg >",
                            "--no-cov tests/test_a.py", "branch: noworse-baselines"})
     EXPECT_HAS(rules, text);
   EXPECT_HAS(said_, "Ruff, given `pip install ruff`");

@@ -6,8 +6,11 @@ let:
   targets:
     - {files: '**/benches/*.rs', has: '^#!\[feature', value: --tests}
     - {value: --all-targets}
-  # Features may exclude each other, so all are on only where the project's own CI has them so.
-  features: {files: .github/workflows, has: --all-features, value: ' --all-features'}
+  # All features are on, unless some exclude each other or need a nightly compiler.
+  features:
+    - {files: .github/workflows, has: --all-features, value: ' --all-features'}
+    - {files: '**/*.rs', has: 'compile_error!|cfg_attr\([^)]*feature\s*=.*\bfeature\(', value: ''}
+    - {files: '**/Cargo.toml', has: '^\[features\]|\boptional\s*=\s*true', value: ' --all-features'}
 needs: clippy
 # A lint that is denied would stop the build, and hide the findings after it.
 run: >-
