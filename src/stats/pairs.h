@@ -3,7 +3,7 @@
 #include <span>
 
 // A test of paired measurements that stays valid however often it is looked at.
-// docs/verdicts.md explains it.
+// docs/statistics.md explains it.
 namespace noworse::stats {
 
 // The mean of the pairs' differences, each on a scale such as the logarithm of a ratio.

@@ -7,7 +7,7 @@
 
 #include "stats/significance.h"
 
-// The tests for sampled shares, which docs/verdicts.md explains.
+// The tests for sampled shares, which docs/statistics.md explains.
 namespace noworse::stats {
 
 // Fewer samples than this in a symbol prove nothing, however large its share.

@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-// The screen for stored timings, which docs/verdicts.md explains. Values are on a scale on which a
-// difference is a relative change and higher is worse, such as the logarithm of a time. The noise
+// The screen for stored timings, which docs/statistics.md explains. Values are on a scale on which
+// a difference is a relative change and higher is worse, such as the logarithm of a time. The noise
 // is learned from the past alone, so that no slowdown can widen the noise that would hide it.
 namespace noworse::stats {
 
