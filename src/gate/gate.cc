@@ -274,6 +274,12 @@ absl::StatusOr<Ruling> Gate::RuleOn(const GateInput& input, ExplainOptions optio
 
   Report report = Explain(judgement, options);
   if (project_->base()) report.base = project_->base()->commit;
+  const auto has_place = [](const Finding& f) {
+    return f.status != Status::kInfo && !f.file.empty();
+  };
+  if (std::ranges::any_of(report.findings, has_place))
+    report.head = input.change.current.empty() ? project_->repository().Head().value_or("")
+                                               : input.change.current;
   for (const Source* source : scope_.skipped) report.skipped_sources.push_back(source->name);
   report.shard = input.shard;
   if (!input.shard.empty()) report.notes.push_back(NoteOnShard(input.shard));

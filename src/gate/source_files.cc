@@ -1,11 +1,14 @@
 #include "gate/source_files.h"
 
 #include <filesystem>
+#include <map>
 #include <memory>
 
+#include "base/text.h"
 #include "git/changed_lines.h"
 #include "io/files.h"
 #include "model/file_roles.h"
+#include "sources/project_files.h"
 
 namespace noworse {
 namespace {
@@ -25,13 +28,10 @@ class SourceTree {
   SourceTree(const Repository& repository, ChangeScope scope)
       : repository_(repository), scope_(std::move(scope)) {}
 
-  std::string Locate(std::string_view file) const {
-    std::error_code missing;
-    const std::string real = std::filesystem::canonical(file, missing);
-    if (missing || Root().empty()) return UnlessOfTheSystem(file);
-    const std::string inside =
-        RelativePath(real, scope_.checkout.empty() ? Root() : scope_.checkout);
-    return inside.starts_with("../") ? "" : RelativePath(JoinPath(Root(), inside), "");
+  std::string Locate(std::string_view file) {
+    const auto [known, is_new] = located_.try_emplace(std::string(file));
+    if (is_new) known->second = NameInProject(file);
+    return known->second;
   }
 
   bool Touches(const std::string& file, uint32_t first, uint32_t last) const {
@@ -40,7 +40,41 @@ class SourceTree {
     return changed.ok() && changed->Touches(RelativePath(file, Root()), first, last);
   }
 
+  std::span<const std::string> Lines(const std::string& file) {
+    const auto [known, is_new] = lines_.try_emplace(file);
+    if (is_new) known->second = ReadLines(RelativePath(file, Root()));
+    return known->second;
+  }
+
  private:
+  std::string NameInProject(std::string_view file) const {
+    std::error_code missing;
+    const std::string real = std::filesystem::canonical(file, missing);
+    if (missing || Root().empty()) return UnlessOfTheSystem(file);
+    const std::string inside =
+        RelativePath(real, scope_.checkout.empty() ? Root() : scope_.checkout);
+    return inside.starts_with("../") ? "" : RelativePath(JoinPath(Root(), inside), "");
+  }
+
+  // A tool's report may name any path, and what is quoted gets published. So only a file that git
+  // does not ignore is read, and never through a link.
+  std::vector<std::string> ReadLines(const std::string& path) {
+    constexpr int64_t kLargestFile = 8 << 20;
+    if (Root().empty()) return {};
+    const std::string folder = AbsolutePath(scope_.checkout.empty() ? Root() : scope_.checkout);
+    if (!listed_) listed_ = ListProject(folder);
+    const std::string whole = JoinPath(folder, path);
+    const std::optional<Stamp> stamp = StampOf(whole);
+    if (!listed_->Has(path) || AbsolutePath(whole) != whole || !stamp ||
+        stamp->bytes > kLargestFile)
+      return {};
+    const std::string text = ReadFile(whole).value_or("");
+    std::vector<std::string> lines;
+    for (std::string_view rest = text; !rest.empty();)
+      lines.emplace_back(TrimRight(ConsumeUntil(rest, '\n')));
+    return lines;
+  }
+
   std::string Root() const {
     const absl::StatusOr<const Clone*> clone = repository_.Open();
     return clone.ok() ? (*clone)->git().root() : "";
@@ -49,6 +83,9 @@ class SourceTree {
   const Repository& repository_;
   ChangeScope scope_;
   Lazy<absl::StatusOr<ChangedLines>> changed_;
+  std::shared_ptr<const ProjectFiles> listed_;
+  std::map<std::string, std::vector<std::string>> lines_;
+  std::map<std::string, std::string> located_;
 };
 
 }  // namespace
@@ -67,9 +104,10 @@ absl::StatusOr<ChangedLines> ChangedLinesOf(const Repository& repository,
 SourceFiles UnversionedSourceFiles() { return {.locate = UnlessOfTheSystem}; }
 
 SourceFiles SourceFilesOf(const Repository& repository, ChangeScope scope) {
-  const auto tree = std::make_shared<const SourceTree>(repository, std::move(scope));
+  const auto tree = std::make_shared<SourceTree>(repository, std::move(scope));
   return {.locate = std::bind_front(&SourceTree::Locate, tree),
-          .touches = std::bind_front(&SourceTree::Touches, tree)};
+          .touches = std::bind_front(&SourceTree::Touches, tree),
+          .lines = std::bind_front(&SourceTree::Lines, tree)};
 }
 
 }  // namespace noworse

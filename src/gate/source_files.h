@@ -4,7 +4,7 @@
 #include <string>
 
 #include "git/repository.h"
-#include "judge/explain/causes.h"
+#include "judge/explain/source_files.h"
 #include "model/changed_lines.h"
 
 // Tells the judge which source files are the project's, and which lines a change touched.

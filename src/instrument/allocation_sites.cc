@@ -1,6 +1,5 @@
 #include "instrument/allocation_sites.h"
 
-#include <absl/strings/str_format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -11,42 +10,22 @@
 #include <tuple>
 
 #include "base/text.h"
-#include "io/numbers.h"
+#include "instrument/debug_info.h"
 #include "model/file_roles.h"
 
 namespace noworse {
 namespace {
 
-using FramesByAddress = std::map<uint64_t, std::vector<Frame>>;
-
-// addr2line prints each address, and then a function and a place for each level of inlining.
+// Fills in the frames of those return addresses that lie in the object.
 void Symbolize(const ledger::Object& object, Deadline deadline, FramesByAddress& frames) {
-  static const RE2 kOfSystem(R"(^(/usr)?/lib|/ledger\.so$|^$)", RE2::Latin1);
-  static const RE2 kPlace(R"((.*):(\d+)( \(.*)?)", RE2::Latin1);
-  const std::string path(object.path, strnlen(object.path, sizeof(object.path)));
-  std::string asked;
   // A return address belongs to the line after the call.
-  for (auto each = frames.upper_bound(object.load_address); each != frames.lower_bound(object.end);
-       ++each)
-    asked += absl::StrFormat("%x\n", each->first - object.load_address - 1);
-  if (asked.empty() || RE2::PartialMatch(path, kOfSystem)) return;
-  Job job = {.arguments = {"addr2line", "-aifC", "-e", path},
-             .input = asked,
-             .supervised = true,
-             .deadline = deadline};
-  const std::string answer = RunJob(job).value_or(Ended()).out;
-  std::vector<Frame>* stack = nullptr;
-  for (std::string_view rest = answer; !rest.empty();) {
-    std::string_view line = ConsumeUntil(rest, '\n');
-    if (ConsumePrefix(line, "0x")) {
-      stack = &frames[ParseUnsigned(line, 16).value_or(0) + object.load_address + 1];
-    } else if (stack != nullptr) {
-      Frame& frame = stack->emplace_back(Frame{std::string(line)});
-      if (!RE2::FullMatch(ConsumeUntil(rest, '\n'), kPlace, &frame.file, &frame.line) ||
-          frame.line == 0)
-        frame.file.clear();
-    }
-  }
+  const uint64_t offset = object.load_address + 1;
+  std::vector<uint64_t> addresses;
+  for (auto each = frames.lower_bound(offset); each != frames.lower_bound(object.end); ++each)
+    addresses.push_back(each->first - offset);
+  const std::string path(object.path, strnlen(object.path, sizeof(object.path)));
+  for (auto& [address, stack] : FramesAt(path, addresses, deadline))
+    frames[address + offset] = std::move(stack);
 }
 
 // Go's own library lies wherever its package `testing` does.
@@ -100,12 +79,13 @@ std::vector<AllocationSite> SitesIn(const ledger::Ledger& ledger,
 std::vector<FunctionCost> CostsOf(std::span<const AllocationSite> sites,
                                   double AllocationSite::* amount, double total) {
   std::map<std::tuple<std::string, std::string, uint32_t>, double> by_line;
-  double sum = 0;
+  double elsewhere = 0;
   for (const AllocationSite& site : sites) {
-    sum += site.*amount;
-    if (const Frame* own = OwnFrameOf(site))
-      by_line[{own->function, own->file, own->line}] += site.*amount;
+    const Frame* own = OwnFrameOf(site);
+    (own != nullptr ? by_line[{own->function, own->file, own->line}] : elsewhere) += site.*amount;
   }
+  double sum = std::max(0.0, elsewhere);
+  for (const auto& [place, part] : by_line) sum += std::max(0.0, part);
   std::vector<FunctionCost> functions;
   for (const auto& [place, part] : by_line) {
     const auto& [name, file, line] = place;

@@ -114,32 +114,36 @@ class LoopWatcher {
 
 absl::StatusOr<Dump> SumOfDumps(const std::vector<std::string>& paths,
                                 const callgrind::EventWeights& weights,
-                                const callgrind::SystemCallTest& is_system_call = nullptr) {
+                                const callgrind::Corrections& corrections) {
   Dump sum;
   for (const std::string& path : paths) {
     ASSIGN_OR_RETURN(Input input, Input::Open(path));
-    ASSIGN_OR_RETURN(const Dump part, callgrind::ReadDump(input, weights, is_system_call));
+    ASSIGN_OR_RETURN(const Dump part, callgrind::ReadDump(input, weights, corrections));
     AddDump(part, 1, sum);
   }
   if (sum.events["Ir"] == 0) return Error("ran under Valgrind, which counted nothing");
   return sum;
 }
 
+// Go's scheduler makes some system calls through the function that all of Go shares, which has its
+// caller's name after an apostrophe. `code` must outlive the result.
+callgrind::Corrections CorrectionsBy(MachineCode& code) {
+  static const RE2 kCalledByRuntime(R"('(internal/)?runtime[./])", RE2::Latin1);
+  return {.is_system_call =
+              [&code](std::string_view function, std::string_view object, uint64_t address) {
+                return code.IsSystemCall(object, address) &&
+                       !RE2::PartialMatch(function, kCalledByRuntime);
+              },
+          .is_return = std::bind_front(&MachineCode::IsReturn, &code)};
+}
+
 // Of an event of system calls, without those that are not the benchmark's. Reading a clock enters
-// the kernel only under Valgrind, and Go's scheduler makes calls of its own. It makes some through
-// the function that all of Go shares, which has its caller's name after an apostrophe.
+// the kernel only under Valgrind, and Go's scheduler makes calls of its own.
 absl::StatusOr<Dump> SumOfCalls(const std::vector<std::string>& paths, const std::string& event,
-                                bool by_instruction) {
+                                const callgrind::Corrections& corrections) {
   static const RE2 kOfOthers(
       R"(^_*(clock_gettime|gettimeofday|time|time\.now\S*|runtime\.\S*)(@.*)?$)", RE2::Latin1);
-  static const RE2 kCalledByRuntime(R"('(internal/)?runtime[./])", RE2::Latin1);
-  MachineCode code;
-  const callgrind::SystemCallTest is_system_call = [&](std::string_view function,
-                                                       std::string_view object, uint64_t address) {
-    return code.IsSystemCall(object, address) && !RE2::PartialMatch(function, kCalledByRuntime);
-  };
-  ASSIGN_OR_RETURN(Dump sum,
-                   SumOfDumps(paths, {{event, 1}}, by_instruction ? is_system_call : nullptr));
+  ASSIGN_OR_RETURN(Dump sum, SumOfDumps(paths, {{event, 1}}, corrections));
   std::erase_if(sum.functions,
                 [](const FunctionCost& each) { return RE2::PartialMatch(each.name, kOfOthers); });
   sum.events[event] = 0;
@@ -149,8 +153,8 @@ absl::StatusOr<Dump> SumOfCalls(const std::vector<std::string>& paths, const std
 
 class Counter {
  public:
-  Counter(const Batch& batch, Counting counting)
-      : batch_(batch), traits_(batch.traits()), counting_(counting) {}
+  Counter(const Batch& batch, Counting counting, Deadline deadline)
+      : batch_(batch), traits_(batch.traits()), counting_(counting), deadline_(deadline) {}
 
   absl::StatusOr<Work> OfProcess() const {
     ASSIGN_OR_RETURN(Dump dump, CountAll({}));
@@ -236,16 +240,15 @@ class Counter {
     return finished.reports[0].ok() ? ValueOf(*finished.reports[0], kIterations) : kAbsent;
   }
 
-  static Work PerIteration(Dump dump, double iterations) {
+  Work PerIteration(Dump dump, double iterations) const {
+    ChargeInlinedCode(dump, deadline_);
+    if (counting_ != Counting::kSimulation) dump.executed.clear();
     DivideDump(dump, iterations);
     return {std::move(dump), iterations};
   }
 
-  // A runtime's own threads wake at times that nothing fixes, so each call's place must be exact.
-  // They then take fair turns, so that they behave on every machine as on one with many cores.
-  bool CountsCallsByInstruction() const {
-    return counting_ == Counting::kSystemCalls && traits_.tolerance > 0;
-  }
+  // A runtime's own threads wake at times that nothing fixes, which is why its counts vary.
+  bool has_runtime() const { return traits_.tolerance > 0; }
 
   void Wrap(Job& job, const std::string& folder) const {
     std::vector<std::string> flags = {
@@ -255,15 +258,16 @@ class Counter {
         "--quiet",
         "--vgdb=no",
         "--trace-children=yes",
+        "--dump-instr=yes",
         Cat("--callgrind-out-file=", ReplaceAll(folder, "%", "%%"), "/out.%p")};
     if (counting_ == Counting::kSystemCalls) flags.emplace_back("--collect-systime=yes");
-    if (CountsCallsByInstruction())
-      flags.insert(flags.end(), {"--dump-instr=yes", "--separate-callers=1", "--fair-sched=yes"});
+    // Its threads take fair turns, so that they behave on every machine as on one with many cores.
+    if (has_runtime() && counting_ == Counting::kSystemCalls)
+      flags.insert(flags.end(), {"--separate-callers=1", "--fair-sched=yes"});
     // The caches are given, since Valgrind would otherwise copy the host's.
     if (counting_ == Counting::kSimulation) {
-      flags.insert(flags.end(),
-                   {"--dump-instr=yes", "--collect-systime=nsec", "--branch-sim=yes",
-                    "--cache-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=1048576,16,64"});
+      flags.insert(flags.end(), {"--collect-systime=nsec", "--branch-sim=yes", "--cache-sim=yes",
+                                 "--I1=32768,8,64", "--D1=32768,8,64", "--LL=1048576,16,64"});
     }
     const Traits::Marks& marks = traits_.marks;
     for (const std::string& function : {marks.start, marks.finish, marks.pause}) {
@@ -290,14 +294,20 @@ class Counter {
     static const callgrind::EventWeights kCycles = {{"Ir", 1},     {"D1mr", 10},  {"D1mw", 10},
                                                     {"DLmr", 100}, {"DLmw", 100}, {"Bcm", 10},
                                                     {"Bim", 10}};
-    ASSIGN_OR_RETURN(Dump sum, SumOfDumps(paths, kCycles));
+    MachineCode code;
+    callgrind::Corrections corrections =
+        has_runtime() ? CorrectionsBy(code) : callgrind::Corrections();
+    if (counting_ != Counting::kSystemCalls) corrections.is_system_call = nullptr;
+    ASSIGN_OR_RETURN(Dump sum, SumOfDumps(paths, kCycles, corrections));
     const auto pause = std::ranges::find(sum.functions, traits_.marks.pause, &FunctionCost::name);
     sum.events[kPausing] = pause != sum.functions.end() ? pause->self : 0;
     for (const char* event : {"sysCount", "sysCpuTime"}) {
       if (sum.events[event] == 0) continue;
-      ASSIGN_OR_RETURN(Dump calls, SumOfCalls(paths, event, CountsCallsByInstruction()));
+      ASSIGN_OR_RETURN(Dump calls, SumOfCalls(paths, event, corrections));
       sum.events[event] = calls.events[event];
-      if (counting_ == Counting::kSystemCalls) sum.functions = std::move(calls.functions);
+      if (counting_ != Counting::kSystemCalls) continue;
+      sum.functions = std::move(calls.functions);
+      sum.of_libraries = std::move(calls.of_libraries);
     }
     return sum;
   }
@@ -313,6 +323,7 @@ class Counter {
   const Batch& batch_;
   const Traits& traits_;
   Counting counting_;
+  Deadline deadline_;
 };
 
 }  // namespace
@@ -327,7 +338,7 @@ absl::StatusOr<Observations> ObserveWork(const Batch& batch, const Conditions& c
   const Traits& traits = batch.traits();
   if (!traits.why_uncountable.empty())
     return Observations(batch.names().size(), Observation{.why_none = traits.why_uncountable});
-  const Counter counter(batch, counting);
+  const Counter counter(batch, counting, conditions.deadline);
   if (traits.loop == Traits::Loop::kBetweenReadings)
     return counter.BetweenReadings(conditions.habits, observe);
   ASSIGN_OR_RETURN(Work work, traits.loop == Traits::Loop::kMarked  ? counter.OfMarkedLoop()

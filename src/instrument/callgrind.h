@@ -15,8 +15,7 @@ absl::Status CheckValgrind();
 enum class Counting : uint8_t {
   kPlain,  // Instructions.
   kSystemCalls,
-  kSimulation,  // Cycles, estimated from simulated caches and branches. It notes each instruction
-                // too.
+  kSimulation,  // Cycles, estimated from simulated caches and branches. Only it keeps `executed`.
 };
 
 struct Work {

@@ -39,9 +39,10 @@ class InstructionInstrument final : public Instrument {
       for (const auto& [event, count] : work.dump.events) figures.Add(event, count);
       figures.Add(kIterations, work.iterations);
     }
-    figures.Explain(
-        simulates_ ? kTime : kInstructions,
-        {.functions = std::move(work.dump.functions), .executed = std::move(work.dump.executed)});
+    figures.Explain(simulates_ ? kTime : kInstructions,
+                    {.functions = std::move(work.dump.functions),
+                     .is_simulated = simulates_,
+                     .executed = std::move(work.dump.executed)});
     return std::move(figures).Finish();
   }
 

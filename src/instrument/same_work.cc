@@ -137,10 +137,10 @@ absl::StatusOr<double> CountOtherInstructions(const Run& baseline, const Run& cu
 std::string InstructionsInWords(const Run& baseline, const Run& current, bool are_other) {
   const double percent = 100 * (Of(current, kInstructions) / Of(baseline, kInstructions) - 1);
   if (std::abs(percent) < 0.05)
-    return are_other ? "as many instructions, but other ones" : "the same instructions";
+    return are_other ? "as many but different instructions" : "the same instructions";
   if (percent > 0) return absl::StrFormat("%.1f%% more instructions", percent);
-  return absl::StrFormat("%.1f%% fewer instructions%s", -percent,
-                         are_other ? ", but other ones" : "");
+  return absl::StrFormat("%.1f%% fewer %sinstructions", -percent,
+                         are_other ? "but different " : "");
 }
 
 }  // namespace
@@ -169,6 +169,7 @@ absl::StatusOr<WorkDifference> CompareWork(const Simulated& before, const Simula
   const double grown = after.peak_bytes - before.peak_bytes;
   const bool is_larger = grown > std::max(kSteadyBytes, kMemoryTolerance * before.peak_bytes);
   if (is_larger) parts.push_back(Cat(FormatValue(grown, kBytes), " more memory"));
+  parts.back().insert(0, "and ");
   return WorkDifference{cost <= negligible && !is_larger, Join(parts, ", ")};
 }
 

@@ -9,8 +9,6 @@
 namespace noworse {
 namespace {
 
-constexpr std::string_view kSyscallsPerOp = "syscalls_per_op";
-
 class SystemCallInstrument final : public Instrument {
  public:
   std::string_view name() const override { return "syscalls"; }

@@ -16,11 +16,17 @@ struct LineCost {
   double cost = 0;  // With the calls that the line makes.
 };
 
+struct CallCost {
+  std::string callee;
+  double cost = 0;  // With the callee's own calls.
+};
+
 struct FunctionCost {
   std::string name;
   double self = 0;
   double total = 0;             // With its callees.
   std::vector<LineCost> lines;  // By file and line. Empty without debug information.
+  std::vector<CallCost> calls;  // By callee. Only Callgrind tells them, and no baseline keeps them.
 };
 
 struct Frame {
@@ -38,10 +44,12 @@ struct AllocationSite {
 
 struct Breakdown {
   RowId row = kNoRow;
-  // What the costs are of. For `time` they are cycles, estimated from a simulation.
+  // What the costs are of. For `time` they are cycles that a simulation estimates, or, for an
+  // interpreted language, the lines that ran.
   std::string metric;
   // By name, without the smallest. A symbol of a profile has only itself.
   std::vector<FunctionCost> functions;
+  bool is_simulated = false;
   // For a simulation: how often each instruction ran, by object file and address. Not stored.
   std::map<std::string, std::map<uint64_t, double>> executed;
 };

@@ -116,7 +116,8 @@ class Combiner {
       const Column* column = part.run->FindColumn(breakdown.metric, breakdown.row);
       if (column == nullptr || !Keeps(part, breakdown.row, column)) continue;
       if (broken_down_.emplace(rows[breakdown.row], breakdown.metric).second)
-        builder_.AddBreakdown({rows[breakdown.row], breakdown.metric, breakdown.functions});
+        builder_.AddBreakdown(
+            {rows[breakdown.row], breakdown.metric, breakdown.functions, breakdown.is_simulated});
     }
   }
 

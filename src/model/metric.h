@@ -38,9 +38,16 @@ struct Metric {
 inline constexpr std::string_view kTime = "time";
 inline constexpr std::string_view kCpuTime = "cpu_time";
 inline constexpr std::string_view kInstructions = "instructions";
+inline constexpr std::string_view kAllocsPerOp = "allocs_per_op";
+inline constexpr std::string_view kBytesPerOp = "bytes_per_op";
+inline constexpr std::string_view kSyscallsPerOp = "syscalls_per_op";
 inline constexpr std::string_view kPeakMemory = "peak_memory";
 // How many iterations those figures rest on. A reader gives it only when it is asked to.
 inline constexpr std::string_view kIterations = "iterations";
+
+// What stands in for time in the causes of a benchmark.
+inline constexpr std::string_view kSimulatedCycles = "simulated_cycles";
+inline constexpr std::string_view kLinesRun = "lines_run";
 
 // Ends the name of a stored column that is no measurement. It has what a series was before it used
 // some of its ratchet's slack.

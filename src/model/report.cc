@@ -96,6 +96,7 @@ void MergeInto(Report& report, Report part) {
   report.strict = report.strict || part.strict;
   report.omitted_findings += part.omitted_findings;
   if (report.base.empty()) report.base = part.base;
+  if (report.head.empty()) report.head = part.head;
   MoveDistinct(part.skipped_sources, report.skipped_sources);
   MoveDistinct(part.errors, report.errors);
   MoveDistinct(part.alerts, report.alerts);
@@ -106,6 +107,7 @@ void MergeInto(Report& report, Report part) {
   MoveAll(part.rules, report.rules);
   MoveAll(part.sources, report.sources);
   MoveAll(part.hot_spots, report.hot_spots);
+  MoveAll(part.coverage, report.coverage);
   MoveAll(part.policy_changes, report.policy_changes);
 }
 

@@ -61,7 +61,7 @@ struct Cause {
   std::string file;  // Empty for code from outside the project.
   uint32_t line = 0;
   bool changed = false;  // The change touched it.
-  // What the amounts count, for one iteration: "instructions", "allocs_per_op", "cycles". Empty if
+  // What the amounts count, for one iteration: "instructions" or "simulated_cycles". Empty if
   // there are no amounts.
   std::string metric;
   std::optional<double> baseline;
@@ -108,8 +108,9 @@ struct Finding {
   bool unsettled = false;  // It is waived, and would otherwise be inconclusive.
   // No rule objects, and noise between runs could explain it, but the two sides' samples do differ.
   bool in_doubt = false;
-  std::string rule;   // Empty when no rule gates the series.
-  std::string limit;  // For people: "10%", "2pt", "max 25".
+  bool leads_story = false;  // Its story tells of its first cause.
+  std::string rule;          // Empty when no rule gates the series.
+  std::string limit;         // For people: "10%", "2pt", "max 25".
   std::string source;
   std::string testbed;
   std::string name;
@@ -223,12 +224,23 @@ struct Measurement {
   double value = 0;
 };
 
+// A total of coverage that a rule looked at, whether it held or not.
+struct CoverageTotal {
+  std::string source;
+  std::string testbed;
+  std::string metric;
+  bool of_change = false;  // It is of the changed lines alone.
+  std::optional<double> baseline;
+  double current = 0;
+};
+
 struct Report {
   Verdict verdict = Verdict::kPass;
   bool gated = true;    // False for a plain `diff`, which has no rules to pass.
   bool strict = false;  // Inconclusive counts as a failure.
   std::string commit;   // What `bisect` found.
   std::string base;     // The commit that the change builds on, if there is one.
+  std::string head;     // The commit that was checked out. Only set if a finding has a place in it.
   std::string shard;    // As "2/4", if this is one job's part of the benchmarks.
   std::string folder;   // That files are named from, as seen from the repository's root.
   // If set, `findings` has every series of these inputs, to be shown side by side. With over two,
@@ -245,6 +257,7 @@ struct Report {
   std::vector<RuleSummary> rules;
   std::vector<SourceSummary> sources;
   std::vector<HotSpot> hot_spots;
+  std::vector<CoverageTotal> coverage;
   std::vector<PolicyChange> policy_changes;
   std::vector<std::string> next_steps;
   std::vector<Measurement> measurements;  // Only if they were asked for.

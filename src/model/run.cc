@@ -29,6 +29,10 @@ void Run::SortForLookUp() {
   std::ranges::stable_sort(profiles, {}, GroupOf);
   if (!std::ranges::is_sorted(breakdowns, {}, SeriesOf))
     std::ranges::stable_sort(breakdowns, {}, SeriesOf);
+  for (Breakdown& each : breakdowns) {
+    if (!std::ranges::is_sorted(each.functions, {}, &FunctionCost::name))
+      std::ranges::stable_sort(each.functions, {}, &FunctionCost::name);
+  }
 }
 
 bool Run::HasKind(Kind kind) const {

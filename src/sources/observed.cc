@@ -17,7 +17,8 @@ void CopyColumn(const Column& column, RowId row, RunBuilder& to) {
 }
 
 void CopyBreakdowns(const Run& from, RowId row, RunBuilder& to) {
-  for (const Breakdown& each : from.breakdowns) to.AddBreakdown({row, each.metric, each.functions});
+  for (const Breakdown& each : from.breakdowns)
+    to.AddBreakdown({row, each.metric, each.functions, each.is_simulated});
 }
 
 void AddValues(const Observed& benchmark, size_t nth, RunBuilder& builder) {

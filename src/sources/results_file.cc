@@ -115,6 +115,11 @@ class ResultsWriter {
       Key("line").Uint(line.line);
       Key("cost").Double(line.cost);
     });
+    if (function.calls.empty()) return;
+    Objects("calls", function.calls, [&](const CallCost& call) {
+      Text("name", call.callee);
+      Key("cost").Double(call.cost);
+    });
   }
 
   const Run& run_;

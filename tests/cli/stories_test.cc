@@ -58,8 +58,9 @@ TEST_F(StoryTest, ACallPathLinksABenchmarkAndNoOther) {
   const Finding linked = Named(report, "Parse/small");
   EXPECT_THAT(
       linked.story,
-      HasSubstr("Parse/small` is 100% slower, because `Lex` at `src/lex.c:2`, which this change "
-                "touched, went from 20% to 50% of the profile, and its complexity from 6 to 20."));
+      HasSubstr(
+          "Parse/small` is 2.0 times slower, because `Lex` at `src/lex.c:2`, which this change "
+          "touched, went from 20% to 50% of the profile, and its complexity from 6 to 20."));
   ASSERT_EQ(linked.causes.size(), 1);
   EXPECT_EQ(linked.causes[0].name, "Lex");
   EXPECT_TRUE(linked.causes[0].changed);

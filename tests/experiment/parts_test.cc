@@ -144,7 +144,7 @@ TEST(SameWorkTest, MoreMissesMemorySystemCallsOrInstructionsAreOtherWork) {
   };
   EXPECT_TRUE(compare({{"D1mr", 101}}, {{16, 3000}}, 5.1e7).is_same);
   EXPECT_EQ(compare({{"D1mr", 111}}).text,
-            "the same instructions, 10 more misses of the first cache");
+            "the same instructions, and 10 more misses of the first cache");
   EXPECT_FALSE(compare({{"D1mr", 111}}).is_same);
   EXPECT_FALSE(compare({}, {{16, 3000}}, 1e8).is_same);
   EXPECT_FALSE(compare({{"sysCount", 20}, {"sysCpuTime", 500}}).is_same);

@@ -5,12 +5,16 @@
 #include "absl/container/flat_hash_set.h"
 #include "base/text.h"
 #include "judge/compare/faults.h"
+#include "judge/explain/benchmark_tree.h"
 #include "judge/explain/change_list.h"
+#include "judge/explain/excerpts.h"
 #include "judge/explain/findings.h"
 #include "judge/explain/locations.h"
 #include "judge/explain/overview.h"
 #include "judge/explain/remarks.h"
 #include "judge/explain/stories.h"
+#include "judge/explain/work_story.h"
+#include "model/coverage.h"
 #include "model/units.h"
 
 namespace noworse {
@@ -61,12 +65,53 @@ void OfferChanges(const Judgement& judgement, ChangeList& list) {
 }
 
 // A finding with no place of its own takes that of its first cause in the project.
-void AddCauses(const Selection& selection, Item item, const SourceFiles& files, Finding& finding) {
-  if (finding.change != Change::kRegressed) return;
-  finding.causes = CausesOf(selection, item, files);
-  for (const Cause& cause : finding.causes) {
+void AddCauses(const Selection& selection, Item item, const SourceFiles& files, bool with_pictures,
+               Finding& finding) {
+  const auto breakdowns =
+      finding.change == Change::kRegressed ? BreakdownsOf(selection, item) : std::nullopt;
+  if (!breakdowns) return;
+  std::vector<Charge> charges;
+  for (Blame& blame : BlameFor(*breakdowns, files)) {
     if (finding.file.empty())
-      std::tie(finding.file, finding.line) = std::tie(cause.file, cause.line);
+      std::tie(finding.file, finding.line) = std::tie(blame.cause.file, blame.cause.line);
+    finding.causes.push_back(std::move(blame.cause));
+    charges.push_back(std::move(blame.charge));
+  }
+  if (!with_pictures || charges.empty()) return;
+  finding.excerpts = ExcerptsOf(charges, files);
+  if (!selection.table->is_profile())
+    finding.tree = CallTreeOf(breakdowns->current, breakdowns->baseline, files);
+}
+
+// `budget` is how many more lines the report may quote.
+void QuoteLocations(const Check& check, const SourceFiles& files, size_t& budget,
+                    Finding& finding) {
+  const Run& run = (check.parts ? *check.parts : check).comparison->current();
+  if (finding.locations.empty() || !run.project) return;
+  finding.excerpts = ExcerptsOf(finding.locations, run.project->root, files, budget);
+  for (const Excerpt& each : finding.excerpts) budget -= std::min(budget, each.lines.size());
+}
+
+void AddCoverage(const Judgement& judgement, const std::string& testbed, Report& report) {
+  for (const Check& check : judgement.resolution.checks) {
+    const std::string& metric = check.table->metric().name;
+    if (check.rule->aggregate != Aggregate::kPooled || !check.parts || WeightOf(metric).empty() ||
+        check.items.empty())
+      continue;
+    const Values values = check.table->At(check.items[0]);
+    CoverageTotal total = {check.comparison->sides().source,
+                           testbed,
+                           metric,
+                           check.rule->changed,
+                           std::nullopt,
+                           values.current};
+    if (std::isfinite(values.baseline) && !total.of_change) total.baseline = values.baseline;
+    const auto is_same = [&](const CoverageTotal& other) {
+      return std::tie(other.source, other.metric, other.of_change) ==
+             std::tie(total.source, total.metric, total.of_change);
+    };
+    if (std::isfinite(total.current) && std::ranges::none_of(report.coverage, is_same))
+      report.coverage.push_back(std::move(total));
   }
 }
 
@@ -91,12 +136,33 @@ void NoteFailureAtBase(const Outcome& outcome, const BaseFailures& failures, Fin
           IsAbsent(found->second) ? "" : Cat(", at ", FormatValue(found->second, finding.unit)));
 }
 
+bool IsMoreComplex(const Finding& finding) {
+  return finding.metric == "complexity" && finding.status != Status::kInfo &&
+         finding.current > finding.baseline;
+}
+
+void NoteHotFunctions(Report& report) {
+  constexpr double kLeastHeat = 5;
+  for (const HotSpot& spot : report.hot_spots) {
+    const double heat = spot.total.value_or(spot.self);
+    if (heat < kLeastHeat) continue;
+    for (Finding& finding : report.findings) {
+      if (finding.name != spot.name || finding.source != spot.source ||
+          finding.current != spot.complexity || !IsMoreComplex(finding))
+        continue;
+      finding.note += Cat(finding.note.empty() ? "" : "; ", InCode(spot.name),
+                          " is hot too: it takes ", RoundedPercent(heat), " of the profile",
+                          heat > spot.self ? ", with its callees" : "");
+    }
+  }
+}
+
 void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& files, Report& report) {
   const auto [entries, omitted] = std::move(list).Finish();
   for (const ChangeList::Entry& entry : entries) {
     report.findings.push_back(
         FindingOf(entry, tests.AlphaFor(*entry.selection), !report.inputs.empty()));
-    AddCauses(*entry.selection, entry.item, files, report.findings.back());
+    AddCauses(*entry.selection, entry.item, files, /*with_pictures=*/false, report.findings.back());
   }
   report.omitted_findings = omitted;
 }
@@ -152,28 +218,37 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));
   // Growing would copy them all, so there is room for the changes that are listed too.
   report.findings.reserve(2 * decision.outcomes.size());
+  constexpr size_t kMostPictures = 100;
+  size_t pictures = options.pictures ? kMostPictures : 0;
+  constexpr size_t kMostQuotedLines = 20'000;
+  size_t quoted_lines = options.pictures ? kMostQuotedLines : 0;
   for (const Outcome& outcome : decision.outcomes) {
     Finding& finding = report.findings.emplace_back(
         FindingOf(outcome, judgement.violations.tests.AlphaFor(*outcome.check)));
     if (!outcome.violation->evidence.doubt)
-      AddCauses(*outcome.check, outcome.violation->item, options.files, finding);
+      AddCauses(*outcome.check, outcome.violation->item, options.files, pictures > 0, finding);
+    if (!finding.tree.empty() || !finding.excerpts.empty()) --pictures;
     AddLocations(outcome, options.files, finding);
+    if (quoted_lines > 0) QuoteLocations(*outcome.check, options.files, quoted_lines, finding);
     NoteFailureAtBase(outcome, options.base_failures, finding);
   }
   TellStories(judgement, options.files, report.findings);
   RemarkOnChecks(judgement, report);
+  AddCoverage(judgement, options.testbed, report);
   if (options.measurements) report.measurements = MeasurementsOf(judgement, options.testbed);
   ChangeList list(options.all);
   OfferChanges(judgement, list);
   AddChanges(std::move(list), judgement.violations.tests, options.files, report);
+  const bool has_complex = std::ranges::any_of(report.findings, IsMoreComplex);
   for (const ComparedSource& source : judgement.sources) {
     if (source.only_joined) continue;
     AddOverview(*source.comparison, decision.outcomes, options.pictures, report);
-    if (!options.pictures) continue;
+    if (!options.pictures && !has_complex) continue;
     for (const ComparedSource& other : judgement.sources) {
       if (AddHotSpots(*source.comparison, *other.comparison, report)) break;
     }
   }
+  NoteHotFunctions(report);
   return Finished(std::move(report), options);
 }
 

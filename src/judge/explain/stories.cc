@@ -1,13 +1,14 @@
 #include "judge/explain/stories.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
-#include "absl/strings/str_format.h"
 #include "base/text.h"
 #include "judge/compare/function_name.h"
 #include "judge/explain/suspects.h"
+#include "judge/explain/work_story.h"
 #include "model/symbol_name.h"
 #include "model/units.h"
 
@@ -25,7 +26,8 @@ std::vector<BenchmarkFindings> WorstBenchmarks(const Judgement& judgement,
     const Outcome& outcome = judgement.decision.outcomes[i];
     Finding& f = findings[i];
     if (outcome.check->table->metric().policy().is_workload && !outcome.check->parts &&
-        IsClearRegression(outcome, f) && f.change_percent)
+        IsClearRegression(outcome, f) &&
+        (f.change_percent || (f.baseline == 0 && !f.causes.empty())))
       by_row[{f.source, {f.name, f.group, f.variant}}].push_back(&f);
   }
   std::vector<BenchmarkFindings> all;
@@ -36,7 +38,7 @@ std::vector<BenchmarkFindings> WorstBenchmarks(const Judgement& judgement,
     all.push_back(std::move(metrics));
   }
   std::ranges::stable_sort(all, std::greater(), [](const BenchmarkFindings& each) {
-    return std::abs(*each[0]->change_percent);
+    return std::abs(each[0]->change_percent.value_or(HUGE_VAL));
   });
   all.resize(std::min(all.size(), kMostBenchmarks));
   return all;
@@ -92,24 +94,9 @@ bool Links(const Finding& benchmark, const Outcome& rise) {
   return under.table->At(symbol).gain() >= kLeastPartOfRise * std::abs(whole.At(symbol).gain());
 }
 
-std::string InCode(std::string_view name) { return Cat("`", BriefName(name), "`"); }
-
-std::string Rounded(double percent) {
-  if (percent >= 1000 && percent < 1e15) return Cat(WithThousands(std::llround(percent)), "%");
-  return absl::StrFormat("%.*f%%", percent < 9.95 && percent != std::round(percent) ? 1 : 0,
-                         percent);
-}
-
 // "`BM_A` is 55% slower, and 2 more benchmarks got worse".
 std::string WhatGotWorse(std::span<const BenchmarkFindings* const> benchmarks) {
-  const Finding& f = *benchmarks[0]->front();
-  const double percent = std::abs(*f.change_percent);
-  const std::string amount = percent < 0.05 ? "slightly" : Rounded(percent);
-  std::string first =
-      Cat(InCode(Describe({f.name, "", f.variant})),
-          f.unit == kNanoseconds
-              ? Cat(" is ", amount, " slower")
-              : Cat(" has ", amount, *f.change_percent > 0 ? " more " : " less ", f.metric));
+  std::string first = WhatGotWorse(*benchmarks[0]->front());
   if (benchmarks.size() == 1) return first;
   return Cat(first, ", and ", Counted(benchmarks.size() - 1, "more benchmark"), " got worse");
 }
@@ -119,38 +106,78 @@ std::string WhoItIs(const Cause& cause) {
   const std::string place =
       cause.line > 0 ? Cat(cause.file, ":", std::to_string(cause.line)) : cause.file;
   return Cat(InCode(PlainSymbol(cause.name)), place.empty() ? "" : Cat(" at `", place, "`"),
-             cause.changed ? ", which this change touched" : "");
+             cause.changed ? ", which this change touched," : "");
 }
 
+// "from 3 to 9", or nothing.
+std::string ComplexityOf(const Suspect& suspect) {
+  if (!suspect.complexity) return "";
+  return Cat("from ", FormatValue(suspect.complexity->baseline, ""), " to ",
+             FormatValue(suspect.complexity->current, ""));
+}
+
+// Of a suspect that is in a profile.
 std::string WhatItDid(const Suspect& suspect) {
-  const std::string complexity = suspect.complexity
-                                     ? Cat("from ", FormatValue(suspect.complexity->baseline, ""),
-                                           " to ", FormatValue(suspect.complexity->current, ""))
-                                     : "";
-  if (suspect.in_profile == nullptr)
-    return complexity.empty() ? "" : Cat(", and whose complexity went ", complexity);
+  const std::string complexity = ComplexityOf(suspect);
   const Values& values = suspect.in_profile->violation->evidence;
   const MetricTable& table = *suspect.in_profile->check->table;
-  const bool reads_alike = Rounded(values.baseline) == Rounded(values.current);
+  const bool reads_alike = RoundedPercent(values.baseline) == RoundedPercent(values.current);
   const auto shown = [&](double value) {
-    return table.is_share() && !reads_alike ? Rounded(value)
+    return table.is_share() && !reads_alike ? RoundedPercent(value)
                                             : FormatValue(value, table.metric().unit);
   };
-  return Cat(suspect.cause.changed ? "," : "", " went from ", shown(values.baseline), " to ",
-             shown(values.current), table.is_share() ? " of the profile" : " in the profile",
+  return Cat(" went from ", shown(values.baseline), " to ", shown(values.current),
+             table.is_share() ? " of the profile" : " in the profile",
              complexity.empty() ? "" : Cat(", and its complexity ", complexity));
+}
+
+// Whether the rise in the profile is large enough for most of the benchmark's change.
+bool ExplainsMost(const Outcome& rise, const Finding& benchmark) {
+  if (!rise.check->table->is_share() || !benchmark.baseline || !benchmark.current) return true;
+  const Values& share = rise.violation->evidence;
+  const auto [better, worse] = std::minmax(*benchmark.baseline, *benchmark.current);
+  return (share.current * worse - share.baseline * better) / 100 >= (worse - better) / 2;
 }
 
 // Empty if it would only repeat one finding.
 std::string StoryOf(const Suspect& suspect, std::span<const BenchmarkFindings* const> benchmarks) {
+  if (suspect.in_profile == nullptr) return "";
   const std::string rest = Cat(WhoItIs(suspect.cause), WhatItDid(suspect), ".");
-  if (!benchmarks.empty())
-    return Cat(WhatGotWorse(benchmarks), ", because ", suspect.in_profile ? "" : "of ", rest);
-  return suspect.in_profile != nullptr && (suspect.complexity || suspect.cause.changed) ? rest : "";
+  if (benchmarks.empty()) return suspect.complexity || suspect.cause.changed ? rest : "";
+  const bool explains = ExplainsMost(*suspect.in_profile, *benchmarks[0]->front());
+  return Cat(WhatGotWorse(benchmarks), explains ? ", because " : ". As a part of that, ", rest);
 }
 
-void Blame(const Cause& cause, Finding& finding) {
-  if (finding.causes.empty()) finding.causes = {cause};
+// The first of a benchmark's findings whose own counts name a cause. Null if there is none.
+Finding* CountedIn(const BenchmarkFindings& benchmark) {
+  const auto found = std::ranges::find_if(benchmark, [](const Finding* f) {
+    return !f->causes.empty() && !f->causes[0].metric.empty();
+  });
+  return found != benchmark.end() ? *found : nullptr;
+}
+
+// What other sources and benchmarks add to the story of a benchmark's own counts.
+std::string WhatElse(const Suspect& suspect, size_t benchmarks) {
+  std::string text;
+  if (benchmarks > 1)
+    text += Cat(" The same function leads in ", Counted(benchmarks - 1, "more benchmark"), ".");
+  if (suspect.in_profile != nullptr)
+    return Cat(text, " ", InCode(PlainSymbol(suspect.cause.name)), WhatItDid(suspect), ".");
+  if (suspect.complexity) text += Cat(" Its complexity went ", ComplexityOf(suspect), ".");
+  return text;
+}
+
+// A cause's amounts are those of the finding that it came from.
+Cause WithoutAmounts(const Cause& cause) {
+  return {.name = cause.name,
+          .file = cause.file,
+          .line = cause.line,
+          .changed = cause.changed,
+          .text = cause.text};
+}
+
+void PutBlame(const Cause& cause, Finding& finding) {
+  if (finding.causes.empty()) finding.causes = {WithoutAmounts(cause)};
   if (finding.file.empty() || finding.causes[0].name == cause.name) {
     if (!cause.file.empty())
       std::tie(finding.file, finding.line) = std::tie(cause.file, cause.line);
@@ -200,31 +227,45 @@ void TellStories(const Judgement& judgement, const SourceFiles& files,
   const std::vector<BenchmarkFindings> benchmarks = WorstBenchmarks(judgement, findings);
   std::vector<Cause> counted;
   for (const BenchmarkFindings& benchmark : benchmarks) {
-    const auto first =
-        std::ranges::find_if(benchmark, [](const Finding* f) { return !f->causes.empty(); });
-    if (first != benchmark.end()) counted.push_back((*first)->causes[0]);
+    if (const Finding* first = CountedIn(benchmark)) counted.push_back(first->causes[0]);
   }
   const std::vector<Suspect> suspects = FindSuspects(judgement, findings, counted, files);
 
+  const auto outcome_of = [&](const Finding* finding) -> const Outcome& {
+    return judgement.decision.outcomes[finding - findings.data()];
+  };
+  const auto story_of = [&](const Suspect& suspect, std::span<const BenchmarkFindings* const> its) {
+    Finding* lead = its.empty() ? nullptr : CountedIn(*its[0]);
+    if (lead == nullptr) return StoryOf(suspect, its);
+    lead->leads_story = true;
+    const Finding* first = its[0]->front();
+    return StoryOfWork(outcome_of(first), *first, lead->causes[0], files) +
+           WhatElse(suspect, its.size());
+  };
   std::map<const Suspect*, std::vector<const BenchmarkFindings*>> by_cause;
   for (const BenchmarkFindings& benchmark : benchmarks) {
     const std::vector<const Suspect*> behind = SuspectsBehind(benchmark, suspects);
-    const bool is_counted =
-        std::ranges::any_of(benchmark, [](const Finding* f) { return !f->causes.empty(); });
+    const bool is_counted = CountedIn(benchmark) != nullptr;
+    if (const std::string waiting = StoryOfWaiting(outcome_of(benchmark[0]), *benchmark[0]);
+        !waiting.empty()) {
+      Tell(waiting, std::array{&benchmark});
+      continue;
+    }
     if (behind.empty() && is_counted) continue;
     by_cause[behind.empty() ? nullptr : behind[0]].push_back(&benchmark);
     for (Finding* finding : is_counted ? BenchmarkFindings() : benchmark) {
-      for (const Suspect* suspect : behind) finding->causes.push_back(suspect->cause);
-      if (!behind.empty()) Blame(behind[0]->cause, *finding);
+      for (const Suspect* suspect : behind)
+        finding->causes.push_back(WithoutAmounts(suspect->cause));
+      if (!behind.empty()) PutBlame(behind[0]->cause, *finding);
     }
   }
   SayChangedTogether(by_cause[nullptr], suspects);
   for (const Suspect& suspect : suspects) {
-    const std::string story = StoryOf(suspect, by_cause[&suspect]);
+    const std::string story = story_of(suspect, by_cause[&suspect]);
     Tell(story, by_cause[&suspect]);
     for (const size_t index : suspect.outcomes) {
       findings[index].story = story;
-      if (!suspect.cause.file.empty()) Blame(suspect.cause, findings[index]);
+      if (!suspect.cause.file.empty()) PutBlame(suspect.cause, findings[index]);
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "judge/compare/function_name.h"
+#include "judge/explain/excerpts.h"
 #include "model/symbol_name.h"
 
 namespace noworse {
@@ -77,6 +78,7 @@ void Define(Suspect& suspect, const Definition& at, const SourceFiles& files) {
   const uint32_t line = run.rows.line(at.item);
   suspect.cause.file = file.empty() ? named : file;
   suspect.cause.line = line;
+  suspect.cause.text = Trim(TextOfLine(files, file, line));
   suspect.cause.changed = file.empty() || line == 0
                               ? IsEditedInTable(at)
                               : files.touches(file, line, LastLineOf(run.rows, at.item));

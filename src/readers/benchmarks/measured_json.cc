@@ -20,6 +20,14 @@ absl::Status ReadFunctionCost(Json json, FunctionCost& function) {
   ASSIGN_OR_RETURN(function.name, NameIn(json["name"]));
   ASSIGN_OR_RETURN(function.self, CostIn(json["self"]));
   ASSIGN_OR_RETURN(function.total, CostIn(json["total"]));
+  if (const Json calls = json["calls"]; calls.present()) {
+    RETURN_IF_ERROR(ForEachItem(calls, [&](Json item) {
+      CallCost& call = function.calls.emplace_back();
+      ASSIGN_OR_RETURN(call.callee, NameIn(item["name"]));
+      ASSIGN_OR_RETURN(call.cost, CostIn(item["cost"]));
+      return absl::OkStatus();
+    }));
+  }
   return ForEachItem(json["lines"], [&](Json item) {
     LineCost& line = function.lines.emplace_back();
     ASSIGN_OR_RETURN(line.file, item["file"].String());

@@ -9,8 +9,6 @@
 // What benchmark tools measure, under names that are the same across tools.
 namespace noworse {
 
-inline constexpr std::string_view kBytesPerOp = "bytes_per_op";
-inline constexpr std::string_view kAllocsPerOp = "allocs_per_op";
 inline constexpr std::string_view kByteRate = "bytes_per_second";
 inline constexpr std::string_view kItemRate = "items_per_second";
 inline constexpr std::string_view kThroughput = "throughput";

@@ -114,6 +114,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("path", finding.path, kNullIfEmpty);
   field("message", finding.message);
   field("story", finding.story, kNullIfEmpty);
+  field("leads_story", finding.leads_story);
   field("note", finding.note, kNullIfEmpty);
   field("advice", finding.advice, kNullIfEmpty);
   field("remedy", finding.remedy, kNullIfEmpty);
@@ -169,6 +170,15 @@ void Fields(Is<HotSpot> auto& spot, const auto& field) {
   field("total", spot.total);
 }
 
+void Fields(Is<CoverageTotal> auto& total, const auto& field) {
+  field("source", total.source, kNullIfEmpty);
+  field("testbed", total.testbed, kNullIfEmpty);
+  field("metric", total.metric);
+  field("of_change", total.of_change);
+  field("baseline", total.baseline);
+  field("value", total.current, kRequired);
+}
+
 void Fields(Is<PolicyChange> auto& change, const auto& field) {
   field("kind", change.kind, kRequired);
   field("subject", change.subject);
@@ -183,6 +193,7 @@ void Fields(Is<Report> auto& report, const auto& field) {
   field("strict", report.strict);
   field("commit", report.commit, kNullIfEmpty);
   field("base", report.base, kNullIfEmpty);
+  field("head", report.head, kNullIfEmpty);
   field("shard", report.shard, kNullIfEmpty);
   field("folder", report.folder, kNullIfEmpty);
   field("inputs", report.inputs);
@@ -199,6 +210,7 @@ void Fields(Is<Report> auto& report, const auto& field) {
   field("rules", report.rules);
   field("sources", report.sources);
   field("hot_spots", report.hot_spots);
+  field("coverage", report.coverage);
 }
 
 void Fields(Is<SeriesHistory::Step> auto& step, const auto& field) {

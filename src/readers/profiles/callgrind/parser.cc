@@ -13,6 +13,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/status.h"
 #include "io/lines.h"
+#include "model/file_roles.h"
 #include "readers/profiles/callgrind/graph.h"
 #include "readers/profiles/events.h"
 #include "readers/profiles/formats.h"
@@ -98,9 +99,9 @@ class Parser {
         events_(options.event),
         profile_(input.path(), Parameters::kKeep) {}
 
-  absl::StatusOr<Dump> ReadDump(const EventWeights& weights, SystemCallTest is_system_call) && {
+  absl::StatusOr<Dump> ReadDump(const EventWeights& weights, const Corrections& corrections) && {
     weights_ = &weights;
-    is_system_call_ = std::move(is_system_call);
+    corrections_ = corrections;
     RETURN_IF_ERROR(Parse());
     std::vector<double> self(profile_.run().rows().size());
     double whole = 0;
@@ -111,6 +112,8 @@ class Parser {
     for (Breakdown& each : BreakDown(self, TotalCosts(graph_, self.size(), whole), 0))
       dump_.functions.push_back(std::move(each.functions[0]));
     std::ranges::sort(dump_.functions, {}, &FunctionCost::name);
+    NoteCalls();
+    NoteLibraryInstructions();
     for (const auto& [place, count] : executed_)
       dump_.executed[std::string(objects_[place.first])][place.second] += count;
     return std::move(dump_);
@@ -158,6 +161,37 @@ class Parser {
     return NameFunctions();
   }
 
+  std::string NameOf(uint32_t function) {
+    return std::string(profile_.run().rows().name(graph_.functions[function].row));
+  }
+
+  void NoteCalls() {
+    std::map<std::pair<std::string, std::string>, double> by_names;
+    for (const auto& [caller, callee, cost] : graph_.calls) {
+      if (cost > 0) by_names[{NameOf(caller), NameOf(callee)}] += cost;
+    }
+    for (const auto& [names, cost] : by_names) {
+      const auto caller =
+          std::ranges::lower_bound(dump_.functions, names.first, {}, &FunctionCost::name);
+      if (caller != dump_.functions.end() && caller->name == names.first &&
+          names.first != names.second)
+        caller->calls.push_back({names.second, cost});
+    }
+  }
+
+  void NoteLibraryInstructions() {
+    absl::flat_hash_map<uint32_t, bool> of_library;  // By file.
+    for (size_t i = 0; i < addresses_.size(); ++i) {
+      const Spent& spent = spent_[i];
+      const auto [known, is_new] = of_library.try_emplace(spent.file);
+      if (is_new) known->second = IsOfLibrary(files_[spent.file]);
+      if (!known->second || Recurs(spent)) continue;
+      dump_.of_libraries[{NameOf(spent.function), std::string(objects_[addresses_[i].first]),
+                          addresses_[i].second, std::string(files_[spent.file]), spent.line}] +=
+          spent.cost;
+    }
+  }
+
   // The lines of each row whose total is over `least`.
   std::vector<Breakdown> BreakDown(const std::vector<double>& self,
                                    const std::vector<double>& total, double least) {
@@ -165,8 +199,7 @@ class Parser {
     absl::flat_hash_map<std::array<uint32_t, 3>, size_t> positions;  // By row, file and line.
     for (const Spent& spent : spent_) {
       const RowId row = graph_.functions[spent.function].row;
-      const bool recurs = spent.callee != kNoId && graph_.functions[spent.callee].row == row;
-      if (recurs || !(total[row] > least)) continue;
+      if (Recurs(spent) || !(total[row] > least)) continue;
       std::vector<LineCost>& lines = by_row[row];
       const auto [position, fresh] =
           positions.try_emplace({row, spent.file, spent.line}, lines.size());
@@ -331,14 +364,19 @@ class Parser {
 
   // Also adds the line to the dump's sums.
   absl::StatusOr<double> WeightedCost(std::string_view rest) {
+    if (in_call_ && corrections_.is_return &&
+        corrections_.is_return(objects_[object_], positions_[0]))
+      return 0;
     double cost = 0;
     double instructions = 0;
     for (const std::string& event : event_names_) {
       ASSIGN_OR_RETURN(double count, ConsumeCount(rest, event));
       if (event == "Ir") instructions = count;
-      if (event == "sysCount" && is_system_call_ && !in_call_) {
+      if (event == "sysCount" && corrections_.is_system_call && !in_call_) {
         const std::string_view function = names_[mentions_[function_].name];
-        count = is_system_call_(function, objects_[object_], positions_[0]) ? instructions : 0;
+        count = corrections_.is_system_call(function, objects_[object_], positions_[0])
+                    ? instructions
+                    : 0;
       }
       if (count == 0) continue;
       if (const auto weight = weights_->find(event); weight != weights_->end())
@@ -374,6 +412,7 @@ class Parser {
       return;
     spent_.push_back(
         {function_, in_call_ ? callee_ : kNoId, file_, static_cast<uint32_t>(line), cost});
+    if (weights_ != nullptr && line_position_ > 0) addresses_.emplace_back(object_, positions_[0]);
   }
 
   // A cost line, at its place in the source.
@@ -384,6 +423,10 @@ class Parser {
     uint32_t line;
     double cost;
   };
+  bool Recurs(const Spent& spent) const {
+    return spent.callee != kNoId &&
+           graph_.functions[spent.callee].row == graph_.functions[spent.function].row;
+  }
   // Where a function first appears.
   struct Mention {
     uint32_t name;
@@ -409,9 +452,10 @@ class Parser {
 
   // Only for ReadDump().
   const EventWeights* weights_ = nullptr;
-  SystemCallTest is_system_call_;
+  Corrections corrections_;
   std::vector<std::string> event_names_;
   absl::flat_hash_map<std::pair<uint32_t, uint64_t>, double> executed_;  // By object and address.
+  std::vector<std::pair<uint32_t, uint64_t>> addresses_;                 // Of each in `spent_`.
   Dump dump_;
 
   std::vector<uint64_t> positions_ = {0};
@@ -434,8 +478,8 @@ class Parser {
 }  // namespace
 
 absl::StatusOr<Dump> ReadDump(Input& input, const EventWeights& weights,
-                              const SystemCallTest& is_system_call) {
-  return Parser(input, {}).ReadDump(weights, is_system_call);
+                              const Corrections& corrections) {
+  return Parser(input, {}).ReadDump(weights, corrections);
 }
 
 }  // namespace callgrind

@@ -18,20 +18,39 @@ namespace noworse::callgrind {
 // How much each event counts towards a cost. Other events count nothing.
 using EventWeights = std::map<std::string, double, std::less<>>;
 
+// An instruction of a library's header or crate, which may have been inlined into the function.
+struct LibraryInstruction {
+  std::string function;
+  std::string object;
+  uint64_t address = 0;
+  std::string file;
+  uint32_t line = 0;
+
+  auto operator<=>(const LibraryInstruction&) const = default;
+};
+
 struct Dump {
   std::vector<FunctionCost> functions;  // By name.
   std::map<std::string, double, std::less<>> events;
   // With --dump-instr: how often the instruction at each address of each object ran.
   std::map<std::string, std::map<uint64_t, double>> executed;
+  // With --dump-instr: the cost of each such instruction, with the call that it makes.
+  std::map<LibraryInstruction, double> of_libraries;
 };
 
-// Says whether an instruction is a system call that counts. The function is named as in the file.
-using SystemCallTest =
-    std::function<bool(std::string_view function, std::string_view object, uint64_t address)>;
+// Tests of an instruction, which mend what Callgrind gets wrong in a runtime that has threads and
+// stacks of its own. They need --dump-instr, and each may be null.
+struct Corrections {
+  // Callgrind charges a system call that waits to whichever thread ran last. With this, "sysCount"
+  // is how often the instructions ran that it accepts. The function is named as in the file.
+  std::function<bool(std::string_view function, std::string_view object, uint64_t address)>
+      is_system_call;
+  // After a switch of stacks, Callgrind takes each return for a call. With this, those are left
+  // out.
+  std::function<bool(std::string_view object, uint64_t address)> is_return;
+};
 
-// Callgrind charges a system call that waits to whichever thread ran last. With `is_system_call`
-// and --dump-instr, "sysCount" is instead how often the instructions ran that it accepts.
 absl::StatusOr<Dump> ReadDump(Input& input, const EventWeights& weights,
-                              const SystemCallTest& is_system_call = nullptr);
+                              const Corrections& corrections = {});
 
 }  // namespace noworse::callgrind
