@@ -29,10 +29,25 @@ void AppendEntry(std::string_view term, std::string_view text, size_t indent, st
   AppendWrapped(text, indent, out);
 }
 
+// A few flags are easier to read as one list.
 void AppendFlags(std::span<const FlagSpec> flags, std::string& out) {
   constexpr size_t kIndent = 27;
-  out += "\nFlags:\n";
-  for (const FlagSpec& flag : flags) AppendEntry(Synopsis(flag), Explanation(flag), kIndent, out);
+  constexpr size_t kMostInOneList = 10;
+  static constexpr std::array kHeadings = {"Flags",
+                                           "Choosing the sources",
+                                           "Measuring",
+                                           "Choosing the baseline",
+                                           "Letting a regression in",
+                                           "Reading the files",
+                                           "Reporting"};
+  for (size_t group = 0; group < kHeadings.size(); ++group) {
+    std::string entries;
+    for (const FlagSpec& flag : flags) {
+      if (group == (flags.size() > kMostInOneList ? static_cast<size_t>(flag.purpose) : 0))
+        AppendEntry(Synopsis(flag), Explanation(flag), kIndent, entries);
+    }
+    if (!entries.empty()) out += Cat("\n", kHeadings[group], ":\n", entries);
+  }
 }
 
 void AppendExamples(std::span<const Example> examples, std::string& out) {
@@ -71,8 +86,11 @@ std::string Synopsis(const FlagSpec& flag) {
   return Cat(flag.name, flag.value.empty() ? "" : " ", flag.value);
 }
 
+// A long list of choices is left to the completions, and to the error that a wrong one gets.
 std::string Explanation(const FlagSpec& flag) {
-  return Cat(flag.help, flag.choices.empty() ? "" : ": ", Join(flag.choices, ", "),
+  constexpr size_t kMostChoices = 12;
+  const bool lists = !flag.choices.empty() && flag.choices.size() <= kMostChoices;
+  return Cat(flag.help, lists ? Cat(": ", Join(flag.choices, ", ")) : "",
              IsRepeatable(flag) ? " (repeatable)" : "");
 }
 

@@ -79,9 +79,9 @@ CommandSpec CheckCommand() {
               "settles doubtful timings in pairs against the base. With a base, it also lists how "
               "the change loosens rules "
               "or worsens baselines. In GitHub Actions the base comes from the event.",
-          .flags = AllOf({options->measuring.FreshnessFlags(options->gate.input), own,
-                          options->measuring.PairFlags(), GateFlags(options->gate),
-                          VerdictFlags(options->output)}),
+          .flags = AllOf({options->measuring.FreshnessFlags(options->gate.input),
+                          For(Purpose::kMeasuring, own), options->measuring.PairFlags(),
+                          GateFlags(options->gate), VerdictFlags(options->output)}),
           .examples = {{"noworse check --measure", "Measure what is stale, and gate everything"},
                        {"noworse check", "Gate the files that are there, and run nothing"},
                        {"noworse check --base origin/main --report html=report.html",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -13,6 +14,9 @@
 // A verb as data, from which parsing, --help, the man page and the shell completions are all made.
 namespace noworse {
 
+// What a flag is for. `--help` lists them in this order.
+enum class Purpose : uint8_t { kOwn, kScope, kMeasuring, kBase, kWaiving, kReading, kOutput };
+
 struct FlagSpec {
   std::string_view name;   // With its dashes.
   std::string_view value;  // "FILE", "REF"; empty for a switch.
@@ -23,6 +27,7 @@ struct FlagSpec {
   // What the flag means when given bare. Its value must then follow an equals sign.
   std::string_view bare_value;
   int least = 1;  // For a number.
+  Purpose purpose = Purpose::kOwn;
 };
 
 inline bool NeedsValue(const FlagSpec& flag) {

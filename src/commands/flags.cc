@@ -12,6 +12,11 @@ Flags AllOf(std::initializer_list<Flags> lists) {
   return all;
 }
 
+Flags For(Purpose purpose, Flags flags) {
+  for (FlagSpec& flag : flags) flag.purpose = purpose;
+  return flags;
+}
+
 FlagSpec ConfigFlag(std::string& path) {
   return {"--config", "FILE", "The rules file (default: noworse.yaml)", &path};
 }
@@ -77,57 +82,65 @@ absl::StatusOr<Rule> RuleOfFlags(const std::vector<std::string>& limits,
 }
 
 Flags ProjectFlags(ProjectOptions& project, std::vector<std::string>& sources) {
-  return {ConfigFlag(project.config), SourceFlag(sources), TestbedFlag(project.testbed)};
+  return For(Purpose::kScope,
+             {ConfigFlag(project.config), SourceFlag(sources), TestbedFlag(project.testbed)});
 }
 
 Flags InputFlags(InputOptions& input) {
-  return {
-      {"--input-format", "NAME", "Read the files as this format, where content does not tell",
-       &input.format, FormatNames()},
-      {"--json", "YAML", "Read any JSON by these paths, as a source's `json` gives them",
-       &input.json},
-      {"--columns", "A,B,...", "Name a table's columns; the first is the name", &input.columns},
-      {"--name-column", "NAME", "The column of a table that names its rows", &input.name_column},
-      {"--group-column", "NAME", "The column of a table that groups its rows", &input.group_column},
-      {"--decimal-mark", "MARK", "Whether 1,234 has a decimal comma, where that is ambiguous",
-       &input.decimal_mark, std::vector<std::string_view>{"point", "comma"}},
-      {"--event", "NAME", "The event of a profile to use instead of its first", &input.event},
-      JobsFlag(input.jobs)};
+  return For(
+      Purpose::kReading,
+      {{"--input-format", "NAME",
+        "Read the files as this format, where their content does not tell it; a wrong name lists "
+        "them all",
+        &input.format, FormatNames()},
+       {"--json", "YAML", "Read any JSON by these paths, as a source's `json` gives them",
+        &input.json},
+       {"--columns", "A,B,...", "Name a table's columns; the first is the name", &input.columns},
+       {"--name-column", "NAME", "The column of a table that names its rows", &input.name_column},
+       {"--group-column", "NAME", "The column of a table that groups its rows",
+        &input.group_column},
+       {"--decimal-mark", "MARK", "Whether 1,234 has a decimal comma, where that is ambiguous",
+        &input.decimal_mark, std::vector<std::string_view>{"point", "comma"}},
+       {"--event", "NAME", "The event of a profile to use instead of its first", &input.event},
+       JobsFlag(input.jobs)});
 }
 
 Flags GateFlags(GateOptions& gate) {
-  const Flags judging = {
-      PartialFlag(gate.input.partial),
-      BaseFlag(gate.project.base),
-      TrustFlag(gate.project.trust),
+  const Flags of_base = {BaseFlag(gate.project.base),
+                         TrustFlag(gate.project.trust),
+                         {.name = "--allow-missing-baseline",
+                          .value = "SOURCE",
+                          .help = "Skip the limits that need a baseline where there is none",
+                          .field = &gate.allow_missing_baseline,
+                          .bare_value = "*"}};
+  const Flags waiving = {
       {"--waive", "[SOURCE/]RULE[:GLOB]", "Let a rule's findings pass, or only some of them",
        &gate.waive},
       {"--reason", "TEXT", "Why they are waived; shown in the report", &gate.reason},
       {"--waived", "FROM..TO",
        "These earlier commits let a regression in; older baselines cannot fail", &gate.waived},
       {"--accept-label", "NAME", "Advise this label of a pull request as the way to waive",
-       &gate.accept_label},
-      {.name = "--allow-missing-baseline",
-       .value = "SOURCE",
-       .help = "Skip the limits that need a baseline where there is none",
-       .field = &gate.allow_missing_baseline,
-       .bare_value = "*"}};
-  return AllOf({ProjectFlags(gate.project, gate.sources), judging, InputFlags(gate.input)});
+       &gate.accept_label}};
+  return AllOf({ProjectFlags(gate.project, gate.sources),
+                For(Purpose::kScope, {PartialFlag(gate.input.partial)}),
+                For(Purpose::kBase, of_base), For(Purpose::kWaiving, waiving),
+                InputFlags(gate.input)});
 }
 
 Flags OutputFlags(OutputOptions& output) {
   const std::span<const std::string_view> formats = OutputFormatNames();
-  return {{"--format", "FORMAT", "What to print (default: text)", &output.format,
-           std::vector(formats.begin(), formats.end())},
-          {"--report", "FORMAT=FILE", "Also write this format to a file", &output.reports},
-          {"--all", "", "List every row, not only the largest changes", &output.all}};
+  return For(Purpose::kOutput,
+             {{"--format", "FORMAT", "What to print (default: text)", &output.format,
+               std::vector(formats.begin(), formats.end())},
+              {"--report", "FORMAT=FILE", "Also write this format to a file", &output.reports},
+              {"--all", "", "List every row, not only the largest changes", &output.all}});
 }
 
 Flags VerdictFlags(OutputOptions& output) {
   const Flags own = {
       {"--tree", "", "Print the differential call tree of each profile", &output.tree},
       {"--strict", "", "Exit with 1 when the verdict is inconclusive", &output.strict}};
-  return AllOf({OutputFlags(output), own});
+  return AllOf({OutputFlags(output), For(Purpose::kOutput, own)});
 }
 
 }  // namespace noworse

@@ -15,6 +15,7 @@ using Flags = std::vector<FlagSpec>;
 
 // The lists, end to end.
 Flags AllOf(std::initializer_list<Flags> lists);
+Flags For(Purpose purpose, Flags flags);
 
 FlagSpec ConfigFlag(std::string& path);
 FlagSpec TestbedFlag(std::string& testbed);

@@ -31,9 +31,10 @@ FlagSpec MeasureArguments::SetupTimeoutFlag() {
 }
 
 Flags MeasureArguments::FreshnessFlags(InputOptions& input) {
-  return {{"--measure", "", "First make the files of each source that is stale", &measure},
-          AssumeFreshFlag(input.assume_fresh),
-          SetupTimeoutFlag()};
+  return For(Purpose::kMeasuring,
+             {{"--measure", "", "First make the files of each source that is stale", &measure},
+              AssumeFreshFlag(input.assume_fresh),
+              SetupTimeoutFlag()});
 }
 
 absl::Status MeasureArguments::CheckAgainst(const InputOptions& input) const {
@@ -57,22 +58,24 @@ absl::StatusOr<Supply> MeasureArguments::SupplyOf(const Project& project,
 }
 
 Flags MeasureArguments::WhatFlags() {
-  return {{"--harness", "KIND", "What the program is, where its executable does not tell", &harness,
-           TextsOf(vocabulary::kHarnesses)},
-          {"--instrument", "NAME", "What to measure of each benchmark", &instruments,
-           TextsOf(vocabulary::kInstruments)},
-          MatchFlag(matches),
-          {"--shard", "I/N", "Measure only the Ith of N parts of the benchmarks", &shard},
-          SetupTimeoutFlag()};
+  return For(Purpose::kMeasuring,
+             {{"--harness", "KIND", "What the program is, where its executable does not tell",
+               &harness, TextsOf(vocabulary::kHarnesses)},
+              {"--instrument", "NAME", "What to measure of each benchmark", &instruments,
+               TextsOf(vocabulary::kInstruments)},
+              MatchFlag(matches),
+              {"--shard", "I/N", "Measure only the Ith of N parts of the benchmarks", &shard},
+              SetupTimeoutFlag()});
 }
 
 Flags MeasureArguments::PairFlags() {
-  return {
-      {"--budget", "TIME",
-       "How long to measure at most, after setting up (default: 5m, and 10s for each benchmark)",
-       &budget},
-      {"--in-turns", "", "Never run both sides at once", &in_turns},
-      {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}};
+  return For(
+      Purpose::kMeasuring,
+      {{"--budget", "TIME",
+        "How long to measure at most, after setting up (default: 5m, and 10s for each benchmark)",
+        &budget},
+       {"--in-turns", "", "Never run both sides at once", &in_turns},
+       {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}});
 }
 
 absl::StatusOr<MeasureOptions> MeasureArguments::Parse() const {

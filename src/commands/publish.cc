@@ -22,6 +22,14 @@ void AppendToGithubFile(const char* variable, const std::string& text, const Con
   if (!(file << text << std::flush)) console.Warn(Cat("cannot append to $", variable, ", ", path));
 }
 
+std::string FilesAddress() {
+  const std::string server = GetEnvironment("GITHUB_SERVER_URL");
+  const std::string repository = GetEnvironment("GITHUB_REPOSITORY");
+  if (!server.empty() && !repository.empty()) return Cat(server, "/", repository, "/blob/");
+  const std::string project = GetEnvironment("CI_PROJECT_URL");
+  return project.empty() ? "" : Cat(project, "/-/blob/");
+}
+
 }  // namespace
 
 absl::StatusOr<Publisher> Publisher::Make(const OutputOptions& options, const Console& console) {
@@ -53,7 +61,8 @@ RenderOptions Publisher::OptionsFor(const Output& output) const {
   return {.colour = on_screen && console_.colour,
           .width = on_screen ? console_.width : 0,
           .all = options_.all,
-          .tree = options_.tree};
+          .tree = options_.tree,
+          .files_address = FilesAddress()};
 }
 
 void Publisher::EchoErrors(const std::vector<std::string>& errors) const {
@@ -76,7 +85,8 @@ int Publisher::Publish(absl::StatusOr<Report> outcome) const {
     Conclude(report);
   }
   if (outputs_.back().format == Format::kGithub) {
-    AppendToGithubFile("GITHUB_STEP_SUMMARY", GithubSummary(report), console_);
+    AppendToGithubFile("GITHUB_STEP_SUMMARY", GithubSummary(report, OptionsFor(outputs_.back())),
+                       console_);
     AppendToGithubFile("GITHUB_OUTPUT", GithubOutputs(report), console_);
   } else {
     EchoErrors(report.errors);

@@ -1,7 +1,10 @@
 #include "gate/next_steps.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
+#include <span>
 
 #include "absl/time/clock.h"
 #include "base/text.h"
@@ -23,22 +26,41 @@ std::string PatternOfName(const Finding& finding) {
                             : finding.name);
 }
 
-// The flags that waive every failure: by name where they are few, else by rule.
-std::string WaiverFlags(const Config& config, const Report& report) {
-  constexpr size_t kMostNamed = 6;
-  std::set<std::string> by_name;
-  std::set<std::string> by_rule;
-  for (const Finding& finding : report.findings) {
-    if (finding.status != Status::kFail) continue;
-    const std::string rule =
-        config.sources.size() > 1 ? Cat(finding.source, "/", finding.rule) : finding.rule;
-    if (by_name.size() <= kMostNamed) by_name.insert(Cat(rule, ":", PatternOfName(finding)));
-    by_rule.insert(rule);
+// The failures of each name, if there are at most `most` names. Otherwise those of each rule.
+struct FailureGroups {
+  FailureGroups(const Report& report, size_t most) {
+    for (const Finding& f : report.findings) {
+      if (f.status != Status::kFail) continue;
+      if (by_name.size() <= most) by_name[{f.source, f.name, f.group}].push_back(&f);
+      rules.emplace(f.source, f.rule);
+    }
+    if (by_name.size() > most) by_name.clear();
   }
-  std::string flags;
-  for (const std::string& what : by_name.size() <= kMostNamed ? by_name : by_rule)
-    flags += Cat("--waive ", ShellWord(what), " ");
-  return flags;
+
+  std::map<std::array<std::string_view, 3>, std::vector<const Finding*>> by_name;
+  std::set<std::pair<std::string_view, std::string_view>> rules;  // With their sources.
+};
+
+// Their rule, or a glob for all rules if they have several.
+std::string RuleOf(std::span<const Finding* const> failures) {
+  const auto is_alike = [&](const Finding* f) { return f->rule == failures[0]->rule; };
+  return std::ranges::all_of(failures, is_alike) ? failures[0]->rule : "*";
+}
+
+std::string WaiverFlags(const Config& config, const Report& report) {
+  constexpr size_t kMostNamed = 4;
+  const FailureGroups groups(report, kMostNamed);
+  std::set<std::string> all;
+  const auto add = [&](std::string_view source, const std::string& what) {
+    all.insert(
+        Cat("--waive ", ShellWord(config.sources.size() > 1 ? Cat(source, "/", what) : what), " "));
+  };
+  for (const auto& [name, failures] : groups.by_name)
+    add(name[0], Cat(RuleOf(failures), ":", PatternOfName(*failures[0])));
+  for (const auto& [source, rule] : groups.rules) {
+    if (groups.by_name.empty()) add(source, std::string(rule));
+  }
+  return Join(all, "");
 }
 
 std::string InYamlQuotes(std::string_view text) {
@@ -54,24 +76,27 @@ std::string BoundOfWaiver(const Finding* only) {
   return Cat("until: ", absl::FormatTime("%Y-%m-%d", absl::Now() + kLife, absl::UTCTimeZone()));
 }
 
-// An item of `waivers` for each failure where they are few, else for each rule.
 std::vector<std::string> WaiversToPaste(const Report& report) {
-  constexpr ptrdiff_t kMostNamed = 4;
-  const bool by_name =
-      std::ranges::count(report.findings, Status::kFail, &Finding::status) <= kMostNamed;
-  std::set<std::string> items;
-  for (const Finding& finding : report.findings) {
-    if (finding.status != Status::kFail) continue;
-    const std::string group =
-        finding.group.empty() ? "" : Cat(", group: ", InYamlQuotes(LiteralPattern(finding.group)));
-    const std::string names = by_name
-                                  ? Cat(", match: ", InYamlQuotes(PatternOfName(finding)), group,
-                                        ", metric: ", InYamlQuotes(LiteralPattern(finding.metric)))
-                                  : "";
-    items.insert(Cat("`- {source: ", finding.source, ", rule: ", InYamlQuotes(finding.rule), names,
-                     ", ", BoundOfWaiver(by_name ? &finding : nullptr), ", reason: …}`"));
+  constexpr size_t kMostNamed = 3;
+  const FailureGroups groups(report, kMostNamed);
+  std::vector<std::string> items;
+  const auto add = [&](std::string_view source, std::string_view rule, const std::string& names,
+                       const Finding* only) {
+    items.push_back(Cat("`- {source: ", source, ", rule: ", InYamlQuotes(rule), names, ", ",
+                        BoundOfWaiver(only), ", reason: …}`"));
+  };
+  for (const auto& [name, failures] : groups.by_name) {
+    const Finding& first = *failures[0];
+    std::string names = Cat(", match: ", InYamlQuotes(PatternOfName(first)));
+    if (!first.group.empty()) names += Cat(", group: ", InYamlQuotes(LiteralPattern(first.group)));
+    if (failures.size() == 1)
+      names += Cat(", metric: ", InYamlQuotes(LiteralPattern(first.metric)));
+    add(first.source, RuleOf(failures), names, failures.size() == 1 ? &first : nullptr);
   }
-  return {items.begin(), items.end()};
+  for (const auto& [source, rule] : groups.rules) {
+    if (groups.by_name.empty()) add(source, rule, "", nullptr);
+  }
+  return items;
 }
 
 // The sources with a finding of this status that `accept` would clear.

@@ -36,13 +36,16 @@ struct RenderOptions {
   size_t width = 0;   // Of the terminal; 0 when there is none.
   bool all = false;   // Every row.
   bool tree = false;  // Text: print the differential call trees.
+  // Markdown: the address of the repository's files, to which a commit and a path are added. It
+  // comes from the job and never from a report, which may be a stranger's. Empty for no links.
+  std::string files_address;
 };
 
 // `github` gives what goes to the log: the text report, then annotations.
 void Render(const Report& report, Format format, const RenderOptions& options, std::ostream& out);
 
 // What `--format github` appends to the files that $GITHUB_STEP_SUMMARY and $GITHUB_OUTPUT name.
-std::string GithubSummary(const Report& report);
+std::string GithubSummary(const Report& report, const RenderOptions& options = {});
 std::string GithubOutputs(const Report& report);
 
 // Reads back what Render() wrote as JSON. The text is untrusted; `path` names it in errors.

@@ -254,14 +254,20 @@ std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
   };
   add("was", finding.renamed_from);
   add("cause", BriefSymbol(finding.caused_by));
-  add("cause", CausesText(finding));
-  add("95%", IntervalText(finding));
+  constexpr size_t kMostCauses = 3;
+  std::ranges::move(DetailsOfCauses(finding, scope_ == kEveryFinding ? SIZE_MAX : kMostCauses),
+                    std::back_inserter(details));
   constexpr size_t kMostLocations = 5;
   const size_t shown = scope_ == kEveryFinding ? finding.locations.size()
                                                : std::min(finding.locations.size(), kMostLocations);
-  for (size_t i = 0; i < shown; ++i) add("at", LocationText(finding.locations[i]));
+  for (size_t i = 0; i < shown; ++i) details.push_back(DetailOf(finding.locations[i]));
   if (shown < finding.locations.size())
     add("at", Counted(finding.locations.size() - shown, "more place"));
+  if (finding.status != Status::kInfo) {
+    add("advice", finding.advice);
+    add(finding.status == Status::kInconclusive ? "try" : "fix", finding.remedy);
+  }
+  add("95%", IntervalText(finding));
   if (finding.direction_assumed && finding.change <= Change::kImproved)
     add("note", Cat(NameOf(finding.better), " is assumed to be better"));
   if (finding.status == Status::kInfo) {
@@ -277,8 +283,6 @@ std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
   add("also", AlsoText(entry));
   add("noise", NoiseText(finding));
   add("note", finding.note);
-  add("advice", finding.advice);
-  add(finding.status == Status::kInconclusive ? "try" : "fix", finding.remedy);
   return details;
 }
 

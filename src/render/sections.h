@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/report.h"
+#include "render/places.h"
 
 // Groups a report's findings as people read them: in a few sections, with one entry for each cause.
 namespace noworse {
@@ -39,14 +40,6 @@ struct Entry {
   const Finding* finding = nullptr;     // The leading one of a row's findings.
   std::vector<const Finding*> also;     // The row's other findings in the same section.
   std::vector<const Finding*> callers;  // Findings of callers that only inherit this one.
-};
-
-// A line to show under an entry.
-struct Detail {
-  std::string_view label;
-  std::string text;
-
-  bool operator==(const Detail&) const = default;
 };
 
 // Points into the report, which must outlive it.

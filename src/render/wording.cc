@@ -196,27 +196,6 @@ std::string IntervalText(const Finding& finding) {
   return Cat(PercentText(finding.interval->low), " to ", PercentText(finding.interval->high));
 }
 
-std::string CausesText(const Finding& finding) {
-  constexpr size_t kMostCauses = 3;
-  if (finding.causes.size() == 1 &&
-      PlainSymbol(finding.causes[0].name) == PlainSymbol(finding.name))
-    return "";
-  std::vector<std::string> causes;
-  for (const Cause& cause : finding.causes) {
-    std::string& text = causes.emplace_back(BriefSymbol(cause.name));
-    if (cause.file.empty() || cause.line == 0) continue;
-    text += absl::StrFormat(" (%s:%d%s)", cause.file, cause.line, cause.changed ? ", changed" : "");
-  }
-  return ListText(causes, kMostCauses);
-}
-
-std::string LocationText(const Location& location) {
-  std::string place = location.file;
-  if (location.line > 0) place += Cat(":", std::to_string(location.line));
-  if (location.last_line > location.line) place += Cat("-", std::to_string(location.last_line));
-  return Cat(place, place.empty() ? "" : ": ", location.message);
-}
-
 std::string LimitMeaning(std::string_view limit) {
   std::vector<std::string_view> parts;
   if (Contains(limit, " and ")) parts.emplace_back("a regression must exceed both amounts");

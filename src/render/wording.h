@@ -40,12 +40,6 @@ std::string PercentText(double percent);
 // "+1.8% to +2.3%", or nothing.
 std::string IntervalText(const Finding& finding);
 
-// "Parse (parse.cc:16, changed), memcpy". Empty if the finding's function is its only cause.
-std::string CausesText(const Finding& finding);
-
-// "src/a.c:12-14: not covered".
-std::string LocationText(const Location& location);
-
 // What a limit's notation means, as a clause.
 std::string LimitMeaning(std::string_view limit);
 

@@ -31,25 +31,28 @@ class LibraryCosts {
   }
 
  private:
-  // The part of a function's cost that stays in libraries. A cycle counts as staying.
+  // The part of a function's cost that stays in libraries. A call that closes a cycle is left
+  // out, since its cost is in the others.
   double KeptBy(std::string_view name, int depth) {
     constexpr int kDeepest = 200;
     if (of_project_.contains(name)) return 0;
-    const auto [known, is_new] = kept_.try_emplace(name, 1);
+    const auto [known, is_new] = kept_.try_emplace(name, depth < kDeepest ? NAN : 1);
     if (!is_new || depth == kDeepest) return known->second;
     const FunctionCost& function = FunctionOrNone(side_, name);
     double all = function.self;
     double kept = function.self;
     for (const CallCost& call : function.calls) {
+      const double part = KeptBy(call.callee, depth + 1);
+      if (std::isnan(part)) continue;
       all += call.cost;
-      kept += call.cost * KeptBy(call.callee, depth + 1);
+      kept += call.cost * part;
     }
     return known->second = all > 0 ? kept / all : 1;
   }
 
   const Breakdown& side_;
   const std::set<std::string_view>& of_project_;
-  std::map<std::string_view, double> kept_;
+  std::map<std::string_view, double> kept_;  // NaN while it is being worked out.
 };
 
 double SumOf(const std::map<std::string_view, double>& costs) {

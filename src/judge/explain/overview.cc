@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "judge/compare/function_name.h"
 #include "judge/profile/tree_diff.h"
+#include "model/units.h"
 
 namespace noworse {
 namespace {
@@ -81,6 +82,41 @@ void RemarkOnFiles(const Comparison& comparison, Report& report) {
   }
 }
 
+// The cost that is 100% of a profile, or else its samples.
+double SizeOf(const AlignedRun::Workload& workload) {
+  if (workload.profile == nullptr) return 0;
+  return workload.events > 0 ? workload.events : workload.profile->samples;
+}
+
+// Shares do not move when everything grows alike. The whole also follows the length of a recording,
+// so its growth is no failure.
+void RemarkOnWholeProfiles(const Comparison& comparison, Report& report) {
+  constexpr double kLeastGrowth = 1.25;
+  if (!comparison.has_profiles() || !comparison.has_baseline()) return;
+  const Runs current = comparison.current_runs();
+  for (const auto& [group, workload] : current.back().workloads) {
+    double before = 0;
+    double now = HUGE_VAL;
+    for (const AlignedRun& run : comparison.since_accepted())
+      before = std::max(before, SizeOf(run.WorkloadOf(group)));
+    for (const AlignedRun& run : current) now = std::min(now, SizeOf(run.WorkloadOf(group)));
+    const Profile* old = comparison.baseline_runs().back().WorkloadOf(group).profile;
+    // Three standard deviations of a count of samples.
+    const double noise =
+        workload.profile->samples > 0 ? 3 / std::sqrt(workload.profile->samples) : 0;
+    if (old == nullptr || old->event != workload.profile->event || !(before > 0) ||
+        !(now > (kLeastGrowth + noise) * before))
+      continue;
+    AddOnce(
+        report.warnings,
+        absl::StrFormat(
+            "%s: the whole profile%s grew by %.0f%%, from %s to %s, and shares do not show that; "
+            "if both recordings are of the same work, it got slower",
+            comparison.sides().source, group.empty() ? "" : Cat(" ", Quoted(group)),
+            100 * (now / before - 1), FormatValue(before, ""), FormatValue(now, "")));
+  }
+}
+
 std::vector<ProfileSummary> SummarizeProfiles(const Comparison& comparison,
                                               std::span<const Outcome> outcomes, bool with_trees) {
   if (!comparison.has_profiles()) return {};
@@ -120,6 +156,10 @@ void AddOverview(const Comparison& comparison, std::span<const Outcome> outcomes
   const auto is_by_pairs = [](const Outcome& each) { return each.check->pairs != nullptr; };
   if (std::ranges::none_of(outcomes, is_by_pairs)) RemarkOnSingleRun(comparison, report);
   RemarkOnFiles(comparison, report);
+  const auto is_told = [&](const Outcome& each) {
+    return each.source() == comparison.sides().source && each.found <= Status::kWarn;
+  };
+  if (std::ranges::none_of(outcomes, is_told)) RemarkOnWholeProfiles(comparison, report);
   const Sides& sides = comparison.sides();
   SourceSummary summary = {.name = sides.source,
                            .format = comparison.current().format,

@@ -178,7 +178,7 @@ void AddLinesByFile(const Finding& finding,
   for (Location location : finding.locations) {
     std::vector<std::string>& lines = files[location.file];
     location.file = location.line > 0 ? "line" : "";
-    AddOnce(lines, ReplaceAll(LocationText(location), "line:", "line "));
+    AddOnce(lines, ReplaceAll(DetailOf(location).text, "line:", "line "));
   }
 }
 

@@ -47,13 +47,18 @@ bool IsPlainWord(std::string_view word) {
 }
 
 // Removes the next word, or `words in backticks`, and returns it as Markdown.
-std::string ConsumePhrase(std::string_view& text) {
+std::string ConsumePhrase(std::string_view& text, const Link& link) {
   constexpr std::string_view kPunctuation = ".,;:";
+  if (text.starts_with("(`")) {
+    text.remove_prefix(1);
+    return Cat("(", ConsumePhrase(text, link));
+  }
   const size_t close = text.starts_with('`') ? text.find('`', 1) : std::string_view::npos;
   if (close != std::string_view::npos && close > 1) {
     const std::string_view after = text.substr(close + 1, text.find(' ', close) - close - 1);
     if (after.find_first_not_of(".,;:)") == std::string_view::npos) {
-      const std::string phrase = Cat(Span(text.substr(1, close - 1)), after);
+      const std::string_view code = text.substr(1, close - 1);
+      const std::string phrase = Cat(code == link.text ? Linked(link) : Span(code), after);
       text.remove_prefix(close + 1 + after.size());
       return phrase;
     }
@@ -81,12 +86,17 @@ std::string Code(std::string_view text) {
   return text.empty() ? "" : Span(PrintableStart(text, kLongestName));
 }
 
-std::string Prose(std::string_view text) {
+std::string Linked(const Link& link) {
+  return link.address.empty() ? Code(link.text)
+                              : Cat("[", Code(link.text), "](", link.address, ")");
+}
+
+std::string Prose(std::string_view text, const Link& link) {
   constexpr size_t kLongestSentence = 1200;
   const std::string line = PrintableStart(ReplaceAll(Trim(text), "\n", " "), kLongestSentence);
   std::vector<std::string> phrases;
   for (std::string_view rest = line; !rest.empty(); rest = TrimLeft(rest)) {
-    phrases.push_back(ConsumePhrase(rest));
+    phrases.push_back(ConsumePhrase(rest, link));
   }
   return Join(phrases, " ");
 }

@@ -15,9 +15,16 @@ inline constexpr size_t kCommentBytes = 65536;
 // A name, as a code span. Nothing for empty text.
 std::string Code(std::string_view text);
 
+struct Link {
+  std::string text;
+  std::string address;  // It must have no character that Markdown acts on. May be empty.
+};
+std::string Linked(const Link& link);
+
 // A sentence that may hold names, on one line. Each word that Markdown or GitHub could act on
-// becomes a code span, since a backslash does not stop a mention.
-std::string Prose(std::string_view text);
+// becomes a code span, since a backslash does not stop a mention. The link's `text in backticks`
+// becomes that link.
+std::string Prose(std::string_view text, const Link& link = {});
 
 // A table's row, from the results of Code() and Prose().
 std::string TableRow(std::initializer_list<std::string_view> cells);

@@ -3,13 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/text.h"
+#include "model/coverage.h"
+#include "model/units.h"
 #include "render/formats.h"
 #include "render/markdown/document.h"
+#include "render/markdown/links.h"
 #include "render/sections.h"
 #include "render/side_by_side.h"
 #include "render/wording.h"
@@ -34,8 +39,9 @@ enum class Length : uint8_t { kBrief, kUsual, kAll };
 
 class ReportWriter {
  public:
-  ReportWriter(const Report& report, Length length, size_t most_bytes)
+  ReportWriter(const Report& report, const RenderOptions& options, Length length, size_t most_bytes)
       : report_(report),
+        files_address_(options.files_address),
         all_(length == Length::kAll),
         brief_(length == Length::kBrief && report.gated),
         sections_(report, Sections::ScopeFor(report, all_)),
@@ -44,8 +50,7 @@ class ReportWriter {
   std::string Text() && {
     AddMessages(kVerdict, "> [!WARNING]\n", "> - ", report_.alerts, 3);
     AddMessages(kVerdict, "> [!CAUTION]\n", "> - ", report_.errors, 8);
-    AddMessages(kVerdict, "", StoriesOf(report_).size() > 1 ? "- " : "", StoriesOf(report_),
-                SIZE_MAX);
+    AddStories();
     if (!report_.inputs.empty()) AddSideBySide();
     for (const Section section : kSections) {
       if (!report_.inputs.empty()) break;
@@ -58,12 +63,13 @@ class ReportWriter {
       AddFailureDetails();
       AddPolicyChanges();
     }
+    AddCoverage();
     if (!brief_) document_.Add({.left_out = report_.omitted_findings});
     AddRules();
     AddBaselines();
     AddMessages(kDoubts, "**Warnings**\n\n", "- ", report_.warnings, 10);
     AddMessages(kContext, "**Notes**\n\n", "- ", report_.notes, 10);
-    AddMessages(kExplanations, "**Next**\n\n", "- ", report_.next_steps, 10);
+    AddNextSteps();
     return document_.Text();
   }
 
@@ -82,11 +88,72 @@ class ReportWriter {
         [&](const std::string& message) { return Cat(bullet, Prose(message)); });
   }
 
+  Link LinkTo(const Location& place) const {
+    return {PlaceText(place), AddressOf(place, report_, files_address_)};
+  }
+
+  void AddStories() {
+    for (const std::string& story : StoriesOf(report_)) {
+      const Cause* cause = CauseOfStory(report_, story);
+      const auto told = std::ranges::find(report_.findings, story, &Finding::story);
+      std::string text = Prose(
+          story, LinkTo(cause != nullptr ? PlaceOf(*cause) : Location{told->file, told->line}));
+      if (cause != nullptr) {
+        quoted_.insert(QuoteOf(*cause));
+        text += Cat("\n> ", Code(QuoteOf(*cause)), IncreaseOf(*cause).empty() ? "" : "<br>",
+                    Prose(IncreaseOf(*cause)));
+      }
+      document_.Add({.rank = kVerdict, .rows = {text}, .aside = true});
+    }
+  }
+
+  // It is given where it held too, since reviewers look for it.
+  void AddCoverage() {
+    std::map<std::string, std::vector<std::string>> by_source;
+    for (const CoverageTotal& total : report_.coverage) {
+      const std::string_view what = total.metric == kBranchCoverage ? "branches" : "lines";
+      std::string text = Cat(FormatValue(total.current, kPercent), " of ",
+                             total.of_change ? "the changed " : "all ", what);
+      if (total.baseline) {
+        const std::string change = FiguresOf(*total.baseline, total.current, kPercent).change;
+        text += Cat(" (", change == "0" || change == "~" ? "unchanged" : change, ")");
+      }
+      by_source[OnTestbed(total.source, total.testbed)].push_back(std::move(text));
+    }
+    constexpr size_t kMostSources = 20;
+    const bool several = by_source.size() > 1;
+    Add({.rank = kDoubts, .aside = true},
+        std::vector<std::pair<std::string, std::vector<std::string>>>(by_source.begin(),
+                                                                      by_source.end()),
+        kMostSources, [&](const auto& each) {
+          return Cat(several ? Cat("- **Coverage** of ", Code(each.first)) : "**Coverage**", ": ",
+                     Join(each.second, ", "), ".");
+        });
+  }
+
+  // After a failure these are the ways to let it in, which come second to mending it.
+  void AddNextSteps() {
+    constexpr size_t kMostSteps = 10;
+    const bool folds = !sections_[Section::kFailed].empty();
+    Add({.rank = kExplanations,
+         .opening = folds ? "" : "**Next**\n\n",
+         .summary = folds ? "If this is intended" : "",
+         .aside = true},
+        report_.next_steps, kMostSteps,
+        [](const std::string& step) { return Cat("- ", Prose(step)); });
+  }
+
   std::vector<std::string> DetailLines(const Entry& entry) const {
     std::vector<std::string> lines;
     for (const Detail& detail : sections_.DetailsOf(entry)) {
-      const bool names = detail.label == "path" || detail.label == "cause" || detail.label == "was";
-      lines.push_back(Cat(detail.label, ": ", names ? Code(detail.text) : Prose(detail.text)));
+      if (detail.label == kQuote && quoted_.contains(detail.text)) continue;
+      const bool is_code = detail.label == "path" || detail.label == "was" ||
+                           detail.label == kQuote ||
+                           detail.text == BriefSymbol(entry.finding->caused_by);
+      lines.push_back(Cat(detail.label, ": ",
+                          is_code ? Code(detail.text)
+                                  : Prose(detail.marked.empty() ? detail.text : detail.marked,
+                                          LinkTo(detail.place))));
     }
     return lines;
   }
@@ -98,11 +165,11 @@ class ReportWriter {
     const std::string details = failed ? "" : Join(DetailLines(entry), "<br>");
     const Figures figures = FiguresOf(finding);
     const std::string change = Prose(figures.change);
-    std::string row =
-        TableRow({Cat(Code(sections_.Label(finding)),
-                      details.empty() ? "" : Cat("<br><sub>", details, "</sub>")),
-                  Prose(finding.metric), Prose(figures.baseline), Prose(figures.current),
-                  failed && !change.empty() ? Cat("**", change, "**") : change});
+    std::string row = TableRow(
+        {Cat(Linked({sections_.Label(finding), LinkTo({finding.file, finding.line}).address}),
+             details.empty() ? "" : Cat("<br><sub>", details, "</sub>")),
+         Prose(finding.metric), Prose(figures.baseline), Prose(figures.current),
+         failed && !change.empty() ? Cat("**", change, "**") : change});
     if (with_rule) row += TableRow({Prose(finding.limit), Prose(finding.rule)}).substr(1);
     return row;
   }
@@ -211,6 +278,8 @@ class ReportWriter {
   }
 
   const Report& report_;
+  const std::string& files_address_;
+  std::set<std::string> quoted_;  // The lines under the stories.
   bool all_;
   bool brief_;
   Sections sections_;
@@ -223,16 +292,16 @@ class ReportWriter {
 namespace noworse {
 
 void WriteMarkdown(const Report& report, const RenderOptions& options, std::ostream& out) {
-  out << markdown::ReportWriter(report,
+  out << markdown::ReportWriter(report, options,
                                 options.all ? markdown::Length::kAll : markdown::Length::kBrief,
                                 markdown::kCommentBytes)
              .Text();
 }
 
-std::string GithubSummary(const Report& report) {
+std::string GithubSummary(const Report& report, const RenderOptions& options) {
   // GitHub drops a step's whole summary past 1 MiB, and a step may run several gates.
   constexpr size_t kSummaryBytes = size_t{256} * 1024;
-  return markdown::ReportWriter(report, markdown::Length::kUsual, kSummaryBytes).Text();
+  return markdown::ReportWriter(report, options, markdown::Length::kUsual, kSummaryBytes).Text();
 }
 
 }  // namespace noworse

@@ -49,11 +49,13 @@ Look LookOf(Section section, const Report& report) {
 // One table over all sections, so that their columns line up.
 class FindingsTable {
  public:
-  FindingsTable(const Report& report, bool all, Terminal& terminal)
+  // The source lines that are `quoted` already are not quoted again.
+  FindingsTable(const Report& report, bool all, std::set<std::string> quoted, Terminal& terminal)
       : report_(report),
         sections_(report, Sections::ScopeFor(report, all)),
         terminal_(terminal),
-        table_(Measured()) {
+        table_(Measured()),
+        said_(std::move(quoted)) {
     if (terminal.width() > 0 && table_.LeastWidth() > terminal.width()) {
       narrow_ = true;
       table_ = Measured();
@@ -153,7 +155,8 @@ class FindingsTable {
   }
 
   void PrintDetail(const Detail& detail) {
-    if (detail.label == "advice" && !advice_given_.insert(detail.text).second) return;
+    if ((detail.label == "advice" || detail.label == kQuote) && !said_.insert(detail.text).second)
+      return;
     terminal_.Paragraph({absl::StrFormat("    %-7s", detail.label), Style::kDim}, detail.text);
   }
 
@@ -162,7 +165,7 @@ class FindingsTable {
   Terminal& terminal_;
   bool narrow_ = false;  // The limit and the rule go under a row, not in it.
   Table table_;
-  std::set<std::string> advice_given_;
+  std::set<std::string> said_;  // Advice and source lines, each of which is printed once.
 };
 
 void PrintSideBySide(const Report& report, bool all, Terminal& terminal) {
@@ -262,12 +265,18 @@ void Print(const Report& report, const RenderOptions& options, Terminal& termina
   terminal.Gap();
   terminal.Messages({"alert: ", Style::kYellow}, report.alerts, kUsualMessages);
   terminal.Messages({"error: ", Style::kRed}, report.errors, 2 * kUsualMessages);
+  std::set<std::string> quoted;
   for (const std::string& story : StoriesOf(report)) {
     terminal.Gap();
     terminal.Paragraph({}, Printable(story));
+    const Cause* cause = CauseOfStory(report, story);
+    if (cause == nullptr) continue;
+    quoted.insert(QuoteOf(*cause));
+    const std::string increase = IncreaseOf(*cause);
+    terminal.Paragraph({"    "}, Cat(QuoteOf(*cause), increase.empty() ? "" : "    ", increase));
   }
   if (report.inputs.empty()) {
-    FindingsTable(report, options.all, terminal).Print();
+    FindingsTable(report, options.all, std::move(quoted), terminal).Print();
   } else {
     PrintSideBySide(report, options.all, terminal);
   }

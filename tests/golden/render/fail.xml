@@ -3,9 +3,9 @@
   <testsuite name="bench.speed" tests="5" failures="1" errors="0" skipped="2" time="0">
     <testcase classname="bench.speed" name="BM_Parse/4096 time" time="0">
       <failure message="BM_Parse/4096 takes 26.5% longer, and the limit is 5%." type="regression">BM_Parse/4096 takes 26.5% longer, and the limit is 5%.
+fix: if it is intended, run `noworse accept --match 'BM_Parse/4096'`
 also: cpu_time +25.0%
-noise: ±1.2%, from 20 baseline runs and 3 new
-fix: if it is intended, run `noworse accept --match 'BM_Parse/4096'`</failure>
+noise: ±1.2%, from 20 baseline runs and 3 new</failure>
     </testcase>
     <testcase classname="bench.speed" name="BM_Old time" time="0">
       <system-out>BM_Old: time 80 ns (removed)</system-out>

@@ -161,9 +161,13 @@ class Parser {
     return NameFunctions();
   }
 
-  std::string NameOf(uint32_t function) {
-    return std::string(profile_.run().rows().name(graph_.functions[function].row));
+  // A dump tells its functions by name alone, so a library's unnamed code takes the library's name.
+  std::string NameOfRow(RowId row) {
+    const Identity symbol = profile_.run().rows()[row];
+    return weights_ != nullptr && Contains(symbol.variant, ".so") ? Cat("[", symbol.variant, "]")
+                                                                  : std::string(symbol.name);
   }
+  std::string NameOf(uint32_t function) { return NameOfRow(graph_.functions[function].row); }
 
   void NoteCalls() {
     std::map<std::pair<std::string, std::string>, double> by_names;
@@ -213,8 +217,7 @@ class Parser {
       std::ranges::sort(lines, {},
                         [](const LineCost& line) { return std::tie(line.file, line.line); });
       all.emplace_back(Breakdown{row, std::string(kSelfCost)})
-          .functions.push_back({std::string(profile_.run().rows().name(row)), self[row], total[row],
-                                std::move(lines)});
+          .functions.push_back({NameOfRow(row), self[row], total[row], std::move(lines)});
     }
     return all;
   }
