@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "git/changed_lines.h"
+#include "git/patch.h"
 #include "io/files.h"
 #include "model/file_roles.h"
 #include "sources/project_files.h"
@@ -44,6 +45,13 @@ class SourceTree {
     const auto [known, is_new] = lines_.try_emplace(file);
     if (is_new) known->second = ReadLines(RelativePath(file, Root()));
     return known->second;
+  }
+
+  std::vector<std::string> Patch(const std::string& file, uint32_t line) {
+    const absl::StatusOr<BaseCommit> base = scope_.base ? *scope_.base : repository_.DefaultBase();
+    if (Lines(file).empty() || !base.ok() || base->commit.empty()) return {};
+    return PatchNear((*repository_.Open())->git(), base->commit, scope_.current,
+                     RelativePath(file, Root()), line);
   }
 
  private:
@@ -107,7 +115,8 @@ SourceFiles SourceFilesOf(const Repository& repository, ChangeScope scope) {
   const auto tree = std::make_shared<SourceTree>(repository, std::move(scope));
   return {.locate = std::bind_front(&SourceTree::Locate, tree),
           .touches = std::bind_front(&SourceTree::Touches, tree),
-          .lines = std::bind_front(&SourceTree::Lines, tree)};
+          .lines = std::bind_front(&SourceTree::Lines, tree),
+          .patch = std::bind_front(&SourceTree::Patch, tree)};
 }
 
 }  // namespace noworse

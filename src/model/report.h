@@ -69,6 +69,10 @@ struct Cause {
   std::optional<double> share;  // In percent of the whole increase.
   std::string via;              // The function of a library in which most of the increase arises.
   std::string text;             // The source line.
+  std::optional<double> line_increase;  // The part of the increase that is at that line.
+  // The lines of the change's diff that are nearest to it, each with its "+", "-" or " ". Only the
+  // cause that a story tells of has them.
+  std::vector<std::string> patch;
 };
 
 struct SourceLine {

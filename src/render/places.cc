@@ -17,8 +17,8 @@ bool HasAmounts(const Cause& cause) {
   return cause.baseline && cause.current && !IsProfileMetric(cause.metric);
 }
 
-std::string ShareOf(const Cause& cause) {
-  return cause.share ? absl::StrFormat(", %.0f%% of the increase", *cause.share) : "";
+std::string ShareText(std::optional<double> share) {
+  return share ? absl::StrFormat(", %.0f%% of the increase", *share) : "";
 }
 
 std::string CauseText(const Cause& cause, std::string_view tick) {
@@ -27,7 +27,7 @@ std::string CauseText(const Cause& cause, std::string_view tick) {
     text += Cat(" (", tick, PlaceText(PlaceOf(cause)), tick, cause.changed ? ", changed)" : ")");
   if (!HasAmounts(cause)) return text;
   text += Cat(": ", FigureOfWork(*cause.baseline), " → ",
-              AmountOfWork(*cause.current, cause.metric), ShareOf(cause));
+              AmountOfWork(*cause.current, cause.metric), ShareText(cause.share));
   if (!cause.via.empty()) text += Cat(", mostly in ", tick, BriefSymbol(cause.via), tick);
   return text;
 }
@@ -56,8 +56,9 @@ std::string QuoteOf(const Cause& cause) {
 }
 
 std::string IncreaseOf(const Cause& cause) {
-  if (!HasAmounts(cause) || !cause.share) return "";
-  return Cat("+", AmountOfWork(*cause.current - *cause.baseline, cause.metric), ShareOf(cause));
+  if (!HasAmounts(cause) || !cause.share || !cause.line_increase) return "";
+  const double part = *cause.line_increase / (*cause.current - *cause.baseline);
+  return Cat("+", AmountOfWork(*cause.line_increase, cause.metric), ShareText(part * *cause.share));
 }
 
 const Cause* CauseOfStory(const Report& report, std::string_view story) {

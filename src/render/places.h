@@ -30,7 +30,7 @@ std::vector<Detail> DetailsOfCauses(const Finding& finding, size_t most);
 
 // "13 │ v.push_back(i);", or nothing.
 std::string QuoteOf(const Cause& cause);
-// "+15 allocations, 92% of the increase", or nothing.
+// Of that line: "+15 allocations, 92% of the increase", or nothing.
 std::string IncreaseOf(const Cause& cause);
 // The cause that a story tells of. Null if it has no line to quote.
 const Cause* CauseOfStory(const Report& report, std::string_view story);

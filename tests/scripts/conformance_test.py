@@ -188,6 +188,20 @@ class GoogleBenchmarkTest(CompiledConformance, unittest.TestCase):
         text = self.shell("./bench.out --benchmark_min_time=0.1 --benchmark_format=json")
         return {each["name"]: each["real_time"] for each in json.loads(text)["benchmarks"]}
 
+    @NEEDS_VALGRIND
+    def test_inlined_library_code_is_charged_to_its_line(self):
+        self.write_rules("{metric: instructions, max_regression: 1%}")
+        line = self.plant('std::vector<long> v(5000, x); asm volatile("" : : "r"(v.data()) : "memory");')
+        failure = self.noworse("run --base main --instrument instructions", 1)["findings"][0]
+        cause = failure["causes"][0]
+        self.assertEqual((cause["file"], cause["line"]), (self.work, line))
+        self.assertGreater(cause["line_increase"], 0.9 * (failure["value"] - failure["baseline"]))
+
+    def test_a_sleep_is_told_as_waiting(self):
+        self.plant(self.sleep)
+        failure = self.noworse("run --base main --instrument time --match '*100*'", 1)["findings"][0]
+        self.assertIn("it waits for", failure["story"])
+
     def use_traps(self):
         self.setup = "mkdir -p pkg && c++ -O1 -g traps.cc work.cc -lbenchmark -o pkg/t.out"
         self.command = "cd pkg && ./t.out --benchmark_min_time=0.1 --benchmark_filter=.*"

@@ -111,6 +111,9 @@ class Blamer {
       const std::pair rank = {files_.touches(file, line, line), lines[i].cost - before[i]};
       if (rank > best) std::tie(best, cause.file, cause.line) = std::tuple(rank, file, line);
     }
+    // The line's cost may hold that of another cause, which it calls.
+    if (best.second > 0 && charge.gain() > 0)
+      cause.line_increase = InHundredths(std::min(best.second, charge.gain()));
   }
 
   const Breakdowns& breakdowns_;

@@ -128,12 +128,14 @@ std::vector<Charge> ProjectCharges(const Breakdown& current, const Breakdown& ba
     charge.current += SumOf(now);
     charge.baseline += SumOf(now) - gained;
     const auto gain_of = [&](const auto& call) {
-      return call.second -
-             (had_calls ? before[call.first]
-                        : std::min(call.second, FunctionOrNone(baseline, call.first).total));
+      if (had_calls) return call.second - before[call.first];
+      return std::min(call.second, FunctionOrNone(current, call.first).total -
+                                       FunctionOrNone(baseline, call.first).total);
     };
-    if (!now.empty() && gained > std::max(0.0, charge.gain() / 2))
-      charge.via = std::ranges::max_element(now, {}, gain_of)->first;
+    const auto largest = std::ranges::max_element(now, {}, gain_of);
+    if (largest != now.end() &&
+        std::min(gained, gain_of(*largest)) > std::max(0.0, charge.gain() / 2))
+      charge.via = largest->first;
   }
   std::ranges::stable_sort(charges, std::greater(), &Charge::gain);
   return charges;

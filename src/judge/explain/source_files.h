@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // What an explanation may ask about the project's source files.
 namespace noworse {
@@ -24,6 +25,9 @@ struct SourceFiles {
   // quoted.
   std::function<std::span<const std::string>(const std::string& file)> lines =
       [](const std::string&) { return std::span<const std::string>(); };
+  // The lines of the change's diff that are nearest to a line of such a file.
+  std::function<std::vector<std::string>(const std::string& file, uint32_t line)> patch =
+      [](const std::string&, uint32_t) { return std::vector<std::string>(); };
 };
 
 }  // namespace noworse

@@ -160,7 +160,7 @@ Finding* CountedIn(const BenchmarkFindings& benchmark) {
 std::string WhatElse(const Suspect& suspect, size_t benchmarks) {
   std::string text;
   if (benchmarks > 1)
-    text += Cat(" The same function leads in ", Counted(benchmarks - 1, "more benchmark"), ".");
+    text += Cat(" It is also the main cause in ", Counted(benchmarks - 1, "more benchmark"), ".");
   if (suspect.in_profile != nullptr)
     return Cat(text, " ", InCode(PlainSymbol(suspect.cause.name)), WhatItDid(suspect), ".");
   if (suspect.complexity) text += Cat(" Its complexity went ", ComplexityOf(suspect), ".");
@@ -238,9 +238,10 @@ void TellStories(const Judgement& judgement, const SourceFiles& files,
     Finding* lead = its.empty() ? nullptr : CountedIn(*its[0]);
     if (lead == nullptr) return StoryOf(suspect, its);
     lead->leads_story = true;
+    Cause& cause = lead->causes[0];
+    if (cause.changed) cause.patch = files.patch(cause.file, cause.line);
     const Finding* first = its[0]->front();
-    return StoryOfWork(outcome_of(first), *first, lead->causes[0], files) +
-           WhatElse(suspect, its.size());
+    return StoryOfWork(outcome_of(first), *first, cause, files) + WhatElse(suspect, its.size());
   };
   std::map<const Suspect*, std::vector<const BenchmarkFindings*>> by_cause;
   for (const BenchmarkFindings& benchmark : benchmarks) {

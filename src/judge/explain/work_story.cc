@@ -73,8 +73,9 @@ std::string ThoughTheWorkIsAlike(const Outcome& outcome, const Cause& cause) {
           ? "So its lines, or the libraries that they call, take longer. "
           : "So each instruction takes longer, as it does when it waits for the one before, for "
             "memory or for the kernel. ";
+  const Cause plain = {cause.name, cause.file, cause.line};
   return Cat(text, cause.changed ? "The change touched " : "What work it gained is in ",
-             Named(cause), ".");
+             Named(plain), ".");
 }
 
 }  // namespace

@@ -50,6 +50,8 @@ void Fields(Is<Cause> auto& cause, const auto& field) {
   field("share", cause.share);
   field("via", cause.via, kNullIfEmpty);
   field("text", cause.text, kNullIfEmpty);
+  field("line_increase", cause.line_increase);
+  field("patch", cause.patch);
 }
 
 void Fields(Is<SourceLine> auto& line, const auto& field) {

@@ -20,13 +20,18 @@ std::string PrintableStart(std::string_view text, size_t most_bytes) {
   return Cat(start, start.size() < printable.size() ? "…" : "");
 }
 
-std::string Span(std::string_view printable) {
+size_t LongestRunOfTicks(std::string_view printable) {
   size_t longest = 0;
   size_t run = 0;
   for (const char c : printable) {
     run = c == '`' ? run + 1 : 0;
     longest = std::max(longest, run);
   }
+  return longest;
+}
+
+std::string Span(std::string_view printable) {
+  const size_t longest = LongestRunOfTicks(printable);
   const std::string fence(longest + 1, '`');
   const std::string_view padding = longest > 0 ? " " : "";
   return Cat(fence, padding, printable, padding, fence);
@@ -84,6 +89,16 @@ std::string BlockText(const Block& block, size_t rows) {
 std::string Code(std::string_view text) {
   constexpr size_t kLongestName = 600;
   return text.empty() ? "" : Span(PrintableStart(text, kLongestName));
+}
+
+std::string DiffBlock(const std::vector<std::string>& lines) {
+  constexpr size_t kMostLines = 40;
+  constexpr size_t kLongestLine = 200;
+  std::string text;
+  for (size_t i = 0; i < std::min(lines.size(), kMostLines); ++i)
+    text += Cat(PrintableStart(ReplaceAll(lines[i], "\t", "    "), kLongestLine), "\n");
+  const std::string fence(LongestRunOfTicks(text) + 3, '`');
+  return Cat(fence, "diff\n", text, fence);
 }
 
 std::string Linked(const Link& link) {

@@ -15,6 +15,9 @@ inline constexpr size_t kCommentBytes = 65536;
 // A name, as a code span. Nothing for empty text.
 std::string Code(std::string_view text);
 
+// The lines of a diff, as a block of code.
+std::string DiffBlock(const std::vector<std::string>& lines);
+
 struct Link {
   std::string text;
   std::string address;  // It must have no character that Markdown acts on. May be empty.

@@ -104,6 +104,11 @@ class ReportWriter {
                     Prose(IncreaseOf(*cause)));
       }
       document_.Add({.rank = kVerdict, .rows = {text}, .aside = true});
+      if (cause != nullptr && !cause->patch.empty())
+        document_.Add({.rank = kExplanations,
+                       .opening = "What changed there:\n\n",
+                       .rows = {DiffBlock(cause->patch)},
+                       .aside = true});
     }
   }
 

@@ -260,11 +260,8 @@ void PrintBaselines(const Report& report, Terminal& terminal) {
   terminal.Messages({"baseline  ", Style::kDim}, lines, kUsualMessages);
 }
 
-void Print(const Report& report, const RenderOptions& options, Terminal& terminal) {
-  PrintVerdict(report, terminal);
-  terminal.Gap();
-  terminal.Messages({"alert: ", Style::kYellow}, report.alerts, kUsualMessages);
-  terminal.Messages({"error: ", Style::kRed}, report.errors, 2 * kUsualMessages);
+// Returns the source lines that it quoted.
+std::set<std::string> PrintStories(const Report& report, Terminal& terminal) {
   std::set<std::string> quoted;
   for (const std::string& story : StoriesOf(report)) {
     terminal.Gap();
@@ -274,7 +271,23 @@ void Print(const Report& report, const RenderOptions& options, Terminal& termina
     quoted.insert(QuoteOf(*cause));
     const std::string increase = IncreaseOf(*cause);
     terminal.Paragraph({"    "}, Cat(QuoteOf(*cause), increase.empty() ? "" : "    ", increase));
+    if (!cause->patch.empty()) terminal.Line({{"    What changed there:", Style::kDim}});
+    for (const std::string& line : cause->patch) {
+      const Style style = line.starts_with('+')   ? Style::kGreen
+                          : line.starts_with('-') ? Style::kRed
+                                                  : Style::kDim;
+      terminal.Line({{"    "}, {ReplaceAll(line, "\t", "    "), style}});
+    }
   }
+  return quoted;
+}
+
+void Print(const Report& report, const RenderOptions& options, Terminal& terminal) {
+  PrintVerdict(report, terminal);
+  terminal.Gap();
+  terminal.Messages({"alert: ", Style::kYellow}, report.alerts, kUsualMessages);
+  terminal.Messages({"error: ", Style::kRed}, report.errors, 2 * kUsualMessages);
+  std::set<std::string> quoted = PrintStories(report, terminal);
   if (report.inputs.empty()) {
     FindingsTable(report, options.all, std::move(quoted), terminal).Print();
   } else {
