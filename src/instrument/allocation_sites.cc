@@ -84,15 +84,14 @@ std::vector<FunctionCost> CostsOf(std::span<const AllocationSite> sites,
     const Frame* own = OwnFrameOf(site);
     (own != nullptr ? by_line[{own->function, own->file, own->line}] : elsewhere) += site.*amount;
   }
-  // A little that is left over is the runtime's own, and is not in the total either.
-  constexpr double kLeastPart = 0.03;
-  double sum = 0;
+  double sum = std::max(0.0, elsewhere);
   for (const auto& [place, part] : by_line) sum += std::max(0.0, part);
-  if (elsewhere > kLeastPart * sum) sum += elsewhere;
   std::vector<FunctionCost> functions;
   for (const auto& [place, part] : by_line) {
     const auto& [name, file, line] = place;
-    const double cost = part > 0 ? std::round(100 * total * part / sum) / 100 : 0;
+    const double estimate = part > 0 ? total * part / sum : 0;
+    // The total is a whole number, and the runtime's own allocations blur the parts.
+    const double cost = estimate >= 0.5 ? std::round(estimate) : std::round(100 * estimate) / 100;
     if (cost <= 0) continue;
     if (functions.empty() || functions.back().name != name) functions.push_back({name});
     functions.back().total = functions.back().self += cost;
