@@ -40,8 +40,7 @@ absl::StatusOr<BacktestReport> ReplayAll(const BacktestOptions& options, const C
 
 absl::StatusOr<int> RunBacktest(const BacktestOptions& options, const Console& console) {
   ASSIGN_OR_RETURN(const Publisher publisher, Publisher::Make(options.output, console));
-  ASSIGN_OR_RETURN(const BacktestReport report, ReplayAll(options, console));
-  RETURN_IF_ERROR(publisher.PublishResult(report));
+  RETURN_IF_ERROR(publisher.PublishResult(ReplayAll(options, console)));
   return 0;
 }
 

@@ -65,8 +65,7 @@ absl::StatusOr<HistoryReport> TraceAsked(const HistoryOptions& options, bool eve
 
 absl::StatusOr<int> History(const HistoryOptions& options, const Console& console) {
   ASSIGN_OR_RETURN(const Publisher publisher, Publisher::Make(options.output, console));
-  ASSIGN_OR_RETURN(const HistoryReport report, TraceAsked(options, publisher.wants_all(), console));
-  RETURN_IF_ERROR(publisher.PublishResult(report));
+  RETURN_IF_ERROR(publisher.PublishResult(TraceAsked(options, publisher.wants_all(), console)));
   return 0;
 }
 

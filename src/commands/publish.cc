@@ -70,6 +70,18 @@ void Publisher::EchoErrors(const std::vector<std::string>& errors) const {
   for (const std::string& error : errors) console_.Warn(error);
 }
 
+void Publisher::WriteErrorToFiles(const absl::Status& error) const {
+  Report report = {.errors = {Message(error)}};
+  Conclude(report);
+  for (const Output& output : outputs_) {
+    if (output.path.empty()) continue;
+    std::ostringstream text;
+    Render(report, output.format, OptionsFor(output), text);
+    const absl::Status written = WriteFileAtomically(output.path, text.view());
+    if (!written.ok()) console_.Warn(Message(written));
+  }
+}
+
 int Publisher::Publish(absl::StatusOr<Report> outcome) const {
   Report report =
       outcome.ok() ? *std::move(outcome) : Report{.errors = {Message(outcome.status())}};

@@ -35,16 +35,13 @@ class Publisher {
   // report too, since reports are written whatever the status.
   int Publish(absl::StatusOr<Report> outcome) const;
 
-  // For a listing, a history or a backtest.
+  // For a listing, a history or a backtest. If there is an error in its place, each file gets a
+  // report of that error, so that nobody takes an earlier result for this one.
   template <typename Result>
-  absl::Status PublishResult(const Result& result) const {
-    for (const Output& output : outputs_) {
-      std::ostringstream text;
-      RETURN_IF_ERROR(Render(result, output.format, OptionsFor(output),
-                             output.path.empty() ? console_.out : text));
-      if (!output.path.empty()) RETURN_IF_ERROR(WriteFileAtomically(output.path, text.view()));
-    }
-    return absl::OkStatus();
+  absl::Status PublishResult(const absl::StatusOr<Result>& result) const {
+    if (result.ok()) return WriteResult(*result);
+    WriteErrorToFiles(result.status());
+    return result.status();
   }
 
   // Repeats errors on standard error, unless that would show them twice in one place.
@@ -60,6 +57,18 @@ class Publisher {
       : options_(options), console_(console) {}
   bool writes(Format format) const;
   RenderOptions OptionsFor(const Output& output) const;
+  void WriteErrorToFiles(const absl::Status& error) const;
+
+  template <typename Result>
+  absl::Status WriteResult(const Result& result) const {
+    for (const Output& output : outputs_) {
+      std::ostringstream text;
+      RETURN_IF_ERROR(Render(result, output.format, OptionsFor(output),
+                             output.path.empty() ? console_.out : text));
+      if (!output.path.empty()) RETURN_IF_ERROR(WriteFileAtomically(output.path, text.view()));
+    }
+    return absl::OkStatus();
+  }
 
   const OutputOptions& options_;
   const Console& console_;

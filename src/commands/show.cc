@@ -79,10 +79,10 @@ Listing ListingOf(const ShowOptions& options, const Console& console) {
 
 absl::StatusOr<int> Show(const ShowOptions& options, const Console& console) {
   ASSIGN_OR_RETURN(const Publisher publisher, Publisher::Make(options.output, console));
-  const Listing listing = ListingOf(options, console);
+  const absl::StatusOr<Listing> listing = ListingOf(options, console);
   RETURN_IF_ERROR(publisher.PublishResult(listing));
-  publisher.EchoErrors(listing.errors);
-  return listing.errors.empty() ? 0 : 2;
+  publisher.EchoErrors(listing->errors);
+  return listing->errors.empty() ? 0 : 2;
 }
 
 }  // namespace
