@@ -77,6 +77,22 @@ TEST_F(ChangeGateTest, OnlyTouchedLinesCountAndTheUncoveredAreAnnotated) {
   EXPECT_HAS(annotations, "::error file=web/src/a.js,line=9,");
 }
 
+TEST_F(ChangeGateTest, EveryUncoveredStretchIsCountedAndListed) {
+  project_.Shell("seq 1001 1300 > web/src/a.js; seq 2001 2003 > web/src/b.js");
+  std::string alternating;
+  for (int i = 0; i < 150; ++i) alternating += "01";
+  const Report report = With(kNewCode, Lcov("src/a.js", alternating) + Lcov("src/b.js", "101"));
+  EXPECT_EQ(FindingFor("total(changed)", report).locations.size(), 151U);
+  for (const std::string_view format : {"text", "markdown", "junit", "sarif"})
+    EXPECT_HAS(project_.Run(Cat("check --base main --format ", format)).out, "146 more places");
+  EXPECT_HAS(project_.Run("check --base main --format github").out, "142 more: see the report");
+  for (const std::string_view format : {"text", "markdown"}) {
+    const std::string all = project_.Run(Cat("check --base main --all --format ", format)).out;
+    EXPECT_HAS(all, "a.js:299");
+    EXPECT_HAS(all, "b.js:2");
+  }
+}
+
 TEST_F(ChangeGateTest, CommentsAndMovesAreNoNewCode) {
   project_.Shell(
       "echo '*.js -diff' > .gitattributes; sed -i '2i // Why.' web/src/a.js; mv web/src/b.js "

@@ -13,8 +13,6 @@ namespace noworse {
 namespace locations {
 namespace {
 
-constexpr size_t kMostLocations = 100;
-
 std::span<const Occurrence> OccurrencesIn(const Run& run, RowId row) {
   return row < run.occurrences.size() ? std::span(run.occurrences[row])
                                       : std::span<const Occurrence>();
@@ -51,12 +49,10 @@ class Finder {
   std::vector<Location> Finish() && {
     std::ranges::stable_sort(found_, {},
                              [](const Location& each) { return std::tie(each.file, each.line); });
-    found_.resize(std::min(found_.size(), kMostLocations));
     return std::move(found_);
   }
 
   void Add(Item item) {
-    if (found_.size() >= kMostLocations) return;
     if (item < run_.occurrences.size()) AddNewFindings(item);
     if (item < run_.coverage.size()) AddUncovered(item);
   }
@@ -160,7 +156,6 @@ std::vector<Location> LocationsOf(const Check& check, Item item, const SourceFil
 }
 
 std::vector<Cause> PartsBehind(const Check& check) {
-  constexpr size_t kMostParts = 5;
   const Aggregate aggregate = check.rule->aggregate;
   if (!check.parts || (aggregate != Aggregate::kSum && aggregate != Aggregate::kPooled) ||
       check.table->metric().noisy || !check.comparison->has_baseline() ||
@@ -175,8 +170,7 @@ std::vector<Cause> PartsBehind(const Check& check) {
   });
   std::ranges::sort(ranked);
   std::vector<Cause> causes;
-  for (const auto& [harm, identity, item] :
-       std::span(ranked).first(std::min(ranked.size(), kMostParts))) {
+  for (const auto& [harm, identity, item] : ranked) {
     const Rows& rows = comparison.current().rows;
     causes.push_back({std::string(identity.name), std::string(rows.file(item)), rows.line(item)});
   }

@@ -9,10 +9,10 @@
 namespace noworse {
 
 // A linter's new findings, or the lines that are not covered and were touched or lost their tests;
-// for an aggregate, those of its parts.
+// for an aggregate, those of its parts. None is left out, so that a report can count them.
 std::vector<Location> LocationsOf(const Check& check, Item item, const SourceFiles& files);
 
-// The parts that did most to worsen an exact sum or total, largest first.
+// The parts that worsened an exact sum or total, largest first.
 std::vector<Cause> PartsBehind(const Check& check);
 
 }  // namespace noworse
