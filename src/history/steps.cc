@@ -1,6 +1,7 @@
 #include "history/steps.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/text.h"
@@ -16,23 +17,48 @@ namespace {
 constexpr double kLeastStep = 0.01;
 
 // In percent, with a point of a share as ten.
-double LargestStep(const SeriesHistory& series) {
-  double largest = 0;
-  for (const SeriesHistory::Step& step : series.steps) {
-    const double change = std::abs(step.after - step.before);
-    const double reference = std::max(std::abs(step.before), std::abs(step.after));
-    largest = std::max(largest, series.unit == kPercent ? 10 * change : 100 * change / reference);
-  }
-  return series.better == Better::kNone ? largest / 1000 : largest;
+double SizeOfMove(const SeriesHistory& series, double from, double to) {
+  if (from == to) return 0;
+  const double change = std::abs(to - from);
+  const double reference = std::max(std::abs(from), std::abs(to));
+  const double size = series.unit == kPercent ? 10 * change : 100 * change / reference;
+  return series.better == Better::kNone ? size / 1000 : size;
 }
 
-// Keeps the series with the largest steps, and puts those first.
+// The size of the gap between all the levels just before a step and all those just after it. The
+// two steps of a spike have none.
+double LastingSizeOf(const SeriesHistory& series, size_t index) {
+  constexpr size_t kLastingRecords = 5;
+  const std::vector<SeriesHistory::Step>& steps = series.steps;
+  const SeriesHistory::Step& step = steps[index];
+  const double sign = step.after > step.before ? 1 : -1;
+  double before = sign * step.before;
+  double after = sign * step.after;
+  for (size_t i = index; i > 0 && step.point - steps[i - 1].point < kLastingRecords; --i)
+    before = std::max(before, sign * steps[i - 1].before);
+  for (size_t i = index + 1; i < steps.size() && steps[i].point - step.point < kLastingRecords; ++i)
+    after = std::min(after, sign * steps[i].after);
+  return after > before ? SizeOfMove(series, before, after) : 0;
+}
+
+// The largest step that lasted, the largest of any kind, and the newest value of a share.
+std::array<double, 3> ImportanceOf(const SeriesHistory& series) {
+  double lasting = 0;
+  double largest = 0;
+  for (size_t i = 0; i < series.steps.size(); ++i) {
+    lasting = std::max(lasting, LastingSizeOf(series, i));
+    largest = std::max(largest, SizeOfMove(series, series.steps[i].before, series.steps[i].after));
+  }
+  const bool has_heat = series.unit == kPercent && !series.points.empty();
+  return {lasting, largest, has_heat ? series.points.back().value : 0};
+}
+
+// Keeps the series with the largest lasting steps, and puts those first.
 void KeepLargestSteps(HistoryReport& report, size_t most_series) {
   std::ranges::stable_sort(report.series, {}, [](const SeriesHistory& series) {
-    const double heat =
-        series.unit == kPercent && !series.points.empty() ? series.points.back().value : 0;
+    const auto [lasting, largest, heat] = ImportanceOf(series);
     return std::tuple_cat(
-        std::tuple(-LargestStep(series), -heat),
+        std::tuple(-lasting, -largest, -heat),
         std::tie(series.source, series.name, series.group, series.variant, series.metric));
   });
   if (report.series.size() <= most_series) return;
@@ -49,13 +75,7 @@ std::vector<size_t> StepsOf(const std::vector<double>& values, const MetricTable
     }
     return steps;
   }
-  if (table.is_share()) return stats::FindShareSteps(values, 100);
-  const auto [least, most] = std::ranges::minmax(values);
-  std::vector<double> scaled;
-  scaled.reserve(values.size());
-  for (const double value : values)
-    scaled.push_back(least > 0 ? std::log(value) : value / std::max({most, -least, 1e-300}));
-  return stats::FindSteps(scaled, kLeastStep);
+  return table.is_share() ? stats::FindShareSteps(values, 100) : stats::FindRelativeSteps(values);
 }
 
 bool IsWanted(const SeriesHistory& series, const SeriesHistory::Step& step,

@@ -159,4 +159,15 @@ std::vector<size_t> FindSteps(std::span<const double> values, double least_step)
   return steps;
 }
 
+std::vector<size_t> FindRelativeSteps(std::span<const double> values) {
+  constexpr double kLeastRelativeStep = 0.01;
+  if (values.empty()) return {};
+  const auto [least, most] = std::ranges::minmax(values);
+  std::vector<double> scaled;
+  scaled.reserve(values.size());
+  for (const double value : values)
+    scaled.push_back(least > 0 ? std::log(value) : value / std::max({most, -least, 1e-300}));
+  return FindSteps(scaled, kLeastRelativeStep);
+}
+
 }  // namespace noworse::stats

@@ -13,4 +13,7 @@ namespace noworse::stats {
 // level before needs no second.
 std::vector<size_t> FindSteps(std::span<const double> values, double least_step);
 
+// As FindSteps(), for amounts whose noise grows with them, such as times. A step is at least 1%.
+std::vector<size_t> FindRelativeSteps(std::span<const double> values);
+
 }  // namespace noworse::stats
