@@ -112,6 +112,8 @@ struct Finding {
   bool unsettled = false;  // It is waived, and would otherwise be inconclusive.
   // No rule objects, and noise between runs could explain it, but the two sides' samples do differ.
   bool in_doubt = false;
+  // It is larger than the noise, but counts as neither worse nor better. The note says why.
+  bool set_aside = false;
   bool leads_story = false;  // Its story tells of its first cause.
   std::string rule;          // Empty when no rule gates the series.
   std::string limit;         // For people: "10%", "2pt", "max 25".
@@ -181,6 +183,8 @@ struct ProfileSummary {
   // Depth first, larger siblings first, pruned to the largest frames and the blamed paths. The
   // amounts are percent of each side's whole.
   std::vector<TreeFrame> tree;
+  // Beside a tree: every function, pruned or not, with its callees and over all call paths.
+  std::vector<TreeFrame> functions;
 };
 
 struct SourceSummary {
@@ -302,7 +306,7 @@ struct SeriesHistory {
 };
 
 struct HistoryReport {
-  std::vector<SeriesHistory> series;  // Those with the largest steps first.
+  std::vector<SeriesHistory> series;  // Those with the largest lasting steps first.
   size_t omitted_series = 0;
   std::string commit;  // If set, only the steps at this record are listed.
   std::vector<std::string> warnings;

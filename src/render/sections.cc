@@ -34,9 +34,11 @@ bool IsOfEntryFrame(const Finding& finding) {
 
 Section SectionOfChange(const Finding& finding, bool gated) {
   if (finding.change == Change::kImproved) return Section::kImproved;
-  // A change in a metric with a direction that is neither worse nor better is within the noise.
-  if (finding.change == Change::kChanged && finding.better != Better::kNone)
-    return !gated && finding.in_doubt ? Section::kInconclusive : Section::kNoise;
+  // The metric has a direction, but the change is not shown to be worse or better.
+  if (finding.change == Change::kChanged && finding.better != Better::kNone) {
+    if (!gated && finding.in_doubt) return Section::kInconclusive;
+    return finding.set_aside ? Section::kSetAside : Section::kNoise;
+  }
   if (finding.change == Change::kUnchanged && !gated) return Section::kNoise;
   if (finding.change != Change::kRegressed) return Section::kOther;
   if (!gated) return Section::kWorse;
@@ -72,7 +74,7 @@ void AddToEntry(const Finding& finding, Entry& entry) {
   }
 }
 
-std::string OtherMetricsText(const Entry& entry) {
+std::string OtherMetricsText(const Entry& entry, bool uncut) {
   constexpr size_t kMostMetrics = 4;
   std::vector<std::string> parts;
   for (const Finding* other : entry.also) {
@@ -83,10 +85,10 @@ std::string OtherMetricsText(const Entry& entry) {
     }
     parts.push_back(std::move(part));
   }
-  return ListText(parts, kMostMetrics);
+  return ListText(parts, uncut ? SIZE_MAX : kMostMetrics);
 }
 
-std::string AlsoText(const Entry& entry) {
+std::string AlsoText(const Entry& entry, bool uncut) {
   constexpr size_t kMostCallers = 3;
   std::set<std::string_view> seen;
   std::vector<std::string> callers;
@@ -94,9 +96,10 @@ std::string AlsoText(const Entry& entry) {
     if (!IsOfEntryFrame(*caller) && seen.insert(caller->name).second)
       callers.push_back(BriefSymbol(caller->name));
   }
-  std::string text = OtherMetricsText(entry);
+  std::string text = OtherMetricsText(entry, uncut);
   if (callers.empty()) return text;
-  return Cat(text, text.empty() ? "" : "; ", "inherited by ", ListText(callers, kMostCallers));
+  return Cat(text, text.empty() ? "" : "; ", "inherited by ",
+             ListText(callers, uncut ? SIZE_MAX : kMostCallers));
 }
 
 std::string JoinedWithAnd(std::vector<std::string> parts) {
@@ -128,9 +131,9 @@ std::string UngatedHeadline(const Report& report) {
 }  // namespace
 
 std::string_view TitleOf(Section section) {
-  static constexpr std::array kTitles = {"Failed",       "Warned", "Inconclusive",
-                                         "Waived",       "Worse",  "Improved",
-                                         "Within limit", "Other",  "Within noise"};
+  static constexpr std::array kTitles = {"Failed",    "Warned",      "Inconclusive", "Waived",
+                                         "Worse",     "Improved",    "Within limit", "Other",
+                                         "Set aside", "Within noise"};
   return kTitles[static_cast<size_t>(section)];
 }
 
@@ -246,7 +249,7 @@ std::string Sections::Label(const Finding& finding) const {
              OnTestbed(LabelOf(finding, whole), several_testbeds_ ? finding.testbed : ""));
 }
 
-std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
+std::vector<Detail> Sections::DetailsOf(const Entry& entry, bool uncut) const {
   const Finding& finding = *entry.finding;
   std::vector<Detail> details;
   const auto add = [&](std::string_view label, std::string_view text) {
@@ -273,14 +276,14 @@ std::vector<Detail> Sections::DetailsOf(const Entry& entry) const {
   if (finding.status == Status::kInfo) {
     // A benchmark's or a symbol's metrics move together, so only the first is shown.
     const bool exact = finding.samples.empty() && !IsProfileShare(finding);
-    if (exact && finding.change < Change::kAdded) add("also", AlsoText(entry));
+    if (exact && finding.change < Change::kAdded) add("also", AlsoText(entry, uncut));
     add("note", finding.note);
     return details;
   }
   if (WithoutEntryFrames(finding.path).size() > 1) {
     add("path", PathText(finding.path, /*whole=*/scope_ == kEveryFinding));
   }
-  add("also", AlsoText(entry));
+  add("also", AlsoText(entry, uncut));
   add("noise", NoiseText(finding));
   add("note", finding.note);
   return details;

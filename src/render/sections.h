@@ -24,12 +24,13 @@ enum class Section : uint8_t {
   kImproved,
   kWithinLimit,
   kOther,
+  kSetAside,
   kNoise,
 };
 inline constexpr std::array kSections = {
-    Section::kFailed,      Section::kWarned, Section::kInconclusive,
-    Section::kWaived,      Section::kWorse,  Section::kImproved,
-    Section::kWithinLimit, Section::kOther,  Section::kNoise};
+    Section::kFailed,   Section::kWarned,   Section::kInconclusive, Section::kWaived,
+    Section::kWorse,    Section::kImproved, Section::kWithinLimit,  Section::kOther,
+    Section::kSetAside, Section::kNoise};
 
 std::string_view TitleOf(Section section);
 
@@ -67,8 +68,9 @@ class Sections {
   // "SOURCE: " where the report has several.
   std::string SourcePrefix(const Finding& finding) const;
 
-  // The call path, what was folded in, the noise, the note, the advice and the remedy.
-  std::vector<Detail> DetailsOf(const Entry& entry) const;
+  // The call path, what was folded in, the noise, the note, the advice and the remedy. If
+  // `uncut`, all that was folded in is named.
+  std::vector<Detail> DetailsOf(const Entry& entry, bool uncut = false) const;
   // "1 failed, 2 waived", or "passed", which no rule has when the verdict is an error. It counts
   // the entries that the rule leads, so that the rules add up to the headline.
   std::string OutcomeOf(const RuleSummary& rule) const;

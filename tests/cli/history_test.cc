@@ -40,6 +40,44 @@ TEST_F(HistoryTest, NamesTheCommitOfAStep) {
   EXPECT_EQ(Outcome(project_.Gate()), "fail: Work");
 }
 
+// The labels of the points at which the gate's history of the benchmark has a step.
+std::vector<std::string> StepsIn(const Report& report) {
+  std::vector<std::string> labels;
+  for (const HistoryPoint& point : report.findings.at(0).history) {
+    if (point.step) labels.push_back(point.label);
+  }
+  return labels;
+}
+
+TEST_F(HistoryTest, AFindingOnAFlatSeriesHasNoStep) {
+  RecordTimes({100, 101, 99, 100, 100.5, 100, 101, 99, 100, 100.5, 99.5, 100, 101});
+  Measure(150);
+  const Report report = project_.Gate();
+  EXPECT_EQ(report.findings.at(0).history.size(), 13U);
+  EXPECT_THAT(StepsIn(report), ::testing::IsEmpty());
+}
+
+TEST_F(HistoryTest, AFindingHasTheStepAtItsCommitHoweverOldItIs) {
+  const std::vector<std::string> commits = RecordTimes(
+      {100, 101, 99, 100, 130, 131, 129, 130, 130.5, 130, 131, 129, 130, 130.5, 129.5, 130});
+  Measure(190);
+  const std::vector<std::string> steps = StepsIn(project_.Gate());
+  ASSERT_EQ(steps.size(), 1U);
+  EXPECT_HAS(steps[0], commits[4].substr(0, 7));
+}
+
+TEST_F(HistoryTest, AnErrorReplacesTheFilesOfAnEarlierRun) {
+  RecordTimes({100, 101});
+  for (const std::string_view verb : {"history --report html=a", "backtest --report markdown=a"}) {
+    project_.Do(verb);
+    const CliResult result = project_.Run(Cat(verb, " --source absent"));
+    EXPECT_EQ(result.status, 2);
+    EXPECT_HAS(result.err, "absent");
+    EXPECT_HAS(project_.Shell("cat a"), "could not judge");
+    EXPECT_HAS(project_.Shell("cat a"), "absent");
+  }
+}
+
 TEST_F(HistoryTest, PruneRemovesNothingWhenTheNewestRecordIsDamaged) {
   RecordTimes({100, 101, 99});
   project_.Shell("truncate -s 40 $(ls baselines/bench.history/* | tail -n 1)");
@@ -73,6 +111,21 @@ TEST_F(HistoryTest, WithoutRecordsEachSaysWhatToDo) {
     EXPECT_EQ(result.status, 2);
     EXPECT_HAS(result.err, "noworse record");
   }
+}
+
+TEST(HistoryOfCommitsTest, RanksALastingStepAboveALargerSpike) {
+  const Project project("sources: {m: m.csv}\n");
+  for (int record = 0; record < 10; ++record) {
+    project.Write("m.csv", absl::StrFormat("name,size\nflat,7\nspike,%d\nstep,%d\nwide,%d\n",
+                                           record == 4 ? 900 : 100, record < 6 ? 100 : 110,
+                                           record == 1 || record == 2 ? 300 : 100));
+    project.Do("record");
+  }
+  const std::string json = project.Run("history --all --format json").out;
+  EXPECT_LT(json.find(R"("name": "step")"), json.find(R"("name": "spike")"));
+  EXPECT_LT(json.find(R"("name": "spike")"), json.find(R"("name": "wide")"));
+  EXPECT_LT(json.find(R"("name": "wide")"), json.find(R"("name": "flat")"));
+  EXPECT_HAS(json, R"("name": "flat")");
 }
 
 TEST(HistoryOfCommitsTest, SaysWhatACommitMovedAndLeavesOutSmallSteps) {

@@ -84,6 +84,16 @@ TEST_F(OutputTest, NoiseIsCountedAndNotListedInAGate) {
   EXPECT_HOLDS(Diff(before, after).out, "\nWithin noise ");
 }
 
+TEST_F(OutputTest, AChangeOfManyTimesItsNoiseIsNotCalledNoise) {
+  const std::string out =
+      RunCli({"diff", "before/profile.txt", "after/profile.txt", "--metric", "self"},
+             SourcePath("examples/regressed"))
+          .out;
+  EXPECT_LT(out.find("\nSet aside"), out.find("-22.30pt"));
+  EXPECT_LT(out.find("-22.30pt"), out.find("\nWithin noise"));
+  EXPECT_HOLDS(out, "it is larger than the noise, but a share also moves when others do");
+}
+
 TEST_F(OutputTest, NoRulePassesWhereAValueCannotBeJudged) {
   for (const char* format : {"text", "markdown", "html"}) {
     const CliResult result = Diff("name,size\na,1\nb,1\n", "name,size\na,1\nb,nan\n",

@@ -42,6 +42,42 @@ TEST(ExplainTest, DrawsTreesOnlyWhenAsked) {
   EXPECT_EQ(Explain(judged.judgement, {.pictures = true}).sources[0].profiles[0].tree.size(), 3U);
 }
 
+TEST(ExplainTest, GivesTheWholeShareOfFunctionsThatTheTreeLeavesOut) {
+  std::string stacks = "m;big 90000\n";
+  for (int i = 0; i < 1000; ++i) absl::StrAppendFormat(&stacks, "m;c%d;spread 10\n", i);
+  const Judged judged("max_regression: 2pt", Compare(stacks, stacks));
+  const ProfileSummary profile =
+      Explain(judged.judgement, {.pictures = true}).sources[0].profiles[0];
+  EXPECT_EQ(std::ranges::count(profile.tree, "spread", &TreeFrame::name), 0);
+  ASSERT_EQ(profile.functions.size(), 1003U);
+  EXPECT_EQ(profile.functions[2].name, "spread");
+  EXPECT_DOUBLE_EQ(profile.functions[2].current, 10);
+}
+
+TEST(ExplainTest, NamesEveryPartThatWorsenedASum) {
+  const Judged judged("aggregate: sum, max_regression: 0%", Compare(Sizes(0), Sizes(12)));
+  EXPECT_EQ(Explain(judged.judgement, {}).findings[0].causes.size(), 12U);
+}
+
+// Twelve benchmarks, of which the first `slowed` take half as long again.
+std::string Suite(int slowed) {
+  std::string text;
+  for (int row = 0; row < 12; ++row)
+    absl::StrAppendFormat(&text, "BenchmarkB%d-2 100 %d ns/op\n", row, row < slowed ? 150 : 100);
+  return text;
+}
+
+TEST(ExplainTest, SaysWhenAWholeSuiteMoved) {
+  const auto alerts = [](int slowed) {
+    const Judged judged("max_regression: 5%", Compare(Suite(0), Suite(slowed)));
+    return Join(Explain(judged.judgement, {}).alerts, "\n");
+  };
+  EXPECT_EQ(alerts(11),
+            "code: the whole suite moved: time is worse in 11 of 12 benchmarks, by 50% at the "
+            "median; look for one cause, in code that they share or in the machine");
+  EXPECT_EQ(alerts(6), "");
+}
+
 TEST(ExplainTest, WithNothingGatedABadCellOnlyWarns) {
   const ComparisonPtr comparison = Compare(Sizes(0), ReplaceAll(Sizes(2), "1001", "n/a"));
   const Report report = ExplainChanges(*comparison, SelectSeries(comparison, {}, {}).value, {});

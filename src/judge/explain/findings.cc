@@ -8,6 +8,8 @@
 #include "judge/explain/scatter.h"
 #include "model/symbol_name.h"
 #include "model/units.h"
+#include "stats/shares.h"
+#include "stats/steps.h"
 
 namespace noworse {
 namespace {
@@ -27,6 +29,30 @@ std::vector<double> SamplesOver(const MetricTable& table, Runs runs, Item item) 
   return thinned;
 }
 
+// A point for each run. The steps are found among the records' medians, as `history` finds them,
+// and each stands at the first run of its record.
+std::vector<HistoryPoint> HistoryOf(const MetricTable& table, Item item) {
+  std::vector<HistoryPoint> points;
+  std::vector<double> medians;
+  std::vector<size_t> first_points;
+  for (Runs rest = table.comparison().baseline_runs(); !rest.empty();) {
+    const Runs record = rest.first(std::ranges::count(rest, rest[0].record, &AlignedRun::record));
+    rest = rest.subspan(record.size());
+    const double median = table.MedianOver(record, item);
+    if (!std::isfinite(median)) continue;
+    medians.push_back(median);
+    first_points.push_back(points.size());
+    for (const AlignedRun& run : record) {
+      if (const double value = table.ValueIn(run, item); std::isfinite(value))
+        points.push_back({run.label, value});
+    }
+  }
+  for (const size_t step :
+       table.is_share() ? stats::FindShareSteps(medians, 100) : stats::FindRelativeSteps(medians))
+    points[first_points[step]].step = true;
+  return points;
+}
+
 void AddPlots(const Selection& selection, Item item, Finding& finding) {
   const MetricTable& table = *selection.table;
   if (!table.IsNoisy(item)) return;
@@ -34,11 +60,8 @@ void AddPlots(const Selection& selection, Item item, Finding& finding) {
   const Runs window = selection.noise->Window(item);
   finding.baseline_samples = SamplesOver(table, window, item);
   finding.samples = SamplesOver(table, comparison.current_runs(), item);
-  if (comparison.baseline_run_count() < 2 || comparison.paired()) return;
-  for (const AlignedRun& run : comparison.baseline_runs()) {
-    if (const double value = table.ValueIn(run, item); std::isfinite(value))
-      finding.history.push_back({run.label, value, &run == window.data() && run.index > 0});
-  }
+  if (comparison.baseline_run_count() > 1 && !comparison.paired())
+    finding.history = HistoryOf(table, item);
 }
 
 // A finding with the series' identity and figures.
@@ -213,6 +236,19 @@ bool IsOnlyFewerInstructions(const Selection& selection, Item item, const Findin
   return time == nullptr || !(time->At(item).gain() < 0);
 }
 
+// Why a change of several times its noise is still not taken as real. Empty for a smaller change.
+std::string WhyUnproven(const MetricTable& table, const Evidence& evidence,
+                        const Finding& finding) {
+  constexpr double kMostDeviationsOfNoise = 3;
+  if (!finding.noise || !finding.noise->spread || evidence.HasDoubt<doubts::FewSamples>())
+    return "";
+  const double size = table.is_share() ? evidence.gain() : finding.change_percent.value_or(0);
+  if (std::abs(size) <= kMostDeviationsOfNoise * *finding.noise->spread) return "";
+  if (evidence.doubt) return NoteOn(evidence, table.metric());
+  return table.is_share() ? "it is larger than the noise, but a share also moves when others do"
+                          : "it is larger than the noise, but not by enough to be sure";
+}
+
 // Makes a change that is not significant merely "changed". Returns whether that was for noise.
 bool Qualify(const Selection& selection, const SeriesChange& change, double alpha,
              Finding& finding) {
@@ -220,15 +256,17 @@ bool Qualify(const Selection& selection, const SeriesChange& change, double alph
   const auto [weight, evidence, in_doubt] =
       DecideChange(selection, change, alpha, finding.interval);
   if (evidence) finding.noise = NoiseOf(*evidence, *selection.table, alpha, weight == kReal);
-  if (weight == kReal && IsOnlyFewerInstructions(selection, change.item, finding)) {
-    finding.change = Change::kChanged;
+  if (weight == kReal) {
+    if (!IsOnlyFewerInstructions(selection, change.item, finding)) return false;
     finding.note = "fewer instructions can take longer, and no time shows that it is faster";
   }
-  if (weight == kReal) return false;
+  if (weight == kExcused) finding.note = NoteOn(*evidence->excuse, *evidence);
+  if (weight == kNoise && evidence)
+    finding.note = WhyUnproven(*selection.table, *evidence, finding);
   finding.change = Change::kChanged;
   finding.in_doubt = in_doubt;
-  if (weight == kExcused) finding.note = NoteOn(*evidence->excuse, *evidence);
-  return finding.note.empty();
+  finding.set_aside = !finding.note.empty();
+  return !finding.set_aside;
 }
 
 }  // namespace

@@ -54,12 +54,12 @@ struct NoteOnDoubt {
   }
 };
 
+}  // namespace
+
 std::string NoteOn(const Evidence& evidence, const Metric& metric) {
   return evidence.doubt ? std::visit(NoteOnDoubt{metric.unit}, *evidence.doubt)
                         : NoteOnBasis(evidence);
 }
-
-}  // namespace
 
 std::string NoteOn(const Excuse& excuse, const Values& values) {
   const std::string_view only = excuse.proven ? "only " : "perhaps only ";

@@ -139,6 +139,7 @@ std::vector<ProfileSummary> SummarizeProfiles(const Comparison& comparison,
     summaries.push_back({std::string(group), workload.profile->event,
                          old != nullptr ? old->samples : 0, workload.profile->samples});
     if (trees) summaries.back().tree = trees->Of(group, blamed[group]);
+    if (!summaries.back().tree.empty()) summaries.back().functions = trees->FunctionsOf(group);
   }
   return summaries;
 }

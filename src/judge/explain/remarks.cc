@@ -1,9 +1,12 @@
 #include "judge/explain/remarks.h"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "base/text.h"
 #include "model/units.h"
+#include "stats/quantile.h"
 
 namespace noworse {
 namespace {
@@ -34,11 +37,41 @@ void WarnOfAssumedGains(const Check& check, Report& report) {
   });
 }
 
+// Says so if at least three in four of a rule's timings got worse, and more than chance would have
+// it: a sign test, at two standard deviations. Returns whether it did.
+bool AlertOfMovedSuite(const Check& check, Report& report) {
+  constexpr double kLeastPercent = 2;
+  const MetricTable& table = *check.table;
+  if (!table.metric().noisy || table.is_profile() || check.better == Better::kNone) return false;
+  const double sign = check.better == Better::kLower ? 1 : -1;
+  std::vector<double> losses;
+  check.ForEachChange(true, [&](const SeriesChange& change) {
+    const double loss = sign * 100 * change.values.gain() / std::abs(change.values.baseline);
+    if (std::isfinite(loss)) losses.push_back(loss);
+  });
+  const auto all = static_cast<double>(losses.size());
+  const auto worse = static_cast<double>(
+      std::ranges::count_if(losses, [](double loss) { return loss >= kLeastPercent; }));
+  if (worse == 0 || worse < std::max(0.75 * all, all / 2 + std::sqrt(all))) return false;
+  AddOnce(report.alerts,
+          absl::StrFormat("%s: the whole suite moved: %s is worse in %.0f of %.0f benchmarks, by "
+                          "%.0f%% at the median; look for one cause, in code that they share%s",
+                          check.comparison->sides().source, table.metric().name, worse, all,
+                          stats::Median(losses),
+                          check.comparison->paired() ? "" : " or in the machine"));
+  return true;
+}
+
 }  // namespace
 
 void RemarkOnChecks(const Judgement& judgement, Report& report) {
   std::vector<size_t> checked(judgement.resolution.applications.size());
+  std::set<const Comparison*> moved;
   for (const CheckResult& result : judgement.violations.results) {
+    const Comparison* comparison = result.check->comparison.get();
+    if (!result.violations.empty() && !moved.contains(comparison) &&
+        AlertOfMovedSuite(*result.check, report))
+      moved.insert(comparison);
     checked[result.check->application] += result.checked;
     WarnOfAssumedGains(*result.check, report);
   }

@@ -1,6 +1,7 @@
 #include "judge/profile/tree_diff.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "model/call_tree.h"
@@ -50,6 +51,27 @@ TreeDiff::TreeDiff(const Comparison& comparison) : comparison_(comparison) {
   };
   add_side(comparison.baseline_runs(), &TreeFrame::baseline);
   add_side(comparison.current_runs(), &TreeFrame::current);
+  for (Item item = 0; item < comparison.size(); ++item)
+    items_by_group_[comparison[item].group].push_back(item);
+}
+
+std::vector<TreeFrame> TreeDiff::FunctionsOf(std::string_view group) const {
+  const MetricTable* total = comparison_.FindTable(kTotal);
+  const auto items = items_by_group_.find(group);
+  if (total == nullptr || !total->is_share() || items == items_by_group_.end()) return {};
+  std::vector<TreeFrame> functions;
+  for (const Item item : items->second) {
+    TreeFrame function = {std::string(comparison_[item].name)};
+    for (const Side& side : sides_) {
+      const double share = total->ValueIn(*side.run, item);
+      if (std::isfinite(share)) function.*side.share = share;
+    }
+    if (function.baseline > 0 || function.current > 0) functions.push_back(std::move(function));
+  }
+  std::ranges::sort(functions, [](const TreeFrame& a, const TreeFrame& b) {
+    return std::tie(b.current, b.baseline, a.name) < std::tie(a.current, a.baseline, b.name);
+  });
+  return functions;
 }
 
 std::vector<TreeFrame> TreeDiff::Of(std::string_view group,

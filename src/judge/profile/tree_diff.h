@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,9 @@ class TreeDiff {
   std::vector<TreeFrame> Of(std::string_view group,
                             std::span<const std::vector<Item>> blamed) const;
 
+  // Every function of the group with its total share on each side, the largest first.
+  std::vector<TreeFrame> FunctionsOf(std::string_view group) const;
+
  private:
   struct Side {
     const AlignedRun* run;
@@ -28,6 +32,7 @@ class TreeDiff {
 
   const Comparison& comparison_;
   std::vector<Side> sides_;
+  std::map<std::string_view, std::vector<Item>> items_by_group_;
 };
 
 }  // namespace noworse

@@ -87,6 +87,7 @@ void Fields(Is<Finding> auto& finding, const auto& field) {
   field("fails_at_base", finding.fails_at_base);
   field("unsettled", finding.unsettled);
   field("in_doubt", finding.in_doubt);
+  field("set_aside", finding.set_aside);
   field("rule", finding.rule, kNullIfEmpty);
   field("limit", finding.limit, kNullIfEmpty);
   field("source", finding.source, kNullIfEmpty);
@@ -147,6 +148,7 @@ void Fields(Is<ProfileSummary> auto& profile, const auto& field) {
   field("baseline_samples", profile.baseline_samples, kNullIfEmpty);
   field("samples", profile.samples, kNullIfEmpty);
   field("tree", profile.tree, kRequired);
+  field("functions", profile.functions);
 }
 
 void Fields(Is<SourceSummary> auto& source, const auto& field) {

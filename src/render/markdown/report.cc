@@ -56,7 +56,7 @@ class ReportWriter {
       if (!report_.inputs.empty()) break;
       if (brief_ && section == Section::kInconclusive && !report_.strict) {
         AddLineOnInconclusive();
-      } else if (!brief_ || section != Section::kNoise) {
+      } else if (!brief_ || section < Section::kSetAside) {
         AddFindings(section);
       }
       if (section != Section::kFailed) continue;
@@ -182,7 +182,7 @@ class ReportWriter {
   void AddFindings(Section section) {
     // No document has room for more.
     constexpr size_t kMostRows = 10000;
-    const size_t usual_rows = section == Section::kNoise ? 10 : 30;
+    const size_t usual_rows = section >= Section::kSetAside ? 10 : 30;
     const std::vector<Entry>& entries = sections_[section];
     Block table{.rank = section == Section::kFailed ? kFailures
                         : HoldsViolations(section)  ? kDoubts
@@ -194,7 +194,7 @@ class ReportWriter {
     // The section that decides the verdict is never folded.
     const bool folded = HoldsViolations(section)
                             ? section != Section::kFailed && !sections_[Section::kFailed].empty()
-                            : report_.gated || section == Section::kNoise;
+                            : report_.gated || section >= Section::kSetAside;
     if (folded) table.summary = Cat(TitleOf(section), " (", WithThousands(entries.size()), ")");
     Add(std::move(table), entries, all_ || section == Section::kFailed ? kMostRows : usual_rows,
         [&](const Entry& entry) { return FindingRow(entry, HoldsViolations(section)); });

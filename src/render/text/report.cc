@@ -42,6 +42,7 @@ Look LookOf(Section section, const Report& report) {
                                                      {"  ", Style::kGreen, brief},
                                                      {"  ", Style::kPlain, unless_failed},
                                                      {"  ", Style::kPlain, brief},
+                                                     {"  ", Style::kDim, unless_gated},
                                                      {"  ", Style::kDim, unless_gated}}};
   return looks[static_cast<size_t>(section)];
 }
