@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
+#include <tuple>
 
 #include "base/text.h"
 #include "base/utf8.h"
@@ -18,14 +20,60 @@ void WriteTexts(std::initializer_list<std::string_view> texts, JsonWriter& json)
   for (const std::string_view text : texts) json.String(Printable(text));
 }
 
-// The 95% range of a change in percent: its interval, or else two deviations of the noise.
-std::optional<Interval> RangeOf(const Finding& finding) {
-  if (finding.interval || !finding.change_percent || finding.unit == kPercent)
-    return finding.interval;
-  if (!finding.noise || !finding.noise->spread) return std::nullopt;
-  const double radius = 2 * *finding.noise->spread;
-  return Interval{std::max(-100.0, *finding.change_percent - radius),
-                  *finding.change_percent + radius};
+// The change, in percent, from which the noise no longer explains it. It lies on the limit's side.
+std::optional<double> SureChangeOf(const Finding& finding) {
+  if (!finding.noise || !finding.noise->detectable || !finding.baseline) return std::nullopt;
+  const double allowed = finding.threshold.value_or(*finding.baseline) - *finding.baseline;
+  return std::copysign(*finding.noise->detectable,
+                       allowed != 0 ? allowed : finding.change_percent.value_or(0));
+}
+
+// What rows are sorted by: points for a share, and otherwise percent. A change from nothing is
+// larger than any other.
+double ChangeToSortBy(const Finding& finding) {
+  if (!finding.current || (!finding.baseline && finding.status == Status::kInfo)) return NAN;
+  const double gain = *finding.current - finding.baseline.value_or(0);
+  if (finding.unit == kPercent) return finding.baseline ? gain : NAN;
+  if (finding.baseline.value_or(0) != 0) return finding.change_percent.value_or(NAN);
+  return gain == 0 ? 0 : std::copysign(std::numeric_limits<double>::max(), gain);
+}
+
+void WriteFrames(std::string_view key, const std::vector<TreeFrame>& frames, JsonWriter& json) {
+  const FieldWriter field(json);
+  json.Key(key).List(frames, [&](const TreeFrame& frame) {
+    json.Object([&] {
+      json_fields::Fields(frame, field);
+      field("label", BriefSymbol(frame.name));
+    });
+  });
+}
+
+// The finding of the entry that tells most of where the change lies, or null if none tells any.
+const Finding* TracedFindingOf(const Entry& entry) {
+  const auto detail = [](const Finding* f) {
+    return std::tuple(!f->tree.empty(), !f->excerpts.empty(), !f->causes.empty());
+  };
+  const Finding* best = entry.finding;
+  for (const Finding* other : entry.also) {
+    if (best->locations.empty() && detail(other) > detail(best)) best = other;
+  }
+  return detail(best) != std::tuple(false, false, false) || !best->locations.empty() ? best
+                                                                                     : nullptr;
+}
+
+void WriteTrace(const Finding& finding, JsonWriter& json) {
+  const FieldWriter field(json);
+  field("metric", finding.causes.empty() ? std::string() : finding.causes[0].metric);
+  json.Key("causes").List(finding.causes, [&](const Cause& cause) {
+    json.Object([&] {
+      json_fields::Fields(cause, field);
+      field("label", BriefSymbol(cause.name));
+      field("via_label", BriefSymbol(cause.via));
+    });
+  });
+  field("locations", finding.locations);
+  field("excerpts", finding.excerpts);
+  WriteFrames("tree", WithoutEntryFrames(finding.tree), json);
 }
 
 std::string SpreadOf(const Finding& finding) {
@@ -78,23 +126,29 @@ class RowWriter {
   void WriteRow(const Entry& entry, Section section, bool folded) {
     const Finding& finding = *entry.finding;
     const Figures figures = FiguresOf(finding);
-    const double baseline = finding.baseline.value_or(NAN);
-    const double value = finding.current.value_or(NAN);
     json_.String(TitleOf(section));
     json_.Bool(folded);
     WriteTexts({causes_.Label(finding), finding.metric, figures.baseline, figures.current,
                 figures.change, SpreadOf(finding), LimitOf(finding), finding.rule},
                json_);
-    json_.Number(baseline);
-    json_.Number(value);
-    json_.Number(finding.unit == kPercent ? value - baseline
-                                          : finding.change_percent.value_or(NAN));
-    std::vector<Detail> details = causes_.DetailsOf(entry);
+    json_.Number(finding.baseline.value_or(NAN));
+    json_.Number(finding.current.value_or(NAN));
+    json_.Number(ChangeToSortBy(finding));
+    std::vector<Detail> details = causes_.DetailsOf(entry, /*uncut=*/true);
     if (finding.status == Status::kInfo && details.empty() && finding.unit != kPercent &&
         finding.path.empty() && finding.samples.empty() && finding.history.empty())
       return;
+    // The page shows every cause and every place in views of their own.
+    std::erase_if(details, [&](const Detail& detail) {
+      return detail.label == "at" ||
+             (detail.label == "cause" && detail.text != BriefSymbol(finding.caused_by));
+    });
     AddMeanings(finding, details);
-    json_.Object([&] { WriteEvidence(finding, details); });
+    json_.Object([&] {
+      WriteEvidence(finding, details);
+      if (const Finding* traced = TracedFindingOf(entry))
+        json_.Key("trace").Object([&] { WriteTrace(*traced, json_); });
+    });
   }
 
   void AddMeanings(const Finding& finding, std::vector<Detail>& details) const {
@@ -125,7 +179,15 @@ class RowWriter {
                            [&](const std::string& name) { json_.String(name); });
     field("unit", finding.unit);
     field("threshold", finding.threshold);
-    field("range", RangeOf(finding));
+    if (!finding.story.empty()) field("story", finding.story);
+    if (finding.unit != kPercent && std::isfinite(finding.change_percent.value_or(NAN)) &&
+        (finding.interval || finding.noise)) {
+      json_.Key("margins").Object([&] {
+        field("change", finding.change_percent);
+        field("interval", finding.interval);
+        field("sure", SureChangeOf(finding));
+      });
+    }
     field("baseline_samples", finding.baseline_samples);
     field("samples", finding.samples);
     field("history", finding.history);
@@ -147,51 +209,37 @@ void WriteProfiles(const Report& report, JsonWriter& json) {
         field("testbed", source.testbed);
         field("group", profile.group);
         field("sampling", SamplingText(profile));
-        json.Key("tree").List(WithoutEntryFrames(profile.tree), [&](const TreeFrame& frame) {
-          json.Object([&] {
-            json_fields::Fields(frame, field);
-            field("label", BriefSymbol(frame.name));
-          });
-        });
+        WriteFrames("tree", WithoutEntryFrames(profile.tree), json);
+        WriteFrames("functions", profile.functions, json);
       });
     }
   }
 }
 
-// What a finding on coverage or on a linter's findings says of each file.
-void AddLinesByFile(const Finding& finding,
-                    std::map<std::string, std::vector<std::string>>& files) {
+// The figures that a finding on coverage or on a linter's findings gives for each file.
+void AddFiguresByFile(const Finding& finding,
+                      std::map<std::string, std::vector<std::string>>& files) {
   const bool is_coverage = finding.metric.ends_with("coverage");
-  if ((!is_coverage && finding.metric != "findings") || finding.change == Change::kUnchanged) {
-    if (finding.locations.empty()) return;
-  } else if (!finding.causes.empty()) {
-    for (const Cause& part : finding.causes)
-      AddOnce(files[part.file.empty() ? part.name : part.file],
-              Cat("is a cause in ", finding.rule));
-  } else if (const std::string& file = is_coverage ? finding.name : finding.group;
-             file.find_first_of("./") != std::string::npos) {
-    const Figures figures = FiguresOf(finding);
-    AddOnce(files[finding.locations.empty() ? file : finding.file],
-            Cat(is_coverage ? finding.metric : finding.name, " ", figures.baseline,
-                figures.baseline.empty() ? "" : " → ", figures.current, " (", figures.change, ")"));
-  }
-  for (Location location : finding.locations) {
-    std::vector<std::string>& lines = files[location.file];
-    location.file = location.line > 0 ? "line" : "";
-    AddOnce(lines, ReplaceAll(DetailOf(location).text, "line:", "line "));
-  }
+  if ((!is_coverage && finding.metric != "findings") || finding.change == Change::kUnchanged)
+    return;
+  for (const Cause& part : finding.causes)
+    AddOnce(files[part.file.empty() ? part.name : part.file], Cat("worsens ", finding.name));
+  const std::string& file = is_coverage ? finding.name : finding.group;
+  if (!finding.causes.empty() || file.find_first_of("./") == std::string::npos) return;
+  const Figures figures = FiguresOf(finding);
+  AddOnce(files[finding.locations.empty() ? file : finding.file],
+          Cat(is_coverage ? finding.metric : finding.name, " ", figures.baseline,
+              figures.baseline.empty() ? "" : " → ", figures.current,
+              figures.change.empty() ? "" : Cat(" (", figures.change, ")")));
 }
 
 void WriteFiles(const Report& report, JsonWriter& json) {
-  constexpr size_t kMostFiles = 500;
   std::map<std::string, std::vector<std::string>> files;
-  for (const Finding& finding : report.findings) {
-    if (files.size() < kMostFiles) AddLinesByFile(finding, files);
-  }
+  for (const Finding& finding : report.findings) AddFiguresByFile(finding, files);
   for (const auto& file : files) {
     json.Object([&] {
       FieldWriter{json}("file", file.first);
-      FieldWriter{json}("lines", file.second);
+      FieldWriter{json}("figures", file.second);
     });
   }
 }

@@ -1,5 +1,7 @@
 // Elements are only ever built from nodes and text, never from markup, so names stay text.
 
+import {counted} from './numbers.js';
+
 /** @typedef {Record<string, string | number>} Attributes */
 /** @typedef {Node | string | null} Child */
 
@@ -43,6 +45,38 @@ export function button(children, action, attributes = {}) {
   const node = html('button', {type: 'button', ...attributes}, children);
   node.addEventListener('click', action);
   return node;
+}
+
+/**
+ * Fills `holder` with the first few items, and returns a button that adds the others. Items become
+ * elements only then, so that a list of any length opens at once.
+ * @template T
+ * @param {HTMLElement} holder
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement} make
+ * @param {number} few
+ * @param {string} noun
+ */
+export function showFew(holder, items, make, few, noun) {
+  const step = 20 * few;
+  let shown = 0;
+  /** @param {number} count */
+  const extend = (count) => {
+    const added = items.slice(shown, shown + count).map(make);
+    holder.append(...added);
+    shown += added.length;
+    const rest = items.length - shown;
+    more.hidden = rest === 0;
+    more.textContent = `Show ${rest > step ? `${step} of ` : ''}${counted(rest, `more ${noun}`)}`;
+    return added;
+  };
+  const more = button([], () => {
+    const [first] = extend(step);
+    first.tabIndex = -1;
+    first.focus({preventScroll: true});
+  }, {class: 'more'});
+  extend(few);
+  return more;
 }
 
 // After Back, a browser would give controls their old values, and tell the page nothing.

@@ -1,9 +1,12 @@
+import {causesView} from './causes.js';
 import {html, withCode} from './dom.js';
+import {benchmarkFlame} from './flames.js';
 import {present} from './numbers.js';
 import {historyPlot, samplesPlot} from './plots.js';
+import {sourceView} from './source.js';
 
 /** @import {Row} from './findings.js' */
-/** @import {Evidence} from './types.js' */
+/** @import {Evidence, Trace} from './types.js' */
 
 /**
  * @param {string} title
@@ -32,25 +35,51 @@ function plotsOf(row, {baseline_samples: before, samples, history, threshold, un
   return plots;
 }
 
+// What to do comes before the lines and pictures, and the rest of the details after them.
+const LEADING_DETAILS = ['fix', 'try', 'advice', 'note'];
+
+/** @param {Evidence['details']} details */
+function detailList(details) {
+  return details.length === 0 ? null : html('dl', {}, details.flatMap(([label, text]) => [
+    html('dt', {}, [label]),
+    html('dd', {}, label === 'fix' || label === 'try' ? withCode(text) : [text]),
+  ]));
+}
+
+/**
+ * @param {Trace} trace
+ * @param {string} name The finding's own, which is no news as its only cause.
+ */
+function traceViews(trace, name) {
+  const {causes, excerpts, tree} = trace;
+  const isOwnCause = causes.length === 1 && causes[0].name === name && causes[0].value === null;
+  return [
+    isOwnCause ? null : causesView(causes, excerpts.length === 0),
+    sourceView(trace),
+    tree.length === 0 ? null : benchmarkFlame(trace),
+  ];
+}
+
 /**
  * All that is known of one finding.
  * @param {Row} row
+ * @param {string[]} told The stories that the page starts with.
  * @returns {HTMLElement[]}
  */
-export function evidenceOf(row) {
+export function evidenceOf(row, told) {
   const title = html('h3', {}, [html('code', {}, [row.label]), ` ${row.metric}`]);
   if (row.evidence === undefined) {
     const values = [row.baselineText, row.valueText].filter(Boolean).join(' → ');
     return [title, html('p', {}, [`${values} (${row.changeText})`])];
   }
-  const terms = row.evidence.details.flatMap(([label, text]) => [
-    html('dt', {}, [label]),
-    html('dd', {}, label === 'fix' || label === 'try' ? withCode(text) : [text]),
-  ]);
+  const {message, story, details, trace, name} = row.evidence;
   return [
     title,
-    html('p', {}, [row.evidence.message]),
-    html('dl', {}, terms),
+    story && !told.includes(story) ? html('p', {}, withCode(story)) : null,
+    html('p', {}, [message]),
+    detailList(details.filter(([label]) => LEADING_DETAILS.includes(label))),
+    ...trace ? traceViews(trace, name) : [],
+    detailList(details.filter(([label]) => !LEADING_DETAILS.includes(label))),
     html('div', {class: 'plots'}, plotsOf(row, row.evidence)),
-  ];
+  ].filter((part) => part !== null);
 }

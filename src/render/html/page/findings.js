@@ -44,10 +44,11 @@ const ROWS_AT_A_TIME = 100;
 // The shelves that start closed, beside anything that matters more.
 const FOLDED = 'Same cause';
 const NOISE = 'Within noise';
+const SET_ASIDE = 'Set aside';
 const WITHIN_LIMIT = 'Within limit';
 
 /** @param {string} shelf */
-function toneOf(shelf) {
+export function toneOf(shelf) {
   return shelf.toLowerCase().replace(' ', '-');
 }
 
@@ -95,6 +96,9 @@ export class FindingsTable {
     this.#rows = rows;
     this.#onSelect = onSelect;
     if (rows.some((row) => row.status !== NOISE)) this.#hidden.add(NOISE);
+    if (rows.some(({status}) => status !== NOISE && status !== SET_ASIDE)) {
+      this.#hidden.add(SET_ASIDE);
+    }
     if (rows.some((row) => row.status === 'Failed')) this.#hidden.add(WITHIN_LIMIT);
     this.#columns = COLUMNS.filter((column) => rows.some((row) => column.text(row) !== ''));
     this.#head.append(...this.#columns.map((column) => this.#heading(column)));
@@ -175,10 +179,11 @@ export class FindingsTable {
   #extend() {
     const start = this.#body.rows.length;
     for (const row of this.#matching.slice(start, start + ROWS_AT_A_TIME)) {
-      const cells = this.#columns.map(({title, text}) => html('td', {class: title}, [text(row)]));
+      const cells = this.#columns.map(({title, text}) =>
+        html('td', {class: title}, [text(row) === '' ? null : html('span', {}, [text(row)])]));
       const line = html('tr', {class: toneOf(row.shelf), tabindex: -1}, cells);
       if (row === this.#selected) line.ariaCurrent = 'true';
-      line.addEventListener('click', (event) => this.#select(row, line, event.isTrusted));
+      line.addEventListener('click', () => this.#select(row, line, true));
       this.#body.append(line);
     }
   }
@@ -186,7 +191,7 @@ export class FindingsTable {
   /**
    * @param {Row} row
    * @param {HTMLTableRowElement} line
-   * @param {boolean} pointed Whether a pointer chose it, and not a key.
+   * @param {boolean} pointed Whether a click or Enter chose it, and not an arrow key.
    */
   #select(row, line, pointed) {
     for (const other of this.#body.querySelectorAll('[aria-current], [tabindex="0"]')) {
@@ -206,7 +211,8 @@ export class FindingsTable {
     event.preventDefault();
     const index = event.target.sectionRowIndex + step;
     if (index === this.#body.rows.length) this.#extend();
-    this.#body.rows[index]?.click();
-    this.#body.rows[index]?.focus();
+    const line = this.#body.rows[index];
+    line?.focus();
+    if (line) this.#select(this.#matching[index], line, step === 0);
   }
 }

@@ -1,37 +1,60 @@
-import {button, chooser, html, searchBox, section} from './dom.js';
-import {frameAt, framesOf, placeFrames, searchFrames, stackOf} from './frames.js';
-import {countText, largest, pointsText, shareText} from './numbers.js';
+import {button, chooser, html, searchBox, showFew} from './dom.js';
+import {framesOf, functionsOf, isNamedBy, placeFrames, stackOf} from './frames.js';
+import {amountText, counted, gainText, largest, pointsText, shareText} from './numbers.js';
 import {hideTooltip, showTooltip} from './tooltip.js';
 
-/** @import {Row} from './findings.js' */
 /** @import {Frame, Placed} from './frames.js' */
-/** @import {Profile} from './types.js' */
+/** @import {Amounts, TreeFrame} from './types.js' */
 
-/** @param {{baseline: number, value: number}} shares */
-function sharesText({baseline, value}) {
-  return `${shareText(baseline)} → ${shareText(value)} (${pointsText(value - baseline)})`;
+/**
+ * @typedef {object} Graph
+ * @property {TreeFrame[]} tree
+ * @property {TreeFrame[]} functions Empty if nothing is known beyond the tree.
+ * @property {string | null} counts What the amounts count, or null if they are shares.
+ * @property {string} about
+ */
+
+/**
+ * @param {Graph} graph
+ * @param {number} gain
+ */
+function gainIn({counts}, gain) {
+  return counts === null ? pointsText(gain) : gainText(gain);
 }
 
-/** @param {Frame} frame */
-function frameText(frame) {
-  return `${sharesText(frame)} with its callees, on this call path alone`;
+/**
+ * @param {Graph} graph
+ * @param {Amounts} amounts
+ */
+function amountsIn(graph, {baseline, value}) {
+  const sides = [baseline, value].map(graph.counts === null ? shareText : amountText).join(' → ');
+  return [sides, graph.counts, `(${gainIn(graph, value - baseline)})`].filter(Boolean).join(' ');
 }
 
-/** @param {Profile} profile */
-function profileName({source, testbed, group}) {
-  return [source, testbed, group].filter(Boolean).join(', ');
+/**
+ * @param {Graph} graph
+ * @returns {Amounts}
+ */
+function wholeOf({tree, counts}) {
+  if (counts === null) return {baseline: 100, value: 100};
+  const outermost = tree.filter(({depth}) => depth === 0);
+  return {
+    baseline: outermost.reduce((sum, {baseline}) => sum + baseline, 0),
+    value: outermost.reduce((sum, {value}) => sum + value, 0),
+  };
 }
 
-/** A differential flame graph, callers on top, of one profile at a time. */
+/** A differential flame graph, callers on top. It is empty until show() is called. */
 export class FlameGraph {
-  #profiles;
+  /** @type {Graph} */
+  #graph = {tree: [], functions: [], counts: null, about: ''};
   /** @type {Frame[]} */
   #frames = [];
   /** @type {Frame | undefined} */
   #zoomed;
   /** @type {Frame | undefined} The end of the chosen finding's path. */
   #blamed;
-  /** @type {ReturnType<typeof searchFrames> | undefined} While it is set, it is what is lit. */
+  /** @type {{frames: Set<Frame>, functions: TreeFrame[]} | undefined} It is lit while set. */
   #found;
   /** @type {Map<Frame, HTMLElement>} */
   #drawn = new Map();
@@ -40,16 +63,13 @@ export class FlameGraph {
   #fullColour = 1;
   #canvas = html('div', {class: 'frames'});
   #box = html('div', {class: 'card scroller'}, [this.#canvas]);
-  #chooser;
+  #matches = html('div', {class: 'matches'});
   #status = html('span', {role: 'status'});
   #legend = html('span', {class: 'legend'});
   #search = searchBox('Search frames', (query) => this.#find(query));
 
-  /** @param {Profile[]} profiles At least one. */
-  constructor(profiles) {
-    this.#profiles = profiles;
-    this.#chooser = chooser('Profile', profiles.map(profileName), (index) => this.#show(index));
-    this.#chooser.hidden = profiles.length === 1;
+  /** @param {HTMLElement[]} heading The title, and any controls that stand beside it. */
+  constructor(heading) {
     const sides = chooser('Widths', ['Widths: new', 'Widths: baseline'], (index) => {
       this.#side = index === 0 ? 'value' : 'baseline';
       this.#draw();
@@ -57,46 +77,37 @@ export class FlameGraph {
     this.#canvas.addEventListener('pointerleave', () => hideTooltip(this.#canvas));
     this.#canvas.addEventListener('focusout', () => hideTooltip(this.#canvas));
     const reset = button(['Reset'], () => this.#reset());
-    this.element = section('flame', 'Flame graph', [this.#chooser, sides, reset, this.#search], [
+    this.element = html('div', {class: 'flame'}, [
+      html('div', {class: 'tools'}, [...heading, sides, reset, this.#search]),
       this.#box,
       html('p', {class: 'hint spread'}, [this.#status, this.#legend]),
+      this.#matches,
     ]);
-    this.#show(0);
+    // The box cannot scroll until it is in the page.
+    new ResizeObserver((_, observer) => {
+      observer.disconnect();
+      this.#scrollTo(this.#blamed);
+    }).observe(this.#box);
   }
 
   /**
-   * Lights up the finding's blamed path, or nothing if it is not about a profile.
-   * @param {Row | null} row
-   * @returns Whether it lit one.
+   * @param {Graph} graph
+   * @param {(frames: Frame[]) => Frame | undefined} blame Picks the end of the path to light up.
    */
-  blame(row) {
-    const evidence = row?.evidence;
-    const index = this.#profiles.findIndex(({source, testbed, group}) =>
-      source === evidence?.source && testbed === evidence.testbed && group === evidence.group);
-    this.#show(index < 0 ? this.#chooser.selectedIndex : index);
-    if (index < 0 || evidence === undefined) return false;
-    const sign = (row?.change ?? 0) < 0 ? -1 : 1;
-    this.#blamed =
-      frameAt(this.#frames, evidence.path, sign) ?? frameAt(this.#frames, [evidence.name], sign);
+  show(graph, blame = () => undefined) {
+    this.#graph = graph;
+    this.#frames = framesOf(graph.tree, wholeOf(graph));
+    this.#blamed = blame(this.#frames);
+    const most = largest(this.#frames.map(({baseline, value}) => Math.abs(value - baseline)));
+    this.#fullColour = graph.counts === null ? Math.max(1, most) : most || 1;
+    this.#legend.replaceChildren(
+      gainIn(graph, -this.#fullColour), html('i'), gainIn(graph, this.#fullColour));
     this.#reset();
-    return this.#blamed !== undefined;
   }
 
-  /** Scrolls the window as little as shows the end of the lit path. */
+  /** Scrolls the window as little as shows the lit path, or its end if it is too long. */
   reveal() {
     if (this.#blamed) this.#drawn.get(this.#blamed)?.scrollIntoView({block: 'nearest'});
-  }
-
-  /** @param {number} index */
-  #show(index) {
-    this.#chooser.selectedIndex = index;
-    this.#frames = framesOf(this.#profiles[index].tree);
-    this.#blamed = undefined;
-    const changes = this.#frames.map(({baseline, value}) => Math.abs(value - baseline));
-    this.#fullColour = Math.max(1, largest(changes));
-    this.#legend.replaceChildren(
-      pointsText(-this.#fullColour), html('i'), pointsText(this.#fullColour));
-    this.#reset();
   }
 
   #reset() {
@@ -109,29 +120,61 @@ export class FlameGraph {
    * @param {string} query
    */
   #find(query) {
-    this.#found = query === '' ? undefined : searchFrames(this.#frames, query);
+    const frames = query === '' ? [] : this.#frames.slice(1).filter((f) => isNamedBy(f, query));
+    const {functions} = this.#graph;
+    this.#found = query === '' ? undefined : {
+      frames: new Set(frames),
+      functions:
+        functions.length > 0 ? functions.filter((f) => isNamedBy(f, query)) : functionsOf(frames),
+    };
     this.#zoomed = undefined;
     this.#draw();
-    const matches = [...this.#found?.frames ?? []].sort((a, b) => b[this.#side] - a[this.#side]);
-    const sought = this.#found ? matches.at(0) : this.#blamed;
-    const node = sought && this.#drawn.get(sought);
-    this.#box.scrollTop = node ? node.offsetTop - this.#box.clientHeight / 2 : 0;
+    this.#listMatches();
+    frames.sort((a, b) => b[this.#side] - a[this.#side]);
+    this.#scrollTo(this.#found ? frames.at(0) : this.#blamed);
+  }
+
+  /** @param {Frame | undefined} frame */
+  #scrollTo(frame) {
+    const node = frame && this.#drawn.get(frame);
+    const beyond = node ? node.offsetTop + 3 * node.offsetHeight - this.#box.clientHeight : 0;
+    this.#box.scrollTop = Math.max(0, beyond);
+  }
+
+  // The graph lacks the smallest call paths, so a sum of its frames is no function's total.
+  #listMatches() {
+    this.#matches.replaceChildren();
+    if (!this.#found?.functions.length) return;
+    const drawn = new Set([...this.#found.frames].map(({name}) => name));
+    const list = html('ul');
+    const more = showFew(list, this.#found.functions, (each) => html('li', {}, [
+      html('code', {title: each.name}, [each.label]), ` ${amountsIn(this.#graph, each)}`,
+      drawn.has(each.name) ? null : html('span', {class: 'hint'}, [' not in the graph']),
+    ]), 5, 'function');
+    const scope = this.#graph.functions.length > 0 ? 'on all call paths' : 'in the frames drawn';
+    this.#matches.append(
+      html('p', {class: 'hint'}, [`Each function with its callees, ${scope}:`]), list, more);
+  }
+
+  /** @param {Frame} frame */
+  #frameText(frame) {
+    return `${amountsIn(this.#graph, frame)} with its callees, on this call path alone`;
   }
 
   #caption() {
     const zoomed = this.#zoomed;
-    const zoom = zoomed?.parent ? `Zoomed to ${zoomed.label}: ${frameText(zoomed)}. ` : '';
+    const zoom = zoomed?.parent ? `Zoomed to ${zoomed.label}: ${this.#frameText(zoomed)}. ` : '';
     if (this.#found) {
-      const {frames} = this.#found;
+      const {frames, functions} = this.#found;
       const shown = [...frames].filter((frame) => this.#drawn.has(frame)).length;
-      return `${zoom}Matching frames: ${countText(frames.size)}` +
-        (shown < frames.size ? `, ${countText(shown)} of them in this zoom` : '') +
-        (frames.size > 0 ? `. Together, with their callees: ${sharesText(this.#found)}` : '');
+      return `${zoom}Found ${counted(functions.length, 'function')}, ` +
+        `with ${counted(frames.size, 'frame')} in the graph` +
+        (shown < frames.size ? ` and ${shown} in this zoom.` : '.');
     }
     if (zoom !== '') return zoom;
-    if (this.#blamed) return `The path to ${this.#blamed.label}: ${frameText(this.#blamed)}`;
-    const {sampling} = this.#profiles[this.#chooser.selectedIndex];
-    return `${sampling}${sampling && '. '}Click a frame to zoom.`;
+    if (this.#blamed) return `The path to ${this.#blamed.label}: ${this.#frameText(this.#blamed)}`;
+    const {about} = this.#graph;
+    return `${about}${about && '. '}Click a frame to zoom.`;
   }
 
   #draw() {
@@ -157,13 +200,13 @@ export class FlameGraph {
   #frameButton({frame, left, width}, zoomed) {
     const change = frame.value - frame.baseline;
     const strength = Math.abs(change) / this.#fullColour;
-    const label = strength >= 0.2 ? html('b', {}, [` ${pointsText(change)}`]) : null;
+    const label = strength >= 0.2 ? html('b', {}, [` ${gainIn(this.#graph, change)}`]) : null;
     const node = button(width > 0.015 ? [frame.label, label] : [], () => this.#zoom(frame), {
       class: `frame ${change > 0 ? 'gained' : 'lost'}`,
       style: `left: min(${100 * left}%, 100% - 4px); width: ${100 * width}%;` +
         `top: calc(${frame.depth} * var(--frame-height)); --strength: ${100 * strength}%`,
       tabindex: frame === zoomed ? 0 : -1,
-      'aria-label': `${frame.label}, ${sharesText(frame)}`,
+      'aria-label': `${frame.label}, ${amountsIn(this.#graph, frame)}`,
     });
     node.classList.toggle('caller', frame.depth < zoomed.depth);
     node.addEventListener('pointermove', (at) => this.#explain(at, frame));
@@ -176,7 +219,7 @@ export class FlameGraph {
    * @param {Frame} frame
    */
   #explain(at, frame) {
-    showTooltip(at, frame.name, frameText(frame), this.#canvas);
+    showTooltip(at, frame.name, this.#frameText(frame), this.#canvas);
   }
 
   /** @param {Frame} frame */

@@ -1,7 +1,7 @@
 // A differential call tree, and where its frames go in a flame graph. Nothing here recurses, since
 // stacks may be very deep.
 
-/** @import {Profile} from './types.js' */
+/** @import {Amounts, TreeFrame} from './types.js' */
 
 /**
  * @typedef {object} Frame
@@ -18,12 +18,12 @@
 
 /**
  * The frames, callers first, under one root that stands for the whole profile.
- * @param {Profile['tree']} tree
+ * @param {TreeFrame[]} tree
+ * @param {Amounts} whole
  */
-export function framesOf(tree) {
+export function framesOf(tree, whole) {
   /** @type {Frame[]} */
-  const frames =
-    [{name: 'all', label: 'all', baseline: 100, value: 100, depth: 0, parent: null, children: []}];
+  const frames = [{name: 'all', label: 'all', ...whole, depth: 0, parent: null, children: []}];
   const callers = [frames[0]];
   for (const {name, label, depth, baseline, value} of tree) {
     callers.length = Math.min(callers.length, depth + 1);
@@ -93,22 +93,33 @@ export function frameAt(frames, path, sign) {
 }
 
 /**
- * The frames whose names hold `query`, and their shares with nested matches counted once.
- * @param {Frame[]} frames
+ * Whether a function's whole name holds `query`, or its shortened one, with or without the "<…>".
+ * @param {{name: string, label: string}} symbol
  * @param {string} query In lower case.
  */
-export function searchFrames(frames, query) {
-  const found = {frames: new Set(frames.slice(0, 0)), baseline: 0, value: 0};
-  /** @type {Set<Frame | null>} */
-  const counted = new Set();
-  for (const frame of frames.slice(1)) {
-    const matches = frame.name.toLowerCase().includes(query);
-    if (matches) found.frames.add(frame);
-    if (matches && !counted.has(frame.parent)) {
-      found.baseline += frame.baseline;
-      found.value += frame.value;
-    }
-    if (matches || counted.has(frame.parent)) counted.add(frame);
+export function isNamedBy({name, label}, query) {
+  const sought = query.replaceAll('...', '…');
+  return [name, label, label.replaceAll('<…>', '')].some((text) =>
+    text.toLowerCase().includes(sought));
+}
+
+/**
+ * The frames summed by function, the largest first. A frame under one of its own name is already
+ * counted there.
+ * @param {Frame[]} frames
+ */
+export function functionsOf(frames) {
+  /** @type {Map<string, TreeFrame>} */
+  const sums = new Map();
+  for (const frame of frames) {
+    const {name, label} = frame;
+    let caller = frame.parent;
+    while (caller !== null && caller.name !== name) caller = caller.parent;
+    if (caller?.parent) continue;
+    const sum = sums.get(name) ?? {name, label, depth: 0, baseline: 0, value: 0};
+    sum.baseline += frame.baseline;
+    sum.value += frame.value;
+    sums.set(name, sum);
   }
-  return found;
+  return [...sums.values()].sort((a, b) => b.value - a.value);
 }

@@ -61,7 +61,7 @@ export function showHistory(history, main) {
   main.append(
     html('h1', {}, [history.headline]),
     callout('Warnings', 'warned', history.warnings) ?? '',
-    section('series', 'Largest steps first', [search], [
+    section('series', 'Largest lasting steps first', [search], [
       cards,
       html('p', {class: 'hint'}, [count, omitted, ' ', more]),
     ]),

@@ -1,54 +1,133 @@
+// Each noisy change against what decides it: the limit, and the change that it takes to be sure.
+
 import {caption, chart, gridAlongX, linearAxis, rule} from './chart.js';
-import {html, section, svg} from './dom.js';
-import {present} from './numbers.js';
+import {button, html, section, svg} from './dom.js';
+import {toneOf} from './findings.js';
+import {countText, largest, percentText, present} from './numbers.js';
 
-/** @import {Drawing} from './chart.js' */
+/** @import {Axis, Drawing} from './chart.js' */
 /** @import {Row} from './findings.js' */
+/** @import {Margins} from './types.js' */
 
-const MOST_INTERVALS = 25;
+/** @typedef {Margins & {row: Row, limit: number | null, reason: string}} PlottedChange */
+
+const UNDECIDED = ['Inconclusive', 'Within noise', 'Set aside'];
 
 /**
- * Each change with its range and its limit, or null when none has a range.
+ * @param {Row} row
+ * @returns {PlottedChange[]} One, or none if the row has no noise to be held against.
+ */
+function plottedChange(row) {
+  const {evidence, baseline} = row;
+  if (!evidence?.margins || row.shelf !== row.status) return [];
+  const {threshold, margins, details} = evidence;
+  if (margins.sure === null && margins.interval === null && row.noise === 'unknown') return [];
+  const limit =
+    threshold === null || !baseline ? null : (100 * (threshold - baseline)) / Math.abs(baseline);
+  // Where the band does not account for the status, the note does.
+  const looksSure = margins.sure === null || margins.change / margins.sure >= 1;
+  const note = details.find(([label]) => label === 'note')?.[1] ?? '';
+  const reason = looksSure === UNDECIDED.includes(row.status) ? note : '';
+  return [{...margins, row, limit, reason}];
+}
+
+/** @param {PlottedChange} plotted */
+function heightOf({reason}) {
+  return reason === '' ? 38 : 52;
+}
+
+/**
+ * @param {string} text
+ * @param {number} width In pixels.
+ */
+function fittedText(text, width) {
+  const most = Math.floor(width / 6.6);
+  return text.length <= most ? text : `${text.slice(0, most / 2)}…${text.slice(1 - most / 2)}`;
+}
+
+/** @param {PlottedChange} plotted */
+function changeFigures({row, interval, limit, sure, reason}) {
+  return [
+    `${row.status}: ${row.changeText}`,
+    interval && `95% interval ${interval.map(percentText).join(' to ')}`,
+    limit !== null && `limit ${percentText(limit)}`,
+    sure !== null && `sure from ${percentText(sure)}`,
+    reason,
+  ].filter(Boolean).join('; ');
+}
+
+/**
+ * @param {PlottedChange} plotted
+ * @param {Axis} x
+ * @param {number} top
+ * @param {number} width
+ */
+function changeShapes(plotted, x, top, width) {
+  const {row, change, interval, limit, sure, reason} = plotted;
+  const y = top + heightOf(plotted) - 11;
+  const outcome = `${row.status} ${row.changeText}`;
+  const name = fittedText(`${row.label} ${row.metric}`, width - 7 * outcome.length - 10);
+  const edge = Math.max(0, Math.min(x.at(sure ?? 0), width));
+  const band = {x: Math.min(edge, x.at(0)), width: Math.abs(edge - x.at(0)), y: y - 6, height: 12};
+  const dot = `dot ${UNDECIDED.includes(row.status) ? 'hollow' : 'solid'}`;
+  return svg('g', {class: toneOf(row.status)}, [
+    caption(name, 0, top + 14, 'start', 'strong'),
+    caption(outcome, width, top + 14, 'end', 'strong outcome'),
+    reason && caption(fittedText(reason, width), 0, top + 28, 'start', 'strong reason'),
+    sure === null ? null : svg('rect', {class: 'band', ...band}),
+    interval && rule('tail range', x.at(interval[0]), y, x.at(interval[1]), y),
+    limit === null ? null : rule('limit', x.at(limit), y - 8, x.at(limit), y + 8),
+    svg('circle', {class: dot, cx: x.at(change), cy: y, r: 4.5}),
+  ]);
+}
+
+/** @param {PlottedChange[]} changes */
+function changesPlot(changes) {
+  const bottom = changes.reduce((sum, plotted) => sum + heightOf(plotted), 0);
+  const values =
+    present(changes.flatMap((each) => [each.change, each.limit, ...each.interval ?? []]));
+  // A band that is far longer than every change runs off the edge, so that they stay apart.
+  const reach = 3 * largest(values.map(Math.abs));
+  const bands = present(changes.map(({sure}) => sure)).filter((sure) => Math.abs(sure) <= reach);
+  return chart('Each change against its limit and its noise', bottom + 22, (width) => {
+    const x = linearAxis([0, ...values, ...bands], '%', 16, width - 16, 70);
+    /** @type {Drawing} */
+    const {shapes, spots} = {shapes: gridAlongX(x, 0, bottom), spots: []};
+    shapes.push(rule('zero', x.at(0), 0, x.at(0), bottom));
+    let top = 0;
+    for (const plotted of changes) {
+      shapes.push(changeShapes(plotted, x, top, width));
+      top += heightOf(plotted);
+      const title = `${plotted.row.label} ${plotted.row.metric}`;
+      spots.push({x: x.at(plotted.change), y: top - 11, title, text: changeFigures(plotted)});
+    }
+    return {shapes, spots};
+  });
+}
+
+/**
+ * The plot of changes, or null when none is noisy.
  * @param {Row[]} rows Worst first.
  */
 export function intervalsSection(rows) {
-  const ranged = rows.flatMap((row) => {
-    const {evidence, change, baseline} = row;
-    if (!evidence?.range || change === null || row.shelf !== row.status) return [];
-    const limit =
-      evidence.threshold === null || !baseline ? null : 100 * (evidence.threshold / baseline - 1);
-    return [{row, change, limit, low: evidence.range[0], high: evidence.range[1]}];
-  });
-  if (ranged.length === 0) return null;
-  const shown = ranged.slice(0, MOST_INTERVALS);
-  const [pitch, top] = [34, 4];
-  const bottom = top + pitch * shown.length;
-  const values = present([0, ...shown.flatMap(({low, high, limit}) => [low, high, limit])]);
-  const plot = chart('Each change with its interval', bottom + 22, (width) => {
-    const x = linearAxis(values, '%', 16, width - 16, 70);
-    /** @type {Drawing} */
-    const {shapes, spots} = {shapes: gridAlongX(x, top, bottom), spots: []};
-    shapes.push(rule('zero', x.at(0), top, x.at(0), bottom));
-    shown.forEach(({row, change, limit, low, high}, i) => {
-      const y = top + (i + 0.75) * pitch;
-      const tone = row.status.toLowerCase().replace(' ', '-');
-      const title = `${row.label} ${row.metric}`;
-      const name = title.length * 6.5 > width ? `…${title.slice(-width / 7)}` : title;
-      shapes.push(caption(name, 0, y - 11, 'start', 'strong'));
-      shapes.push(rule(`tail range ${tone}`, x.at(low), y, x.at(high), y));
-      shapes.push(svg('circle', {class: `dot ${tone}`, cx: x.at(change), cy: y, r: 4}));
-      if (limit !== null) shapes.push(rule('limit', x.at(limit), y - 7, x.at(limit), y + 7));
-      const text = `${row.changeText}, from ${low.toFixed(1)}% to ${high.toFixed(1)}%`;
-      spots.push({x: x.at(change), y, title, text: text.replaceAll('-0.0%', '0.0%')});
-    });
-    return {shapes, spots};
-  });
-  const hint = 'A line is the 95% interval of a change; against stored timings, two ' +
-    'deviations of their noise, of which a failure takes several. One that crosses 0 may be no ' +
-    'change. A dash marks a limit that was passed.';
-  const more = ranged.length > shown.length ? ` These are the first ${MOST_INTERVALS}.` : '';
-  return section('intervals', 'Changes and their intervals', [], [
-    html('div', {class: 'card padded'}, [plot]),
-    html('p', {class: 'hint'}, [hint, more]),
+  const changes = rows.flatMap(plottedChange);
+  if (changes.length === 0) return null;
+  const holder = html('div');
+  let shown = 0;
+  /** @param {number} count */
+  const extend = (count) => {
+    shown = Math.min(changes.length, shown + count);
+    holder.replaceChildren(changesPlot(changes.slice(0, shown)));
+    more.textContent = `Show more of the other ${countText(changes.length - shown)}`;
+    more.hidden = shown === changes.length;
+  };
+  const more = button([], () => extend(200), {class: 'more'});
+  extend(12);
+  const hint = 'Noise could explain a change inside the grey band, so it takes a change past ' +
+    'the band to be sure. A hollow dot is not sure. A dash marks the limit.' +
+    (changes.some(({interval}) => interval) ? ' A line is the 95% interval of the change.' : '');
+  return section('intervals', 'Changes against their noise', [], [
+    html('div', {class: 'card padded'}, [holder, more]),
+    html('p', {class: 'hint'}, [hint]),
   ]);
 }

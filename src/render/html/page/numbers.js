@@ -44,6 +44,14 @@ export function countText(count) {
   return count.toLocaleString('en-US');
 }
 
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${countText(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 /** @param {(number | null)[]} values */
 export function present(values) {
   return values.filter((value) => value !== null);
@@ -57,4 +65,35 @@ export function largest(values) {
 /** @param {number[]} values */
 export function smallest(values) {
   return values.reduce((a, b) => Math.min(a, b), Infinity);
+}
+
+/**
+ * A cost, with no more digits than people compare.
+ * @param {number} amount
+ */
+export function amountText(amount) {
+  return amount.toLocaleString('en-US',
+    Math.abs(amount) < 100 ? {maximumSignificantDigits: 3} : {maximumFractionDigits: 0});
+}
+
+/** @param {number} gain */
+export function gainText(gain) {
+  return gain === 0 ? 'no change' : `${gain > 0 ? '+' : ''}${amountText(gain)}`;
+}
+
+/** @param {number} percent */
+export function percentText(percent) {
+  if (Math.abs(percent) < 0.05) return '0.0%';
+  return `${percent > 0 ? '+' : ''}${percent.toFixed(Math.abs(percent) < 100 ? 1 : 0)}%`;
+}
+
+/** @type {Record<string, string>} */
+const COUNTED_BY = {allocs_per_op: 'allocations', bytes_per_op: 'bytes allocated'};
+
+/**
+ * What a metric counts, as a plural noun.
+ * @param {string} metric
+ */
+export function countedBy(metric) {
+  return Object.hasOwn(COUNTED_BY, metric) ? COUNTED_BY[metric] : metric;
 }

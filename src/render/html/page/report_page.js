@@ -2,9 +2,10 @@ import {callout, html, section, withCode} from './dom.js';
 import {evidenceOf} from './evidence.js';
 import {filesSection} from './files.js';
 import {FindingsTable, unpackRow} from './findings.js';
-import {FlameGraph} from './flame.js';
+import {ProfileFlames} from './flames.js';
 import {hotSpotsSection} from './hot_spots.js';
 import {intervalsSection} from './intervals.js';
+import {nextSteps} from './next_steps.js';
 
 /** @import {ReportData} from './types.js' */
 
@@ -37,15 +38,15 @@ function plainTable(title, headings, rows) {
 export function showReport(report, main) {
   document.title = `noworse: ${report.verdict} ${report.headline}`;
   const badge = html('span', {class: `verdict ${report.verdict.toLowerCase()}`}, [report.verdict]);
-  const flame = report.profiles.length > 0 ? new FlameGraph(report.profiles) : null;
+  const flame = report.profiles.length > 0 ? new ProfileFlames(report.profiles) : null;
   const evidence = html('section', {id: 'evidence', class: 'card padded', 'aria-live': 'polite'});
   const rows = report.rows.map(unpackRow);
   const findings = new FindingsTable(rows, report.omitted, (row, pointed) => {
-    evidence.replaceChildren(...(row === null ? [] : evidenceOf(row)));
-    const lit = flame?.blame(row);
-    // On a phone, what a tap changes is below the screen.
-    if (!pointed || !matchMedia('(width < 720px)').matches) return;
-    evidence.scrollIntoView({block: lit ? 'start' : 'nearest'});
+    evidence.replaceChildren(...(row === null ? [] : evidenceOf(row, report.stories)));
+    flame?.blame(row);
+    if (!pointed) return;
+    // What a click changes may be below the screen.
+    evidence.firstElementChild?.scrollIntoView({block: 'nearest'});
     flame?.reveal();
   });
   main.append(...[
@@ -54,12 +55,12 @@ export function showReport(report, main) {
     callout('Errors', 'failed', report.errors),
     callout('Take care', 'warned', report.alerts),
     callout('This change loosens its own gate', 'warned', report.policy_changes),
-    callout('Next', 'other', report.next_steps),
     report.rows.length > 0 ? findings.element : null,
     evidence,
     flame && flame.element,
+    ...nextSteps(report.next_steps),
+    filesSection(report.files, rows),
     intervalsSection(rows),
-    filesSection(report.files),
     hotSpotsSection(report.hot_spots),
     callout('Warnings', 'warned', report.warnings),
     callout('Notes', 'other', report.notes),

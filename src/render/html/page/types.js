@@ -10,9 +10,65 @@
  * @property {string | null} [url]
  */
 
+/** @typedef {{baseline: number, value: number}} Amounts */
+
+/** @typedef {Amounts & {name: string, label: string, depth: number}} TreeFrame */
+
+/**
+ * @typedef {object} Cause
+ * @property {string} name
+ * @property {string} label
+ * @property {string | null} file
+ * @property {number | null} line
+ * @property {boolean} changed
+ * @property {string | null} metric
+ * @property {number | null} baseline
+ * @property {number | null} value
+ * @property {number | null} share In percent of the whole increase.
+ * @property {string | null} via
+ * @property {string} via_label
+ * @property {string | null} text
+ */
+
+/**
+ * @typedef {object} Place
+ * @property {string} file
+ * @property {number | null} line
+ * @property {number | null} last_line
+ * @property {string} message
+ */
+
+/**
+ * @typedef {object} SourceLine
+ * @property {number} line
+ * @property {string} text
+ * @property {boolean} changed
+ * @property {number | null} baseline
+ * @property {number | null} value
+ */
+
+/**
+ * @typedef {object} Trace Where in the code a change lies.
+ * @property {string} metric What the amounts of the lines and the frames count.
+ * @property {Cause[]} causes
+ * @property {Place[]} locations
+ * @property {{file: string, lines: SourceLine[]}[]} excerpts
+ * @property {TreeFrame[]} tree
+ */
+
+/**
+ * @typedef {object} Margins Of a noisy change, all in percent.
+ * @property {number} change
+ * @property {[low: number, high: number] | null} interval
+ * @property {number | null} sure The change from which noise no longer explains it.
+ */
+
 /**
  * @typedef {object} Evidence
  * @property {string} message
+ * @property {string} [story]
+ * @property {Trace} [trace]
+ * @property {Margins} [margins]
  * @property {[label: string, text: string][]} details
  * @property {string} name
  * @property {string} source
@@ -21,7 +77,6 @@
  * @property {string[]} path
  * @property {string} unit
  * @property {number | null} threshold
- * @property {[low: number, high: number] | null} range Of the change, in percent.
  * @property {(number | null)[]} baseline_samples
  * @property {(number | null)[]} samples
  * @property {Point[]} history
@@ -41,7 +96,8 @@
  * @property {string} testbed
  * @property {string} group
  * @property {string} sampling
- * @property {{name: string, label: string, depth: number, baseline: number, value: number}[]} tree
+ * @property {TreeFrame[]} tree
+ * @property {TreeFrame[]} functions All of them, each with its share on all call paths.
  */
 
 /**
@@ -59,7 +115,7 @@
  * @property {string} verdict Empty when nothing is gated.
  * @property {string} headline
  * @property {string[]} stories
- * @property {{file: string, lines: string[]}[]} files
+ * @property {{file: string, figures: string[]}[]} files
  * @property {string[]} errors
  * @property {string[]} alerts
  * @property {string[]} warnings

@@ -1,0 +1,185 @@
+// Source lines, with their costs on each side and the messages of coverage and linters.
+
+import {html, showFew} from './dom.js';
+import {amountText, counted, countedBy, gainText, largest} from './numbers.js';
+
+/** @import {Place, SourceLine, Trace} from './types.js' */
+
+/**
+ * @typedef {object} Listing What there is to show of one file.
+ * @property {string} file
+ * @property {Map<number, SourceLine>} lines
+ * @property {Map<string, Place>} places
+ */
+
+/**
+ * @typedef {{line: SourceLine, marked: boolean} | {place: Place} | {gap: true}} ListingRow
+ */
+
+/**
+ * @param {Map<string, Listing>} listings
+ * @param {string} file
+ */
+export function listingIn(listings, file) {
+  const listing = listings.get(file) ?? {file, lines: new Map(), places: new Map()};
+  listings.set(file, listing);
+  return listing;
+}
+
+/**
+ * The lines and places of the traces by file. A place that several rules name is there once.
+ * @param {Trace[]} traces
+ */
+export function listingsOf(traces) {
+  /** @type {Map<string, Listing>} */
+  const listings = new Map();
+  for (const {excerpts, locations} of traces) {
+    for (const {file, lines} of excerpts) {
+      for (const line of lines) listingIn(listings, file).lines.set(line.line, line);
+    }
+    /** @type {Map<string, number>} */
+    const repeats = new Map();
+    for (const place of locations) {
+      const key = JSON.stringify(place);
+      repeats.set(key, (repeats.get(key) ?? 0) + 1);
+      listingIn(listings, place.file).places.set(`${key}${repeats.get(key)}`, place);
+    }
+  }
+  return listings;
+}
+
+/** @param {Place} place */
+function endOf({line, last_line: last}) {
+  return Math.max(line ?? 0, last ?? 0);
+}
+
+/**
+ * The lines in order, each place under its last line, and a gap where lines are left out.
+ * @param {Listing} listing
+ */
+function listingRows({lines, places}) {
+  const byEnd = [...places.values()].sort((a, b) => endOf(a) - endOf(b));
+  const byStart = byEnd.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  /** @type {ListingRow[]} */
+  const rows = [];
+  let [ended, started, markedUpTo, previous] = [0, 0, 0, Infinity];
+  for (const line of [...lines.values()].sort((a, b) => a.line - b.line)) {
+    while (ended < byEnd.length && endOf(byEnd[ended]) < line.line) {
+      rows.push({place: byEnd[ended++]});
+    }
+    while (started < byStart.length && (byStart[started].line ?? 0) <= line.line) {
+      markedUpTo = Math.max(markedUpTo, endOf(byStart[started++]));
+    }
+    if (line.line > previous + 1) rows.push({gap: true});
+    rows.push({line, marked: line.line <= markedUpTo});
+    previous = line.line;
+  }
+  return rows.concat(byEnd.slice(ended).map((place) => ({place})));
+}
+
+/** @param {SourceLine} line */
+function gainOf({baseline, value}) {
+  return (value ?? 0) - (baseline ?? 0);
+}
+
+/** @param {SourceLine} line */
+function hasCost({baseline, value}) {
+  return baseline !== null || value !== null;
+}
+
+/** @param {SourceLine} line */
+function costCells(line) {
+  const gain = gainOf(line);
+  return [
+    html('td', {class: 'baseline'}, [line.baseline === null ? null : amountText(line.baseline)]),
+    html('td', {class: 'new'}, [line.value === null ? null : amountText(line.value)]),
+    html('td', {class: 'change'}, [gain === 0 ? null : gainText(gain)]),
+  ];
+}
+
+/**
+ * @param {SourceLine} line
+ * @param {boolean} marked Whether a place includes it.
+ * @param {number | null} fullColour The gain that gets it, or null in a listing without costs.
+ */
+function lineRow(line, marked, fullColour) {
+  const gain = gainOf(line);
+  const row = html('tr', {
+    class: gain < 0 ? 'lost' : 'gained',
+    style: `--strength: ${fullColour ? (45 * Math.abs(gain)) / fullColour : 0}%`,
+  }, [
+    html('td', {class: 'number'}, [String(line.line)]),
+    html('td', {class: 'touched'}, [line.changed ? '●' : null]),
+    html('td', {class: 'text'}, [line.text]),
+    ...fullColour === null ? [] : costCells(line),
+  ]);
+  row.classList.toggle('marked', marked);
+  return row;
+}
+
+/**
+ * @param {Place} place
+ * @param {number} columns
+ */
+function placeRow(place, columns) {
+  const end = endOf(place);
+  const lines = end > (place.line ?? end) ? `lines ${place.line}–${end}: ` : `line ${end}: `;
+  return html('tr', {class: 'place'}, [
+    html('td', {colspan: 2}),
+    html('td', {colspan: columns - 2}, [end > 0 ? lines : null, html('b', {}, [place.message])]),
+  ]);
+}
+
+/**
+ * @param {Listing} listing
+ * @param {number} fullColour The gain of a line that gets the strongest colour.
+ */
+export function listingTable(listing, fullColour = 0) {
+  const hasCosts = [...listing.lines.values()].some(hasCost);
+  const columns = hasCosts ? 6 : 3;
+  const body = html('tbody');
+  const more = showFew(body, listingRows(listing), (row) => {
+    if ('place' in row) return placeRow(row.place, columns);
+    if ('line' in row) return lineRow(row.line, row.marked, hasCosts ? fullColour : null);
+    return html('tr', {class: 'gap'}, [html('td', {colspan: columns}, ['⋮'])]);
+  }, 60, 'row');
+  const head = html('thead', {}, [html('tr', {}, [
+    html('td', {colspan: 3}),
+    ...['baseline', 'new', 'change'].map((title) => html('th', {class: title}, [title])),
+  ])]);
+  return html('div', {class: 'listing'}, [html('table', {}, [hasCosts ? head : null, body]), more]);
+}
+
+/**
+ * What the marks and the figures of a listing mean.
+ * @param {SourceLine[]} lines
+ * @param {string} metric
+ */
+export function listingHint(lines, metric = '') {
+  const parts = [
+    lines.some(hasCost) &&
+      `A line's figures are its ${countedBy(metric) || 'cost'} in one iteration, with its calls.`,
+    lines.some(({changed}) => changed) && '● marks a line that the change touched.',
+  ].filter(Boolean);
+  return parts.length === 0 ? null : html('p', {class: 'hint'}, [parts.join(' ')]);
+}
+
+/**
+ * Every file of one finding, or null when it has no lines.
+ * @param {Trace} trace
+ */
+export function sourceView(trace) {
+  const listings = [...listingsOf([trace]).values()];
+  if (listings.length === 0) return null;
+  const lines = listings.flatMap((listing) => [...listing.lines.values()]);
+  const fullColour = largest(lines.map((line) => Math.abs(gainOf(line))));
+  const files = html('div');
+  const more = showFew(files, listings, (listing) => html('figure', {}, [
+    html('figcaption', {}, [
+      html('code', {}, [listing.file]),
+      listing.places.size > 1 ? ` ${counted(listing.places.size, 'place')}` : null,
+    ]),
+    listingTable(listing, fullColour),
+  ]), 3, 'file');
+  return html('div', {class: 'source'}, [files, more, listingHint(lines, trace.metric)]);
+}
