@@ -527,6 +527,20 @@ test('a slower benchmark has its causes, the cost of each line, and its flame gr
     assert.equal(await page.locator('.frame, .listing').count(), 0);
   }, LAPTOP));
 
+test('a long listing starts with the file and the lines that grew most', () => {
+  const excerpt = (file, hot, gain) => ({file, lines: range(100, (i) =>
+    ({line: i + 1, text: 'x', baseline: 5, value: i + 1 === hot ? 5 + gain : 5}))});
+  const excerpts = [excerpt('a.cc', 1, 10), excerpt('z.cc', 90, 1000)];
+  return visit(pageOf(reportOf([failure('BM_Long', {excerpts})])), async (page) => {
+    const first = page.locator('.source figure').first();
+    assert.equal(await first.locator('figcaption').textContent(), 'z.cc');
+    assert.deepEqual(await first.locator('.number').allTextContents(),
+      ['88', '89', '90', '91', '92']);
+    await first.getByRole('button', {name: 'Show 95 more lines'}).click();
+    assert.equal(await first.locator('.number').count(), 100);
+  });
+});
+
 test('the ways to waive are folded, after the fix, and copy as one line', () =>
   visit(pageOf(slowerBenchmark()), async (page) => {
     assert.doesNotMatch(await page.locator('main').innerText(), /--waive/);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <span>
 #include <tuple>
 
 #include "base/text.h"
@@ -61,10 +62,18 @@ const Finding* TracedFindingOf(const Entry& entry) {
                                                                                      : nullptr;
 }
 
+// None if the finding's own function is its only cause, and nothing more is known of it.
+std::span<const Cause> CausesWorthListing(const Finding& finding) {
+  const std::span<const Cause> causes = finding.causes;
+  const bool says_nothing = causes.size() == 1 && !causes[0].current && causes[0].text.empty() &&
+                            PlainSymbol(causes[0].name) == PlainSymbol(finding.name);
+  return causes.first(says_nothing ? 0 : causes.size());
+}
+
 void WriteTrace(const Finding& finding, JsonWriter& json) {
   const FieldWriter field(json);
   field("metric", finding.causes.empty() ? std::string() : finding.causes[0].metric);
-  json.Key("causes").List(finding.causes, [&](const Cause& cause) {
+  json.Key("causes").List(CausesWorthListing(finding), [&](const Cause& cause) {
     json.Object([&] {
       json_fields::Fields(cause, field);
       field("label", BriefSymbol(cause.name));

@@ -47,5 +47,5 @@ export function causesView(causes, quoted) {
   if (causes.length === 0) return null;
   const list = html('ul');
   const more = showFew(list, causes, (cause) => causeItem(cause, quoted), 3, 'cause');
-  return html('div', {class: 'causes'}, [list, more]);
+  return html('div', {class: 'causes'}, [html('h4', {}, ['Causes']), list, more]);
 }

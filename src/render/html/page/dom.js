@@ -48,6 +48,18 @@ export function button(children, action, attributes = {}) {
 }
 
 /**
+ * Words a button that adds `step` of the `rest`, or hides it if none are left.
+ * @param {HTMLElement} more
+ * @param {number} rest
+ * @param {number} step
+ * @param {string} noun
+ */
+export function labelMore(more, rest, step, noun) {
+  more.hidden = rest === 0;
+  more.textContent = `Show ${rest > step ? `${step} of ` : ''}${counted(rest, `more ${noun}`)}`;
+}
+
+/**
  * Fills `holder` with the first few items, and returns a button that adds the others. Items become
  * elements only then, so that a list of any length opens at once.
  * @template T
@@ -65,9 +77,7 @@ export function showFew(holder, items, make, few, noun) {
     const added = items.slice(shown, shown + count).map(make);
     holder.append(...added);
     shown += added.length;
-    const rest = items.length - shown;
-    more.hidden = rest === 0;
-    more.textContent = `Show ${rest > step ? `${step} of ` : ''}${counted(rest, `more ${noun}`)}`;
+    labelMore(more, items.length - shown, step, noun);
     return added;
   };
   const more = button([], () => {

@@ -42,19 +42,15 @@ const LEADING_DETAILS = ['fix', 'try', 'advice', 'note'];
 function detailList(details) {
   return details.length === 0 ? null : html('dl', {}, details.flatMap(([label, text]) => [
     html('dt', {}, [label]),
-    html('dd', {}, label === 'fix' || label === 'try' ? withCode(text) : [text]),
+    html('dd', {}, LEADING_DETAILS.includes(label) ? withCode(text) : [text]),
   ]));
 }
 
-/**
- * @param {Trace} trace
- * @param {string} name The finding's own, which is no news as its only cause.
- */
-function traceViews(trace, name) {
+/** @param {Trace} trace */
+function traceViews(trace) {
   const {causes, excerpts, tree} = trace;
-  const isOwnCause = causes.length === 1 && causes[0].name === name && causes[0].value === null;
   return [
-    isOwnCause ? null : causesView(causes, excerpts.length === 0),
+    causesView(causes, excerpts.length === 0),
     sourceView(trace),
     tree.length === 0 ? null : benchmarkFlame(trace),
   ];
@@ -72,13 +68,13 @@ export function evidenceOf(row, told) {
     const values = [row.baselineText, row.valueText].filter(Boolean).join(' → ');
     return [title, html('p', {}, [`${values} (${row.changeText})`])];
   }
-  const {message, story, details, trace, name} = row.evidence;
+  const {message, story, details, trace} = row.evidence;
   return [
     title,
     story && !told.includes(story) ? html('p', {}, withCode(story)) : null,
     html('p', {}, [message]),
     detailList(details.filter(([label]) => LEADING_DETAILS.includes(label))),
-    ...trace ? traceViews(trace, name) : [],
+    ...trace ? traceViews(trace) : [],
     detailList(details.filter(([label]) => !LEADING_DETAILS.includes(label))),
     html('div', {class: 'plots'}, plotsOf(row, row.evidence)),
   ].filter((part) => part !== null);

@@ -1,9 +1,9 @@
 // Each noisy change against what decides it: the limit, and the change that it takes to be sure.
 
 import {caption, chart, gridAlongX, linearAxis, rule} from './chart.js';
-import {button, html, section, svg} from './dom.js';
+import {button, html, labelMore, section, svg} from './dom.js';
 import {toneOf} from './findings.js';
-import {countText, largest, percentText, present} from './numbers.js';
+import {largest, percentText, present} from './numbers.js';
 
 /** @import {Axis, Drawing} from './chart.js' */
 /** @import {Row} from './findings.js' */
@@ -11,6 +11,8 @@ import {countText, largest, percentText, present} from './numbers.js';
 
 /** @typedef {Margins & {row: Row, limit: number | null, reason: string}} PlottedChange */
 
+const FIRST_CHANGES = 12;
+const MORE_CHANGES = 200;
 const UNDECIDED = ['Inconclusive', 'Within noise', 'Set aside'];
 
 /**
@@ -75,6 +77,7 @@ function changeShapes(plotted, x, top, width) {
     caption(outcome, width, top + 14, 'end', 'strong outcome'),
     reason && caption(fittedText(reason, width), 0, top + 28, 'start', 'strong reason'),
     sure === null ? null : svg('rect', {class: 'band', ...band}),
+    rule('stem', x.at(0), y, x.at(change), y),
     interval && rule('tail range', x.at(interval[0]), y, x.at(interval[1]), y),
     limit === null ? null : rule('limit', x.at(limit), y - 8, x.at(limit), y + 8),
     svg('circle', {class: dot, cx: x.at(change), cy: y, r: 4.5}),
@@ -118,14 +121,13 @@ export function intervalsSection(rows) {
   const extend = (count) => {
     shown = Math.min(changes.length, shown + count);
     holder.replaceChildren(changesPlot(changes.slice(0, shown)));
-    more.textContent = `Show more of the other ${countText(changes.length - shown)}`;
-    more.hidden = shown === changes.length;
+    labelMore(more, changes.length - shown, MORE_CHANGES, 'change');
   };
-  const more = button([], () => extend(200), {class: 'more'});
-  extend(12);
+  const more = button([], () => extend(MORE_CHANGES), {class: 'more'});
+  extend(FIRST_CHANGES);
   const hint = 'Noise could explain a change inside the grey band, so it takes a change past ' +
     'the band to be sure. A hollow dot is not sure. A dash marks the limit.' +
-    (changes.some(({interval}) => interval) ? ' A line is the 95% interval of the change.' : '');
+    (changes.some(({interval}) => interval) ? ' A thick line is the 95% interval.' : '');
   return section('intervals', 'Changes against their noise', [], [
     html('div', {class: 'card padded'}, [holder, more]),
     html('p', {class: 'hint'}, [hint]),

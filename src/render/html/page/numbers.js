@@ -87,13 +87,10 @@ export function percentText(percent) {
   return `${percent > 0 ? '+' : ''}${percent.toFixed(Math.abs(percent) < 100 ? 1 : 0)}%`;
 }
 
-/** @type {Record<string, string>} */
-const COUNTED_BY = {allocs_per_op: 'allocations', bytes_per_op: 'bytes allocated'};
-
 /**
  * What a metric counts, as a plural noun.
  * @param {string} metric
  */
 export function countedBy(metric) {
-  return Object.hasOwn(COUNTED_BY, metric) ? COUNTED_BY[metric] : metric;
+  return metric.replaceAll('_', ' ');
 }

@@ -1,6 +1,6 @@
 // Source lines, with their costs on each side and the messages of coverage and linters.
 
-import {html, showFew} from './dom.js';
+import {button, html, labelMore, showFew} from './dom.js';
 import {amountText, counted, countedBy, gainText, largest} from './numbers.js';
 
 /** @import {Place, SourceLine, Trace} from './types.js' */
@@ -142,12 +142,48 @@ export function listingTable(listing, fullColour = 0) {
     if ('place' in row) return placeRow(row.place, columns);
     if ('line' in row) return lineRow(row.line, row.marked, hasCosts ? fullColour : null);
     return html('tr', {class: 'gap'}, [html('td', {colspan: columns}, ['⋮'])]);
-  }, 60, 'row');
+  }, hasCosts ? 1000 : 40, 'row');
   const head = html('thead', {}, [html('tr', {}, [
     html('td', {colspan: 3}),
     ...['baseline', 'new', 'change'].map((title) => html('th', {class: title}, [title])),
   ])]);
   return html('div', {class: 'listing'}, [html('table', {}, [hasCosts ? head : null, body]), more]);
+}
+
+/**
+ * A long listing of costs, cut down to the lines that changed most and two on each side of them.
+ * @param {Listing} listing
+ * @returns {Listing}
+ */
+function abridged(listing) {
+  const [longestWhole, mostLines, context] = [20, 4, 2];
+  const lines = [...listing.lines.values()];
+  const moved = lines.filter((line) => gainOf(line) !== 0)
+    .sort((a, b) => Math.abs(gainOf(b)) - Math.abs(gainOf(a))).slice(0, mostLines);
+  if (lines.length <= longestWhole || moved.length === 0) return listing;
+  const near =
+    lines.filter(({line}) => moved.some((each) => Math.abs(each.line - line) <= context));
+  return {...listing, lines: new Map(near.map((line) => [line.line, line]))};
+}
+
+/**
+ * @param {Listing} listing
+ * @param {number} fullColour
+ */
+function listingFigure(listing, fullColour) {
+  const brief = abridged(listing);
+  const table = listingTable(brief, fullColour);
+  const more = button([], () => {
+    const whole = listingTable(listing, fullColour);
+    table.replaceWith(whole);
+    more.hidden = true;
+    whole.tabIndex = -1;
+    whole.focus({preventScroll: true});
+  }, {class: 'more'});
+  labelMore(more, listing.lines.size - brief.lines.size, Infinity, 'line');
+  const places = listing.places.size > 1 ? ` ${counted(listing.places.size, 'place')}` : null;
+  return html('figure', {},
+    [html('figcaption', {}, [html('code', {}, [listing.file]), places]), table, more]);
 }
 
 /**
@@ -165,7 +201,7 @@ export function listingHint(lines, metric = '') {
 }
 
 /**
- * Every file of one finding, or null when it has no lines.
+ * Every file of one finding, the one with the largest gain first, or null when it has no lines.
  * @param {Trace} trace
  */
 export function sourceView(trace) {
@@ -174,12 +210,9 @@ export function sourceView(trace) {
   const lines = listings.flatMap((listing) => [...listing.lines.values()]);
   const fullColour = largest(lines.map((line) => Math.abs(gainOf(line))));
   const files = html('div');
-  const more = showFew(files, listings, (listing) => html('figure', {}, [
-    html('figcaption', {}, [
-      html('code', {}, [listing.file]),
-      listing.places.size > 1 ? ` ${counted(listing.places.size, 'place')}` : null,
-    ]),
-    listingTable(listing, fullColour),
-  ]), 3, 'file');
+  /** @param {Listing} listing */
+  const mostGained = (listing) => largest([0, ...[...listing.lines.values()].map(gainOf)]);
+  listings.sort((a, b) => mostGained(b) - mostGained(a));
+  const more = showFew(files, listings, (each) => listingFigure(each, fullColour), 3, 'file');
   return html('div', {class: 'source'}, [files, more, listingHint(lines, trace.metric)]);
 }
