@@ -553,7 +553,7 @@ test('the ways to waive are folded, after the fix, and copy as one line', () =>
 
 // The WCAG contrast of each element's text, over the backgrounds and opacities around it.
 const contrastsOf = (locator) => locator.evaluateAll((nodes) => nodes.map((node) => {
-  const canvas = document.createElement('canvas').getContext('2d');
+  const canvas = document.createElement('canvas').getContext('2d', {willReadFrequently: true});
   const luminance = (...layers) => {
     for (const [fillStyle, globalAlpha] of layers) {
       Object.assign(canvas, {fillStyle, globalAlpha}).fillRect(0, 0, 1, 1);
