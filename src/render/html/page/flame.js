@@ -79,9 +79,9 @@ export class FlameGraph {
     const reset = button(['Reset'], () => this.#reset());
     this.element = html('div', {class: 'flame'}, [
       html('div', {class: 'tools'}, [...heading, sides, reset, this.#search]),
+      this.#matches,
       this.#box,
       html('p', {class: 'hint spread'}, [this.#status, this.#legend]),
-      this.#matches,
     ]);
     // The box cannot scroll until it is in the page.
     new ResizeObserver((_, observer) => {
