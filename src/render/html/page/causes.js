@@ -28,7 +28,7 @@ function causeItem(cause, quoted) {
   return html('li', {}, [
     html('span', {class: 'function'}, [
       html('code', {title: name}, [label]), ' ', causePlace(cause),
-      via && html('span', {class: 'hint', title: via}, [` through ${viaLabel}`]),
+      via && html('span', {class: 'hint via', title: via}, [`through ${viaLabel}`]),
     ]),
     causeAmounts(cause),
     share === null ? null : html('span', {class: 'share'}, [

@@ -73,7 +73,7 @@ export function evidenceOf(row, told) {
     title,
     story && !told.includes(story) ? html('p', {}, withCode(story)) : null,
     html('p', {}, [message]),
-    detailList(details.filter(([label]) => LEADING_DETAILS.includes(label))),
+    detailList(LEADING_DETAILS.flatMap((lead) => details.filter(([label]) => label === lead))),
     ...trace ? traceViews(trace) : [],
     detailList(details.filter(([label]) => !LEADING_DETAILS.includes(label))),
     html('div', {class: 'plots'}, plotsOf(row, row.evidence)),

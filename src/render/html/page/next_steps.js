@@ -8,7 +8,7 @@ const WAIVER = /--waive|`waivers`/;
  */
 function spreadOut(piece) {
   if (typeof piece === 'string' || !piece.textContent?.startsWith('-')) return piece;
-  const flags = piece.textContent.split(/(?= --(?:waive|reason) )/);
+  const flags = piece.textContent.split(/(?<= )(?=--(?:waive|reason) )/);
   return html('code', {class: 'block'}, flags.map((flag) => html('span', {}, [flag])));
 }
 

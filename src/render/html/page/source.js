@@ -201,7 +201,8 @@ export function listingHint(lines, metric = '') {
 }
 
 /**
- * Every file of one finding, the one with the largest gain first, or null when it has no lines.
+ * Every file of one finding, or null when it has no lines. That of the largest cause comes first,
+ * and then those with the largest gains.
  * @param {Trace} trace
  */
 export function sourceView(trace) {
@@ -212,7 +213,9 @@ export function sourceView(trace) {
   const files = html('div');
   /** @param {Listing} listing */
   const mostGained = (listing) => largest([0, ...[...listing.lines.values()].map(gainOf)]);
-  listings.sort((a, b) => mostGained(b) - mostGained(a));
+  /** @param {Listing} listing */
+  const leads = ({file}) => Number(file === trace.causes[0]?.file);
+  listings.sort((a, b) => leads(b) - leads(a) || mostGained(b) - mostGained(a));
   const more = showFew(files, listings, (each) => listingFigure(each, fullColour), 3, 'file');
   return html('div', {class: 'source'}, [files, more, listingHint(lines, trace.metric)]);
 }
