@@ -511,7 +511,7 @@ function slowerBenchmark() {
 test('a slower benchmark has its causes, the cost of each line, and its flame graph', () =>
   visit(pageOf(slowerBenchmark()), async (page) => {
     assert.match(await page.locator('.causes li').first().innerText(),
-      /^Fill fill.cc:13, changed\s+through memmove\s+8,000 → 140,000 instructions \+132,000\s+92% of/);
+      /^Fill fill.cc:13, changed\s+mostly in memmove\s+8,000 → 140,000 instructions \+132,000\s+92% of/);
     const rows = await cellsOf(page.locator('.listing tbody tr'));
     assert.equal(rows[0], '12||  std::vector<int> v;|500|0.5|-500');
     assert.match(rows[1], /^13\|●\|.*\|8,000\|140,000\|\+132,000$/);

@@ -8,8 +8,10 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "model/units.h"
+#include "model/work.h"
 #include "render/html/data.h"
 #include "render/json/writer.h"
+#include "render/places.h"
 #include "render/sections.h"
 #include "render/wording.h"
 
@@ -62,21 +64,29 @@ const Finding* TracedFindingOf(const Entry& entry) {
                                                                                      : nullptr;
 }
 
+// What a cause's amounts count in one iteration, as "allocations". Empty for those of a profile,
+// whose finding has its own figures.
+std::string CountedBy(const Cause& cause) {
+  return IsProfileMetric(cause.metric) ? "" : std::string(WordsFor(cause.metric).many);
+}
+
 // None if the finding's own function is its only cause, and nothing more is known of it.
 std::span<const Cause> CausesWorthListing(const Finding& finding) {
   const std::span<const Cause> causes = finding.causes;
-  const bool says_nothing = causes.size() == 1 && !causes[0].current && causes[0].text.empty() &&
+  const bool says_nothing = causes.size() == 1 && CountedBy(causes[0]).empty() &&
+                            causes[0].text.empty() &&
                             PlainSymbol(causes[0].name) == PlainSymbol(finding.name);
   return causes.first(says_nothing ? 0 : causes.size());
 }
 
 void WriteTrace(const Finding& finding, JsonWriter& json) {
   const FieldWriter field(json);
-  field("metric", finding.causes.empty() ? std::string() : finding.causes[0].metric);
+  field("counts", finding.causes.empty() ? std::string() : CountedBy(finding.causes[0]));
   json.Key("causes").List(CausesWorthListing(finding), [&](const Cause& cause) {
     json.Object([&] {
       json_fields::Fields(cause, field);
       field("label", BriefSymbol(cause.name));
+      field("counts", CountedBy(cause));
       field("via_label", BriefSymbol(cause.via));
     });
   });
@@ -149,7 +159,7 @@ class RowWriter {
       return;
     // The page shows every cause and every place in views of their own.
     std::erase_if(details, [&](const Detail& detail) {
-      return detail.label == "at" ||
+      return detail.label == "at" || detail.label == kQuote ||
              (detail.label == "cause" && detail.text != BriefSymbol(finding.caused_by));
     });
     AddMeanings(finding, details);

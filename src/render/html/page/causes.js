@@ -1,5 +1,5 @@
 import {html, showFew} from './dom.js';
-import {amountText, countedBy, gainText} from './numbers.js';
+import {amountText, gainText} from './numbers.js';
 
 /** @import {Cause} from './types.js' */
 
@@ -10,10 +10,10 @@ function causePlace({name, file, line, changed}) {
 }
 
 /** @param {Cause} cause */
-function causeAmounts({metric, baseline, value}) {
-  if (value === null) return null;
+function causeAmounts({counts, baseline, value}) {
+  if (value === null || counts === '') return null;
   return html('span', {class: 'amounts'}, [
-    `${amountText(baseline ?? 0)} → ${amountText(value)} ${countedBy(metric ?? '')} `,
+    `${amountText(baseline ?? 0)} → ${amountText(value)} ${counts} `,
     html('b', {}, [gainText(value - (baseline ?? 0))]),
   ]);
 }
@@ -28,7 +28,7 @@ function causeItem(cause, quoted) {
   return html('li', {}, [
     html('span', {class: 'function'}, [
       html('code', {title: name}, [label]), ' ', causePlace(cause),
-      via && html('span', {class: 'hint via', title: via}, [`through ${viaLabel}`]),
+      via && html('span', {class: 'hint via', title: via}, [`mostly in ${viaLabel}`]),
     ]),
     causeAmounts(cause),
     share === null ? null : html('span', {class: 'share'}, [

@@ -3,7 +3,6 @@
 import {chooser, html} from './dom.js';
 import {FlameGraph} from './flame.js';
 import {frameAt} from './frames.js';
-import {countedBy} from './numbers.js';
 
 /** @import {Row} from './findings.js' */
 /** @import {Frame} from './frames.js' */
@@ -13,9 +12,9 @@ import {countedBy} from './numbers.js';
  * One iteration of a benchmark, with the path to its largest cause lit.
  * @param {Trace} trace
  */
-export function benchmarkFlame({tree, metric, causes}) {
+export function benchmarkFlame({tree, counts, causes}) {
   const flame = new FlameGraph([html('h4', {}, ['Flame graph of one iteration'])]);
-  flame.show({tree, functions: [], counts: countedBy(metric), about: ''}, (frames) =>
+  flame.show({tree, functions: [], counts, about: ''}, (frames) =>
     (causes.length > 0 ? frameAt(frames, [causes[0].name], 1) : undefined));
   return flame.element;
 }

@@ -86,11 +86,3 @@ export function percentText(percent) {
   if (Math.abs(percent) < 0.05) return '0.0%';
   return `${percent > 0 ? '+' : ''}${percent.toFixed(Math.abs(percent) < 100 ? 1 : 0)}%`;
 }
-
-/**
- * What a metric counts, as a plural noun.
- * @param {string} metric
- */
-export function countedBy(metric) {
-  return metric.replaceAll('_', ' ');
-}

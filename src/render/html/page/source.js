@@ -1,7 +1,7 @@
 // Source lines, with their costs on each side and the messages of coverage and linters.
 
 import {button, html, labelMore, showFew} from './dom.js';
-import {amountText, counted, countedBy, gainText, largest} from './numbers.js';
+import {amountText, counted, gainText, largest} from './numbers.js';
 
 /** @import {Place, SourceLine, Trace} from './types.js' */
 
@@ -189,12 +189,12 @@ function listingFigure(listing, fullColour) {
 /**
  * What the marks and the figures of a listing mean.
  * @param {SourceLine[]} lines
- * @param {string} metric
+ * @param {string} counts
  */
-export function listingHint(lines, metric = '') {
+export function listingHint(lines, counts = '') {
   const parts = [
-    lines.some(hasCost) &&
-      `A line's figures are its ${countedBy(metric) || 'cost'} in one iteration, with its calls.`,
+    lines.some(hasCost) && (counts === '' ? 'The figures are the cost of each line.' :
+      `The figures are the ${counts} of each line in one iteration, with the calls that it makes.`),
     lines.some(({changed}) => changed) && '● marks a line that the change touched.',
   ].filter(Boolean);
   return parts.length === 0 ? null : html('p', {class: 'hint'}, [parts.join(' ')]);
@@ -217,5 +217,5 @@ export function sourceView(trace) {
   const leads = ({file}) => Number(file === trace.causes[0]?.file);
   listings.sort((a, b) => leads(b) - leads(a) || mostGained(b) - mostGained(a));
   const more = showFew(files, listings, (each) => listingFigure(each, fullColour), 3, 'file');
-  return html('div', {class: 'source'}, [files, more, listingHint(lines, trace.metric)]);
+  return html('div', {class: 'source'}, [files, more, listingHint(lines, trace.counts)]);
 }

@@ -21,7 +21,7 @@
  * @property {string | null} file
  * @property {number | null} line
  * @property {boolean} changed
- * @property {string | null} metric
+ * @property {string} counts What its amounts count; empty if they are not to be shown.
  * @property {number | null} baseline
  * @property {number | null} value
  * @property {number | null} share In percent of the whole increase.
@@ -49,7 +49,7 @@
 
 /**
  * @typedef {object} Trace Where in the code a change lies.
- * @property {string} metric What the amounts of the lines and the frames count.
+ * @property {string} counts What the amounts of the lines and the frames count in one iteration.
  * @property {Cause[]} causes
  * @property {Place[]} locations
  * @property {{file: string, lines: SourceLine[]}[]} excerpts
