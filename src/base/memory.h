@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
+#include <vector>
 
 // Reserves large arrays on huge pages.
 namespace noworse {
@@ -14,6 +16,15 @@ template <typename Container>
 void ReserveLarge(Container& container, size_t count) {
   container.reserve(count);
   PreferHugePages(container.data(), container.capacity() * sizeof(*container.data()));
+}
+
+// push_back() for a vector that mostly stays short, but may get `most` elements. A long one makes
+// room for them all at once, since each doubling would copy it to fresh pages.
+template <typename T>
+void AppendLarge(std::vector<T>& list, T element, size_t most) {
+  constexpr size_t kLong = 1024;
+  if (list.size() == kLong) ReserveLarge(list, most);
+  list.push_back(std::move(element));
 }
 
 }  // namespace noworse

@@ -50,8 +50,8 @@ std::vector<std::string> SavedReportPaths(const std::vector<std::string>& operan
 
 absl::StatusOr<Report> LoadSavedReport(const std::string& path) {
   ASSIGN_OR_RETURN(Input input, Input::Open(path));
-  ASSIGN_OR_RETURN(const std::string text, input.ReadText());
-  ASSIGN_OR_RETURN(Report report, ParseJsonReport(input.path(), text));
+  ASSIGN_OR_RETURN(std::string text, input.ReadText());
+  ASSIGN_OR_RETURN(Report report, ParseJsonReport(input.path(), std::move(text)));
   const Verdict saved = report.verdict;
   Conclude(report);
   if (saved < report.verdict) {

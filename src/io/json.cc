@@ -95,6 +95,16 @@ absl::Status VisitValue(const JsonTape& tape, uint32_t index, std::string_view k
   return value ? Json(tape, *value, tape.Text(*value - 1)).Repeated() : visited;
 }
 
+// Has the tape hand the items of the root's array `key` to `visit`, if that is set, up to the first
+// error. The last two arguments must outlive the parsing.
+void StreamItems(JsonTape& tape, std::string_view key, const JsonVisitor& visit,
+                 absl::Status& status) {
+  if (!visit) return;
+  tape.Stream(key, [&tape, key, &visit, &status](uint32_t index) {
+    if (status.ok()) status = VisitValue(tape, index, key, visit);
+  });
+}
+
 }  // namespace
 
 Json Json::operator[](std::string_view key) const {
@@ -163,15 +173,19 @@ size_t JsonRange::size() const {
   return count;
 }
 
-absl::Status ParseJson(std::string_view path, std::string text, const JsonVisitor& visit) {
+absl::Status ParseJson(std::string_view path, std::string text, const JsonVisitor& visit,
+                       std::string_view key, const JsonVisitor& visit_item) {
   RETURN_IF_ERROR(CheckJsonSize(path, text));
   JsonTape tape(std::string(path), std::move(text));
+  absl::Status of_items;
+  StreamItems(tape, key, visit_item, of_items);
   const JsonTape::Outcome outcome = tape.Parse(0);
   if (!outcome.fault.empty()) return Invalid(tape, outcome);
   if (const std::string_view rest = TrimLeft(tape.source().substr(outcome.offset)); !rest.empty()) {
     return Invalid(tape, {tape.source().size() - rest.size(), std::string(kMoreFollows)});
   }
-  return VisitValue(tape, 0, "", visit);
+  RETURN_IF_ERROR(VisitValue(tape, 0, "", visit));
+  return of_items;
 }
 
 absl::Status ParseJsonSequence(std::string_view path, std::string text, const JsonVisitor& visit) {
@@ -192,11 +206,7 @@ absl::Status VisitJson(Input& input, std::string_view key, const JsonVisitor& vi
   RETURN_IF_ERROR(CheckJsonSize(input.path(), text));
   JsonTape tape(input.path(), std::move(text));
   absl::Status of_items;
-  if (visit_item) {
-    tape.Stream(key, [&](uint32_t index) {
-      if (of_items.ok()) of_items = VisitValue(tape, index, key, visit_item);
-    });
-  }
+  StreamItems(tape, key, visit_item, of_items);
   JsonWalk walk(tape, key);
   for (bool first = true;; first = false) {
     ASSIGN_OR_RETURN(const bool found, walk.Next());

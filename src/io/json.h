@@ -120,8 +120,10 @@ class JsonRange {
 
 using JsonVisitor = std::function<absl::Status(Json)>;
 
-// Calls `visit` with the text's one document, which only blanks may surround.
-absl::Status ParseJson(std::string_view path, std::string text, const JsonVisitor& visit);
+// Calls `visit` with the text's one document, which only blanks may surround. `key` and
+// `visit_item` spare a long list the memory, as for VisitJson().
+absl::Status ParseJson(std::string_view path, std::string text, const JsonVisitor& visit,
+                       std::string_view key = "", const JsonVisitor& visit_item = nullptr);
 
 // Calls `visit` with each document of a text that holds nothing else, as JSON Lines does.
 absl::Status ParseJsonSequence(std::string_view path, std::string text, const JsonVisitor& visit);

@@ -12,6 +12,7 @@ namespace {
 
 template <typename T>
 void MoveAll(std::vector<T>& from, std::vector<T>& to) {
+  if (to.empty()) return to.swap(from);
   std::ranges::move(from, std::back_inserter(to));
 }
 
@@ -28,6 +29,7 @@ bool ComesFirst(const Finding& a, const Finding& b) {
 
 // A finding is large, so each is moved only once, along the cycles of the order.
 void Sort(std::vector<Finding>& findings) {
+  if (std::ranges::is_sorted(findings, ComesFirst)) return;
   std::vector<size_t> order(findings.size());
   std::iota(order.begin(), order.end(), size_t{0});
   std::ranges::stable_sort(order, ComesFirst,

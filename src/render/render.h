@@ -49,7 +49,7 @@ std::string GithubSummary(const Report& report, const RenderOptions& options = {
 std::string GithubOutputs(const Report& report);
 
 // Reads back what Render() wrote as JSON. The text is untrusted; `path` names it in errors.
-absl::StatusOr<Report> ParseJsonReport(std::string_view path, const std::string& text);
+absl::StatusOr<Report> ParseJsonReport(std::string_view path, std::string text);
 
 // What `show` found.
 struct Listing {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "io/files.h"
@@ -217,7 +218,7 @@ void Sections::Fold(const Report& report) {
       continue;
     }
     if (violates) row.worst = std::min(row.worst, section);
-    list.push_back({&finding});
+    AppendLarge(list, {&finding}, report.findings.size());
     ordinal = static_cast<uint32_t>(list.size());
   }
 }

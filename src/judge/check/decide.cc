@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/memory.h"
 #include "base/text.h"
 
 namespace noworse {
@@ -158,6 +159,9 @@ ChangeOutcome DecideChange(const Selection& selection, const SeriesChange& chang
 
 Decision Decide(const Violations& violations, const Waivers& waivers) {
   Decision decision;
+  size_t count = 0;
+  for (const CheckResult& result : violations.results) count += result.violations.size();
+  ReserveLarge(decision.outcomes, count);
   for (const CheckResult& result : violations.results) {
     const double alpha = violations.tests.AlphaFor(*result.check);
     for (const Violation& violation : result.violations) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/memory.h"
 #include "judge/profile/inlining.h"
 #include "model/coverage.h"
 
@@ -140,6 +141,7 @@ class ViolationFinder {
     if (const ItemSet suspects = table.is_profile() ? Suspects(check, examined) : ItemSet();
         !suspects.empty())
       paths.emplace(table, check.under, suspects);
+    const size_t most = examined.size();
     examined.ForEach([&](Item item) {
       if (!table.CanJudge(item)) return;
       CheckMembership(item, result);
@@ -148,7 +150,7 @@ class ViolationFinder {
       if (IsAbsent(values.current) || check.Ignores(item, values)) return;
       result.checked += can_judge ? 1 : 0;
       if (auto violation = WorstViolation(check, item, values, paths ? &*paths : nullptr))
-        result.violations.push_back(*std::move(violation));
+        AppendLarge(result.violations, *std::move(violation), most);
     });
     if (paths) AddBlame(check, *paths, result.violations);
     return result;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "absl/container/flat_hash_set.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "judge/compare/faults.h"
 #include "judge/explain/benchmark_tree.h"
@@ -159,6 +160,7 @@ void NoteHotFunctions(Report& report) {
 
 void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& files, Report& report) {
   const auto [entries, omitted] = std::move(list).Finish();
+  ReserveLarge(report.findings, report.findings.size() + entries.size());
   for (const ChangeList::Entry& entry : entries) {
     report.findings.push_back(
         FindingOf(entry, tests.AlphaFor(*entry.selection), !report.inputs.empty()));
@@ -217,7 +219,7 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   std::ranges::copy(decision.unjudged, std::back_inserter(report.errors));
   std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));
   // Growing would copy them all, so there is room for the changes that are listed too.
-  report.findings.reserve(2 * decision.outcomes.size());
+  ReserveLarge(report.findings, 2 * decision.outcomes.size());
   constexpr size_t kMostPictures = 100;
   size_t pictures = options.pictures ? kMostPictures : 0;
   constexpr size_t kMostQuotedLines = 20'000;

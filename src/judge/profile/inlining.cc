@@ -1,7 +1,8 @@
 #include "judge/profile/inlining.h"
 
 #include <algorithm>
-#include <set>
+
+#include "absl/container/flat_hash_set.h"
 
 namespace noworse {
 namespace {
@@ -46,6 +47,8 @@ class Ledger {
   // Those of the marked symbols, and of all new ones.
   void FollowCalls(std::vector<bool> marked) {
     for (Item item = 0; item < marked.size(); ++item) marked[item] = marked[item] || IsNew(item);
+    callers_.resize(marked.size());
+    callees_.resize(marked.size());
     for (const auto& [edge, flow] : DirectFlows(table_, marked)) {
       callees_[edge.first].emplace_back(edge.second, flow);
       callers_[edge.second].emplace_back(edge.first, flow);
@@ -80,9 +83,10 @@ class Ledger {
     return Excuse{type, table_.comparison()[from].name};
   }
 
-  Hosts HostsOf(Item symbol) {
+  Hosts HostsOf(Item symbol) const {
     Hosts hosts;
-    std::set<Item> seen = {symbol};
+    absl::flat_hash_set<Item> seen = {symbol};
+    seen.reserve(kMostNewFrames);
     std::vector<Item> fresh = {symbol};
     for (size_t i = 0; i < fresh.size(); ++i) {
       hosts.complete = hosts.complete && !callers_[fresh[i]].empty();
@@ -105,7 +109,7 @@ class Ledger {
     return !total_.InBaseline(symbol) || before <= kRemnant * (before - self_.At(caller).gain());
   }
 
-  bool HasAllButVanished(Item caller, Item callee) {
+  bool HasAllButVanished(Item caller, Item callee) const {
     return std::ranges::any_of(callees_[caller], [&](const auto& call) {
       return call.first == callee && call.second.current <= kRemnant * call.second.baseline;
     });
@@ -124,7 +128,7 @@ class Ledger {
   // gained, or than the own cost that they did not give it. This needs no weights of calls, which
   // recursion hides. It takes exact counts, since a recording of a fixed length has the same total
   // whatever happens beneath it.
-  Move MoveWithinCallers(Item symbol) {
+  Move MoveWithinCallers(Item symbol) const {
     Move move;
     const Values values = table_.At(symbol);
     if (!table_.is_inclusive() || !table_.IsExactInCounts(symbol) || values.baseline > 0)
@@ -162,7 +166,7 @@ class Ledger {
   }
 
   // From the callees that all but vanished from under the symbol.
-  Move MoveFromCallees(Item symbol) {
+  Move MoveFromCallees(Item symbol) const {
     Move move;
     if (table_.is_inclusive()) return move;
     for (const auto& [callee, flow] : callees_[symbol]) {
@@ -179,8 +183,9 @@ class Ledger {
   const MetricTable& self_;
   const MetricTable& total_;
   Ledger* counts_;
-  std::map<Item, std::vector<std::pair<Item, Values>>> callers_;
-  std::map<Item, std::vector<std::pair<Item, Values>>> callees_;
+  // By item, once FollowCalls() has filled them.
+  std::vector<std::vector<std::pair<Item, Values>>> callers_;
+  std::vector<std::vector<std::pair<Item, Values>>> callees_;
   std::map<Item, double> real_gains_;
 };
 

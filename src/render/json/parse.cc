@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -92,11 +93,20 @@ struct FieldReader {
 
 }  // namespace
 
-absl::StatusOr<Report> ParseJsonReport(std::string_view path, const std::string& text) {
+absl::StatusOr<Report> ParseJsonReport(std::string_view path, std::string text) {
   constexpr std::string_view kRemedy = "give a file written by --format json or --report json=FILE";
   if (Trim(text).empty()) return Error("%s: the file is empty; %s", path, kRemedy);
+  const auto with_remedy = [&](const absl::Status& read) {
+    return read.ok() ? read : Error("%s; %s", Message(read), kRemedy);
+  };
   Report report;
-  RETURN_IF_ERROR(ParseJson(path, text, [&](Json root) {
+  // Growing would move every finding several times. Room that is never used takes no memory.
+  constexpr size_t kLeastUsualFindingBytes = 600;
+  report.findings.reserve(text.size() / kLeastUsualFindingBytes);
+  const auto read_finding = [&](Json item) {
+    return with_remedy(FieldReader::Read(item, report.findings.emplace_back()));
+  };
+  const auto read_rest = [&](Json root) {
     const Json schema = root["schema"];
     if (!schema.present() || !root["verdict"].present()) {
       return Error("%s: this is not a noworse report; %s", path, kRemedy);
@@ -107,9 +117,9 @@ absl::StatusOr<Report> ParseJsonReport(std::string_view path, const std::string&
           "for both steps",
           path, Quoted(schema.text()), json_fields::kSchema);
     }
-    const absl::Status read = FieldReader::Read(root, report);
-    return read.ok() ? read : Error("%s; %s", Message(read), kRemedy);
-  }));
+    return with_remedy(FieldReader::Read(root, report));
+  };
+  RETURN_IF_ERROR(ParseJson(path, std::move(text), read_rest, "findings", read_finding));
   for (Finding& finding : report.findings) {
     // JSON has null for a change without bound, as from a baseline of 0.
     if (std::isnan(finding.rank)) finding.rank = std::numeric_limits<double>::infinity();
