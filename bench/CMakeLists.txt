@@ -14,7 +14,7 @@ add_executable(workload EXCLUDE_FROM_ALL workload.cc)
 
 if(NOWORSE_BENCHMARKS)
   find_package(benchmark REQUIRED)
-  add_executable(microbenchmarks judge_benchmark.cc readers_benchmark.cc)
+  add_executable(microbenchmarks judge_benchmark.cc parts_benchmark.cc readers_benchmark.cc)
   target_link_libraries(microbenchmarks PRIVATE generated_inputs noworse_readers noworse_judge_explain
                         benchmark::benchmark_main)
   set_target_properties(write_inputs parse_inputs workload PROPERTIES EXCLUDE_FROM_ALL OFF)

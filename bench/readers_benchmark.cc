@@ -3,28 +3,12 @@
 #include <benchmark/benchmark.h>
 
 #include "base/text.h"
+#include "borrowed_bytes.h"
 #include "inputs/inputs.h"
 #include "readers/read.h"
 
 namespace noworse {
 namespace {
-
-// Lends the text, so that no iteration pays for a copy of it.
-class BorrowedBytes final : public ByteSource {
- public:
-  explicit BorrowedBytes(std::string_view bytes) : rest_(bytes), size_(bytes.size()) {}
-
-  absl::StatusOr<size_t> Read(std::span<char> into) override {
-    const size_t count = rest_.copy(into.data(), into.size());
-    rest_.remove_prefix(count);
-    return count;
-  }
-  uint64_t size_hint() const override { return size_; }
-
- private:
-  std::string_view rest_;
-  size_t size_;
-};
 
 void ReadFormat(benchmark::State& state, std::string_view format) {
   constexpr size_t kBytes = 4 << 20;

@@ -2,15 +2,46 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <deque>
 #include <thread>
-#include <vector>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
 
 namespace noworse {
+namespace {
+
+// The cores belong to the whole process, so one count serves all callers, however they nest.
+std::atomic<int>& BusyCount() {
+  static std::atomic<int> count = 1;
+  return count;
+}
+
+}  // namespace
 
 int DefaultJobs() {
   constexpr unsigned kMostUseful = 8;
   return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, kMostUseful));
+}
+
+int BusyThreads() { return BusyCount(); }
+
+Task::Task(std::function<void()> work) {
+  ++BusyCount();
+  ended_ = std::async(std::launch::async | std::launch::deferred, [work = std::move(work)] {
+    const absl::Cleanup idle = [] { --BusyCount(); };
+    work();
+  });
+}
+
+Task::~Task() {
+  if (ended_.valid()) ended_.wait();
+}
+
+void Task::Wait() {
+  --BusyCount();
+  const absl::Cleanup busy = [] { ++BusyCount(); };
+  ended_.get();
 }
 
 void ParallelFor(size_t count, int jobs, const std::function<void(size_t)>& task) {
@@ -18,12 +49,10 @@ void ParallelFor(size_t count, int jobs, const std::function<void(size_t)>& task
   const auto work = [&] {
     for (size_t index = next++; index < count; index = next++) task(index);
   };
-  std::vector<std::future<void>> others;
-  for (size_t i = 1; i < std::min<size_t>(count, std::max(jobs, 1)); ++i) {
-    others.push_back(std::async(std::launch::async | std::launch::deferred, work));
-  }
+  std::deque<Task> others;
+  for (size_t i = 1; i < std::min<size_t>(count, std::max(jobs, 1)); ++i) others.emplace_back(work);
   work();
-  for (std::future<void>& other : others) other.get();
+  for (Task& other : others) other.Wait();
 }
 
 }  // namespace noworse

@@ -2,12 +2,32 @@
 
 #include <cstddef>
 #include <functional>
+#include <future>
 
 // Runs independent tasks on several threads.
 namespace noworse {
 
 // How many threads to use when the user does not say.
 int DefaultJobs();
+
+// How many of the process's threads are at work: the first one and those of tasks, less those that
+// wait for a task. It changes at any time, so it may decide who does some work, but never a result.
+int BusyThreads();
+
+// Calls a function on a thread of its own. If the system has no thread to give, Wait() calls it.
+class Task {
+ public:
+  explicit Task(std::function<void()> work);
+  Task(const Task&) = delete;
+  Task& operator=(const Task&) = delete;
+  ~Task();
+
+  // Returns when the function has ended, and throws what it threw. It may be called only once.
+  void Wait();
+
+ private:
+  std::future<void> ended_;
+};
 
 // Calls `task` once for each index below `count`, on up to `jobs` threads, the caller's included.
 // Tasks write to slots of their own, so that results do not depend on `jobs`. An exception that

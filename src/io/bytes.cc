@@ -10,29 +10,45 @@
 #include <cstring>
 
 #include "base/limits.h"
+#include "base/memory.h"
 
 namespace noworse {
 namespace {
 
 class FileBytes final : public ByteSource {
  public:
-  FileBytes(int descriptor, uint64_t size) : descriptor_(descriptor), size_(size) {}
+  FileBytes(int descriptor, uint64_t size)
+      : descriptor_(descriptor),
+        size_(size),
+        // Standard input may be a file of which some has been read already.
+        is_seekable_(size > 0 && lseek(descriptor, 0, SEEK_CUR) == 0) {}
   FileBytes(const FileBytes&) = delete;
   FileBytes& operator=(const FileBytes&) = delete;
   ~FileBytes() override { close(descriptor_); }
 
   absl::StatusOr<size_t> Read(std::span<char> into) override {
+    return Retry([&] { return read(descriptor_, into.data(), into.size()); });
+  }
+  uint64_t size_hint() const override { return size_; }
+  bool is_seekable() const override { return is_seekable_; }
+  absl::StatusOr<size_t> ReadAt(uint64_t offset, std::span<char> into) const override {
+    return Retry(
+        [&] { return pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset)); });
+  }
+
+ private:
+  template <typename Call>
+  static absl::StatusOr<size_t> Retry(const Call& call) {
     while (true) {
-      const ssize_t count = read(descriptor_, into.data(), into.size());
+      const ssize_t count = call();
       if (count >= 0) return static_cast<size_t>(count);
       if (errno != EINTR) return Error("cannot read: %s", std::strerror(errno));
     }
   }
-  uint64_t size_hint() const override { return size_; }
 
- private:
   int descriptor_;
   uint64_t size_;
+  bool is_seekable_;
 };
 
 class PrefixedBytes final : public ByteSource {
@@ -47,6 +63,11 @@ class PrefixedBytes final : public ByteSource {
     return count;
   }
   uint64_t size_hint() const override { return rest_ ? rest_->size_hint() : first_.size(); }
+  bool is_seekable() const override { return !rest_ || rest_->is_seekable(); }
+  absl::StatusOr<size_t> ReadAt(uint64_t offset, std::span<char> into) const override {
+    if (rest_) return rest_->ReadAt(offset, into);
+    return first_.copy(into.data(), into.size(), std::min<uint64_t>(offset, first_.size()));
+  }
 
  private:
   std::string first_;
@@ -57,7 +78,7 @@ class PrefixedBytes final : public ByteSource {
 // Asking for all the pages at once takes half the time of faulting them in one by one.
 std::string Zeros(size_t size) {
   std::string zeros;
-  zeros.reserve(size);
+  ReserveLarge(zeros, size);
 #if defined(MADV_POPULATE_WRITE)
   const size_t before = reinterpret_cast<uintptr_t>(zeros.data()) % getpagesize();
   madvise(zeros.data() - before, before + size, MADV_POPULATE_WRITE);

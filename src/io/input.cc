@@ -12,13 +12,46 @@
 namespace noworse {
 namespace {
 
-// Small enough to stay in the cache between reading and parsing.
-constexpr size_t kChunkBytes = size_t{128} << 10;
 constexpr size_t kFirstBytes = 512;
 
 absl::Status AtPath(std::string_view path, const absl::Status& status) {
   return status.ok() ? status : Error("%s: %s", path, Message(status));
 }
+
+// What an input has fetched but not given out, and then the rest of its source.
+class UnreadBytes final : public ByteSource {
+ public:
+  UnreadBytes(std::string_view fetched, ByteSource& rest) : fetched_(fetched), rest_(rest) {}
+
+  absl::StatusOr<size_t> Read(std::span<char> into) override {
+    if (fetched_.empty()) return rest_.Read(into);
+    const size_t count = fetched_.copy(into.data(), into.size());
+    fetched_.remove_prefix(count);
+    return count;
+  }
+  uint64_t size_hint() const override { return rest_.size_hint(); }
+
+ private:
+  std::string_view fetched_;
+  ByteSource& rest_;
+};
+
+// A seekable source from its start again. It is not seekable itself, so it is never split.
+class RereadBytes final : public ByteSource {
+ public:
+  explicit RereadBytes(std::shared_ptr<ByteSource> source) : source_(std::move(source)) {}
+
+  absl::StatusOr<size_t> Read(std::span<char> into) override {
+    ASSIGN_OR_RETURN(const size_t count, source_->ReadAt(offset_, into));
+    offset_ += count;
+    return count;
+  }
+  uint64_t size_hint() const override { return source_->size_hint(); }
+
+ private:
+  std::shared_ptr<ByteSource> source_;
+  uint64_t offset_ = 0;
+};
 
 // Bytes up to and including the last line end. A "\r" that may be half of "\r\n" does not count.
 size_t WholeLines(std::string_view text) {
@@ -30,7 +63,7 @@ size_t WholeLines(std::string_view text) {
 
 }  // namespace
 
-Input::Input(std::string path, ByteSourcePtr source, std::string first_bytes)
+Input::Input(std::string path, std::shared_ptr<ByteSource> source, std::string first_bytes)
     : path_(std::move(path)), source_(std::move(source)), first_bytes_(std::move(first_bytes)) {}
 
 absl::StatusOr<Input> Input::Open(const std::string& path) {
@@ -52,7 +85,9 @@ absl::StatusOr<Input> Input::FromString(std::string path, std::string contents) 
 }
 
 absl::StatusOr<std::string> Input::ReadBytes() {
-  absl::StatusOr<std::string> bytes = ReadToEnd(*source_, limits::kDocumentBytes);
+  UnreadBytes rest(unread(), *source_);
+  begin_ = end_;
+  absl::StatusOr<std::string> bytes = ReadToEnd(rest, limits::kDocumentBytes);
   RETURN_IF_ERROR(AtPath(path_, bytes.status()));
   return bytes;
 }
@@ -68,12 +103,21 @@ absl::Status Input::StartText() {
   return absl::OkStatus();
 }
 
+absl::StatusOr<size_t> Input::Fetch(std::span<char> into) {
+  if (offset_ == stop_) return size_t{0};
+  into = into.first(std::min<uint64_t>(into.size(), stop_ - offset_));
+  ASSIGN_OR_RETURN(const size_t count,
+                   was_split_ ? source_->ReadAt(offset_, into) : source_->Read(into));
+  offset_ += count;
+  return count;
+}
+
 // Reads until `bytes` are unread or the source ends.
 absl::Status Input::Fill(size_t bytes) {
   const size_t waiting = end_ - begin_;
   if (waiting >= bytes || at_end_) return absl::OkStatus();
   if (bytes > capacity_) {
-    capacity_ = std::max(bytes, kChunkBytes);
+    capacity_ = std::max(bytes, chunk_bytes_);
     auto larger = std::make_unique_for_overwrite<char[]>(capacity_ + 1 + kPadding);
     std::ranges::copy(unread(), larger.get());
     buffer_ = std::move(larger);
@@ -83,7 +127,7 @@ absl::Status Input::Fill(size_t bytes) {
   begin_ = 0;
   end_ = waiting;
   while (end_ < bytes && !at_end_) {
-    const absl::StatusOr<size_t> count = source_->Read({buffer_.get() + end_, bytes - end_});
+    const absl::StatusOr<size_t> count = Fetch({buffer_.get() + end_, bytes - end_});
     RETURN_IF_ERROR(AtPath(path_, count.status()));
     end_ += *count;
     at_end_ = *count == 0;
@@ -94,7 +138,8 @@ absl::Status Input::Fill(size_t bytes) {
 
 absl::StatusOr<std::string_view> Input::Clean(std::string_view text) {
   if (!filter_ && IsCleanText(text)) return text;
-  if (HoldsUtf16(text)) {
+  // A short stretch of UTF-16 can hide on the bound of two chunks, and cuts move those bounds.
+  if (was_split_ ? text.find('\0') != std::string_view::npos : HoldsUtf16(text)) {
     return Error("%s: it holds UTF-16 but does not start with a byte order mark; write it as UTF-8",
                  path_);
   }
@@ -116,7 +161,7 @@ absl::StatusOr<std::string_view> Input::Head(size_t bytes) {
 absl::StatusOr<std::string_view> Input::NextChunk(size_t next_line) {
   RETURN_IF_ERROR(StartText());
   size_t length = 0;
-  for (size_t wanted = kChunkBytes; length == 0; wanted *= 2) {
+  for (size_t wanted = chunk_bytes_; length == 0; wanted *= 2) {
     RETURN_IF_ERROR(Fill(wanted));
     if (begin_ == end_) return std::string_view();
     if (at_end_ && unread().back() != '\n') {
@@ -139,13 +184,40 @@ absl::StatusOr<std::string_view> Input::NextChunk(size_t next_line) {
 
 absl::StatusOr<std::string> Input::ReadText() {
   RETURN_IF_ERROR(StartText());
-  source_ = BytesFrom(std::string(unread()), std::move(source_));
-  begin_ = end_;
   ASSIGN_OR_RETURN(std::string text, ReadBytes());
   ASSIGN_OR_RETURN(const std::string_view clean, Clean(text));
   if (clean.data() == text.data()) return text;
   cleaned_.resize(clean.size());
   return std::move(cleaned_);
+}
+
+Input Input::SplitOff(uint64_t cut) {
+  Input part(path_, source_, "");
+  part.extent_ = {cut, stop_};
+  part.offset_ = cut;
+  part.stop_ = std::exchange(stop_, cut);
+  part.chunk_bytes_ = chunk_bytes_;
+  part.was_split_ = was_split_ = true;
+  return part;
+}
+
+void Input::TakeBack(const Input& part) {
+  stop_ = part.extent_.end;
+  at_end_ = false;
+}
+
+void Input::PassOver(const Input& part) {
+  offset_ = stop_ = part.extent_.end;
+  is_utf8_ &= part.is_utf8_;
+  lacked_final_newline_ = part.lacked_final_newline_;
+}
+
+void Input::Rewind() {
+  Input fresh(std::move(path_), std::make_shared<RereadBytes>(std::move(source_)),
+              std::move(first_bytes_));
+  fresh.chunk_bytes_ = chunk_bytes_;
+  fresh.started_ = true;
+  *this = std::move(fresh);
 }
 
 }  // namespace noworse

@@ -33,15 +33,30 @@ class LineReader {
 
   // False at the end or on an error. The line is valid until the next call, and is followed by
   // "\n" and Input::kPadding readable bytes.
-  bool Next(std::string_view& line) {
-    if (rest_.empty() && !Refill()) return false;
-    const char* begin = rest_.data();
-    line = {begin, static_cast<const char*>(std::memchr(begin, '\n', rest_.size()))};
+  bool Next(std::string_view& line) { return NextChunk() && NextInChunk(line); }
+
+  // The two steps of Next(), for a caller that has something to do between chunks. NextChunk()
+  // reads more only if no line is waiting.
+  bool NextChunk() { return !rest_.empty() || Refill(); }
+  bool NextInChunk(std::string_view& line) {
+    if (rest_.empty()) return false;
+    line = upcoming();
     rest_.remove_prefix(line.size() + 1);
     ++number_;
     return true;
   }
+  // The next line, once NextChunk() has returned true.
+  std::string_view upcoming() const {
+    return {rest_.data(), static_cast<const char*>(std::memchr(rest_.data(), '\n', rest_.size()))};
+  }
 
+  // As Input::PassOver(). The part's lines count as given.
+  void PassOver(const LineReader& part) {
+    input_.PassOver(part.input_);
+    number_ += part.number_;
+  }
+
+  Input& input() const { return input_; }
   const absl::Status& status() const { return status_; }
   // Of the last line given, from 1.
   size_t number() const { return number_; }

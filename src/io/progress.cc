@@ -22,6 +22,12 @@ class CountedBytes final : public ByteSource {
     return count;
   }
   uint64_t size_hint() const override { return source_->size_hint(); }
+  bool is_seekable() const override { return source_->is_seekable(); }
+  absl::StatusOr<size_t> ReadAt(uint64_t offset, std::span<char> into) const override {
+    ASSIGN_OR_RETURN(const size_t count, source_->ReadAt(offset, into));
+    count_ += count;
+    return count;
+  }
 
  private:
   ByteSourcePtr source_;

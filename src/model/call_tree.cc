@@ -42,11 +42,28 @@ NodeId CallTreeBuilder::IndexedChild(NodeId parent, RowId symbol) {
   return found == fresh ? Append(parent, symbol) : found;
 }
 
-absl::StatusOr<CallTree> CallTreeBuilder::Take(std::string_view path) {
-  if (full_) {
-    return Error("%s: more than %s distinct call paths, which is the limit; record fewer samples",
-                 path, WithThousands(limits::kCallTreeNodes));
+void CallTreeBuilder::Merge(const CallTreeBuilder& other, std::span<const RowId> symbols) {
+  const CallTree& from = other.tree_;
+  index_.Reserve(index_.size() + other.index_.size());
+  std::vector<NodeId> copies(from.size(), kRootNode);
+  for (NodeId node = 1; node < from.size(); ++node) {
+    // Most of the time goes to waiting for the index, so its slots are asked for early.
+    constexpr NodeId kAhead = 24;
+    if (const NodeId later = node + kAhead; later < from.size() && from.parent[later] < node)
+      index_.Prefetch(HashEdge(copies[from.parent[later]], symbols[from.symbol[later]]));
+    copies[node] = Child(copies[from.parent[node]], symbols[from.symbol[node]]);
+    AddWeight(copies[node], from.weight[node]);
   }
+}
+
+absl::Status CallTreeBuilder::CheckLimit(std::string_view path) const {
+  if (!full_) return absl::OkStatus();
+  return Error("%s: more than %s distinct call paths, which is the limit; record fewer samples",
+               path, WithThousands(limits::kCallTreeNodes));
+}
+
+absl::StatusOr<CallTree> CallTreeBuilder::Take(std::string_view path) {
+  RETURN_IF_ERROR(CheckLimit(path));
   index_ = {};
   return std::move(tree_);
 }

@@ -37,8 +37,19 @@ class CallTreeBuilder {
 
   void AddWeight(NodeId node, double weight) { tree_.weight[node] += weight; }
 
+  // Adds the paths and weights of `other`, whose symbol `s` is `symbols[s]` here. New nodes get the
+  // ids that they would have got if the stacks of `other` had been added here.
+  void Merge(const CallTreeBuilder& other, std::span<const RowId> symbols);
+  // Whether Merge() stays within the limit, and gives the same sums as any other order would. That
+  // holds for whole weights whose `sum`, over both trees, a double holds exactly.
+  bool CanMerge(const CallTreeBuilder& other, double sum) const {
+    return size() + other.size() < limits::kCallTreeNodes && sum < 0x1p53;
+  }
+
   size_t size() const { return tree_.size(); }
   bool full() const { return full_; }
+  // The error that finishing would give.
+  absl::Status CheckLimit(std::string_view path) const;
   // The nodes so far, with their weights as they were added.
   const CallTree& tree() const { return tree_; }
 

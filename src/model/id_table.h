@@ -17,6 +17,7 @@ uint32_t HashText(std::string_view text);
 // the hash from the caller, so that a batch of look-ups can prefetch its slots.
 class IdTable {
  public:
+  size_t size() const { return count_; }
   void Reserve(size_t count);
   void Prefetch(uint32_t hash) const { __builtin_prefetch(&slots_[hash & mask_]); }
 

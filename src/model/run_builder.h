@@ -65,6 +65,7 @@ class RunBuilder {
   void Reserve(size_t rows, size_t name_bytes);
 
   const Rows& rows() const { return run_.rows; }
+  bool has_warnings() const { return !run_.warnings.empty(); }
   bool full() const { return !passed_limit_.empty(); }
 
   // Columns with no value at all are dropped, except that of a linter's clean run.

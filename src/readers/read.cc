@@ -186,6 +186,10 @@ std::vector<std::string_view> FormatNames() {
 
 absl::StatusOr<Run> ReadRun(Input& input, const ReadOptions& options) {
   absl::StatusOr<Run> run = ChooseAndRead(input, options);
+  if (!run.ok() && input.was_split()) {
+    input.Rewind();
+    run = ChooseAndRead(input, options);
+  }
   if (input.is_utf8()) return run;
   constexpr std::string_view kRemedy = "the file is not UTF-8, so save it as UTF-8";
   if (!run.ok()) return Error("%s; %s", Message(run.status()), kRemedy);

@@ -11,6 +11,7 @@
 #include "config/json_layout.h"
 #include "io/input.h"
 #include "io/numbers.h"
+#include "io/parts.h"
 #include "model/run.h"
 
 // The interface of an input format.
@@ -27,6 +28,8 @@ struct ReadOptions {
   JsonLayout json;                          // --json, json
   std::string folder;                       // From which `file-size` names its files.
   bool with_iterations = false;  // Adds the metric kIterations, where a benchmark's tool tells it.
+  int jobs = 1;
+  CutChooser choose_cut;  // Where to share a large file among threads. May be null.
 };
 
 // Where a format's files come from.

@@ -28,7 +28,9 @@ absl::StatusOr<ReadOptions> ReadOptionsOf(const Source& source, const InputOptio
                       .event = either(options.event, source.event),
                       .decimal_mark = source.decimal_mark,
                       .json = source.json,
-                      .folder = folder};
+                      .folder = folder,
+                      .jobs = options.jobs,
+                      .choose_cut = HalveForIdleCores(options.jobs)};
   if (!options.json.empty()) {
     ASSIGN_OR_RETURN(read.json, ParseJsonLayout("--json", options.json));
   }

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <stdexcept>
+#include <thread>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -123,6 +124,27 @@ TEST(ParallelTest, ThrowsWhatATaskThrew) {
     if (index == 30) throw std::length_error("thirty");
   };
   EXPECT_THROW(ParallelFor(50, 3, task), std::length_error);
+}
+
+TEST(ParallelTest, CountsAThreadAsBusyUntilItEndsOrWaits) {
+  EXPECT_EQ(BusyThreads(), 1);
+  // The task ends only once it is the one busy thread.
+  Task task([] {
+    while (BusyThreads() != 1) std::this_thread::yield();
+  });
+  EXPECT_EQ(BusyThreads(), 2);
+  task.Wait();
+  EXPECT_EQ(BusyThreads(), 1);
+}
+
+TEST(MemoryTest, OnlyALongListGetsRoomForTheMost) {
+  constexpr size_t kMost = 100'000;
+  std::vector<size_t> list;
+  while (list.size() < 10) AppendLarge(list, list.size(), kMost);
+  EXPECT_LT(list.capacity(), kMost);
+  while (list.size() < 2000) AppendLarge(list, list.size(), kMost);
+  EXPECT_GE(list.capacity(), kMost);
+  EXPECT_EQ(list.back(), 1999);
 }
 
 TEST(MemoryTest, ReservingKeepsTheContents) {

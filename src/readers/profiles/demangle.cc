@@ -85,7 +85,7 @@ std::string Demangler::Demangle(std::string_view name) {
   const std::optional<std::string> text =
       itanium ? DemangleItanium(mangled) : DemangleRust(mangled);
   if (!text) return std::string(name);
-  bytes_left_ -= std::min(bytes_left_, text->size());
+  Charge(text->size());
   if (!itanium || parameters_ == Parameters::kKeep) return Cat(*text, version);
   return Cat(WithoutReturnType(WithoutParameterList(*text)), version);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,6 +22,10 @@ class Demangler {
 
   // Any other name comes back as it is. So does one built to expand without bound.
   std::string Demangle(std::string_view name);
+
+  // How much more text it will write before it leaves all names as they are.
+  size_t bytes_left() const { return bytes_left_; }
+  void Charge(size_t bytes) { bytes_left_ -= std::min(bytes_left_, bytes); }
 
  private:
   Parameters parameters_;

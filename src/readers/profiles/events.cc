@@ -27,6 +27,17 @@ bool EventChoice::Consider(std::string_view event) {
   return false;
 }
 
+EventChoice EventChoice::Fork() const {
+  EventChoice fork = *this;
+  fork.skipped_ = 0;
+  return fork;
+}
+
+void EventChoice::Merge(const EventChoice& fork) {
+  for (uint32_t id = 0; id < fork.others_.size(); ++id) Consider(fork.others_[id]);
+  skipped_ += fork.skipped_;
+}
+
 size_t EventChoice::AcceptOneOf(std::span<const std::string_view> events) {
   size_t accepted = events.size();
   for (size_t i = 0; i < events.size(); ++i) {

@@ -22,6 +22,11 @@ class EventChoice {
   size_t AcceptOneOf(std::span<const std::string_view> events);
   void CountSkipped(double samples) { skipped_ += samples; }
 
+  bool is_made() const { return made_; }
+  // The same choice, for a later part of the file, and what that part went on to skip.
+  EventChoice Fork() const;
+  void Merge(const EventChoice& fork);
+
   // Empty when the file names no event.
   const std::string& chosen() const { return chosen_; }
 

@@ -5,12 +5,14 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "io/lines.h"
+#include "io/parts.h"
 #include "readers/profiles/events.h"
 #include "readers/profiles/formats.h"
 #include "readers/profiles/profile_builder.h"
@@ -83,12 +85,24 @@ class SampleCounter {
     ++magnitudes_[(std::bit_cast<uint64_t>(weight) - kOne) >> kMagnitudeShift];
   }
   void SetPeriod(double period) { stated_period_ = period; }
+  // Only for whole weights.
+  void Merge(const SampleCounter& later) {
+    stacks_ += later.stacks_;
+    sum_ += later.sum_;
+    if (later.stated_period_) stated_period_ = later.stated_period_;
+    divisor_ = std::gcd(divisor_, later.divisor_);
+    lightest_ = std::min(lightest_, later.lightest_);
+    for (size_t i = 0; i < magnitudes_.size(); ++i) magnitudes_[i] += later.magnitudes_[i];
+  }
+
+  double sum() const { return sum_; }
+  bool fractional() const { return fractional_; }
 
   double samples() const {
     // A sum above this is too large for a count of samples, but usual for a count of cycles.
     constexpr double kTooMany = 1e8;
     constexpr size_t kEnoughStacks = 20;
-    if (stated_period_ > 0) return std::ceil(sum_ / stated_period_);
+    if (stated_period_ && *stated_period_ > 0) return std::ceil(sum_ / *stated_period_);
     if (fractional_) return 0;
     if (HasFixedPeriod()) return sum_ / static_cast<double>(divisor_);
     if (sum_ < kTooMany) return sum_;
@@ -117,25 +131,57 @@ class SampleCounter {
 
   size_t stacks_ = 0;
   double sum_ = 0;
-  double stated_period_ = 0;
+  std::optional<double> stated_period_;
   bool fractional_ = false;
   uint64_t divisor_ = 0;
   uint64_t lightest_ = UINT64_MAX;
   std::array<size_t, 64 * 8> magnitudes_ = {};
 };
 
-class Parser {
+class Parser final : public RecordParser {
  public:
-  explicit Parser(Input& input) : input_(input), lines_(input), profile_(input.path()) {
+  explicit Parser(LineReader& lines)
+      : input_(lines.input()), lines_(lines), profile_(input_.path()) {
     constexpr size_t kBytesPerNode = 32;
-    stacks_.Reserve(input.size_hint() / kBytesPerNode);
+    stacks_.Reserve(input_.size_hint() / kBytesPerNode);
   }
 
-  absl::StatusOr<Run> Read(const ReadOptions& options) && {
-    for (std::string_view line; lines_.Next(line) && !stacks_.full();) {
+  absl::Status ParseChunk() override {
+    for (std::string_view line; !stacks_.full() && lines_.NextInChunk(line);) {
       RETURN_IF_ERROR(ReadLine(line));
     }
-    RETURN_IF_ERROR(lines_.status());
+    return stacks_.CheckLimit(input_.path());
+  }
+
+  // Sums of fractions depend on their order, so those stay on one thread.
+  bool CanFork() const override { return started_ && stray_line_.ok() && !counter_.fractional(); }
+  bool StartsRecord(std::string_view /*line*/) const override { return true; }
+  std::unique_ptr<RecordParser> Fork(LineReader& part) const override {
+    auto fork = std::make_unique<Parser>(part);
+    fork->started_ = true;
+    return fork;
+  }
+
+  bool Merge(const RecordParser& fork) override {
+    const auto& part = static_cast<const Parser&>(fork);
+    if (!CanFork() || part.counter_.fractional() || !profile_.CanMerge(part.profile_) ||
+        !stacks_.CanMerge(part.stacks_, counter_.sum() + part.counter_.sum()) ||
+        !roots_.HasRoomFor(part.roots_) || prose_.size() + part.prose_.size() >= kMostHeld) {
+      return false;
+    }
+    const std::vector<RowId> rows = profile_.Merge(part.profile_);
+    stacks_.Merge(part.stacks_, rows);
+    counter_.Merge(part.counter_);
+    part.roots_.ForEach(
+        [&](std::string_view frame, RowId row) { roots_.Get(frame, [&] { return rows[row]; }); });
+    prose_.insert(prose_.end(), part.prose_.begin(), part.prose_.end());
+    if (with_two_weights_ == count_) with_two_weights_ += part.with_two_weights_;
+    count_ += part.count_;
+    stray_line_ = part.stray_line_;
+    return true;
+  }
+
+  absl::StatusOr<Run> Finish(const ReadOptions& options) && {
     if (!started_) {
       RETURN_IF_ERROR(lone_frames_error_);
       RETURN_IF_ERROR(Start());
@@ -150,7 +196,7 @@ class Parser {
     }
     RETURN_IF_ERROR(EventChoice(options.event).Conclude(input_.path(), profile_.run()));
     return std::move(profile_).FinishFromStacks({.samples = counter_.samples()}, std::move(stacks_),
-                                                "");
+                                                "", options.jobs);
   }
 
  private:
@@ -265,7 +311,7 @@ class Parser {
   static constexpr size_t kMostHeld = 1000;
 
   Input& input_;
-  LineReader lines_;
+  LineReader& lines_;
   ProfileBuilder profile_;
   CallTreeBuilder stacks_;
   SampleCounter counter_;
@@ -317,7 +363,10 @@ bool IsFolded(std::string_view head) {
 }
 
 absl::StatusOr<Run> ReadFolded(Input& input, const ReadOptions& options) {
-  return folded::Parser(input).Read(options);
+  LineReader lines(input);
+  folded::Parser parser(lines);
+  RETURN_IF_ERROR(ParseInParts(lines, parser, options.choose_cut));
+  return std::move(parser).Finish(options);
 }
 
 }  // namespace noworse

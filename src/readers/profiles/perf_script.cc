@@ -3,17 +3,22 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "absl/numeric/int128.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "io/lines.h"
 #include "io/numbers.h"
+#include "io/parts.h"
 #include "model/call_tree.h"
 #include "readers/profiles/events.h"
 #include "readers/profiles/formats.h"
@@ -257,6 +262,9 @@ class Stack {
   [[gnu::flatten]] void Add(const Entry& entry) { entries_.push_back(entry); }
   RowId outermost() const { return entries_.back().row; }
   void MarkLastInlined() { entries_.back().inlined = true; }
+  void Renumber(std::span<const RowId> rows) {
+    for (Entry& entry : entries_) entry.row = rows[entry.row];
+  }
 
   NodeId AddTo(CallTreeBuilder& tree) const {
     NodeId node = kRootNode;
@@ -281,10 +289,14 @@ class Stack {
 // has lost its outer frames.
 class Origins {
  public:
-  void Add(RowId outermost) {
+  void Add(RowId outermost, size_t stacks = 1) {
     if (outermost >= counts_.size()) counts_.resize(outermost + 1);
-    ++counts_[outermost];
-    ++stacks_;
+    counts_[outermost] += stacks;
+    stacks_ += stacks;
+  }
+  // Row `r` of `other` is `rows[r]` here.
+  void Merge(const Origins& other, std::span<const RowId> rows) {
+    for (RowId row = 0; row < other.counts_.size(); ++row) Add(rows[row], other.counts_[row]);
   }
 
   // The share of outermost frames that were seen only once estimates how often a whole stack begins
@@ -300,22 +312,86 @@ class Origins {
   size_t stacks_ = 0;
 };
 
-class Parser {
+// As EffectiveSamples, but in integers, whose sums are the same in any order.
+class Periods {
  public:
-  Parser(Input& input, const ReadOptions& options)
-      : input_(input), lines_(input), events_(options.event), profile_(input.path()) {
-    constexpr size_t kBytesPerNode = 128;
-    stacks_.Reserve(input.size_hint() / kBytesPerNode);
+  void Add(uint64_t period) {
+    // This is a day's worth of cycles, and leaves room for the squares of four billion samples.
+    constexpr uint64_t kLongest = uint64_t{1} << 48;
+    weight_ += static_cast<double>(period);
+    const absl::uint128 bounded = std::min(period, kLongest);
+    sum_ += bounded;
+    squares_ += bounded * bounded;
+  }
+  void Merge(const Periods& other) {
+    weight_ += other.weight_;
+    sum_ += other.sum_;
+    squares_ += other.squares_;
   }
 
-  absl::StatusOr<Run> Read() && {
-    for (std::string_view line; lines_.Next(line) && !stacks_.full();) {
+  double weight() const { return weight_; }
+  double effective_samples() const {
+    const auto sum = static_cast<double>(sum_);
+    return squares_ > 0 ? std::round(sum * sum / static_cast<double>(squares_)) : 0;
+  }
+
+ private:
+  double weight_ = 0;
+  absl::uint128 sum_ = 0;
+  absl::uint128 squares_ = 0;
+};
+
+bool IsComment(std::string_view line) { return line == "#" || line.starts_with("# "); }
+
+class Parser final : public RecordParser {
+ public:
+  Parser(LineReader& lines, EventChoice events)
+      : input_(lines.input()), lines_(lines), events_(std::move(events)), profile_(input_.path()) {
+    constexpr size_t kBytesPerNode = 128;
+    stacks_.Reserve(input_.size_hint() / kBytesPerNode);
+  }
+
+  absl::Status ParseChunk() override {
+    for (std::string_view line; !stacks_.full() && lines_.NextInChunk(line);) {
       if (state_ == State::kInSample && line.starts_with('\t') && AddFrame(line)) continue;
       RETURN_IF_ERROR(ReadLine(line));
     }
-    RETURN_IF_ERROR(lines_.status());
+    return stacks_.CheckLimit(input_.path());
+  }
+
+  bool CanFork() const override { return events_.is_made() && last_frame_line_ != 0; }
+  // These lines end the sample before them, in any state.
+  bool StartsRecord(std::string_view line) const override {
+    return !line.starts_with('\t') && !IsComment(line) && (Trim(line).empty() || AfterTime(line));
+  }
+  std::unique_ptr<RecordParser> Fork(LineReader& part) const override {
+    auto fork = std::make_unique<Parser>(part, events_.Fork());
+    fork->assumed_ = fork->seen_ = seen_;
+    return fork;
+  }
+
+  bool Merge(const RecordParser& fork) override {
+    const auto& part = static_cast<const Parser&>(fork);
+    if (stack_.full()) return false;
+    // The part's first line ends the sample, whoever reads it.
+    EndSample(lines_.number());
+    if (seen_.time != part.assumed_->time || seen_.event != part.assumed_->event ||
+        part.has_comments_ || !profile_.CanMerge(part.profile_) ||
+        !stacks_.CanMerge(part.stacks_, periods_.weight() + part.periods_.weight())) {
+      return false;
+    }
+    const std::vector<RowId> rows = profile_.Merge(part.profile_);
+    stacks_.Merge(part.stacks_, rows);
+    origins_.Merge(part.origins_, rows);
+    periods_.Merge(part.periods_);
+    events_.Merge(part.events_);
+    TakeStateOf(part, rows);
+    return true;
+  }
+
+  absl::StatusOr<Run> Finish(int jobs) && {
     RETURN_IF_ERROR(CheckEnd());
-    EndSample();
+    EndSample(lines_.number() - 1);
     RETURN_IF_ERROR(events_.Conclude(input_.path(), profile_.run()));
     if (last_frame_line_ == 0) {
       return Error(
@@ -330,10 +406,11 @@ class Parser {
     const std::string advice = Cat(kRecordCallGraphs, ", and run `perf script` without -G");
     return std::move(profile_).FinishFromStacks(
         {.event = events_.chosen(),
-         .samples = samples_.count(),
+         .samples = periods_.effective_samples(),
          .advice_for_totals = advice,
          .advice_for_paths = advice},
-        std::move(stacks_), seen_.period ? std::optional<std::string_view>("") : std::nullopt);
+        std::move(stacks_), seen_.period ? std::optional<std::string_view>("") : std::nullopt,
+        jobs);
   }
 
  private:
@@ -356,19 +433,50 @@ class Parser {
     bool indented = false;  // As the source line is, which `-F +srcline` adds.
   };
 
+  // What earlier samples had.
+  struct Seen {
+    bool time = false;
+    bool event = false;
+    bool period = false;
+    bool object = false;
+    bool bare_frame = false;
+    bool call_graph = false;
+  };
+
+  // Goes on from where `part` ended, whose row `r` is `rows[r]` here.
+  void TakeStateOf(const Parser& part, std::span<const RowId> rows) {
+    const size_t before = lines_.number();
+    if (part.last_frame_line_ != 0) {
+      NoteFrame(part.last_frame_has_object_);
+      last_frame_line_ = before + part.last_frame_line_;
+    }
+    if (part.last_margin_line_ != 0) last_margin_line_ = before + part.last_margin_line_;
+    if (first_stray_line_ == 0 && part.first_stray_line_ != 0)
+      first_stray_line_ = before + part.first_stray_line_;
+    for (const auto flag : {&Seen::time, &Seen::event, &Seen::period, &Seen::object,
+                            &Seen::bare_frame, &Seen::call_graph}) {
+      seen_.*flag |= part.seen_.*flag;
+    }
+    state_ = part.state_;
+    sample_ = part.sample_;
+    stack_ = part.stack_;
+    if (sample_.wanted) stack_.Renumber(rows);
+  }
+
   absl::Status ReadLine(std::string_view line) {
     if (Trim(line).empty() || IsSampleDetail(line)) {
       if (line.starts_with('\t')) last_margin_line_ = lines_.number();
-      EndSample();
+      EndSample(lines_.number() - 1);
     } else if (stack_.full()) {
       return lines_.Fail("a stack of more than %s frames, which is the limit",
                          WithThousands(limits::kStackDepth));
-    } else if (line == "#" || line.starts_with("# ")) {
+    } else if (IsComment(line)) {
+      has_comments_ = true;
       ReadPerfComment(line, profile_.run());
     } else if (line.starts_with('\t')) {
       return ReadFirstFrame(line);
     } else if (const Header header = ParseHeader(line); header.has_time || !ContinueSample(line)) {
-      EndSample();
+      EndSample(lines_.number() - 1);
       sample_.indented = !header.has_time && line.starts_with("  ") && line[2] != ' ';
       if (!Contains(line, "PERF_RECORD_")) ReadHeader(header);
     }
@@ -476,20 +584,19 @@ class Parser {
     seen_.period |= sample_.wanted && sample_.period;
   }
 
-  void EndSample() {
+  void EndSample(size_t last_line) {
     const bool stray = state_ == State::kAfterPossibleHeader && !sample_.indented;
-    if (stray && last_frame_line_ != 0 && first_stray_line_ == 0) {
-      first_stray_line_ = lines_.number() - 1;
-    }
+    const bool follows_frame = last_frame_line_ != 0 || assumed_;
+    if (stray && follows_frame && first_stray_line_ == 0) first_stray_line_ = last_line;
     if (state_ == State::kAfterLoneFrame) {
       stack_.Add(EntryFor({.symbol = sample_.lone_symbol, .object = sample_.lone_object}));
     }
     if (state_ >= State::kInSample && sample_.wanted) {
       // perf prints no frame at all when it could not unwind.
       if (stack_.empty()) stack_.Add({.row = profile_.Symbol(kUnknownSymbol)});
-      const auto weight = static_cast<double>(sample_.period.value_or(1));
-      stacks_.AddWeight(stack_.AddTo(stacks_), weight);
-      samples_.Add(weight);
+      const uint64_t period = sample_.period.value_or(1);
+      stacks_.AddWeight(stack_.AddTo(stacks_), static_cast<double>(period));
+      periods_.Add(period);
       origins_.Add(stack_.outermost());
     }
     stack_.Clear();
@@ -519,11 +626,11 @@ class Parser {
   static constexpr size_t kShortestLoneAddress = 3;
 
   Input& input_;
-  LineReader lines_;
+  LineReader& lines_;
   EventChoice events_;
   ProfileBuilder profile_;
   CallTreeBuilder stacks_;
-  EffectiveSamples samples_;
+  Periods periods_;
   Origins origins_;
   TextCache<Stack::Entry> frames_;
   TextCache<RowId> symbols_;
@@ -531,15 +638,9 @@ class Parser {
   State state_ = State::kBetweenSamples;
   Sample sample_;
   Stack stack_;
-  // What earlier samples had.
-  struct {
-    bool time = false;
-    bool event = false;
-    bool period = false;
-    bool object = false;
-    bool bare_frame = false;
-    bool call_graph = false;
-  } seen_;
+  Seen seen_;
+  std::optional<Seen> assumed_;  // In a fork, what it took the samples before its part to have.
+  bool has_comments_ = false;
   bool last_frame_has_object_ = false;
   size_t last_frame_line_ = 0;
   size_t last_margin_line_ = 0;  // With nothing but a frame's indentation.
@@ -552,7 +653,10 @@ class Parser {
 bool IsPerfScript(std::string_view head) { return perf_script::HasSamples(head); }
 
 absl::StatusOr<Run> ReadPerfScript(Input& input, const ReadOptions& options) {
-  return perf_script::Parser(input, options).Read();
+  LineReader lines(input);
+  perf_script::Parser parser(lines, EventChoice(options.event));
+  RETURN_IF_ERROR(ParseInParts(lines, parser, options.choose_cut));
+  return std::move(parser).Finish(options.jobs);
 }
 
 }  // namespace noworse

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <span>
 #include <utility>
 
+#include "base/limits.h"
+#include "base/parallel.h"
 #include "readers/profiles/symbols.h"
 
 namespace noworse {
@@ -21,18 +24,17 @@ std::vector<double> OwnWeights(const CallTree& tree, size_t rows) {
   return own;
 }
 
-// By row, the weight of the stacks that hold the symbol, once however often they do.
-std::vector<double> TotalWeights(const CallTree& tree, const std::vector<double>& own) {
-  std::vector<double> total = own;
-  std::ranges::replace_if(total, std::not_fn(IsAbsent), 0);
-  std::vector<uint32_t> times_on_path(own.size());
+// Marks the nodes from `begin` to `end` that have no caller with the same symbol.
+void MarkOutermost(const CallTree& tree, size_t rows, NodeId begin, NodeId end,
+                   std::span<uint8_t> marks) {
+  std::vector<uint32_t> times_on_path(rows);
   std::vector<NodeId> path = {kRootNode};
   std::vector<NodeId> detour;
   const auto enter = [&](NodeId node) {
     path.push_back(node);
     return ++times_on_path[tree.symbol[node]];
   };
-  for (NodeId node = 1; node < tree.size(); ++node) {
+  for (NodeId node = begin; node < end; ++node) {
     // Ids rise along a path, so the larger of the two cannot be shared with the other path.
     for (NodeId above = tree.parent[node]; above != path.back();) {
       if (above > path.back()) {
@@ -43,7 +45,22 @@ std::vector<double> TotalWeights(const CallTree& tree, const std::vector<double>
       }
     }
     for (; !detour.empty(); detour.pop_back()) enter(detour.back());
-    if (enter(node) == 1) total[tree.symbol[node]] += tree.weight[node];
+    marks[node] = static_cast<uint8_t>(enter(node) == 1);
+  }
+}
+
+// By row, the weight of the stacks that hold the symbol, once however often they do.
+std::vector<double> TotalWeights(const CallTree& tree, const std::vector<double>& own, int jobs) {
+  const size_t nodes_per_task = std::max(size_t{1} << 15, own.size());
+  std::vector<uint8_t> outermost(tree.size());
+  ParallelFor(tree.size() / nodes_per_task + 1, jobs, [&](size_t task) {
+    MarkOutermost(tree, own.size(), std::max<size_t>(task * nodes_per_task, 1),
+                  std::min((task + 1) * nodes_per_task, tree.size()), outermost);
+  });
+  std::vector<double> total = own;
+  std::ranges::replace_if(total, std::not_fn(IsAbsent), 0);
+  for (NodeId node = 1; node < tree.size(); ++node) {
+    if (outermost[node] != 0) total[tree.symbol[node]] += tree.weight[node];
   }
   return total;
 }
@@ -52,7 +69,35 @@ std::vector<double> TotalWeights(const CallTree& tree, const std::vector<double>
 
 RowId ProfileBuilder::Symbol(std::string_view name, std::string_view object) {
   if (IsUnnamed(name)) return run_.Row({.name = kUnknownSymbol, .variant = StableObject(object)});
-  return run_.Row({.name = StableSymbol(name, demangler_)});
+  const uint32_t known = demangled_.empty() ? kNoId : mangled_names_.Find(name);
+  if (known != kNoId) return demangled_[known].row;
+  const size_t before = demangler_.bytes_left();
+  const RowId row = run_.Row({.name = StableSymbol(name, demangler_)});
+  if (demangler_.bytes_left() < before) {
+    mangled_names_.Intern(name);
+    demangled_.push_back({row, before - demangler_.bytes_left()});
+  }
+  return row;
+}
+
+bool ProfileBuilder::CanMerge(const ProfileBuilder& part) const {
+  size_t charged = 0;
+  for (const Demangled& name : part.demangled_) charged += name.bytes;
+  const Rows& ours = run_.rows();
+  const Rows& theirs = part.run_.rows();
+  return charged < demangler_.bytes_left() && ours.size() + theirs.size() < limits::kRows &&
+         ours.name_bytes() + theirs.name_bytes() < limits::kNameBytes && !part.run_.has_warnings();
+}
+
+std::vector<RowId> ProfileBuilder::Merge(const ProfileBuilder& part) {
+  std::vector<RowId> rows(part.run_.rows().size());
+  for (RowId row = 0; row < rows.size(); ++row) rows[row] = run_.Row(part.run_.rows()[row]);
+  for (uint32_t id = 0; id < part.demangled_.size(); ++id) {
+    if (mangled_names_.Intern(part.mangled_names_[id]) < demangled_.size()) continue;
+    demangled_.push_back({rows[part.demangled_[id].row], part.demangled_[id].bytes});
+    demangler_.Charge(demangled_.back().bytes);
+  }
+  return rows;
 }
 
 void ProfileBuilder::AddShares(Metric metric, const std::vector<double>& weights, double whole,
@@ -97,7 +142,8 @@ absl::StatusOr<Run> ProfileBuilder::Finish(Profile profile, const SymbolWeights&
 }
 
 absl::StatusOr<Run> ProfileBuilder::FinishFromStacks(Profile profile, CallTreeBuilder stacks,
-                                                     std::optional<std::string_view> cost_unit) && {
+                                                     std::optional<std::string_view> cost_unit,
+                                                     int jobs) && {
   if (run_.full()) return std::move(run_).Finish();
   SymbolWeights weights = {.self = OwnWeights(stacks.tree(), run_.rows().size())};
   ASSIGN_OR_RETURN(CallTree tree, std::move(stacks).FinishFromSelfWeights(path_));
@@ -106,7 +152,7 @@ absl::StatusOr<Run> ProfileBuilder::FinishFromStacks(Profile profile, CallTreeBu
   const bool has_callers =
       std::ranges::any_of(tree.parent, [](NodeId up) { return up != kRootNode; });
   if (has_callers || profile.advice_for_paths.empty()) {
-    weights.total = TotalWeights(tree, weights.self);
+    weights.total = TotalWeights(tree, weights.self, jobs);
     profile.tree = std::move(tree);
     profile.complete_stacks = true;
     profile.advice_for_totals = profile.advice_for_paths = "";

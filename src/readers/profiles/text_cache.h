@@ -32,7 +32,10 @@ class TextCache {
   }
   // For text that Find() does not have.
   void Remember(std::string_view text, const Value& value) {
-    if (texts_.bytes() > most_bytes_) *this = TextCache(most_bytes_);
+    if (texts_.bytes() > most_bytes_) {
+      *this = TextCache(most_bytes_);
+      has_forgotten_ = true;
+    }
     last_ = texts_.Intern(text);
     entries_.push_back({value});
   }
@@ -41,6 +44,17 @@ class TextCache {
     if (const Value* known = Find(text)) return *known;
     Remember(text, compute());
     return entries_.back().value;
+  }
+
+  // Whether one cache could have held all that these two were given.
+  bool HasRoomFor(const TextCache& other) const {
+    return !has_forgotten_ && !other.has_forgotten_ &&
+           texts_.bytes() + other.texts_.bytes() <= most_bytes_;
+  }
+  // Calls `visit(text, value)` in the order of arrival.
+  template <typename Visit>
+  void ForEach(const Visit& visit) const {
+    for (uint32_t id = 0; id < entries_.size(); ++id) visit(texts_[id], entries_[id].value);
   }
 
  private:
@@ -53,6 +67,7 @@ class TextCache {
   NameTable texts_;
   std::vector<Entry> entries_;
   uint32_t last_ = 0;
+  bool has_forgotten_ = false;
 };
 
 }  // namespace noworse

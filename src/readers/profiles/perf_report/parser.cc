@@ -3,14 +3,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "io/lines.h"
 #include "io/numbers.h"
+#include "io/parts.h"
 #include "readers/profiles/events.h"
 #include "readers/profiles/formats.h"
 #include "readers/profiles/perf_report/lines.h"
@@ -43,6 +47,36 @@ uint32_t InternName(std::string_view name, Table& table) {
   ConsumePrefix(name, "0x");
   return table.names.Intern(
       Cat("0x", name.substr(std::min(name.find_first_not_of('0'), name.size() - 1))));
+}
+
+// Whether the tables are within the limits, taken together.
+bool FitTogether(const Table& a, const Table& b) {
+  return a.nodes.size() + b.nodes.size() <= limits::kCallTreeNodes &&
+         a.entries.size() + b.entries.size() <= limits::kRows &&
+         a.names.bytes() + b.names.bytes() <= limits::kNameBytes &&
+         a.names.size() + b.names.size() <= limits::kRows;
+}
+
+// Appends the entries of a later part of the table, whose row `r` is `rows[r]` here.
+void AppendEntries(const Table& part, std::span<const RowId> rows, Table& table) {
+  std::vector<uint32_t> names(part.names.size());
+  for (uint32_t id = 0; id < names.size(); ++id) names[id] = table.names.Intern(part.names[id]);
+  const auto shift = static_cast<uint32_t>(table.nodes.size());
+  for (const GraphNode& node : part.nodes) {
+    table.nodes.push_back(
+        {node.parent == kNoId ? kNoId : node.parent + shift, names[node.name], node.weight});
+  }
+  table.entries.reserve(table.entries.size() + part.entries.size());
+  for (Entry entry : part.entries) {
+    entry.name = names[entry.name];
+    entry.row = rows[entry.row];
+    entry.first_node += shift;
+    entry.end_node += shift;
+    table.entries.push_back(entry);
+  }
+  table.has_totals = part.has_totals;
+  table.flat = part.flat;
+  table.figures_are_counts |= part.figures_are_counts;
 }
 
 // Reads the call graph under a row into the table's last entry, in any of perf's styles:
@@ -109,6 +143,17 @@ class GraphReader {
   }
 
   bool is_open() const { return !branches_.empty() || flat_figure_ >= 0; }
+  // Whether figures are known to be percentages, so that a bare number is a frame.
+  bool has_percentages() const { return has_percentages_; }
+  void AssumePercentages(bool has_percentages) { has_percentages_ = has_percentages; }
+
+  // Goes on from where `part` ended, whose nodes now start at `shift` in the table.
+  void TakeStateOf(const GraphReader& part, uint32_t shift) {
+    branches_ = part.branches_;
+    for (Branch& branch : branches_) branch.last += branch.last == kDropped ? 0 : shift;
+    flat_figure_ = part.flat_figure_;
+    has_percentages_ = part.has_percentages_;
+  }
 
  private:
   struct Branch {
@@ -148,13 +193,17 @@ class GraphReader {
   bool has_percentages_ = false;
 };
 
-class Parser {
+class Parser final : public RecordParser {
  public:
-  Parser(Input& input, const ReadOptions& options)
-      : input_(input), lines_(input), events_(options.event), profile_(input.path()) {}
+  Parser(LineReader& lines, std::string_view event)
+      : input_(lines.input()), lines_(lines), events_(event), profile_(input_.path()) {
+    constexpr size_t kBytesPerNode = 128;
+    ReserveLarge(table_.nodes,
+                 std::min<size_t>(input_.size_hint() / kBytesPerNode, limits::kCallTreeNodes));
+  }
 
-  absl::StatusOr<Run> Read() && {
-    for (std::string_view line; lines_.Next(line);) {
+  absl::Status ParseChunk() override {
+    for (std::string_view line; lines_.NextInChunk(line);) {
       if (!ReadGraphLine(line)) RETURN_IF_ERROR(ReadLine(line));
       if (table_.nodes.size() > limits::kCallTreeNodes || table_.entries.size() > limits::kRows ||
           table_.names.bytes() > limits::kNameBytes || table_.names.size() > limits::kRows) {
@@ -163,7 +212,48 @@ class Parser {
             WithThousands(limits::kRows), WithThousands(limits::kCallTreeNodes));
       }
     }
-    RETURN_IF_ERROR(lines_.status());
+    return absl::OkStatus();
+  }
+
+  // Once there are rows, nothing changes the layout but a title, which ends them for good.
+  bool CanFork() const override {
+    return in_rows_ && layout_->Has(Field::kSymbol) && !layout_->nested && !interactive_ &&
+           stray_line_.ok();
+  }
+  // Such a row is read as one, whatever graph is open.
+  bool StartsRecord(std::string_view line) const override {
+    const std::string_view text = Trim(line);
+    return HasSymbolMark(text) && IsDigit(text[0]) && ParseRow(line, *layout_, member_);
+  }
+  std::unique_ptr<RecordParser> Fork(LineReader& part) const override {
+    auto fork = std::make_unique<Parser>(part, "");
+    fork->layout_ = layout_;
+    fork->member_ = member_;
+    fork->assumed_style_ = style();
+    fork->table_.flat = table_.flat;
+    fork->graph_.AssumePercentages(graph_.has_percentages());
+    return fork;
+  }
+
+  bool Merge(const RecordParser& fork) override {
+    const auto& part = static_cast<const Parser&>(fork);
+    if (!CanFork() || !part.CanFork() || style() != part.assumed_style_ ||
+        !FitTogether(table_, part.table_) || !profile_.CanMerge(part.profile_)) {
+      return false;
+    }
+    graph_.TakeStateOf(part.graph_, static_cast<uint32_t>(table_.nodes.size()));
+    AppendEntries(part.table_, profile_.Merge(part.profile_), table_);
+    repeated_ |= part.repeated_;
+    last_line_ = lines_.number() + part.last_line_;
+    if (part.closing_blank_line_ != 0)
+      closing_blank_line_ = lines_.number() + part.closing_blank_line_;
+    blank_lines_ = part.blank_lines_;
+    promises_more_ = part.promises_more_;
+    has_trailer_ = part.has_trailer_;
+    return true;
+  }
+
+  absl::StatusOr<Run> Finish() && {
     if (table_.entries.empty()) {
       if (!accepted_) RETURN_IF_ERROR(events_.Conclude(input_.path(), profile_.run()));
       return lines_.Fail("the report has no rows; if it was cut off, write it again");
@@ -182,6 +272,15 @@ class Parser {
   }
 
  private:
+  // What earlier graphs have shown, and later lines are read by.
+  struct Style {
+    bool flat = false;
+    bool has_percentages = false;
+
+    bool operator==(const Style&) const = default;
+  };
+  Style style() const { return {table_.flat, graph_.has_percentages()}; }
+
   // Reads the commonest lines, which nothing else looks like: branches, and lines that start with
   // bars.
   bool ReadGraphLine(std::string_view line) {
@@ -386,7 +485,7 @@ class Parser {
   }
 
   Input& input_;
-  LineReader lines_;
+  LineReader& lines_;
   EventChoice events_;
   ProfileBuilder profile_;
   Table table_;
@@ -394,6 +493,7 @@ class Parser {
   std::optional<Layout> layout_;
   Member member_;
   std::string nested_object_;
+  Style assumed_style_;  // In a fork, that of the graphs before its part.
 
   bool accepted_ = false;  // A title named the chosen event.
   bool skipping_ = false;  // In another event's table.
@@ -430,7 +530,10 @@ bool IsPerfReport(std::string_view head) {
 }
 
 absl::StatusOr<Run> ReadPerfReport(Input& input, const ReadOptions& options) {
-  return perf_report::Parser(input, options).Read();
+  LineReader lines(input);
+  perf_report::Parser parser(lines, options.event);
+  RETURN_IF_ERROR(ParseInParts(lines, parser, options.choose_cut));
+  return std::move(parser).Finish();
 }
 
 }  // namespace noworse
