@@ -496,7 +496,8 @@ function slowerBenchmark() {
   return reportOf([failure('BM_Fill', {
     unit: 'ns', baseline: 1000, value: 5900, change_percent: 490, threshold: 1020, limit: '2%',
     story: 'BM_Fill is 5.9 times slower.', remedy: 'bring it down to 1.02 µs',
-    causes: [{...cause('Fill', 13, 8000, 140_000, 92), changed: true, via: 'memmove'},
+    causes: [{...cause('Fill', 13, 8000, 140_000, 92), changed: true, via: 'memmove',
+      patch: ['   std::vector<int> v;', '-  v.reserve(n);']},
       cause('Sum', 30, 2000, 14_000, 8)],
     excerpts: [{file: 'fill.cc', lines: [line(12, '  std::vector<int> v;', 500, 0.5),
       line(13, `  v.push_back(${'i + '.repeat(40)}i);`, 8000, 140_000), line(14, '}'),
@@ -510,8 +511,10 @@ function slowerBenchmark() {
 
 test('a slower benchmark has its causes, the cost of each line, and its flame graph', () =>
   visit(pageOf(slowerBenchmark()), async (page) => {
-    assert.match(await page.locator('.causes li').first().innerText(),
-      /^Fill fill.cc:13, changed\s+mostly in memmove\s+8,000 → 140,000 instructions \+132,000\s+92% of/);
+    const cause = await page.locator('.causes li').first().innerText();
+    assert.match(cause, /^Fill fill.cc:13, changed\s+mostly in memmove/);
+    assert.match(cause, /8,000 → 140,000 instructions \+132,000\s+92% of the increase/);
+    assert.deepEqual(await page.locator('.patch del').allTextContents(), ['-  v.reserve(n);']);
     const rows = await cellsOf(page.locator('.listing tbody tr'));
     assert.equal(rows[0], '12||  std::vector<int> v;|500|0.5|-500');
     assert.match(rows[1], /^13\|●\|.*\|8,000\|140,000\|\+132,000$/);

@@ -18,12 +18,18 @@ function causeAmounts({counts, baseline, value}) {
   ]);
 }
 
+/** @param {string} line */
+function patchLine(line) {
+  if (line.startsWith('+')) return html('ins', {}, [line]);
+  return html(line.startsWith('-') ? 'del' : 'span', {}, [line]);
+}
+
 /**
  * @param {Cause} cause
  * @param {boolean} quoted
  */
 function causeItem(cause, quoted) {
-  const {name, label, share, via, via_label: viaLabel, text} = cause;
+  const {name, label, share, via, via_label: viaLabel, text, patch} = cause;
   const width = Math.max(0, Math.min(share ?? 0, 100));
   return html('li', {}, [
     html('span', {class: 'function'}, [
@@ -35,6 +41,7 @@ function causeItem(cause, quoted) {
       html('i', {style: `--part: ${width}%`}), `${Math.round(share)}% of the increase`,
     ]),
     quoted && text ? html('samp', {}, [text]) : null,
+    patch.length === 0 ? null : html('samp', {class: 'patch'}, patch.map(patchLine)),
   ]);
 }
 

@@ -28,6 +28,7 @@
  * @property {string | null} via
  * @property {string} via_label
  * @property {string | null} text
+ * @property {string[]} patch Lines of the change's diff, each with its "+", "-" or " ".
  */
 
 /**
