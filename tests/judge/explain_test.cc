@@ -60,7 +60,7 @@ TEST(ExplainTest, NamesEveryPartThatWorsenedASum) {
 }
 
 // Twelve benchmarks, of which the first `slowed` take half as long again.
-std::string Suite(int slowed) {
+std::string SlowedSuite(int slowed) {
   std::string text;
   for (int row = 0; row < 12; ++row)
     absl::StrAppendFormat(&text, "BenchmarkB%d-2 100 %d ns/op\n", row, row < slowed ? 150 : 100);
@@ -69,7 +69,7 @@ std::string Suite(int slowed) {
 
 TEST(ExplainTest, SaysWhenAWholeSuiteMoved) {
   const auto alerts = [](int slowed) {
-    const Judged judged("max_regression: 5%", Compare(Suite(0), Suite(slowed)));
+    const Judged judged("max_regression: 5%", Compare(SlowedSuite(0), SlowedSuite(slowed)));
     return Join(Explain(judged.judgement, {}).alerts, "\n");
   };
   EXPECT_EQ(alerts(11),
