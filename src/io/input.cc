@@ -207,7 +207,7 @@ void Input::TakeBack(const Input& part) {
 }
 
 void Input::PassOver(const Input& part) {
-  offset_ = stop_ = part.extent_.end;
+  offset_ = stop_ = part.stop_;
   is_utf8_ &= part.is_utf8_;
   lacked_final_newline_ = part.lacked_final_newline_;
 }

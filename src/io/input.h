@@ -79,7 +79,7 @@ class Input {
   // Ends this input at `cut`, where a line starts in unfetched(). The rest becomes a part, which
   // another thread may read.
   Input SplitOff(uint64_t cut);
-  // At its end, this input goes on with the part that follows, or after it if that was read whole.
+  // At its end, this input goes on with the part that follows, or after what that part has read.
   void TakeBack(const Input& part);
   void PassOver(const Input& part);
 

@@ -1,5 +1,7 @@
 #include "io/parts.h"
 
+#include <algorithm>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,6 +31,14 @@ std::optional<uint64_t> FindRecord(const Input& input, const RecordParser& parse
   return std::nullopt;
 }
 
+class Part;
+using Parts = std::vector<std::unique_ptr<Part>>;  // The nearest comes last.
+
+// Parses up to the nearest cut, and adds the parts that it splits off on the way. One failure to
+// find a record clears `may_cut`, so that an odd file is not searched many times over.
+absl::Status ParseToCut(LineReader& lines, RecordParser& parser, const CutChooser& choose_cut,
+                        bool& may_cut, Parts& parts);
+
 // The far end of an input, which a fork parses on a thread of its own.
 class Part {
  public:
@@ -37,28 +47,51 @@ class Part {
         fork_(parent.Fork(lines_)),
         task_([this, &choose_cut] { is_sound_ = Parse(choose_cut); }) {}
 
-  // Moves `lines`, which has reached the cut, past this part if `parser` takes the fork in, and
-  // otherwise into it. Returns whether it did take it in.
-  bool Join(LineReader& lines, RecordParser& parser) {
+  // Offers the fork to `parser`, whose `lines` have reached the cut, and returns whether it was
+  // merged. If so, `lines` move past what the fork read, and what it split off is added to `parts`.
+  // Otherwise `lines` go on into the whole of this part.
+  bool Join(LineReader& lines, RecordParser& parser, Parts& parts) {
     task_.Wait();
-    const bool merged = is_sound_ && parser.Merge(*fork_);
-    merged ? lines.PassOver(lines_) : lines.input().TakeBack(input_);
-    return merged;
+    if (!is_sound_ || !parser.Merge(*fork_)) {
+      lines.input().TakeBack(input_);
+      return false;
+    }
+    lines.PassOver(lines_);
+    std::ranges::move(later_, std::back_inserter(parts));
+    return true;
   }
 
  private:
   bool Parse(const CutChooser& choose_cut) {
+    bool may_cut = true;
     // The cut was found in raw bytes, and cleaning may make another line of them.
     return lines_.NextChunk() && fork_->StartsRecord(lines_.upcoming()) &&
-           ParseInParts(lines_, *fork_, choose_cut).ok();
+           ParseToCut(lines_, *fork_, choose_cut, may_cut, later_).ok();
   }
 
   Input input_;
   LineReader lines_{input_};
   std::unique_ptr<RecordParser> fork_;
+  Parts later_;
   bool is_sound_ = false;
   Task task_;  // It comes last, so that the thread never outlives what it uses.
 };
+
+absl::Status ParseToCut(LineReader& lines, RecordParser& parser, const CutChooser& choose_cut,
+                        bool& may_cut, Parts& parts) {
+  Input& input = lines.input();
+  while (lines.NextChunk()) {
+    RETURN_IF_ERROR(parser.ParseChunk());
+    if (!may_cut || !parser.CanFork()) continue;
+    const auto [begin, end] = input.unfetched();
+    const std::optional<uint64_t> kept = begin < end ? choose_cut(end - begin) : std::nullopt;
+    if (!kept) continue;
+    const std::optional<uint64_t> cut = FindRecord(input, parser, begin + *kept, end);
+    may_cut = cut.has_value();
+    if (cut) parts.push_back(std::make_unique<Part>(input.SplitOff(*cut), parser, choose_cut));
+  }
+  return lines.status();
+}
 
 }  // namespace
 
@@ -72,24 +105,15 @@ CutChooser HalveForIdleCores(int jobs) {
 }
 
 absl::Status ParseInParts(LineReader& lines, RecordParser& parser, const CutChooser& choose_cut) {
-  Input& input = lines.input();
-  std::vector<std::unique_ptr<Part>> parts;  // The nearest comes last.
-  // One failure ends the cutting, so that an odd file is not searched or parsed many times over.
-  bool may_cut = choose_cut && input.CanSplit();
+  Parts parts;
+  bool may_cut = choose_cut && lines.input().CanSplit();
   while (true) {
-    while (lines.NextChunk()) {
-      RETURN_IF_ERROR(parser.ParseChunk());
-      if (!may_cut || !parser.CanFork()) continue;
-      const auto [begin, end] = input.unfetched();
-      const std::optional<uint64_t> kept = begin < end ? choose_cut(end - begin) : std::nullopt;
-      if (!kept) continue;
-      const std::optional<uint64_t> cut = FindRecord(input, parser, begin + *kept, end);
-      may_cut = cut.has_value();
-      if (cut) parts.push_back(std::make_unique<Part>(input.SplitOff(*cut), parser, choose_cut));
-    }
-    if (!lines.status().ok() || parts.empty()) return lines.status();
-    may_cut &= parts.back()->Join(lines, parser);
+    RETURN_IF_ERROR(ParseToCut(lines, parser, choose_cut, may_cut, parts));
+    if (parts.empty()) return absl::OkStatus();
+    const std::unique_ptr<Part> next = std::move(parts.back());
     parts.pop_back();
+    // A dropped fork ends the cutting too, so that no stretch is parsed many times over.
+    may_cut &= next->Join(lines, parser, parts);
   }
 }
 

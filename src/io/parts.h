@@ -12,9 +12,9 @@
 // Parses one large file on several threads, in parts that start at the bounds of its records.
 //
 // A parser reads from the front. Whenever a core is idle, it hands the far end of what it has left
-// to a fork of itself, which may do the same. At the cut, it merges what the fork has made. A fork
+// to a fork of itself, which may do the same. The first parser merges them all, in order. A fork
 // only guesses the state in which its part starts. If the guess was wrong, or the part is at fault,
-// the fork is dropped and the parser reads on through that part itself.
+// the fork is dropped and the first parser reads on through that part itself.
 namespace noworse {
 
 // A parser of lines that fall into records, such as the samples of a profile.

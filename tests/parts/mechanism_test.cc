@@ -34,7 +34,7 @@ class Collector final : public RecordParser {
     EXPECT_TRUE(StartsRecord(part.text.substr(0, part.text.find('\n'))));
     if (Contains(part.text, "odd")) return false;
     text += part.text;
-    merges += 1 + part.merges;
+    ++merges;
     return true;
   }
 
