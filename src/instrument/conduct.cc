@@ -4,11 +4,14 @@
 
 namespace noworse {
 
-// A process that never gave its core up, but to exit, did not wait.
+// A process that never gave its core up, but to exit, did not wait. The kernel may book the exit
+// late, though, so a long gap counts even then.
 double IdlePart(const Usage& usage, double measured) {
   constexpr double kStartingNanoseconds = 5e5;
-  if (usage.voluntary_switches <= 1) return 0;
-  return std::max(0.0, usage.wall - usage.cpu - usage.queued - kStartingNanoseconds) / measured;
+  constexpr double kLongGap = 5e6;
+  const double gap = usage.wall - usage.cpu - usage.queued - kStartingNanoseconds;
+  const bool is_long = usage.voluntary_switches > 0 && gap > std::max(kLongGap, usage.cpu);
+  return usage.voluntary_switches > 1 || is_long ? std::max(0.0, gap) / measured : 0;
 }
 
 // On a busy machine, threads that could run side by side do not, so all their work counts.

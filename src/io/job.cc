@@ -96,6 +96,9 @@ class Process final : public ByteSource {
     Descriptor hold;
     ASSIGN_OR_RETURN(id_, job_.is_measured ? SpawnHeld(job_, group_, streams, hold)
                                            : Spawn(job_, group_, streams));
+    // On a busy machine it may not have reached its hold yet. What it waits for until then, and the
+    // hold itself, must not be taken for the program's.
+    if (job_.is_measured) queued_before_ = AwaitSleep(id_);
     last_heard_ = started_ = Clock::now();
     hold.Reset();
     if (group_ == kNewGroup) group_ = id_;
@@ -215,6 +218,7 @@ class Process final : public ByteSource {
     waiter_.join();
     Usage& usage = ended_.usage;
     std::ifstream(absl::StrFormat("/proc/%d/schedstat", id_)) >> usage.main_cpu >> usage.queued;
+    usage.queued = std::max(0.0, usage.queued - queued_before_);
     int raw = 0;
     rusage used{};
     wait4(std::exchange(id_, 0), &raw, 0, &used);
@@ -227,6 +231,7 @@ class Process final : public ByteSource {
   }
 
   Job job_;
+  double queued_before_ = 0;
   std::unique_ptr<ProcessGroup> own_group_;
   pid_t group_ = kOurGroup;
   pid_t id_ = 0;

@@ -4,10 +4,12 @@
 #include <dirent.h>
 
 #include <algorithm>
+#include <chrono>
 #include <fstream>
 #include <span>
 #include <sstream>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "base/text.h"
@@ -24,6 +26,13 @@ std::vector<std::string> NumberedEntries(const std::string& folder) {
   }
   closedir(entries);
   return names;
+}
+
+// The fields of a process's "stat" from its state on.
+std::istringstream StatOf(const std::string& process) {
+  std::string line;
+  std::getline(std::ifstream(Cat("/proc/", process, "/stat")), line);
+  return std::istringstream(line.substr(line.rfind(')') + 1));
 }
 
 }  // namespace
@@ -71,14 +80,26 @@ ThreadUsage ThreadWatch::usage() const {
   return {last.wall - middle.wall, std::max(0.0, last.idle - middle.idle)};
 }
 
+double AwaitSleep(pid_t process) {
+  constexpr int kMostLooks = 5000;
+  for (int look = 0; look < kMostLooks; ++look) {
+    char state = 'S';
+    StatOf(absl::StrCat(process)) >> state;
+    if (state != 'R' && state != 'D') break;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  double cpu = 0;
+  double queued = 0;
+  std::ifstream(absl::StrCat("/proc/", process, "/schedstat")) >> cpu >> queued;
+  return queued;
+}
+
 bool HasFollowers(pid_t group) {
   return std::ranges::any_of(NumberedEntries("/proc"), [&](const std::string& name) {
-    std::string line;
-    std::getline(std::ifstream(Cat("/proc/", name, "/stat")), line);
     char state = 'Z';
     pid_t parent = 0;
     pid_t its_group = 0;
-    std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent >> its_group;
+    StatOf(name) >> state >> parent >> its_group;
     return its_group == group && state != 'Z' && state != 'X' && name != absl::StrCat(group);
   });
 }

@@ -25,6 +25,10 @@ class ThreadWatch {
   std::vector<ThreadUsage> looks_;  // Each since the start.
 };
 
+// Waits until the process sleeps, for a second at most. Returns how long it has waited for a core
+// in its life so far.
+double AwaitSleep(pid_t process);
+
 // Whether the group has a live process other than its leader.
 bool HasFollowers(pid_t group);
 

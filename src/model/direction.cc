@@ -94,6 +94,11 @@ Metric InferMetric(std::string_view name, std::string_view unit, Kind kind) {
                            return each.noisy && is_named(each);
                          }));
     metric.direction_assumed = sense != kSpread && LeavesDoubt(words, *sense);
+  } else if (IsRate(unit) && unit != kBytesPerSecond && !Contains(name, "/")) {
+    // A table's heading "wakeups_per_sec" has given the unit, which then tells no more than it
+    // does.
+    metric.direction_assumed = sense->better == Better::kHigher &&
+                               HasPhrase(SpacedWords(name), "per") && LeavesDoubt(words, *sense);
   }
   return metric;
 }

@@ -20,6 +20,11 @@ namespace {
 
 using ::testing::ElementsAre;
 
+TEST(ConductTest, OneLongWaitCountsThoughTheExitIsNotBookedYet) {
+  EXPECT_NEAR(IdlePart({.wall = 20e6, .cpu = 1e6, .voluntary_switches = 1}, 20e6), 0.9, 0.05);
+  EXPECT_EQ(IdlePart({.wall = 23e6, .cpu = 20e6, .voluntary_switches = 1}, 23e6), 0);
+}
+
 TEST(ProgramTest, UsesAShellOnlyWhereTheLineNeedsOne) {
   const Job plain = Program("A=1 cat  'a b'c \"d|e\" ''", "").With({"-n"});
   EXPECT_THAT(plain.arguments, ElementsAre("cat", "a bc", "d|e", "", "-n"));

@@ -29,6 +29,8 @@ TEST(DirectionTest, HarmFallsWhateverStandsBesideIt) {
     EXPECT_EQ(DirectionOfName(name), "lower?") << name;
   EXPECT_EQ(DirectionOfName("requests_per_sec"), "higher");
   EXPECT_EQ(DirectionOfName("wakeups_per_sec"), "higher?");
+  EXPECT_EQ(DirectionOfName("wakeups_per_sec", "wakeups/s"), "higher?");
+  EXPECT_EQ(DirectionOfName("requests_per_sec", "requests/s"), "higher");
   EXPECT_EQ(DirectionOfName("errors", "/s"), "lower");
   EXPECT_EQ(DirectionOfName("coverage", "ns"), "lower");
 }
