@@ -47,14 +47,27 @@ class SourceTree {
     return known->second;
   }
 
-  std::vector<std::string> Patch(const std::string& file, uint32_t line) {
-    const absl::StatusOr<BaseCommit> base = scope_.base ? *scope_.base : repository_.DefaultBase();
-    if (Lines(file).empty() || !base.ok() || base->commit.empty()) return {};
-    return PatchNear((*repository_.Open())->git(), base->commit, scope_.current,
-                     RelativePath(file, Root()), line);
+  std::vector<std::string> PatchNear(const std::string& file, uint32_t line) {
+    const std::optional<Patch>& patch = PatchOf(file);
+    return patch ? patch->Near(line) : std::vector<std::string>();
+  }
+
+  uint32_t LineBefore(const std::string& file, uint32_t line) {
+    const std::optional<Patch>& patch = PatchOf(file);
+    return patch ? patch->LineBefore(line) : 0;
   }
 
  private:
+  const std::optional<Patch>& PatchOf(const std::string& file) {
+    const auto [known, is_new] = patches_.try_emplace(file);
+    if (!is_new || Lines(file).empty()) return known->second;
+    const absl::StatusOr<BaseCommit> base = scope_.base ? *scope_.base : repository_.DefaultBase();
+    if (base.ok() && !base->commit.empty())
+      known->second.emplace((*repository_.Open())->git(), base->commit, scope_.current,
+                            RelativePath(file, Root()));
+    return known->second;
+  }
+
   std::string NameInProject(std::string_view file) const {
     std::error_code missing;
     const std::string real = std::filesystem::canonical(file, missing);
@@ -94,6 +107,7 @@ class SourceTree {
   std::shared_ptr<const ProjectFiles> listed_;
   std::map<std::string, std::vector<std::string>> lines_;
   std::map<std::string, std::string> located_;
+  std::map<std::string, std::optional<Patch>> patches_;
 };
 
 }  // namespace
@@ -116,7 +130,8 @@ SourceFiles SourceFilesOf(const Repository& repository, ChangeScope scope) {
   return {.locate = std::bind_front(&SourceTree::Locate, tree),
           .touches = std::bind_front(&SourceTree::Touches, tree),
           .lines = std::bind_front(&SourceTree::Lines, tree),
-          .patch = std::bind_front(&SourceTree::Patch, tree)};
+          .patch = std::bind_front(&SourceTree::PatchNear, tree),
+          .line_before = std::bind_front(&SourceTree::LineBefore, tree)};
 }
 
 }  // namespace noworse

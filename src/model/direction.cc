@@ -75,6 +75,12 @@ bool LeavesDoubt(const std::string& words, const Sense& sense) {
          });
 }
 
+// A table's heading "wakeups_per_sec" gives a unit, which then tells no more than the heading does.
+bool RepeatsName(std::string_view unit, std::string_view name) {
+  return IsRate(unit) && unit != kBytesPerSecond && !Contains(name, "/") &&
+         HasPhrase(SpacedWords(name), "per");
+}
+
 }  // namespace
 
 Metric InferMetric(std::string_view name, std::string_view unit, Kind kind) {
@@ -94,11 +100,8 @@ Metric InferMetric(std::string_view name, std::string_view unit, Kind kind) {
                            return each.noisy && is_named(each);
                          }));
     metric.direction_assumed = sense != kSpread && LeavesDoubt(words, *sense);
-  } else if (IsRate(unit) && unit != kBytesPerSecond && !Contains(name, "/")) {
-    // A table's heading "wakeups_per_sec" has given the unit, which then tells no more than it
-    // does.
-    metric.direction_assumed = sense->better == Better::kHigher &&
-                               HasPhrase(SpacedWords(name), "per") && LeavesDoubt(words, *sense);
+  } else if (RepeatsName(unit, name)) {
+    metric.direction_assumed = sense->better == Better::kHigher && LeavesDoubt(words, *sense);
   }
   return metric;
 }

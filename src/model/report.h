@@ -66,9 +66,9 @@ struct Cause {
   std::string metric;
   std::optional<double> baseline;
   std::optional<double> current;
-  std::optional<double> share;  // In percent of the whole increase.
-  std::string via;              // The function of a library in which most of the increase arises.
-  std::string text;             // The source line.
+  std::optional<double> share;          // In percent of the whole increase.
+  std::string via;                      // The callee in which most of the increase arises.
+  std::string text;                     // The source line.
   std::optional<double> line_increase;  // The part of the increase that is at that line.
   // The lines of the change's diff that are nearest to it, each with its "+", "-" or " ". Only the
   // cause that a story tells of has them.

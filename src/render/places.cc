@@ -58,6 +58,9 @@ std::string QuoteOf(const Cause& cause) {
 std::string IncreaseOf(const Cause& cause) {
   if (!HasAmounts(cause) || !cause.share || !cause.line_increase) return "";
   const double part = *cause.line_increase / (*cause.current - *cause.baseline);
+  // An edit can be the cause though little of the cost arises on its own line.
+  constexpr double kLeastPart = 0.25;
+  if (part < kLeastPart) return "";
   return Cat("+", AmountOfWork(*cause.line_increase, cause.metric), ShareText(part * *cause.share));
 }
 

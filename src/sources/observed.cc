@@ -21,6 +21,23 @@ void CopyBreakdowns(const Run& from, RowId row, RunBuilder& to) {
     to.AddBreakdown({row, each.metric, each.functions, each.is_simulated});
 }
 
+// Tracing the sites of allocations may make allocations of its own, so they tell only the
+// proportions.
+void CopyExplanation(const Run& from, const Observed& benchmark, RunBuilder& to) {
+  for (const Breakdown& each : from.breakdowns) {
+    Breakdown copy = {to.Row({benchmark.name}), each.metric, each.functions, each.is_simulated};
+    const double scale = each.metric == kTime ? 1
+                                              : benchmark.Typical(MemoryCounter(), each.metric) /
+                                                    ValueOf(from, each.metric);
+    for (FunctionCost& function :
+         scale < 1 ? std::span(copy.functions) : std::span<FunctionCost>()) {
+      function.total = function.self = std::round(scale * function.self);
+      for (LineCost& line : function.lines) line.cost *= scale;
+    }
+    to.AddBreakdown(std::move(copy));
+  }
+}
+
 void AddValues(const Observed& benchmark, size_t nth, RunBuilder& builder) {
   if (nth < benchmark.samples.size()) {
     for (const Column& column : benchmark.samples[nth]->columns)
@@ -90,8 +107,7 @@ absl::StatusOr<std::vector<RunPtr>> AsRuns(std::span<const Observed> benchmarks,
       AddValues(benchmark, nth, builder);
       if (nth > 0) continue;
       if (failures == Failures::kAsFlaws) AddFlaws(benchmark, place, builder);
-      for (const RunPtr& each : benchmark.explanations)
-        CopyBreakdowns(*each, builder.Row({benchmark.name}), builder);
+      for (const RunPtr& each : benchmark.explanations) CopyExplanation(*each, benchmark, builder);
     }
     ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
     run.format = "noworse-json";

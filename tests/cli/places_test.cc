@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_format.h"
+#include "git/patch.h"
 #include "render/render.h"
 #include "support/project.h"
 
@@ -62,6 +63,15 @@ TEST_F(PlacesTest, TheLineIsQuotedWithItsChangeAndLinked) {
   EXPECT_THAT(Markdown(report, "https://host.invalid/o/r/blob/"), Not(HasSubstr("https:")));
 }
 
+TEST_F(PlacesTest, TheDiffTellsWhatEachLineWas) {
+  project_.Shell("git init -qb main; seq 20 > n; git add .; git commit -qm base");
+  project_.Shell("sed -i -e '3s/$/ edited/' -e '3a new' -e '12,13d' n");
+  const Patch patch(*Git::Open(project_.root()), "HEAD", "", "n");
+  std::vector<uint32_t> before;
+  for (const uint32_t line : {2, 3, 4, 5, 12, 13, 19}) before.push_back(patch.LineBefore(line));
+  EXPECT_THAT(before, ElementsAre(2, 3, 0, 4, 11, 14, 20));
+}
+
 TEST_F(PlacesTest, AnIgnoredFileIsNotQuoted) {
   EXPECT_EQ(Regress(".env").findings.at(0).causes.at(0).file, ".env");
   EXPECT_THAT(project_.Run("check --format json").out, Not(HasSubstr("secret")));
@@ -87,13 +97,12 @@ TEST(CommentTest, CoverageIsGivenWhereItHeldAndItsLinesAreQuotedWhereNot) {
   project.Shell("git init -qb main; echo c.info > .gitignore");
   project.Do("accept");
   project.Shell("git add .; git commit -qm base");
-  EXPECT_THAT(Markdown(project.Gate()),
-              HasSubstr("**Coverage**: 50.00% of all lines (unchanged)."));
+  EXPECT_THAT(Markdown(project.Gate()), HasSubstr("**Coverage**: 50.00% of the code (unchanged)."));
   project.Write("a.c", "one();\ntwo();\nthree();\n");
   project.Write("c.info", "SF:a.c\nDA:1,1\nDA:2,0\nDA:3,0\nend_of_record\n");
   const Report report = project.Gate();
   EXPECT_THAT(Markdown(report),
-              HasSubstr("33.33% of all lines (-16.67pt), 0.00% of the changed lines."));
+              HasSubstr("33.33% of the code (-16.67pt), 0.00% of the changed code."));
   const SourceLine& line = report.findings.at(0).excerpts.at(0).lines.back();
   EXPECT_EQ(std::tuple(line.line, line.text, line.changed), std::tuple(3, "three();", true));
 }

@@ -106,6 +106,16 @@ TEST(CausesTest, AStoredBaselineHasNoCallsAndGivesTheSameCause) {
   EXPECT_EQ(FindingFor("b", report).causes.at(0).baseline, 1045);
 }
 
+TEST(CausesTest, ANewCallOfUntouchedCodeIsLaidAtTheCall) {
+  const std::string before = CountsOf(
+      {{"main", "a.c", 5, {{1, 1005}}, {{"work", 1000}}}, {"work", "a.c", 1000, {{30, 1000}}}});
+  const std::string after = CountsOf({{"main", "a.c", 5, {{1, 1005}, {2, 1000}}, {{"work", 2000}}},
+                                      {"work", "a.c", 2000, {{30, 2000}}}});
+  const Report report = Blamed(before, after, 2);
+  EXPECT_EQ(CausesIn(report), "main a.c:2 changed, work a.c:30");
+  EXPECT_EQ(FindingFor("b", report).causes.at(0).via, "work");
+}
+
 TEST(CausesTest, WhatALibraryCallsBackIsChargedToTheCallback) {
   const auto counts = [](int compared) {
     return CountsOf({{"compare", "a.c", compared, {{30, compared}}},

@@ -36,8 +36,12 @@ class Blamer {
     // Without debug information or calls, the project's functions may account for too little.
     const bool is_the_projects = SumOfGains(of_project) > std::max(0.0, increase / 2);
     std::vector<Blame> blamed = Largest(is_the_projects ? of_project : by_self_, increase);
-    if (blamed.empty()) return Touched(of_project);
+    if (blamed.empty() || !WorkExplains(breakdowns_)) {
+      std::vector<Blame> touched = Touched(of_project);
+      return touched.empty() ? blamed : touched;
+    }
     if (is_the_projects) AddLibraryFunction(blamed);
+    if (!blamed[0].cause.changed) AddTouchedCaller(of_project, increase, blamed);
     return blamed;
   }
 
@@ -73,6 +77,42 @@ class Blamer {
     return blamed;
   }
 
+  // The change may have added a call to code that it left as it was. The touched line whose cost
+  // holds much of the increase then comes first, with the amounts of its function and all its
+  // calls. Where lines do not hold the cost of their calls, the touched one that gained most comes
+  // second.
+  void AddTouchedCaller(const std::vector<Charge>& of_project, double increase,
+                        std::vector<Blame>& blamed) {
+    std::optional<Blame> best;
+    double most = 0;
+    for (const Charge& charge : of_project) {
+      Cause cause;
+      const double gain = Place(charge, cause);
+      if (!(gain > most) || !files_.touches(cause.file, cause.line, cause.line)) continue;
+      most = gain;
+      best = BlameOf(charge);
+    }
+    if (!best) return;
+    const auto known = std::ranges::find(blamed, best->cause.name,
+                                         [](const Blame& each) { return each.cause.name; });
+    // A call that was inlined has its cost at the callee's lines, so the line may hold only a part.
+    const bool holds_much = most > increase / 4;
+    if (known != blamed.end()) {
+      best = *known;
+      blamed.erase(known);
+    }
+    if (holds_much) {
+      Cause& cause = best->cause;
+      cause.baseline = best->charge.old->total;
+      cause.current = std::max(best->charge.function->total, best->charge.old->total + most);
+      cause.line_increase = InHundredths(most);
+      cause.share =
+          InHundredths(100 * std::min(1.0, (*cause.current - *cause.baseline) / increase));
+      cause.via = blamed[0].cause.name;
+    }
+    blamed.insert(blamed.begin() + (holds_much ? 0 : 1), *std::move(best));
+  }
+
   // It has no share, since its cost is already in that of the function that calls it.
   void AddLibraryFunction(std::vector<Blame>& blamed) {
     constexpr double kLeastPartOfFirst = 0.25;
@@ -95,11 +135,12 @@ class Blamer {
   }
 
   // Its line is the one that gained most, among those that the change touched if there are any.
-  void Place(const Charge& charge, Cause& cause) {
+  // Returns that gain.
+  double Place(const Charge& charge, Cause& cause) {
     // Lines this close are taken for one stretch of code, so that an edit between them counts.
     constexpr uint32_t kWidestGap = 5;
     const std::vector<LineCost>& lines = charge.function->lines;
-    const std::vector<double> before = BaselineOfLines(charge);
+    const std::vector<double> before = BaselineOfLines(charge, files_);
     std::pair<bool, double> best = {false, -HUGE_VAL};
     for (size_t i = 0; i < lines.size(); ++i) {
       const std::string file = files_.locate(lines[i].file);
@@ -114,6 +155,7 @@ class Blamer {
     // The line's cost may hold that of another cause, which it calls.
     if (best.second > 0 && charge.gain() > 0)
       cause.line_increase = InHundredths(std::min(best.second, charge.gain()));
+    return best.second;
   }
 
   const Breakdowns& breakdowns_;
@@ -148,7 +190,17 @@ std::optional<Breakdowns> BreakdownsOf(const Selection& selection, Item item) {
     return BreakdownsOf(comparison, identity, table.metric().name);
   const auto of_time =
       BreakdownsOf(selection.pairs ? *selection.pairs : comparison, identity, kTime);
-  return of_time ? of_time : BreakdownsOf(comparison, identity, kInstructions);
+  auto found = of_time ? of_time : BreakdownsOf(comparison, identity, kInstructions);
+  const Values values = selection.Estimate(item);
+  const auto [less, more] = std::minmax(values.baseline, values.current);
+  if (found && less > 0) found->slowdown = more / less - 1;
+  return found;
+}
+
+bool WorkExplains(const Breakdowns& breakdowns) {
+  constexpr double kLeastPartOfSlowdown = 0.2;
+  return WholeOf(breakdowns.current) >=
+         WholeOf(breakdowns.baseline) * (1 + kLeastPartOfSlowdown * breakdowns.slowdown);
 }
 
 std::vector<Blame> BlameFor(const Breakdowns& breakdowns, const SourceFiles& files) {

@@ -17,6 +17,7 @@ struct Breakdowns {
   const Breakdown& current;
   const Breakdown& baseline;  // Empty if the series was 0.
   std::string_view metric;    // What the costs count.
+  double slowdown = 0;        // For a time: how much longer it took, in parts of the baseline.
 };
 
 // Unset if a side has none.
@@ -24,6 +25,9 @@ std::optional<Breakdowns> BreakdownsOf(const Comparison& comparison, const Ident
                                        std::string_view metric);
 // A time has those of a simulation, or else those of the benchmark's instructions.
 std::optional<Breakdowns> BreakdownsOf(const Selection& selection, Item item);
+
+// Work stands in for time only roughly, so it need not grow as much.
+bool WorkExplains(const Breakdowns& breakdowns);
 
 struct Blame {
   Cause cause;

@@ -6,6 +6,9 @@
 #include <map>
 #include <set>
 #include <span>
+#include <utility>
+
+#include "io/files.h"
 
 namespace noworse {
 namespace {
@@ -75,6 +78,38 @@ double EstimatedLibraryGain(const Charge& charge, const Breakdown& current,
   return std::max(0.0, gain);
 }
 
+// The two lists of lines are aligned by their costs, as a diff aligns text: in order,
+// and with the least cost left unmatched.
+std::vector<double> AlignedByCosts(const Charge& charge) {
+  constexpr size_t kMostCells = 1'000'000;
+  const std::vector<LineCost>& now = charge.function->lines;
+  std::span<const LineCost> old = charge.old->lines;
+  if (now.size() * old.size() > kMostCells) old = {};
+  // least[i][j] is for the lines from now[i] and old[j] on.
+  std::vector least(now.size() + 1, std::vector<double>(old.size() + 1));
+  const auto steps = [&](size_t i, size_t j) {
+    const bool has_now = i < now.size();
+    const bool has_old = j < old.size();
+    return std::array{
+        has_now && has_old ? std::abs(now[i].cost - old[j].cost) + least[i + 1][j + 1] : HUGE_VAL,
+        has_now ? now[i].cost + least[i + 1][j] : HUGE_VAL,
+        has_old ? old[j].cost + least[i][j + 1] : HUGE_VAL};
+  };
+  for (size_t i = now.size() + 1; i-- > 0;) {
+    for (size_t j = old.size() + (i < now.size() ? 1 : 0); j-- > 0;)
+      least[i][j] = std::ranges::min(steps(i, j));
+  }
+  std::vector<double> before;
+  for (size_t i = 0, j = 0; i < now.size();) {
+    const auto costs = steps(i, j);
+    const auto step = std::ranges::min_element(costs) - costs.begin();
+    if (step != 2) before.push_back(step == 0 ? old[j].cost : 0);
+    if (step != 2) ++i;
+    if (step != 1) ++j;
+  }
+  return before;
+}
+
 }  // namespace
 
 bool IsOfProject(const FunctionCost& function, const SourceFiles& files) {
@@ -141,36 +176,24 @@ std::vector<Charge> ProjectCharges(const Breakdown& current, const Breakdown& ba
   return charges;
 }
 
-// Line numbers move, so the two lists are aligned by their costs, as a diff aligns text: in order,
-// and with the least cost left unmatched.
-std::vector<double> BaselineOfLines(const Charge& charge) {
-  constexpr size_t kMostCells = 1'000'000;
-  const std::vector<LineCost>& now = charge.function->lines;
-  std::span<const LineCost> old = charge.old->lines;
-  if (now.size() * old.size() > kMostCells) old = {};
-  // least[i][j] is for the lines from now[i] and old[j] on.
-  std::vector least(now.size() + 1, std::vector<double>(old.size() + 1));
-  const auto steps = [&](size_t i, size_t j) {
-    const bool has_now = i < now.size();
-    const bool has_old = j < old.size();
-    return std::array{
-        has_now && has_old ? std::abs(now[i].cost - old[j].cost) + least[i + 1][j + 1] : HUGE_VAL,
-        has_now ? now[i].cost + least[i + 1][j] : HUGE_VAL,
-        has_old ? old[j].cost + least[i][j + 1] : HUGE_VAL};
-  };
-  for (size_t i = now.size() + 1; i-- > 0;) {
-    for (size_t j = old.size() + (i < now.size() ? 1 : 0); j-- > 0;)
-      least[i][j] = std::ranges::min(steps(i, j));
+// A stored baseline has no line numbers, and the diff may be unknown or be from another base. Too
+// little of the old cost then finds its line.
+std::vector<double> BaselineOfLines(const Charge& charge, const SourceFiles& files) {
+  std::map<std::pair<std::string, uint32_t>, double> old;
+  double all = 0;
+  for (const LineCost& line : charge.old->lines) {
+    old[{FileNameOf(line.file), line.line}] += line.cost;
+    all += line.cost;
   }
   std::vector<double> before;
-  for (size_t i = 0, j = 0; i < now.size();) {
-    const auto costs = steps(i, j);
-    const auto step = std::ranges::min_element(costs) - costs.begin();
-    if (step != 2) before.push_back(step == 0 ? old[j].cost : 0);
-    if (step != 2) ++i;
-    if (step != 1) ++j;
+  double found = 0;
+  for (const LineCost& line : charge.function->lines) {
+    const std::string file = files.locate(line.file);
+    const uint32_t number = file.empty() ? line.line : files.line_before(file, line.line);
+    found += before.emplace_back(number > 0 ? std::exchange(old[{FileNameOf(line.file), number}], 0)
+                                            : 0);
   }
-  return before;
+  return found > all / 2 ? before : AlignedByCosts(charge);
 }
 
 }  // namespace noworse

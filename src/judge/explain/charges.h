@@ -31,7 +31,7 @@ std::vector<Charge> ProjectCharges(const Breakdown& current, const Breakdown& ba
                                    const SourceFiles& files);
 
 // What each of the function's current lines cost before. A new line has 0.
-std::vector<double> BaselineOfLines(const Charge& charge);
+std::vector<double> BaselineOfLines(const Charge& charge, const SourceFiles& files);
 
 bool IsOfProject(const FunctionCost& function, const SourceFiles& files);
 // Null if it has none of that name.

@@ -137,6 +137,27 @@ void NoteFailureAtBase(const Outcome& outcome, const BaseFailures& failures, Fin
           IsAbsent(found->second) ? "" : Cat(", at ", FormatValue(found->second, finding.unit)));
 }
 
+// The findings are in the order of the outcomes.
+void AddOutcomes(const Judgement& judgement, const ExplainOptions& options, Report& report) {
+  const Decision& decision = judgement.decision;
+  // Growing would copy them all, so there is room for the changes that are listed too.
+  ReserveLarge(report.findings, 2 * decision.outcomes.size());
+  constexpr size_t kMostPictures = 100;
+  size_t pictures = options.pictures ? kMostPictures : 0;
+  constexpr size_t kMostQuotedLines = 20'000;
+  size_t quoted_lines = options.pictures ? kMostQuotedLines : 0;
+  for (const Outcome& outcome : decision.outcomes) {
+    Finding& finding = report.findings.emplace_back(
+        FindingOf(outcome, judgement.violations.tests.AlphaFor(*outcome.check)));
+    if (!outcome.violation->evidence.doubt)
+      AddCauses(*outcome.check, outcome.violation->item, options.files, pictures > 0, finding);
+    if (!finding.tree.empty() || !finding.excerpts.empty()) --pictures;
+    AddLocations(outcome, options.files, finding);
+    if (quoted_lines > 0) QuoteLocations(*outcome.check, options.files, quoted_lines, finding);
+    NoteFailureAtBase(outcome, options.base_failures, finding);
+  }
+}
+
 bool IsMoreComplex(const Finding& finding) {
   return finding.metric == "complexity" && finding.status != Status::kInfo &&
          finding.current > finding.baseline;
@@ -218,22 +239,7 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   std::ranges::copy(decision.errors, std::back_inserter(report.errors));
   std::ranges::copy(decision.unjudged, std::back_inserter(report.errors));
   std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));
-  // Growing would copy them all, so there is room for the changes that are listed too.
-  ReserveLarge(report.findings, 2 * decision.outcomes.size());
-  constexpr size_t kMostPictures = 100;
-  size_t pictures = options.pictures ? kMostPictures : 0;
-  constexpr size_t kMostQuotedLines = 20'000;
-  size_t quoted_lines = options.pictures ? kMostQuotedLines : 0;
-  for (const Outcome& outcome : decision.outcomes) {
-    Finding& finding = report.findings.emplace_back(
-        FindingOf(outcome, judgement.violations.tests.AlphaFor(*outcome.check)));
-    if (!outcome.violation->evidence.doubt)
-      AddCauses(*outcome.check, outcome.violation->item, options.files, pictures > 0, finding);
-    if (!finding.tree.empty() || !finding.excerpts.empty()) --pictures;
-    AddLocations(outcome, options.files, finding);
-    if (quoted_lines > 0) QuoteLocations(*outcome.check, options.files, quoted_lines, finding);
-    NoteFailureAtBase(outcome, options.base_failures, finding);
-  }
+  AddOutcomes(judgement, options, report);
   TellStories(judgement, options.files, report.findings);
   RemarkOnChecks(judgement, report);
   AddCoverage(judgement, options.testbed, report);

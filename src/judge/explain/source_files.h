@@ -28,6 +28,9 @@ struct SourceFiles {
   // The lines of the change's diff that are nearest to a line of such a file.
   std::function<std::vector<std::string>(const std::string& file, uint32_t line)> patch =
       [](const std::string&, uint32_t) { return std::vector<std::string>(); };
+  // The number that a line of such a file had in the base; 0 if it is new, or if that is unknown.
+  std::function<uint32_t(const std::string& file, uint32_t line)> line_before =
+      [](const std::string&, uint32_t) { return 0U; };
 };
 
 }  // namespace noworse

@@ -184,6 +184,22 @@ void PutBlame(const Cause& cause, Finding& finding) {
   }
 }
 
+void PutBlame(std::span<const Suspect* const> suspects, const BenchmarkFindings& benchmark) {
+  for (Finding* finding : benchmark) {
+    for (const Suspect* suspect : suspects)
+      finding->causes.push_back(WithoutAmounts(suspect->cause));
+    if (!suspects.empty()) PutBlame(suspects[0]->cause, *finding);
+  }
+}
+
+std::vector<Cause> CountedCauses(std::span<const BenchmarkFindings> benchmarks) {
+  std::vector<Cause> causes;
+  for (const BenchmarkFindings& benchmark : benchmarks) {
+    if (const Finding* first = CountedIn(benchmark)) causes.push_back(first->causes[0]);
+  }
+  return causes;
+}
+
 // The suspects behind a benchmark, the largest first. Its own counts outrank any profile.
 std::vector<const Suspect*> SuspectsBehind(const BenchmarkFindings& benchmark,
                                            std::span<const Suspect> suspects) {
@@ -225,11 +241,8 @@ void SayChangedTogether(std::span<const BenchmarkFindings* const> benchmarks,
 void TellStories(const Judgement& judgement, const SourceFiles& files,
                  std::span<Finding> findings) {
   const std::vector<BenchmarkFindings> benchmarks = WorstBenchmarks(judgement, findings);
-  std::vector<Cause> counted;
-  for (const BenchmarkFindings& benchmark : benchmarks) {
-    if (const Finding* first = CountedIn(benchmark)) counted.push_back(first->causes[0]);
-  }
-  const std::vector<Suspect> suspects = FindSuspects(judgement, findings, counted, files);
+  const std::vector<Suspect> suspects =
+      FindSuspects(judgement, findings, CountedCauses(benchmarks), files);
 
   const auto outcome_of = [&](const Finding* finding) -> const Outcome& {
     return judgement.decision.outcomes[finding - findings.data()];
@@ -237,11 +250,8 @@ void TellStories(const Judgement& judgement, const SourceFiles& files,
   const auto story_of = [&](const Suspect& suspect, std::span<const BenchmarkFindings* const> its) {
     Finding* lead = its.empty() ? nullptr : CountedIn(*its[0]);
     if (lead == nullptr) return StoryOf(suspect, its);
-    lead->leads_story = true;
-    Cause& cause = lead->causes[0];
-    if (cause.changed) cause.patch = files.patch(cause.file, cause.line);
     const Finding* first = its[0]->front();
-    return StoryOfWork(outcome_of(first), *first, cause, files) + WhatElse(suspect, its.size());
+    return StoryOfWork(outcome_of(first), *first, *lead, files) + WhatElse(suspect, its.size());
   };
   std::map<const Suspect*, std::vector<const BenchmarkFindings*>> by_cause;
   for (const BenchmarkFindings& benchmark : benchmarks) {
@@ -254,11 +264,7 @@ void TellStories(const Judgement& judgement, const SourceFiles& files,
     }
     if (behind.empty() && is_counted) continue;
     by_cause[behind.empty() ? nullptr : behind[0]].push_back(&benchmark);
-    for (Finding* finding : is_counted ? BenchmarkFindings() : benchmark) {
-      for (const Suspect* suspect : behind)
-        finding->causes.push_back(WithoutAmounts(suspect->cause));
-      if (!behind.empty()) PutBlame(behind[0]->cause, *finding);
-    }
+    if (!is_counted) PutBlame(behind, benchmark);
   }
   SayChangedTogether(by_cause[nullptr], suspects);
   for (const Suspect& suspect : suspects) {

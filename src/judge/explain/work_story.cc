@@ -1,6 +1,8 @@
 #include "judge/explain/work_story.h"
 
+#include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "absl/strings/str_format.h"
 #include "base/text.h"
@@ -51,14 +53,28 @@ std::vector<Cause> CausesOfEvents(const Outcome& outcome, const SourceFiles& fil
   return causes;
 }
 
-// Work stands in for time only roughly, so it need not grow as much.
-bool WorkExplains(const Outcome& outcome, const Finding& finding) {
-  constexpr double kLeastPartOfChange = 0.2;
+bool IsExplainedByWork(const Outcome& outcome) {
   const auto breakdowns = BreakdownsOf(*outcome.check, outcome.violation->item);
-  if (!IsOfSpeed(finding.unit) || !breakdowns || !finding.change_percent) return true;
-  const double before = WholeOf(breakdowns->baseline);
-  return 100 * (WholeOf(breakdowns->current) - before) >=
-         kLeastPartOfChange * before * std::abs(*finding.change_percent);
+  return !breakdowns || WorkExplains(*breakdowns);
+}
+
+// The sentence and the quoted line must name one place. That of the event is the more telling,
+// unless the change touched only the other.
+void AgreeOnLine(Cause& cause, Cause& event, const SourceFiles& files) {
+  event.changed = cause.changed = event.changed || cause.changed;
+  if (event.file.empty() || std::tie(event.file, event.line) == std::tie(cause.file, cause.line))
+    return;
+  if (files.touches(cause.file, cause.line, cause.line) &&
+      !files.touches(event.file, event.line, event.line)) {
+    std::tie(event.file, event.line) = std::tie(cause.file, cause.line);
+    return;
+  }
+  std::tie(cause.file, cause.line, cause.text) = std::tie(event.file, event.line, event.text);
+  cause.line_increase.reset();
+}
+
+std::string WhereItWasTouched(const Cause& cause) {
+  return Cat(" The change touched ", Named({cause.name, cause.file, cause.line}), ".");
 }
 
 std::string ThoughTheWorkIsAlike(const Outcome& outcome, const Cause& cause) {
@@ -68,14 +84,11 @@ std::string ThoughTheWorkIsAlike(const Outcome& outcome, const Cause& cause) {
                                                   " hardly more ", WordsFor(cause.metric).many)
                                             : simulation,
                          ". ");
-  text +=
-      cause.metric == kLinesRun
-          ? "So its lines, or the libraries that they call, take longer. "
-          : "So each instruction takes longer, as it does when it waits for the one before, for "
-            "memory or for the kernel. ";
-  const Cause plain = {cause.name, cause.file, cause.line};
-  return Cat(text, cause.changed ? "The change touched " : "What work it gained is in ",
-             Named(plain), ".");
+  text += cause.metric == kLinesRun
+              ? "So its lines, or the libraries that they call, take longer."
+              : "So either its instructions take longer, as when each waits for the one before, or "
+                "the cost comes too seldom for a brief simulation to meet it.";
+  return cause.changed ? Cat(text, WhereItWasTouched(cause)) : text;
 }
 
 }  // namespace
@@ -105,17 +118,19 @@ std::string WhatGotWorse(const Finding& finding) {
              " times slower");
 }
 
-std::string StoryOfWork(const Outcome& outcome, const Finding& finding, const Cause& cause,
+std::string StoryOfWork(const Outcome& outcome, const Finding& finding, Finding& lead,
                         const SourceFiles& files) {
+  Cause& cause = lead.causes[0];
+  lead.leads_story = cause.changed || IsExplainedByWork(outcome);
   std::vector<Cause> events = CausesOfEvents(outcome, files);
   std::string story = WhatGotWorse(finding);
   // An allocation or a system call says more to a reader than the instructions that it takes.
   const auto there = std::ranges::find_if(events, std::bind_front(IsAtOnePlace, cause));
   if (there != events.end() && cause.share >= kMostOfIt && IsOfSpeed(finding.unit)) {
-    there->changed |= cause.changed;
+    AgreeOnLine(cause, *there, files);
     story += Cat(": ", Named(*there), " ", WhatItDoes(*there), ".");
     events.erase(there);
-  } else if (!cause.share || !WorkExplains(outcome, finding)) {
+  } else if (!cause.share || !IsExplainedByWork(outcome)) {
     story += ThoughTheWorkIsAlike(outcome, cause);
   } else if (*cause.share >= kMostOfIt) {
     story += Cat(": ", Named(cause), " ", WhatItDoes(cause),
@@ -126,6 +141,11 @@ std::string StoryOfWork(const Outcome& outcome, const Finding& finding, const Ca
   } else {
     story += Cat(". The increase is spread over several functions. The largest part, ",
                  RoundedPercent(*cause.share), ", is in ", Named(cause), ".");
+  }
+  if (const auto touched = std::ranges::find_if(lead.causes, &Cause::changed);
+      touched != lead.causes.end()) {
+    cause.patch = files.patch(touched->file, touched->line);
+    if (!cause.changed) story += WhereItWasTouched(*touched);
   }
   for (const Cause& each : events) {
     if (each.metric != cause.metric)

@@ -16,8 +16,9 @@ std::string RoundedPercent(double percent);
 // "`BM_A` is 55% slower", with no full stop.
 std::string WhatGotWorse(const Finding& finding);
 
-// `finding` is that of the outcome, and `cause` has amounts.
-std::string StoryOfWork(const Outcome& outcome, const Finding& finding, const Cause& cause,
+// `finding` is that of the outcome. `lead` is a finding of the same benchmark whose first cause has
+// amounts, and is given what the report quotes under the story.
+std::string StoryOfWork(const Outcome& outcome, const Finding& finding, Finding& lead,
                         const SourceFiles& files);
 
 // Empty unless pairs show that most of the benchmark's further time is spent off the CPU.

@@ -106,7 +106,7 @@ class ReportWriter {
       document_.Add({.rank = kVerdict, .rows = {text}, .aside = true});
       if (cause != nullptr && !cause->patch.empty())
         document_.Add({.rank = kExplanations,
-                       .opening = "What changed there:\n\n",
+                       .opening = "What changed:\n\n",
                        .rows = {DiffBlock(cause->patch)},
                        .aside = true});
     }
@@ -116,9 +116,9 @@ class ReportWriter {
   void AddCoverage() {
     std::map<std::string, std::vector<std::string>> by_source;
     for (const CoverageTotal& total : report_.coverage) {
-      const std::string_view what = total.metric == kBranchCoverage ? "branches" : "lines";
+      const std::string_view what = total.metric == kBranchCoverage ? "branches" : "code";
       std::string text = Cat(FormatValue(total.current, kPercent), " of ",
-                             total.of_change ? "the changed " : "all ", what);
+                             total.of_change ? "the changed " : "the ", what);
       if (total.baseline) {
         const std::string change = FiguresOf(*total.baseline, total.current, kPercent).change;
         text += Cat(" (", change == "0" || change == "~" ? "unchanged" : change, ")");

@@ -272,7 +272,7 @@ std::set<std::string> PrintStories(const Report& report, Terminal& terminal) {
     quoted.insert(QuoteOf(*cause));
     const std::string increase = IncreaseOf(*cause);
     terminal.Paragraph({"    "}, Cat(QuoteOf(*cause), increase.empty() ? "" : "    ", increase));
-    if (!cause->patch.empty()) terminal.Line({{"    What changed there:", Style::kDim}});
+    if (!cause->patch.empty()) terminal.Line({{"    What changed:", Style::kDim}});
     for (const std::string& line : cause->patch) {
       const Style style = line.starts_with('+')   ? Style::kGreen
                           : line.starts_with('-') ? Style::kRed
