@@ -55,7 +55,8 @@ absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console&
       console.Say(Cat(source->name, ": ", Counted(run.CountSeries(), "series", "series"), " in ",
                       run.path));
       for (const Flaw& flaw : run.flaws)
-        console.Warn(Cat(source->name, ": ", run.rows.name(flaw.row), flaw.column == Flaw::kWholeRow ? " " : ": ", flaw.cause));
+        console.Warn(Cat(source->name, ": ", run.rows.name(flaw.row),
+                         flaw.column == Flaw::kWholeRow ? " " : ": ", flaw.cause));
     } else {
       console.Warn(Message(runs.status()));
       status = 2;

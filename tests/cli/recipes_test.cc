@@ -96,8 +96,8 @@ TEST_F(RecipesTest, CargoLintsEveryFeatureAndLeavesOutOtherHarnesses) {
 }
 
 TEST_F(RecipesTest, CargoKeepsFeaturesOffThatExcludeEachOther) {
-  const std::string rules =
-      Init({{"Cargo.toml", "[features]\n"}, {"src/lib.rs", "compile_error!();"}}, "cargo cargo-clippy");
+  const std::string rules = Init(
+      {{"Cargo.toml", "[features]\n"}, {"src/lib.rs", "compile_error!();"}}, "cargo cargo-clippy");
   EXPECT_HAS(rules, "cargo clippy");
   EXPECT_FALSE(Contains(rules, "--all-features"));
 }
