@@ -27,6 +27,7 @@ std::string CountsOf(const std::vector<Spending>& functions, double tolerance = 
       total += cost;
     }
     std::vector<std::string> calls;
+    calls.reserve(function.calls.size());
     for (const auto& [callee, cost] : function.calls)
       calls.push_back(absl::StrFormat(R"({"name": "%s", "cost": %d})", callee, cost));
     whole += function.self;

@@ -68,6 +68,7 @@ std::vector<Excerpt> ExcerptsOf(std::span<const Charge> charges, const SourceFil
     const std::vector<LineCost>& lines = charge.function->lines;
     const std::vector<double> before = BaselineOfLines(charge, files);
     std::vector<std::pair<double, size_t>> by_size;
+    by_size.reserve(lines.size());
     for (size_t i = 0; i < lines.size(); ++i)
       by_size.emplace_back(-std::abs(lines[i].cost - before[i]), i);
     std::ranges::sort(by_size);

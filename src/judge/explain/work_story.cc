@@ -20,7 +20,7 @@ constexpr double kMostOfIt = 50;
 
 // "`f` (`a.cc:16`, changed)".
 std::string Named(const Cause& cause) {
-  const std::string name = InCode(PlainSymbol(cause.name));
+  std::string name = InCode(PlainSymbol(cause.name));
   if (cause.file.empty()) return name;
   return Cat(name, " (`", cause.file, ":", std::to_string(cause.line), "`",
              cause.changed ? ", changed)" : ")");
