@@ -191,7 +191,9 @@ class GoogleBenchmarkTest(CompiledConformance, unittest.TestCase):
     @NEEDS_VALGRIND
     def test_inlined_library_code_is_charged_to_its_line(self):
         self.write_rules("{metric: instructions, max_regression: 1%}")
-        line = self.plant('std::vector<long> v(5000, x); asm volatile("" : : "r"(v.data()) : "memory");')
+        line = self.plant(
+            'std::vector<long> v(5000, x); asm volatile("" : : "r"(v.data()) : "memory");'
+        )
         failure = self.noworse("run --base main --instrument instructions", 1)["findings"][0]
         cause = failure["causes"][0]
         self.assertEqual((cause["file"], cause["line"]), (self.work, line))
@@ -199,7 +201,9 @@ class GoogleBenchmarkTest(CompiledConformance, unittest.TestCase):
 
     def test_a_sleep_is_told_as_waiting(self):
         self.plant(self.sleep)
-        failure = self.noworse("run --base main --instrument time --match '*100*'", 1)["findings"][0]
+        failure = self.noworse("run --base main --instrument time --match '*100*'", 1)["findings"][
+            0
+        ]
         self.assertIn("it waits for", failure["story"])
 
     def use_traps(self):

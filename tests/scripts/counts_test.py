@@ -64,7 +64,9 @@ class CountsTest(unittest.TestCase):
         for finding in (small, large):
             self.assertAlmostEqual(finding["change_percent"], 2, delta=0.25)
             cause = {"name": "Work(long)", "file": "bench.cc", "line": 6, "changed": True}
-            self.assertEqual([{key: each[key] for key in cause} for each in finding["causes"]], [cause])
+            self.assertEqual(
+                [{key: each[key] for key in cause} for each in finding["causes"]], [cause]
+            )
             self.assertEqual((finding["file"], finding["line"]), ("bench.cc", 6))
 
 
