@@ -107,6 +107,17 @@ TEST(CommentTest, CoverageIsGivenWhereItHeldAndItsLinesAreQuotedWhereNot) {
   EXPECT_EQ(std::tuple(line.line, line.text, line.changed), std::tuple(3, "three();", true));
 }
 
+TEST(HotTest, AFunctionThatGrewWithinItsLimitIsSaidToBeHot) {
+  const Project project(
+      "sources: {code: code.txt, cpu: cpu.txt}\n"
+      "include: [{pack: complexity, source: code}, {pack: profile, source: cpu}]\n");
+  project.Write("cpu.txt", "main;hot 9000\nmain;other 3000\n");
+  project.Write("code.txt", "12\t12\t9\t2\t3\ta.c(2): hot\n");
+  project.Do("accept");
+  project.Write("code.txt", "15\t15\t9\t2\t3\ta.c(2): hot\n");
+  EXPECT_THAT(project.Run("check").out, HasSubstr("`hot` is hot too: it takes 75% of the profile"));
+}
+
 TEST(WholeProfileTest, EvenGrowthIsSaid) {
   const Project project;
   project.Write("old.txt", "main;a 5000\nmain;b 5000\n");

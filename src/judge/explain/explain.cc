@@ -159,8 +159,7 @@ void AddOutcomes(const Judgement& judgement, const ExplainOptions& options, Repo
 }
 
 bool IsMoreComplex(const Finding& finding) {
-  return finding.metric == "complexity" && finding.status != Status::kInfo &&
-         finding.current > finding.baseline;
+  return finding.metric == "complexity" && finding.current > finding.baseline;
 }
 
 void NoteHotFunctions(Report& report) {
