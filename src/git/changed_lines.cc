@@ -32,7 +32,7 @@ class PatchReader {
         file_ = files_.emplace_back(&changed_.files[PathInHeader(line)]);
       } else if (line.starts_with("@@ ") && file_ != nullptr) {
         StartHunk(line);
-      } else if ((line.starts_with('<') || line.starts_with('>')) && file_ != nullptr) {
+      } else if ((line.starts_with('<') || line.starts_with('>')) && !hunks_.empty()) {
         TakeLine(line[0] == '>', Trim(line.substr(1)));
       }
     }
@@ -43,18 +43,29 @@ class PatchReader {
       if (!is_moved[i]) Append(line, files_[added_[i].file]->novel);
       if (!is_moved[i] && !is_edited[i]) Append(line, files_[added_[i].file]->fresh);
     }
+    const std::set<size_t> edits = FindHunksThatEditCode(deleted_, added_);
+    for (size_t i = 0; i < hunks_.size(); ++i) {
+      const auto& [file, end, growth] = hunks_[i];
+      if (growth > 0 && !edits.contains(i))
+        Append({static_cast<uint32_t>(end - growth), end - 1}, file->padding);
+    }
     changed_.files.erase("/dev/null");
     return std::move(changed_);
   }
 
  private:
+  struct Hunk {
+    ChangedLines::File* file;
+    uint32_t end;  // The line after those that have been read of it.
+    int64_t growth = 0;
+  };
+
   // "@@ -12,3 +14,2 @@". With no new line, 14 is the line before the deleted ones.
   void StartHunk(std::string_view header) {
     ConsumeUntil(header, '+');
     std::string_view range = ConsumeWord(header);
-    next_ = static_cast<uint32_t>(ParseUnsigned(ConsumeUntil(range, ',')).value_or(0));
-    if (range == "0") ++next_;
-    ++hunks_;
+    const auto first = static_cast<uint32_t>(ParseUnsigned(ConsumeUntil(range, ',')).value_or(0));
+    hunks_.push_back({file_, range == "0" ? first + 1 : first});
   }
 
   static void Append(const ChangedLines::Range& range, ChangedLines::Ranges& ranges) {
@@ -63,13 +74,16 @@ class PatchReader {
   }
 
   void TakeLine(bool is_new, std::string_view text) {
-    const ChangedLines::Range range = {next_, is_new ? next_ : next_ - 1};
+    Hunk& hunk = hunks_.back();
+    const ChangedLines::Range range = {hunk.end, is_new ? hunk.end : hunk.end - 1};
     Append(range, file_->lines);
     if (!text.empty() && !text.starts_with("//")) {
       Append(range, file_->code);
-      (is_new ? added_ : deleted_).push_back({Squeezed(text), files_.size() - 1, hunks_, next_});
+      (is_new ? added_ : deleted_)
+          .push_back({Squeezed(text), files_.size() - 1, hunks_.size() - 1, hunk.end});
     }
-    next_ += is_new ? 1 : 0;
+    hunk.end += is_new ? 1 : 0;
+    hunk.growth += is_new ? 1 : -1;
   }
 
   ChangedLines changed_;
@@ -77,8 +91,7 @@ class PatchReader {
   std::vector<ChangedLines::File*> files_;
   std::vector<PatchLine> deleted_;
   std::vector<PatchLine> added_;
-  size_t hunks_ = 0;
-  uint32_t next_ = 0;
+  std::vector<Hunk> hunks_;
 };
 
 // The plumbing commands ignore the user's settings for diffs.

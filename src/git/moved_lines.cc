@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <span>
 #include <string_view>
@@ -34,21 +35,10 @@ class MoveFinder {
   }
 
  private:
-  // A formatter that breaks or joins lines also adds and removes closing commas.
-  static std::map<size_t, std::string> TextOfHunks(const std::vector<PatchLine>& lines) {
-    std::map<size_t, std::string> texts;
-    for (const PatchLine& line : lines) texts[line.hunk] += line.text;
-    static const RE2 kClosingComma(R"(,([)\]}>]|$))", RE2::Latin1);
-    for (auto& [hunk, text] : texts) RE2::GlobalReplace(&text, kClosingComma, R"(\1)");
-    return texts;
-  }
-
   void FindRewrapped() {
-    std::map<size_t, std::string> same = TextOfHunks(added_);
-    std::map<size_t, std::string> before = TextOfHunks(deleted_);
-    std::erase_if(same, [&](const auto& hunk) { return before[hunk.first] != hunk.second; });
-    for (size_t i = 0; i < added_.size(); ++i) is_moved_[i] = same.contains(added_[i].hunk);
-    for (size_t i = 0; i < deleted_.size(); ++i) is_taken_[i] = same.contains(deleted_[i].hunk);
+    const std::set<size_t> edits = FindHunksThatEditCode(deleted_, added_);
+    for (size_t i = 0; i < added_.size(); ++i) is_moved_[i] = !edits.contains(added_[i].hunk);
+    for (size_t i = 0; i < deleted_.size(); ++i) is_taken_[i] = !edits.contains(deleted_[i].hunk);
   }
 
   size_t LengthOfMatch(size_t from, size_t to) const {
@@ -100,6 +90,21 @@ class MoveFinder {
 };
 
 }  // namespace
+
+// A formatter that breaks or joins lines also adds and removes closing commas.
+std::set<size_t> FindHunksThatEditCode(const std::vector<PatchLine>& deleted,
+                                       const std::vector<PatchLine>& added) {
+  static const RE2 kClosingComma(R"(,([)\]}>]|$))", RE2::Latin1);
+  std::map<size_t, std::array<std::string, 2>> texts;
+  for (const PatchLine& line : deleted) texts[line.hunk][0] += line.text;
+  for (const PatchLine& line : added) texts[line.hunk][1] += line.text;
+  std::set<size_t> edits;
+  for (auto& [hunk, sides] : texts) {
+    for (std::string& text : sides) RE2::GlobalReplace(&text, kClosingComma, R"(\1)");
+    if (sides[0] != sides[1]) edits.insert(hunk);
+  }
+  return edits;
+}
 
 std::vector<bool> FindMovedLines(const std::vector<PatchLine>& deleted,
                                  const std::vector<PatchLine>& added) {

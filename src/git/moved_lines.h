@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ struct PatchLine {
   size_t hunk = 0;  // Counted over the whole patch.
   uint32_t number = 0;
 };
+
+// The hunks that do more than wrap code anew, or change white space and comments.
+std::set<size_t> FindHunksThatEditCode(const std::vector<PatchLine>& deleted,
+                                       const std::vector<PatchLine>& added);
 
 // For each added line, whether it is one of the deleted ones. Both lists are in the patch's order.
 std::vector<bool> FindMovedLines(const std::vector<PatchLine>& deleted,

@@ -22,6 +22,8 @@ struct ChangedLines {
     Ranges code;   // Without blank lines and "//" comments.
     Ranges novel;  // Those of `code` that were not merely moved, or spaced anew.
     Ranges fresh;  // Those of `novel` that are more than a small edit of the line that stood there.
+    // The lines by which a stretch grew whose code stayed the same, as when it was wrapped anew.
+    Ranges padding;
     // The statements of several lines that have a novel line. Only a coverage source has them.
     Ranges statements;
   };

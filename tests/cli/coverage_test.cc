@@ -219,6 +219,17 @@ TEST_F(CoveragePackTest, DeletingTestedCodeIsNoRegression) {
   EXPECT_EQ(Outcome(After("true", Cart(190))), "fail: cart.c total(*)");
 }
 
+TEST_F(CoveragePackTest, WrappingUntestedCodeIsNoRegressionWhereEveryLineIsListed) {
+  const auto missing = [&](size_t lines) {
+    return Lcov("cart.c", std::string(200, '1') + std::string(lines, '0')) + old_;
+  };
+  EXPECT_EQ(Outcome(After(R"(sed -i '250,259s/(\(.*\))/(\n  \1,\n)/; 280i // Why.' cart.c)",
+                          missing(121))),
+            "pass");
+  EXPECT_EQ(Outcome(After("seq -f 'more(%g);' 10 >> cart.c", missing(131))),
+            "fail: total(*) total(changed)");
+}
+
 TEST_F(CoveragePackTest, ASmallEditToUntestedCodeWarnsAndNewCodeInItsPlaceFails) {
   const Report edited = After("sed -i '250s/250/251 + 1/' cart.c", Cart(200) + old_);
   EXPECT_EQ(Outcome(edited), "pass");

@@ -73,6 +73,7 @@ struct Target {
   ComparisonPtr pairs;
   std::vector<const MetricTable*> tables;
   ItemSet items;
+  std::shared_ptr<const ChangedLines> change;
 };
 
 class Resolver {
@@ -346,6 +347,7 @@ class Resolver {
     RETURN_IF_ERROR(tables.status());
     Target target = {comparison, comparison == source.comparison ? source.pairs : nullptr,
                      tables->value};
+    target.change = source.change.value_or(nullptr);
     if (std::optional<Idle> idle = MatchNames(rule, target)) return idle;
     if (rule.changed) RETURN_IF_ERROR(NarrowToChange(rule, source, target));
     if (rule.was_covered) RETURN_IF_ERROR(NarrowToLost(rule, source, target));
@@ -370,7 +372,7 @@ class Resolver {
       for (std::string& error : faults.errors) AddProblem(std::move(error), false);
       for (std::string& warning : faults.warnings)
         AddOnce(resolution_.warnings, std::move(warning));
-      if (why_none.empty()) AddChecks(rule, std::move(selection), holding);
+      if (why_none.empty()) AddChecks(rule, target, std::move(selection), holding);
     }
     if (why_none.empty()) return std::nullopt;
     return SelectsNothing(rule.under.empty() ? why_none
@@ -378,8 +380,10 @@ class Resolver {
                                                    ListPatterns(rule.under)));
   }
 
-  void AddChecks(const Rule& rule, Selection selection, const Holding& holding) {
+  void AddChecks(const Rule& rule, const Target& target, Selection selection,
+                 const Holding& holding) {
     Check check = {std::move(selection), &rule, resolution_.applications.size() - 1};
+    check.change = target.change;
     check.tested = check.parts ? check.items : check.items.Intersect(holding.in_baseline);
     check.terms.push_back(TermsFor(check, rule.limits, rule.severity));
     for (const Override& other : check.parts ? std::span<const Override>() : rule.overrides) {

@@ -41,6 +41,7 @@ struct Check : Selection {
   std::vector<Terms> terms;  // The rule's own, then its overrides'.
   // It has the parts of an aggregate, of which it only asks whether they were added or removed.
   bool only_membership = false;
+  std::shared_ptr<const ChangedLines> change;  // Null if it is unknown.
 
   // Those of the last override that has the item, or else the rule's.
   const Terms& TermsOf(Item item) const;

@@ -46,16 +46,36 @@ std::optional<Evidence> TestGain(const Check& check, Item item, const Limit& lim
   return is_clear ? evidence : std::nullopt;
 }
 
+// Node lists every line of a statement, and even comments. So wrapping untested code adds lines
+// that did not run, though no code was added.
+double UncoveredPadding(const Check& check, Item item) {
+  if (!check.change || check.table->metric().name != kCoverage) return 0;
+  const Run& run = (check.parts ? check.parts->comparison : check.comparison)->current();
+  double lines = 0;
+  const auto add = [&](Item row) {
+    if (row >= run.coverage.size()) return;
+    for (const Probe& each : run.coverage[row].lines) {
+      if (each.covered == 0 && check.change->Touches(run.rows.file(row), each.line, each.line,
+                                                     &ChangedLines::File::padding))
+        ++lines;
+    }
+  };
+  check.parts ? check.parts->items.ForEach(add) : add(item);
+  return lines;
+}
+
 // Deleting tested code lowers a share of coverage, and is no regression. So what is left is
 // compared with the share that it has if just as many lines are missed as before.
-bool IsOnlyDeletion(const Check& check, Item item, const Limit& limit) {
+bool MissesNoMoreCode(const Check& check, Item item, const Limit& limit) {
   const MetricTable* weights = check.comparison->FindTable(WeightOf(check.table->metric().name));
   if (weights == nullptr || !check.comparison->sides().is_complete || limit.rising) return false;
   const Values share = check.table->At(item);
+  if (!limit.RestsOn(share.baseline)) return false;
   const Values lines = weights->At(item);
-  if (!limit.RestsOn(share.baseline) || !(lines.gain() < 0)) return false;
-  return !limit.IsCrossed(
-      {100 - (100 - share.baseline) * lines.baseline / lines.current, share.current});
+  const double code = lines.current - UncoveredPadding(check, item);
+  if (!(code < std::max(lines.baseline, lines.current))) return false;
+  return !limit.IsCrossed({100 - (100 - share.baseline) * std::max(1.0, lines.baseline / code),
+                           share.current * lines.current / code});
 }
 
 // Slack that earlier records have used is not given again, but a value may stay where it is.
@@ -84,7 +104,7 @@ std::optional<Violation> WorstViolation(const Check& check, Item item, const Val
   for (const NamedLimit& limit : terms.limits) {
     Violation::Type type = Violation::Type::kPastLimit;
     std::optional<Evidence> evidence = TestWithSlackLeft(check, item, limit, paths);
-    if (evidence && IsOnlyDeletion(check, item, limit)) continue;
+    if (evidence && MissesNoMoreCode(check, item, limit)) continue;
     if (!evidence) {
       type = Violation::Type::kUnacceptedGain;
       evidence = TestGain(check, item, limit, values.baseline);
