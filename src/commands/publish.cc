@@ -51,7 +51,9 @@ bool Publisher::writes(Format format) const {
 }
 
 ExplainOptions Publisher::explain_options() const {
+  const auto is_text = [](const Output& each) { return each.format == Format::kText; };
   return {.all = wants_all(),
+          .only_worst = !wants_all() && std::ranges::all_of(outputs_, is_text),
           .pictures = writes(Format::kJson) || writes(Format::kHtml) || options_.tree,
           .measurements = writes(Format::kGitlabMetrics)};
 }

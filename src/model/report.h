@@ -160,6 +160,11 @@ struct Finding {
   double rank = 0;
 };
 
+// Whether a finding of this metric comes before the others of its row, however they rank.
+inline bool LeadsEntry(std::string_view metric) {
+  return metric == "time" || metric == "complexity";
+}
+
 // How much one rule looked at.
 struct RuleSummary {
   std::string id;
@@ -173,6 +178,8 @@ struct RuleSummary {
   size_t warned = 0;
   size_t inconclusive = 0;
   size_t waived = 0;
+  // The failing rows that it leads and that have no finding. Only a report for a terminal has any.
+  size_t unlisted = 0;
 };
 
 struct ProfileSummary {

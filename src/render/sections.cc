@@ -63,12 +63,8 @@ Section SectionOf(const Finding& finding, bool gated) {
   return SectionOfChange(finding, gated);
 }
 
-// Time or complexity leads a row's entry. Without those, its worst metric does.
 void AddToEntry(const Finding& finding, Entry& entry) {
-  const auto leads = [](const Finding& f) {
-    return f.metric == "time" || f.metric == "complexity";
-  };
-  if (leads(finding) && !leads(*entry.finding)) {
+  if (LeadsEntry(finding.metric) && !LeadsEntry(entry.finding->metric)) {
     entry.also.insert(entry.also.begin(), std::exchange(entry.finding, &finding));
   } else {
     entry.also.push_back(&finding);
@@ -140,6 +136,7 @@ std::string_view TitleOf(Section section) {
 
 Sections::Sections(const Report& report, Scope scope) : verdict_(report.verdict), scope_(scope) {
   CountOrigins(report);
+  for (const RuleSummary& rule : report.rules) unlisted_ += rule.unlisted;
   if (scope != kEveryFinding) {
     Fold(report);
     IndexEntries();
@@ -171,7 +168,8 @@ std::string Sections::OutcomeOf(const RuleSummary& rule) const {
   const auto led = led_by_rule_.find({rule.id, rule.source, rule.testbed});
   std::vector<std::string> parts;
   for (size_t i = 0; i < series.size(); ++i) {
-    const size_t rows = led == led_by_rule_.end() ? 0 : led->second[i];
+    const size_t rows =
+        (led == led_by_rule_.end() ? 0 : led->second[i]) + (i == 0 ? rule.unlisted : 0);
     if (series[i] == 0) continue;
     parts.push_back(rows > 0 ? Cat(WithThousands(rows), " ", kWords[i]) : Cat(kWords[i], " too"));
   }
@@ -332,7 +330,7 @@ std::string Headline(const Report& report) {
   const size_t unsettled = std::ranges::count_if(waived, [](const Entry& entry) {
     return entry.finding->unsettled && std::ranges::all_of(entry.also, &Finding::unsettled);
   });
-  add(sections[Section::kFailed].size(), "failure");
+  add(sections.CountOf(Section::kFailed), "failure");
   add(sections[Section::kWarned].size(), "warning");
   add(sections[Section::kInconclusive].size(), "unsettled change");
   add(waived.size() - unsettled, "waived regression");

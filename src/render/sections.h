@@ -63,6 +63,11 @@ class Sections {
     return entries_[static_cast<size_t>(section)];
   }
 
+  // Its entries, with the failing rows that the report only counts.
+  size_t CountOf(Section section) const {
+    return (*this)[section].size() + (section == Section::kFailed ? unlisted_ : 0);
+  }
+
   // The finding's name, with its source and its testbed where the report has several.
   std::string Label(const Finding& finding) const;
   // "SOURCE: " where the report has several.
@@ -87,6 +92,7 @@ class Sections {
   std::map<std::array<std::string_view, 3>, std::array<size_t, 4>> led_by_rule_;  // By section.
   std::map<std::string_view, const Finding*> first_of_story_;
   std::set<std::string, std::less<>> shared_brief_names_;  // That several symbols have.
+  size_t unlisted_ = 0;
   Verdict verdict_;
   Scope scope_;
   bool several_testbeds_ = false;

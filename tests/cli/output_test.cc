@@ -118,6 +118,25 @@ TEST_F(OutputTest, TheTreeLeadsWithTheBranchThatGrew) {
   EXPECT_HOLDS(Diff("name,size\na,1\n", "name,size\na,2\n", {"--tree"}).out, "No call tree");
 }
 
+TEST(LongListTest, ATerminalShowsAndCountsTheSameThoughItDescribesOnlyTheWorst) {
+  const Project project;
+  std::array<std::string, 2> tables = {"name,size,complexity,lines\n",
+                                       "name,size,complexity,lines\n"};
+  for (int row = 0; row < 5000; ++row) {
+    absl::StrAppendFormat(&tables[0], "f%d,100,100,100\n", row);
+    absl::StrAppendFormat(&tables[1], "f%d,%d,%d,%d\n", row, 100 + row % 97, 100 + row % 31,
+                          100 + row % 301);
+  }
+  project.Write("a.csv", tables[0]);
+  project.Write("b.csv", tables[1]);
+  project.Write("rules.yaml",
+                "rules: [{id: a, metric: size, max_regression: 5%}, {id: b, metric: complexity, "
+                "max_regression: 20%}, {id: c, metric: lines, max: 390, severity: warn}]\n");
+  const std::string text = project.Run("diff a.csv b.csv --rules rules.yaml").out;
+  EXPECT_HAS(text, "FAIL");
+  EXPECT_EQ(text, project.Run("diff a.csv b.csv --rules rules.yaml --report json=all.json").out);
+}
+
 TEST_F(OutputTest, ACommentOnThousandsOfLongNamesKeepsItsFailures) {
   std::string before = "name,size\n";
   std::string after = before;

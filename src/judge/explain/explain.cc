@@ -1,8 +1,8 @@
 #include "judge/explain/explain.h"
 
 #include <cmath>
+#include <map>
 
-#include "absl/container/flat_hash_set.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "judge/compare/faults.h"
@@ -13,6 +13,7 @@
 #include "judge/explain/locations.h"
 #include "judge/explain/overview.h"
 #include "judge/explain/remarks.h"
+#include "judge/explain/shortlist.h"
 #include "judge/explain/stories.h"
 #include "judge/explain/work_story.h"
 #include "model/coverage.h"
@@ -21,7 +22,7 @@
 namespace noworse {
 namespace {
 
-std::vector<RuleSummary> SummarizeRules(const Judgement& judgement) {
+std::vector<RuleSummary> SummarizeRules(const Judgement& judgement, const Shortlist& shortlist) {
   std::vector<RuleSummary> summaries;
   summaries.reserve(judgement.resolution.applications.size());
   for (const auto& [rule, source, may_be_empty] : judgement.resolution.applications) {
@@ -45,22 +46,27 @@ std::vector<RuleSummary> SummarizeRules(const Judgement& judgement) {
     if (outcome.status == Status::kInconclusive) ++summary.inconclusive;
     if (outcome.status == Status::kWaived) ++summary.waived;
   }
+  for (const auto& [application, rows] : shortlist.CountLeftOut())
+    summaries[application].unlisted = rows;
   return summaries;
 }
 
 // Offers the changes that no rule objects to.
 void OfferChanges(const Judgement& judgement, ChangeList& list) {
-  absl::flat_hash_set<std::pair<const MetricTable*, Item>> violating;
+  std::map<const MetricTable*, std::vector<bool>> violations;
+  const auto violations_of = [&](const Check& check) -> std::vector<bool>& {
+    return violations.try_emplace(check.table.get(), check.comparison->size()).first->second;
+  };
   for (const Outcome& outcome : judgement.decision.outcomes)
-    violating.emplace(outcome.check->table.get(), outcome.violation->item);
+    violations_of(*outcome.check)[outcome.violation->item] = true;
   for (const Check& check : judgement.resolution.checks) {
     if (check.only_membership) continue;
+    const std::vector<bool>& violates = violations_of(check);
     check.ForEachChange(list.wants_all(), [&](const SeriesChange& change) {
       const bool one_sided = change.change == Change::kAdded || change.change == Change::kRemoved;
       const bool left_out = one_sided ? check.SeverityOfMembership(change.item) != Severity::kIgnore
                                       : check.Ignores(change.item, change.values);
-      if (!left_out && !violating.contains({check.table.get(), change.item}))
-        list.Offer(check, check.rule->id, change);
+      if (!left_out && !violates[change.item]) list.Offer(check, check.rule->id, change);
     });
   }
 }
@@ -137,16 +143,17 @@ void NoteFailureAtBase(const Outcome& outcome, const BaseFailures& failures, Fin
           IsAbsent(found->second) ? "" : Cat(", at ", FormatValue(found->second, finding.unit)));
 }
 
-// The findings are in the order of the outcomes.
-void AddOutcomes(const Judgement& judgement, const ExplainOptions& options, Report& report) {
-  const Decision& decision = judgement.decision;
+// The findings are in the order of the shortlist, so the worst get the pictures.
+void AddOutcomes(const Judgement& judgement, const Shortlist& shortlist,
+                 const ExplainOptions& options, Report& report) {
   // Growing would copy them all, so there is room for the changes that are listed too.
-  ReserveLarge(report.findings, 2 * decision.outcomes.size());
+  ReserveLarge(report.findings, 2 * shortlist.outcomes().size());
   constexpr size_t kMostPictures = 100;
   size_t pictures = options.pictures ? kMostPictures : 0;
   constexpr size_t kMostQuotedLines = 20'000;
   size_t quoted_lines = options.pictures ? kMostQuotedLines : 0;
-  for (const Outcome& outcome : decision.outcomes) {
+  for (const Outcome* listed : shortlist.outcomes()) {
+    const Outcome& outcome = *listed;
     Finding& finding = report.findings.emplace_back(
         FindingOf(outcome, judgement.violations.tests.AlphaFor(*outcome.check)));
     if (!outcome.violation->evidence.doubt)
@@ -178,10 +185,12 @@ void NoteHotFunctions(Report& report) {
   }
 }
 
-void AddChanges(ChangeList list, const TestCount& tests, const SourceFiles& files, Report& report) {
+void AddChanges(ChangeList list, const TestCount& tests, const Shortlist& shortlist,
+                const SourceFiles& files, Report& report) {
   const auto [entries, omitted] = std::move(list).Finish();
   ReserveLarge(report.findings, report.findings.size() + entries.size());
   for (const ChangeList::Entry& entry : entries) {
+    if (shortlist.LeavesOut(*entry.selection->comparison, entry.item)) continue;
     report.findings.push_back(
         FindingOf(entry, tests.AlphaFor(*entry.selection), !report.inputs.empty()));
     AddCauses(*entry.selection, entry.item, files, /*with_pictures=*/false, report.findings.back());
@@ -233,19 +242,21 @@ Report Finished(Report report, const ExplainOptions& options) {
 
 Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   const Decision& decision = judgement.decision;
-  Report report = {.warnings = judgement.resolution.warnings, .rules = SummarizeRules(judgement)};
+  const Shortlist shortlist(decision.outcomes, options.only_worst);
+  Report report = {.warnings = judgement.resolution.warnings,
+                   .rules = SummarizeRules(judgement, shortlist)};
   for (const auto& problem : judgement.resolution.problems) report.errors.push_back(problem.text);
   std::ranges::copy(decision.errors, std::back_inserter(report.errors));
   std::ranges::copy(decision.unjudged, std::back_inserter(report.errors));
   std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));
-  AddOutcomes(judgement, options, report);
-  TellStories(judgement, options.files, report.findings);
+  AddOutcomes(judgement, shortlist, options, report);
+  TellStories(judgement, shortlist.outcomes(), options.files, report.findings);
   RemarkOnChecks(judgement, report);
   AddCoverage(judgement, options.testbed, report);
   if (options.measurements) report.measurements = MeasurementsOf(judgement, options.testbed);
   ChangeList list(options.all);
   OfferChanges(judgement, list);
-  AddChanges(std::move(list), judgement.violations.tests, options.files, report);
+  AddChanges(std::move(list), judgement.violations.tests, shortlist, options.files, report);
   const bool has_complex = std::ranges::any_of(report.findings, IsMoreComplex);
   for (const ComparedSource& source : judgement.sources) {
     if (source.only_joined) continue;
@@ -275,7 +286,7 @@ Report ExplainChanges(const Comparison& comparison, std::span<const Selection> s
     selection.ForEachChange(list.wants_all(),
                             [&](const SeriesChange& change) { list.Offer(selection, "", change); });
   }
-  AddChanges(std::move(list), CountTests(selections), options.files, report);
+  AddChanges(std::move(list), CountTests(selections), Shortlist({}, false), options.files, report);
   AddOverview(comparison, {}, options.pictures, report);
   return Finished(std::move(report), options);
 }

@@ -15,6 +15,7 @@ namespace noworse {
 struct ExplainOptions {
   std::string testbed;
   bool all = false;                 // Lists every series, not only the largest changes.
+  bool only_worst = false;          // Of a long list of failing rows, the rest may be only counted.
   bool pictures = false;            // Adds call trees and hot spots, which take time.
   bool measurements = false;        // Adds the value of every gated series.
   std::vector<std::string> inputs;  // Of a `diff`, whose series may stand side by side.

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "judge/explain/notes.h"
 #include "judge/explain/scatter.h"
+#include "judge/explain/shortlist.h"
 #include "model/symbol_name.h"
 #include "model/units.h"
 #include "stats/shares.h"
@@ -186,22 +187,6 @@ std::string RemedyFor(const Finding& finding, const Limit& limit) {
              FormatValue(threshold, finding.unit));
 }
 
-// How many times its allowance the change is; for a bound, how far past it. Callers rank by their
-// own gain, so that the frame where a regression enters comes first.
-double RankOf(const Outcome& outcome, const Finding& finding) {
-  const double threshold = *finding.threshold;
-  const bool relative = outcome.violation->limit->type == Limit::Type::kRegression;
-  const double start = relative ? *finding.baseline : threshold;
-  const double change =
-      outcome.inheritance ? outcome.inheritance->own_gain : std::abs(*finding.current - start);
-  const double allowed = std::abs(threshold - start);
-  constexpr double kUsualAllowance = 0.1;
-  // Among the changes that are listed for information, those past a limit come first.
-  constexpr double kPastLimit = 1e6;
-  return change / (allowed > 0 ? allowed : kUsualAllowance * std::max(std::abs(start), 1.0)) +
-         (outcome.found == Status::kInfo ? kPastLimit : 0);
-}
-
 void DescribePastLimit(const Outcome& outcome, Finding& finding) {
   const MetricTable& table = *outcome.check->table;
   const Violation& violation = *outcome.violation;
@@ -210,7 +195,7 @@ void DescribePastLimit(const Outcome& outcome, Finding& finding) {
   finding.limit = limit.text;
   finding.direction_assumed &= limit.type == Limit::Type::kRegression;
   finding.threshold = limit.Threshold(violation.evidence.baseline);
-  finding.rank = RankOf(outcome, finding);
+  finding.rank = RankOf(outcome);
   NoteMissingSymbol(table, violation.item, finding);
   if (violation.type == Violation::Type::kUnacceptedGain) {
     finding.message = Cat(happened, ", a gain that the tight ratchet wants kept.");

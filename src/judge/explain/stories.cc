@@ -18,12 +18,12 @@ namespace {
 // The findings of one benchmark, its time first.
 using BenchmarkFindings = std::vector<Finding*>;
 
-std::vector<BenchmarkFindings> WorstBenchmarks(const Judgement& judgement,
+std::vector<BenchmarkFindings> WorstBenchmarks(std::span<const Outcome* const> outcomes,
                                                std::span<Finding> findings) {
   constexpr size_t kMostBenchmarks = 30;
   std::map<std::pair<std::string_view, Identity>, BenchmarkFindings> by_row;
   for (size_t i = 0; i < findings.size(); ++i) {
-    const Outcome& outcome = judgement.decision.outcomes[i];
+    const Outcome& outcome = *outcomes[i];
     Finding& f = findings[i];
     if (outcome.check->table->metric().policy().is_workload && !outcome.check->parts &&
         IsClearRegression(outcome, f) &&
@@ -238,14 +238,14 @@ void SayChangedTogether(std::span<const BenchmarkFindings* const> benchmarks,
 
 }  // namespace
 
-void TellStories(const Judgement& judgement, const SourceFiles& files,
-                 std::span<Finding> findings) {
-  const std::vector<BenchmarkFindings> benchmarks = WorstBenchmarks(judgement, findings);
+void TellStories(const Judgement& judgement, std::span<const Outcome* const> outcomes,
+                 const SourceFiles& files, std::span<Finding> findings) {
+  const std::vector<BenchmarkFindings> benchmarks = WorstBenchmarks(outcomes, findings);
   const std::vector<Suspect> suspects =
-      FindSuspects(judgement, findings, CountedCauses(benchmarks), files);
+      FindSuspects(judgement, outcomes, findings, CountedCauses(benchmarks), files);
 
   const auto outcome_of = [&](const Finding* finding) -> const Outcome& {
-    return judgement.decision.outcomes[finding - findings.data()];
+    return *outcomes[finding - findings.data()];
   };
   const auto story_of = [&](const Suspect& suspect, std::span<const BenchmarkFindings* const> its) {
     Finding* lead = its.empty() ? nullptr : CountedIn(*its[0]);

@@ -28,11 +28,11 @@ bool IsCodeTable(const Comparison& comparison) {
 }
 
 // The worst first.
-std::vector<size_t> WorstOutcomes(const Judgement& judgement, std::span<const Finding> findings,
-                                  bool of_profiles) {
+std::vector<size_t> WorstOutcomes(std::span<const Outcome* const> outcomes,
+                                  std::span<const Finding> findings, bool of_profiles) {
   std::vector<size_t> worst;
   for (size_t i = 0; i < findings.size(); ++i) {
-    const Outcome& outcome = judgement.decision.outcomes[i];
+    const Outcome& outcome = *outcomes[i];
     const Check& check = *outcome.check;
     if (IsClearRegression(outcome, findings[i]) && !check.parts &&
         (of_profiles ? check.table->is_profile() : IsCodeTable(*check.comparison)))
@@ -125,20 +125,21 @@ const Suspect* FindSuspect(std::span<const Suspect> suspects, const Cause& cause
   return found == suspects.end() ? nullptr : &*found;
 }
 
-std::vector<Suspect> FindSuspects(const Judgement& judgement, std::span<const Finding> findings,
-                                  std::span<const Cause> counted, const SourceFiles& files) {
-  const std::vector<Outcome>& outcomes = judgement.decision.outcomes;
+std::vector<Suspect> FindSuspects(const Judgement& judgement,
+                                  std::span<const Outcome* const> outcomes,
+                                  std::span<const Finding> findings, std::span<const Cause> counted,
+                                  const SourceFiles& files) {
   std::vector<Suspect> suspects;
-  for (const size_t i : WorstOutcomes(judgement, findings, true)) {
+  for (const size_t i : WorstOutcomes(outcomes, findings, true)) {
     const std::string name = PlainSymbol(findings[i].name);
     auto known = std::ranges::find_if(suspects, [&](const Suspect& each) {
-      return each.cause.name == name && each.in_profile->source() == outcomes[i].source();
+      return each.cause.name == name && each.in_profile->source() == outcomes[i]->source();
     });
     if (known == suspects.end() && suspects.size() == kMostSuspects) continue;
     if (known == suspects.end()) {
       Cause cause = findings[i].causes.empty() ? Cause() : findings[i].causes[0];
       cause.name = name;
-      known = suspects.insert(known, {std::move(cause), &outcomes[i]});
+      known = suspects.insert(known, {std::move(cause), outcomes[i]});
     }
     known->outcomes.push_back(i);
   }
@@ -156,8 +157,8 @@ std::vector<Suspect> FindSuspects(const Judgement& judgement, std::span<const Fi
     definitions.push_back(Choose(std::move(namesakes), suspect.cause));
     if (definitions.back().code != nullptr) Define(suspect, definitions.back(), files);
   }
-  for (const size_t i : WorstOutcomes(judgement, findings, false)) {
-    const Definition at = {outcomes[i].check->comparison.get(), outcomes[i].violation->item};
+  for (const size_t i : WorstOutcomes(outcomes, findings, false)) {
+    const Definition at = {outcomes[i]->check->comparison.get(), outcomes[i]->violation->item};
     const auto known =
         static_cast<size_t>(std::ranges::find(definitions, at) - definitions.begin());
     if (known == definitions.size()) {

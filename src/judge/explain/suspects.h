@@ -22,8 +22,10 @@ struct Suspect {
 
 // The few worst functions that a rule on a profile or a code table objects to, then those of
 // `counted`, which benchmarks' own counts blame.
-std::vector<Suspect> FindSuspects(const Judgement& judgement, std::span<const Finding> findings,
-                                  std::span<const Cause> counted, const SourceFiles& files);
+std::vector<Suspect> FindSuspects(const Judgement& judgement,
+                                  std::span<const Outcome* const> outcomes,
+                                  std::span<const Finding> findings, std::span<const Cause> counted,
+                                  const SourceFiles& files);
 
 // Null if there is none of that function.
 const Suspect* FindSuspect(std::span<const Suspect> suspects, const Cause& cause);

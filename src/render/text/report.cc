@@ -68,7 +68,7 @@ class FindingsTable {
     size_t other_changes = report_.omitted_findings;
     bool first = true;
     for (const Section section : kSections) {
-      const size_t rest = sections_[section].size() - Shown(section).size();
+      const size_t rest = sections_.CountOf(section) - Shown(section).size();
       if (!HoldsViolations(section)) other_changes += rest;
       if (Shown(section).empty()) continue;
       terminal_.Gap();
