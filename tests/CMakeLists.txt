@@ -55,7 +55,7 @@ foreach(script IN LISTS scripts)
   noworse_script(${name} ${script})
 endforeach()
 # Each harness is a test of its own, so that they run side by side.
-foreach(suite Catch2 Criterion GoogleBenchmark Go Pytest Vitest4 Vitest5)
+foreach(suite Catch2 Criterion GoogleBenchmark Go GoCommand Pytest Vitest4 Vitest5)
   noworse_script(conformance_${suite} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/conformance_test.py ${suite}Test)
   set_tests_properties(conformance_${suite} PROPERTIES COST 100)
 endforeach()

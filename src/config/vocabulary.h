@@ -40,8 +40,8 @@ inline constexpr std::string_view kWaiverKeys[] = {"rule",  "match",  "metric", 
                                                    "up_to", "reason", "until",  "source"};
 
 // A test holds these to the tables in src/harness and src/instrument.
-inline constexpr std::string_view kHarnesses[] = {"gbench", "go",     "catch2", "criterion",
-                                                  "pytest", "vitest", "command"};
+inline constexpr std::string_view kHarnesses[] = {"gbench",    "go",     "go-test", "catch2",
+                                                  "criterion", "pytest", "vitest",  "command"};
 inline constexpr std::string_view kInstruments[] = {"time", "instructions", "memory", "syscalls"};
 
 template <typename T>

@@ -26,8 +26,14 @@ std::map<std::string, Agenda> AgendasOf(const Judgement& judgement) {
     const std::string name((*outcome.check->comparison)[violation.item].name);
     agenda.has_verdict = has_verdict;
     if (outcome.is_unsettled()) {
-      agenda.unsettled[name].metrics.insert(outcome.check->table->metric().name);
-      agenda.unsettled[name].is_suspect |= violation.limit->IsCrossed(violation.evidence);
+      const std::string& metric = outcome.check->table->metric().name;
+      const double baseline = violation.evidence.baseline;
+      Agenda::Unsettled& open = agenda.unsettled[name];
+      open.metrics.insert(metric);
+      open.is_suspect |= violation.limit->IsCrossed(violation.evidence);
+      if ((metric == kTime || metric == kCpuTime) && violation.limit->rising)
+        open.allowed_ratio =
+            std::fmin(open.allowed_ratio, violation.limit->Threshold(baseline) / baseline);
     }
     if (outcome.found <= Status::kWarn && IsOfSpeed(outcome.check->table->metric().unit))
       agenda.slower.insert(name);

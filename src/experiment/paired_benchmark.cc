@@ -121,8 +121,15 @@ double PairedBenchmark::Disagreement(const Pair& check, std::string_view metric)
   const auto time = [&](size_t side) { return ValueOf(*check[side]->run, metric); };
   const double of_time = Beyond(time(kCurrent), TimesOf(*sides_[kCurrent], metric)) / kLeewayOfTime;
   if (!is_whole()) return of_time;
-  return std::max(of_time, Beyond(time(kCurrent) / time(kBaseline), Ratios(metric)) /
-                               (sharing_ == Sharing::kTogether ? kLeewayOfRatio : kLeewayInTurns));
+  const double ratio = time(kCurrent) / time(kBaseline);
+  const std::vector<double> ratios = Ratios(metric);
+  if (sharing_ != Sharing::kTogether)
+    return std::max(of_time, Beyond(ratio, ratios) / kLeewayInTurns);
+  // The leeway must not hide a cost that breaks a limit which the brief pairs would pass.
+  const double of_limit = MedianOf(ratios) <= allowed_ratio_
+                              ? ratio / std::max(allowed_ratio_, std::ranges::max(ratios))
+                              : 0;
+  return std::max({of_time, Beyond(ratio, ratios) / kLeewayOfRatio, of_limit});
 }
 
 // A long pair also shows a wait that is too rare or too small for a probe. What a disturbance could

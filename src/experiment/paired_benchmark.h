@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,6 +45,9 @@ class PairedBenchmark {
   // Whether a simulation of a brief loop can account for the time.
   bool IsSlowerInBriefPairs() const;
 
+  // Tells it of a limit: the largest ratio of the new time to the old that passes.
+  void Allow(double ratio) { allowed_ratio_ = std::min(allowed_ratio_, ratio); }
+
   // Each takes a pair that was not cut short. `together` says that the sides shared a core.
   void TakeProbe(const Pair& pair);
   void TakePair(const Pair& pair, bool together);
@@ -66,6 +71,7 @@ class PairedBenchmark {
   std::array<RunPtr, 2> probe_;
   std::optional<Habits> habits_;
   double brief_ratio_ = 1;
+  double allowed_ratio_ = HUGE_VAL;
   bool was_doubted_ = false;  // One check has disagreed.
   bool needs_pair_before_check_ = false;
   bool needs_probe_ = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <future>
 #include <map>
 #include <string>
@@ -23,7 +24,8 @@ inline constexpr size_t kMostPairs = 4000;
 struct Agenda {
   struct Unsettled {
     Names metrics;
-    bool is_suspect = false;  // One of them looks past its limit.
+    bool is_suspect = false;          // One of them looks past its limit.
+    double allowed_ratio = HUGE_VAL;  // The largest of its new time to its old that would pass.
   };
   // What more pairs could settle, by name.
   std::map<std::string, Unsettled, std::less<>> unsettled;

@@ -156,6 +156,9 @@ absl::Status TimingPairs::Record(const Trial& trial, size_t member) {
 }
 
 absl::StatusOr<bool> TimingPairs::TimeMore(const Agenda& agenda, Deadline deadline) {
+  for (PairedBenchmark& each : benchmarks_) {
+    if (const Agenda::Unsettled* open = OpenTimingOf(each, agenda)) each.Allow(open->allowed_ratio);
+  }
   std::vector<Trial> trials = PlanRound(agenda, deadline);
   runner_.Run("timing pair", trials, stops_early_ ? Seconds() : TimeStillNeeded());
   for (const Trial& trial : trials) {

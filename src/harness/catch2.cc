@@ -16,14 +16,14 @@ namespace {
 
 // Catch2 refuses a flag that is given twice, and would combine a further test spec with the user's.
 struct Catch2Line {
-  explicit Catch2Line(const Program& program) {
+  Catch2Line() = default;
+  Catch2Line(const Program& program, const std::vector<std::string>& words) {
     static const RE2 kTakesNoValue(
         R"(-[sbeia#]+|--(success|break|nothrow|invisibles|abort|filenames-as-tags|)"
         R"(allow-running-no-tests|benchmark-no-analysis)|.*[=:].*)");
     static const RE2 kSelects(R"((-f|--input-file|--shard-(count|index))([=:].*)?)");
     static const RE2 kSetsLength(R"(--benchmark-(samples|warmup-time)([=:].*)?)");
     static const RE2 kReports(R"((-[rov]|--(reporter|out|verbosity|benchmark-.*))([=:].*)?)");
-    const std::vector<std::string>& words = program.words();
     for (size_t i = 0; i < words.size(); ++i) {
       const std::string& word = words[i];
       const bool is_flag = word.starts_with('-');
@@ -73,6 +73,8 @@ class Catch2 final : public Harness {
   // Only a run shows the benchmarks. A row's group is its case, and then any sections.
   absl::StatusOr<std::vector<std::string>> List(const Runner& run,
                                                 const std::string& home) override {
+    ASSIGN_OR_RETURN(const std::vector<std::string> words, program_.ExpandWords(run.output_of));
+    line_ = {program_, words};
     ASSIGN_OR_RETURN(const std::string listing,
                      run.output_of(JobOf(line_.selection, {"--list-tests", "-v", "quiet"})));
     Names cases;
@@ -132,7 +134,7 @@ class Catch2 final : public Harness {
     return {JobOf(selection, flags), "catch2-xml", "results.xml"};
   }
 
-  const Catch2Line line_{program_};
+  Catch2Line line_;
   std::map<std::string, std::string, std::less<>> cases_;      // By benchmark.
   std::map<std::string, std::vector<double>> sample_seconds_;  // By case.
 };

@@ -61,7 +61,8 @@ class Criterion final : public Harness {
                                                 const std::string& home) override {
     static const LazyRE2 kArtifact = {
         R"re("manifest_path":"([^"]*)"[^\n]*"executable":"([^"]*)")re", RE2::Latin1};
-    CargoLine line(program_.words());
+    ASSIGN_OR_RETURN(const std::vector<std::string> words, program_.ExpandWords(run.output_of));
+    CargoLine line(words);
     line.own.insert(line.own.end(), {"--no-run", "--message-format=json-render-diagnostics"});
     Job build = program_.Instead(line.own);
     if (VariableOf(build, "CARGO_PROFILE_BENCH_DEBUG").empty())

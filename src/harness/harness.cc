@@ -12,8 +12,8 @@ std::span<const EmbeddedFile> EmbeddedHelpers();
 
 std::span<const HarnessType> HarnessTypes() {
   // The plain command takes any program, so it comes last.
-  static const HarnessType kTypes[] = {kGoogleBenchmark, kGoTest, kCatch2,      kCriterion,
-                                       kPytest,          kVitest, kPlainCommand};
+  static const HarnessType kTypes[] = {kGoogleBenchmark, kGoTest, kGoCommand, kCatch2,
+                                       kCriterion,       kPytest, kVitest,    kPlainCommand};
   return kTypes;
 }
 
@@ -46,6 +46,11 @@ absl::StatusOr<std::string> InstallHelper(std::string_view name, const std::stri
   RETURN_IF_ERROR(WriteFileAtomically(
       path, std::ranges::find(EmbeddedHelpers(), name, &EmbeddedFile::name)->text));
   return path;
+}
+
+// A helper that finds no file only lists, so the benchmarks then fail for want of a result.
+void TellHelper(std::span<const std::string> names, const std::string& scratch) {
+  WriteFileAtomically(JoinPath(scratch, "wanted"), Join(names, "\n")).IgnoreError();
 }
 
 absl::StatusOr<std::vector<std::string>> NamesIn(const std::string& path) {

@@ -26,7 +26,7 @@ struct Invocation {
 
 // Runs jobs for a harness. Any status but 0 is an error.
 struct Runner {
-  std::function<absl::StatusOr<std::string>(Job job)> output_of;  // Its standard output.
+  OutputOf output_of;
   // The scratch folder is the harness's home. The run is empty if the job had no results.
   std::function<absl::StatusOr<Run>(const Invocation& invocation)> results_of;
 };
@@ -85,8 +85,8 @@ std::unique_ptr<Harness> HarnessOfResults(Program program, const Run& printed);
 
 // For the harnesses' own files.
 
-extern const HarnessType kGoogleBenchmark, kGoTest, kCatch2, kCriterion, kPytest, kVitest,
-    kPlainCommand;
+extern const HarnessType kGoogleBenchmark, kGoTest, kGoCommand, kCatch2, kCriterion, kPytest,
+    kVitest, kPlainCommand;
 
 template <typename Subclass>
 std::unique_ptr<Harness> MakeHarness(Program program) {
@@ -98,6 +98,10 @@ RowId RowDescribedAs(const Run& results, std::string_view name);
 
 // Writes one of the helpers in src/harness/helpers into the folder, and gives its path.
 absl::StatusOr<std::string> InstallHelper(std::string_view name, const std::string& folder);
+
+// Writes the names that a helper is to run into a file, since there may be more than a command line
+// holds.
+void TellHelper(std::span<const std::string> names, const std::string& scratch);
 
 // The lines of a helper's listing, as List() gives them.
 absl::StatusOr<std::vector<std::string>> NamesIn(const std::string& path);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "harness/shell_line.h"
 #include "io/files.h"
+#include "io/shell.h"
 
 namespace noworse {
 namespace {
@@ -51,7 +52,7 @@ Program::Program(std::string line, std::string folder, std::vector<std::string> 
   const ShellCommand& own = *last;
   for (const ShellCommand& each : std::span(split.commands.data(), &own)) {
     if (each.words[each.first] == "cd") own_folder_ = JoinPath(own_folder_, each.words.back());
-    others_.emplace_back(line_.substr(each.begin, each.end - each.begin), own_folder_);
+    others_.emplace_back(line_.substr(each.begin(), each.end - each.begin()), own_folder_);
   }
   const auto name = own.words.begin() + static_cast<ptrdiff_t>(own.first);
   std::vector<std::string> with_own = environment_;
@@ -61,10 +62,15 @@ Program::Program(std::string line, std::string folder, std::vector<std::string> 
   const bool is_found = !FindProgram(*name, own_folder_, with_own).empty();
   const bool takes_over = is_found && split.ends_plainly && last == split.commands.rbegin();
   is_behind_shell_ = !takes_over || name->starts_with("time");
-  before_ = line_.substr(0, own.begin);
-  with_arguments_ =
-      Cat(before_, takes_over ? "exec " : "", line_.substr(own.begin, own.end - own.begin),
-          R"( "$@")", line_.substr(own.end));
+  const auto text = [&](size_t begin, size_t end) { return line_.substr(begin, end - begin); };
+  const size_t unwrapped = own.starts[own.words.size() - words_.size()];
+  before_ = text(0, own.begin());
+  wrappers_ = text(own.begin(), unwrapped);
+  after_ = std::string(own.subshells, ')');
+  with_arguments_ = Cat(before_, takes_over ? "exec " : "", text(own.begin(), own.end), R"( "$@")",
+                        line_.substr(own.end));
+  if (split.needs_shell)
+    printing_words_ = Cat(before_, R"(printf '\0%s' )", text(unwrapped, own.end), after_);
   if (split.needs_shell || !is_found) return;
   environment_ = std::move(with_own);
   arguments_.assign(name, own.words.end());
@@ -91,9 +97,24 @@ Job Program::With(const std::vector<std::string>& more) const {
 }
 
 Job Program::Instead(const std::vector<std::string>& words) const {
-  Job job = Beside(Cat(before_, R"(exec "$@")"));
+  Job job = Beside(Cat(before_, wrappers_.empty() ? "exec " : wrappers_, R"("$@")", after_));
   job.arguments.insert(job.arguments.end(), words.begin(), words.end());
   return job;
+}
+
+Program Program::Replaced(const std::vector<std::string>& words) const {
+  std::string line = Cat(before_, wrappers_);
+  for (const std::string& word : words) line += Cat(ShellQuoted(word), " ");
+  return {Cat(line, after_), folder_, environment_};
+}
+
+// The line's earlier commands may print too, so each word follows a null character.
+absl::StatusOr<std::vector<std::string>> Program::ExpandWords(const OutputOf& output_of) const {
+  if (printing_words_.empty()) return words_;
+  ASSIGN_OR_RETURN(const std::string output, output_of(Beside(printing_words_)));
+  const std::vector<std::string_view> words = Split(output, '\0');
+  if (words.size() < 2) return Error("was not reached by its line");
+  return std::vector<std::string>(words.begin() + 1, words.end());
 }
 
 bool Program::HasFlag(std::string_view flag) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,9 @@
 
 // A command line that is to be measured, and what kind of program it starts.
 namespace noworse {
+
+// Runs a job, and gives its standard output. Any status but 0 is an error.
+using OutputOf = std::function<absl::StatusOr<std::string>(Job job)>;
 
 // Of a line with several commands, such as `cd pkg && ./bench | tee log`, one is the program: the
 // last that does not read a pipe or only print.
@@ -23,6 +27,8 @@ class Program {
   const std::string& executable() const { return executable_; }
   // The program's name and arguments, as the line spells them.
   const std::vector<std::string>& words() const { return words_; }
+  // The same as the program gets them, once the shell has put in its variables and globs.
+  absl::StatusOr<std::vector<std::string>> ExpandWords(const OutputOf& output_of) const;
   // Whether the process that With() starts is not the program's own.
   bool is_behind_shell() const { return is_behind_shell_; }
   // The line's other commands, each by itself.
@@ -31,8 +37,10 @@ class Program {
   // The job that runs the line, with more arguments for the program.
   Job With(const std::vector<std::string>& more) const;
 
-  // The job that runs these words in place of the program's own, after the line's earlier commands.
+  // Both run these words in place of the program's own, after the line's earlier commands and
+  // behind its wrappers.
   Job Instead(const std::vector<std::string>& words) const;
+  Program Replaced(const std::vector<std::string>& words) const;
   // The job that runs another line where this one starts, and with its variables.
   Job Beside(const std::string& line) const;
 
@@ -50,9 +58,12 @@ class Program {
   std::string own_folder_;
   std::string executable_;
   std::vector<std::string> words_;
-  std::vector<std::string> arguments_;                       // Empty if the line needs a shell.
-  std::string with_arguments_;                               // The line, with "$@" for the program.
-  std::string before_;                                       // The line up to the program's name.
+  std::vector<std::string> arguments_;  // Empty if the line needs a shell.
+  std::string with_arguments_;          // The line, with "$@" for the program.
+  std::string before_;                  // The line up to the program's command.
+  std::string wrappers_;                // That command up to the program's name.
+  std::string after_;                   // What closes the subshells that it opens.
+  std::string printing_words_;          // A line for ExpandWords(). Empty if it needs no shell.
   std::vector<std::pair<std::string, std::string>> others_;  // Each with its folder.
   bool is_behind_shell_ = true;
 };

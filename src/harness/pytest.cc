@@ -33,10 +33,9 @@ class Pytest final : public Harness {
     return NamesIn(JoinPath(home, "listing"));
   }
 
-  // The names go in a file, since there may be more than a command line holds.
   Invocation Invoke(std::span<const std::string> names, const Request& request,
                     const std::string& scratch) const override {
-    WriteFileAtomically(JoinPath(scratch, "wanted"), Join(names, "\n")).IgnoreError();
+    TellHelper(names, scratch);
     const bool traces = request.extra == Request::Extra::kHotLines ||
                         request.extra == Request::Extra::kAllocationSites;
     std::vector<std::string> flags = {absl::StrFormat("--noworse-seconds=%g", request.seconds)};

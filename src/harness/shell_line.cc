@@ -29,10 +29,9 @@ bool TakePiece(re2::StringPiece& rest, std::string& word, bool& needs_shell) {
 
 void AddWord(std::string word, size_t begin, size_t end, ShellCommand& command) {
   static const RE2 kAssignment(R"(^\w+=)");
-  if (command.first == command.words.size()) {
-    command.begin = begin;
-    if (RE2::PartialMatch(word, kAssignment)) ++command.first;
-  }
+  if (command.first == command.words.size() && RE2::PartialMatch(word, kAssignment))
+    ++command.first;
+  command.starts.push_back(begin);
   command.words.push_back(std::move(word));
   command.end = end;
 }
@@ -57,7 +56,9 @@ ShellLine SplitShellLine(std::string_view line) {
       is_target = split.needs_shell = true;
     } else if (RE2::Consume(&rest, kOperator, &text)) {
       split.needs_shell = true;
-      split.commands.push_back({.reads_pipe = text == "|"});
+      size_t subshells = split.commands.back().subshells + (text == "(" ? 1 : 0);
+      if (text == ")" && subshells > 0) --subshells;
+      split.commands.push_back({.subshells = subshells, .reads_pipe = text == "|"});
     } else {
       while (TakePiece(rest, text, split.needs_shell)) {
       }

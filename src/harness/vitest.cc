@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "harness/harness.h"
 #include "io/files.h"
+#include "io/json.h"
 
 namespace noworse {
 namespace {
@@ -38,7 +39,7 @@ class Vitest final : public Harness {
 
   Invocation Invoke(std::span<const std::string> names, const Request& request,
                     const std::string& scratch) const override {
-    WriteFileAtomically(JoinPath(scratch, "wanted"), Join(names, "\n")).IgnoreError();
+    TellHelper(names, scratch);
     const bool traces = request.extra == Request::Extra::kHotLines;
     return {JobIn(scratch, traces ? "lines" : absl::StrCat(request.seconds)), "noworse-json",
             "results"};
@@ -53,11 +54,11 @@ class Vitest final : public Harness {
   // npx would download a Vitest where a tree has none.
   Job JobIn(const std::string& folder, std::string_view length) const {
     Job job = program_.With({});
-    job.environment.insert(
-        job.environment.end(),
+    AddEnvironment(
         {Cat("NODE_OPTIONS=", VariableOf(job, "NODE_OPTIONS"), " --import \"", helper_, "\""),
          Cat("NOWORSE_FOLDER=", folder), Cat("NOWORSE_LENGTH=", length), "npm_config_yes=false",
-         "npm_config_update_notifier=false"});
+         "npm_config_update_notifier=false"},
+        job);
     return job;
   }
 
@@ -70,11 +71,14 @@ bool IsVitest(const Program& program) {
   static const RE2 kScript(R"(^(?:\S*/)?(?:npm|pnpm|yarn)(?: -\S+)*(?: run| run-script)? (\S+))");
   std::string line = Join(program.words(), " ");
   if (std::string name;
-      !RE2::PartialMatch(line, kCommand) && RE2::PartialMatch(line, kScript, &name))
-    RE2::PartialMatch(ReadFile(JoinPath(program.folder(), "package.json")).value_or(""),
-                      Cat(R"re("scripts"\s*:(?s:.*?)")re", RE2::QuoteMeta(name),
-                          R"re("\s*:\s*"((?:[^"\\]|\\.)*)")re"),
-                      &line);
+      !RE2::PartialMatch(line, kCommand) && RE2::PartialMatch(line, kScript, &name)) {
+    const std::string path = JoinPath(program.folder(), "package.json");
+    // npm reports a manifest that it cannot read.
+    ParseJson(path, ReadFile(path).value_or(""), [&](Json manifest) {
+      line = manifest["scripts"][name].text();
+      return absl::OkStatus();
+    }).IgnoreError();
+  }
   return RE2::PartialMatch(line, kCommand);
 }
 

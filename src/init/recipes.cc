@@ -180,7 +180,7 @@ class RecipePlanner {
   }
 
   std::string CommandOf(const Package& package, const YamlNode& text) const {
-    std::string command = ReplaceAll(package.Expand(text.text), "cd . && ", "");
+    std::string command = package.Expand(text.text);
     const std::string folder = FromRules(package.folder());
     if (command.empty() || folder == ".") return command;
     return Cat("cd ", ShellWord(folder.starts_with('-') ? Cat("./", folder) : folder), " && ",
@@ -237,14 +237,13 @@ class RecipePlanner {
                             .packs = {ChildOf(tool, "pack").text}};
     if (const std::string files = package.Expand(ChildOf(tool, "files").text); !files.empty())
       source.files = {FromRules(JoinPath(package.folder(), files))};
-    PlannedRecipe& recipe = source.recipe.emplace(
-        PlannedRecipe{.setup = CommandOf(package, ChildOf(tool, "setup")),
-                      .run = CommandOf(package, ChildOf(tool, "run")),
-                      .measure = CommandOf(package, ChildOf(tool, "measure")),
-                      .paths = paths,
-                      .writes_elsewhere = FromRules(package.folder()) != "." ||
-                                          package.Expand("{each}").starts_with("./"),
-                      .step = ChildOf(found.kind->own, "step").text});
+    PlannedRecipe& recipe =
+        source.recipe.emplace(PlannedRecipe{.setup = CommandOf(package, ChildOf(tool, "setup")),
+                                            .run = CommandOf(package, ChildOf(tool, "run")),
+                                            .measure = CommandOf(package, ChildOf(tool, "measure")),
+                                            .paths = paths,
+                                            .writes_elsewhere = FromRules(package.folder()) != ".",
+                                            .step = ChildOf(found.kind->own, "step").text});
     for (const auto& [key, patterns] :
          {std::pair("match", &recipe.match), std::pair("exclude", &recipe.exclude)}) {
       for (const YamlNode* each : ItemsOf(ChildOf(tool, key))) {

@@ -55,21 +55,17 @@ TEST_F(RecipesTest, CMake) {
   EXPECT_FALSE(Contains(said_, "ESLint"));
 }
 
-TEST_F(RecipesTest, GoHasASourceForEachPackageWithBenchmarks) {
+TEST_F(RecipesTest, Go) {
   const std::string bench = "func BenchmarkA(b *testing.B) {}\n";
   const std::string rules = Init({{"go.mod", "module m\n"},
                                   {"a_test.go", bench},
                                   {"x/y/a_test.go", bench},
-                                  {"z/a_test.go", ""},
-                                  {"$(bad)/a_test.go", bench},
                                   {".golangci.yml", "version: \"2\"\n"}},
                                  "go golangci-lint");
-  for (const char* text :
-       {"  bench:", "  bench-x-y:", "cd ./x/y && .noworse/bench.test", "-coverpkg=./...",
-        "exclude: ['examples/*'", "--max-same-issues=0", "exit_codes: [0, 1]"})
+  for (const char* text : {"  bench:", "-bench . ./...", "-coverpkg=./...",
+                           "exclude: ['examples/*'", "--max-same-issues=0", "exit_codes: [0, 1]"})
     EXPECT_HAS(rules, text);
-  for (const char* text : {"go vet", "bench-z", "bad"}) EXPECT_FALSE(Contains(rules, text)) << text;
-  EXPECT_HAS(Contents(project_.Path(".gitignore")), ".noworse/\n");
+  for (const char* text : {"go vet", "bench-x"}) EXPECT_FALSE(Contains(rules, text)) << text;
 }
 
 TEST_F(RecipesTest, Cargo) {

@@ -2,10 +2,12 @@
 
 #include "base/text.h"
 #include "config/vocabulary.h"
+#include "experiment/paired_benchmark.h"
 #include "experiment/sharing.h"
 #include "harness/harness.h"
 #include "instrument/conduct.h"
 #include "instrument/ledger.h"
+#include "instrument/observation_builder.h"
 #include "instrument/preload.h"
 #include "instrument/same_work.h"
 #include "io/files.h"
@@ -43,6 +45,19 @@ TEST(ProgramTest, GivesItsArgumentsToTheProgramOfALongerLine) {
   EXPECT_THAT(Program("nice -n 5 env A=1 cat -n", "/").words(), ElementsAre("cat", "-n"));
   EXPECT_TRUE(Program("cat | wc", "/").is_behind_shell());
   EXPECT_FALSE(Program("cd bin && ./cat", "/").is_behind_shell());
+}
+
+TEST(ProgramTest, OtherWordsRunWhereItsOwnWouldAndBehindItsWrappers) {
+  const auto output_of = [](const Job& job) -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const Ended ended, RunToSuccess(job));
+    return ended.out;
+  };
+  const Program program(R"((echo first; cd usr && A=1 env B=2 ls $C "$C" >/dev/null))", "/",
+                        {"C=x y"});
+  const std::vector<std::string> words = {"sh", "-c", "echo $A $B $PWD"};
+  EXPECT_EQ(*output_of(program.Instead(words)), "first\n1 2 /usr\n");
+  EXPECT_EQ(*output_of(program.Replaced(words).With({})), "first\n1 2 /usr\n");
+  EXPECT_THAT(*program.ExpandWords(output_of), ElementsAre("ls", "x", "y", "x y"));
 }
 
 TEST(LedgerTest, FindsTheLoopByTheTimeThatTheHarnessReports) {
@@ -154,6 +169,33 @@ TEST(SameWorkTest, MoreMissesMemorySystemCallsOrInstructionsAreOtherWork) {
   EXPECT_FALSE(compare({}, {{16, 3000}}, 1e8).is_same);
   EXPECT_FALSE(compare({{"sysCount", 20}, {"sysCpuTime", 500}}).is_same);
   EXPECT_FALSE(compare({}, {{16, 2990}, {32, 10}}).is_same);
+}
+
+TEST(PairedBenchmarkTest, ALongPairThatIsTwicePastTheLimitOverrulesTheBriefOnes) {
+  const auto pair_of = [](double time) {
+    const auto side = [](double own) {
+      ObservationBuilder figures("b");
+      figures.Add(kTime, own);
+      figures.Add(kCpuTime, own);
+      return std::move(figures).Finish();
+    };
+    return Pair{side(100), side(time)};
+  };
+  const auto keeps_own_length = [&](double brief, double limit) {
+    Observed before;
+    Observed now;
+    PairedBenchmark benchmark({&before, &now}, true);
+    benchmark.Allow(limit);
+    benchmark.TakeProbe(pair_of(brief));
+    while (benchmark.needs_check()) {
+      benchmark.TakePair(pair_of(brief), true);
+      benchmark.TakeCheck(pair_of(102.5), true);
+    }
+    return benchmark.keeps_own_length();
+  };
+  EXPECT_TRUE(keeps_own_length(100, 1.02));
+  EXPECT_FALSE(keeps_own_length(100, 1.03));
+  EXPECT_FALSE(keeps_own_length(102.2, 1.02));
 }
 
 TEST(PreloadedClockTest, LikeStretchesHaveDifferentLengths) {

@@ -298,6 +298,40 @@ class GoTest(CompiledConformance, unittest.TestCase):
         self.assertRegex("\n".join(notes), "TrapParallel: the sides ran in turns")
 
 
+class GoCommandTest(MemoryConformance, unittest.TestCase):
+    harness = tool = "go"
+    setup = "true"
+    command = (
+        "CGO_ENABLED=0 GOTOOLCHAIN=local go test -bench Spin -benchtime 0.2s ./... | tee a.out"
+    )
+    larger = GoTest.larger
+    work = GoTest.work
+    allocation = GoTest.allocation
+    sleep = GoTest.sleep
+
+    def own_times(self):
+        results = re.findall(
+            r"(?s)(Spin/size-\d+)\S* *\t.*?\s([\d.]+) ns/op", self.shell(self.command)
+        )
+        return {name: float(time) for name, time in results}
+
+    def test_every_package_is_measured_in_its_own_folder(self):
+        for folder, text in {
+            "a/same": 'func BenchmarkSpin(b *testing.B) { if os.Chdir("../same") != nil { b.Fatal() } }',
+            "b/same": "func BenchmarkSpin(b *testing.B) { os.Getpid() }",
+            "none": "func TestMain(*testing.M) { os.Exit(1) }",
+        }.items():
+            (self.folder / folder).mkdir(parents=True)
+            source = f'package p\nimport ("os"; "testing")\n{text}\n'
+            (self.folder / folder / "p_test.go").write_text(source)
+        names = {"Spin/size-10", "Spin/size-100", "a/same.Spin", "b/same.Spin"}
+        self.assertEqual(set(self.measure("memory", "allocs_per_op")), names)
+
+    @NEEDS_VALGRIND
+    def test_a_count_fails_at_the_line(self):
+        CompiledConformance.test_a_count_fails_at_the_line(self)
+
+
 class Catch2Test(CompiledConformance, unittest.TestCase):
     harness = "catch2"
     tool = "include/catch2"
