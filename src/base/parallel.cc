@@ -1,9 +1,10 @@
 #include "base/parallel.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <deque>
-#include <thread>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -20,8 +21,10 @@ std::atomic<int>& BusyCount() {
 }  // namespace
 
 int DefaultJobs() {
-  constexpr unsigned kMostUseful = 8;
-  return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, kMostUseful));
+  constexpr int kMostUseful = 8;
+  cpu_set_t usable{};
+  const bool is_known = sched_getaffinity(0, sizeof(usable), &usable) == 0;
+  return is_known ? std::min(CPU_COUNT(&usable), kMostUseful) : kMostUseful;
 }
 
 int BusyThreads() { return BusyCount(); }

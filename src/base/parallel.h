@@ -7,7 +7,8 @@
 // Runs independent tasks on several threads.
 namespace noworse {
 
-// How many threads to use when the user does not say.
+// How many threads to use when the user does not say. It counts only the cores that the process may
+// use.
 int DefaultJobs();
 
 // How many of the process's threads are at work: the first one and those of tasks, less those that

@@ -41,8 +41,9 @@ class Freshness {
                        const std::vector<std::string>& paths, std::span<const RunPtr> runs,
                        bool strictly) const;
 
- private:
   const WorkingTree& tree() const;
+
+ private:
   std::string BaseCommitId() const;
   bool IsNewer(const std::string& path, int64_t time) const;
   bool IsNewInput(const std::string& path, int64_t time, const DescribedFiles& described) const;

@@ -85,6 +85,10 @@ absl::Status Supply::Refresh(std::span<const Source* const> sources, Workspace& 
   return absl::OkStatus();
 }
 
+void Supply::LookAtTree() const {
+  if (!input_.assume_fresh && refreshed_.empty()) freshness_->tree();
+}
+
 absl::StatusOr<std::vector<RunPtr>> Supply::RunsOf(const Source& source, Progress* progress) const {
   const auto found = refreshed_.find(&source);
   return found != refreshed_.end() ? found->second : ReadFresh(source, false, progress);

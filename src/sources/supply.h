@@ -28,6 +28,8 @@ class Supply {
                        const MeasureOptions& options, Progress& progress);
   const std::vector<std::string>& warnings() const { return warnings_; }
 
+  // Does now what RunsOf() would otherwise do last, so that it can overlap with reading the files.
+  void LookAtTree() const;
   // May be called from several threads.
   absl::StatusOr<std::vector<RunPtr>> RunsOf(const Source& source,
                                              Progress* progress = nullptr) const;

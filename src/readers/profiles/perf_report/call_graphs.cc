@@ -1,6 +1,7 @@
 #include "readers/profiles/perf_report/call_graphs.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "model/call_tree.h"
 #include "readers/profiles/symbols.h"
@@ -275,7 +277,7 @@ class Assembler {
   Assembler(const Table& table, std::string_view path)
       : table_(table), path_(path), remainders_(Remainders(table)) {}
 
-  absl::Status Assemble(Profile& profile, RunBuilder& run) const {
+  absl::Status Assemble(Profile& profile, RunBuilder& run, int jobs) const {
     const bool caller_order = IsCallerOrder();
     if (table_.has_totals && caller_order) {
       // perf leaves a caller's own samples out of the 100% that its callees share.
@@ -283,8 +285,12 @@ class Assembler {
         run.Warn(
             Cat(path_,
                 ": fractal graphs overstate the cost of a call path; run `perf report -g graph`"));
-      ASSIGN_OR_RETURN(profile.tree, Finish(TreeFromCalleeGraphs()));
-      ASSIGN_OR_RETURN(profile.callees, Finish(MergeCalleeGraphs()));
+      std::array<CallTreeBuilder, 2> trees;
+      ParallelFor(trees.size(), jobs, [&](size_t which) {
+        trees[which] = which == 0 ? TreeFromCalleeGraphs() : MergeCalleeGraphs();
+      });
+      ASSIGN_OR_RETURN(profile.tree, Finish(std::move(trees[0])));
+      ASSIGN_OR_RETURN(profile.callees, Finish(std::move(trees[1])));
     } else {
       ASSIGN_OR_RETURN(profile.tree, TreeFromStacks(caller_order));
       ASSIGN_OR_RETURN(profile.callees,
@@ -463,8 +469,9 @@ void NormalizeGraphs(Table& table) {
   MatchLoneAddresses(table);
 }
 
-absl::Status AssembleCallPaths(const Table& table, ProfileBuilder& builder, Profile& profile) {
-  return Assembler(table, builder.path()).Assemble(profile, builder.run());
+absl::Status AssembleCallPaths(const Table& table, ProfileBuilder& builder, Profile& profile,
+                               int jobs) {
+  return Assembler(table, builder.path()).Assemble(profile, builder.run(), jobs);
 }
 
 double SharedWithClones(const Table& table, const Entry& entry) {

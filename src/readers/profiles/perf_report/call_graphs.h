@@ -18,7 +18,8 @@ namespace noworse::perf_report {
 void NormalizeGraphs(Table& table);
 
 // Fills the profile's tree and callees. Neither depends on the order of the rows.
-absl::Status AssembleCallPaths(const Table& table, ProfileBuilder& builder, Profile& profile);
+absl::Status AssembleCallPaths(const Table& table, ProfileBuilder& builder, Profile& profile,
+                               int jobs);
 
 // How much of the entry's total its graph shows passing through another entry of the same row, as
 // when `f` calls `f.part.0`. Adding the two totals would count that twice.

@@ -253,7 +253,7 @@ class Parser final : public RecordParser {
     return true;
   }
 
-  absl::StatusOr<Run> Finish() && {
+  absl::StatusOr<Run> Finish(int jobs) && {
     if (table_.entries.empty()) {
       if (!accepted_) RETURN_IF_ERROR(events_.Conclude(input_.path(), profile_.run()));
       return lines_.Fail("the report has no rows; if it was cut off, write it again");
@@ -268,7 +268,7 @@ class Parser final : public RecordParser {
     table_.nested = layout_->nested;
     table_.events = member_.count;
     if (member_.count > 1) table_.event_count.reset();  // It is the sum of them all.
-    return MakeRun(std::move(table_), std::move(profile_));
+    return MakeRun(std::move(table_), std::move(profile_), jobs);
   }
 
  private:
@@ -533,7 +533,7 @@ absl::StatusOr<Run> ReadPerfReport(Input& input, const ReadOptions& options) {
   LineReader lines(input);
   perf_report::Parser parser(lines, options.event);
   RETURN_IF_ERROR(ParseInParts(lines, parser, options.choose_cut));
-  return std::move(parser).Finish();
+  return std::move(parser).Finish(options.jobs);
 }
 
 }  // namespace noworse

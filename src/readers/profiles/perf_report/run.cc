@@ -145,7 +145,7 @@ void WarnOfCutNames(const Table& table, ProfileBuilder& builder) {
 
 }  // namespace
 
-absl::StatusOr<Run> MakeRun(Table table, ProfileBuilder builder) {
+absl::StatusOr<Run> MakeRun(Table table, ProfileBuilder builder, int jobs) {
   const size_t listed_rows = builder.run().rows().size();
   NormalizeGraphs(table);
   table.rows = RowsOfNames(table, builder);
@@ -176,7 +176,7 @@ absl::StatusOr<Run> MakeRun(Table table, ProfileBuilder builder) {
     return Error("%s:1: no column gives the rows' shares; run `perf report` without -F",
                  builder.path());
   }
-  if (!table.nodes.empty()) RETURN_IF_ERROR(AssembleCallPaths(table, builder, profile));
+  if (!table.nodes.empty()) RETURN_IF_ERROR(AssembleCallPaths(table, builder, profile, jobs));
   if (profile.tree.empty()) {
     profile.advice_for_paths =
         Cat(kRecordCallGraphs,

@@ -89,6 +89,6 @@ struct Coverage {
 };
 
 // Adds up each symbol's entries, whose rows are those of `builder`, and joins their graphs.
-absl::StatusOr<Run> MakeRun(Table table, ProfileBuilder builder);
+absl::StatusOr<Run> MakeRun(Table table, ProfileBuilder builder, int jobs);
 
 }  // namespace noworse::perf_report
