@@ -1,6 +1,7 @@
 #include "experiment/paired_benchmark.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/text.h"
@@ -17,29 +18,58 @@ constexpr double kLeewayInTurns = 1.15;
 constexpr double kLeewayOfTime = 1.1;
 constexpr double kGrossDisagreement = 1.5;
 
+// So many brief pairs show how widely they range.
+constexpr size_t kPairsForRange = 8;
+
+// It leaves out a tenth at each end, so that one disturbed pair cannot hide a rare cost.
+std::pair<double, double> RangeOf(std::vector<double> values) {
+  return {stats::Quantile(values, 0.1), stats::Quantile(values, 0.9)};
+}
+
 // By what factor the value lies outside the range of the others.
 double Beyond(double value, const std::vector<double>& others) {
-  const auto [low, high] = std::ranges::minmax(others);
+  const auto [low, high] = RangeOf(others);
   return std::max(low / value, value / high);
 }
 
 double MedianOf(std::vector<double> values) { return stats::Median(values); }
 
-std::vector<double> TimesOf(const Observed& benchmark, std::string_view metric) {
+double MeanOf(const std::vector<double>& values) {
+  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
+
+std::array<RunPtr, 2> RunsOf(const Pair& pair) {
+  return {pair[kBaseline]->run, pair[kCurrent]->run};
+}
+
+std::vector<double> TimesOf(std::span<const std::array<RunPtr, 2>> pairs, std::string_view metric) {
   std::vector<double> times;
-  times.reserve(benchmark.samples.size());
-  for (const RunPtr& sample : benchmark.samples) times.push_back(ValueOf(*sample, metric));
+  times.reserve(pairs.size());
+  for (const auto& runs : pairs) times.push_back(ValueOf(*runs[kCurrent], metric));
   return times;
+}
+
+std::vector<double> RatiosOf(std::span<const std::array<RunPtr, 2>> pairs,
+                             std::string_view metric) {
+  std::vector<double> ratios = TimesOf(pairs, metric);
+  for (size_t i = 0; i < pairs.size(); ++i) ratios[i] /= ValueOf(*pairs[i][kBaseline], metric);
+  return ratios;
 }
 
 }  // namespace
 
 bool PairedBenchmark::needs_check() const {
-  return Has(kCurrent) && !is_checked_ && !any().traits.sets_own_length && !habits().is_always_long;
+  return Has(kCurrent) && length_ == Length::kUnchecked && !any().traits.sets_own_length &&
+         !habits().is_always_long;
+}
+
+std::span<const PairedBenchmark::Runs> PairedBenchmark::BriefPairs() const {
+  return brief_.empty() ? std::span(&probe_, 1) : std::span(brief_);
 }
 
 bool PairedBenchmark::IsSlowerInBriefPairs() const {
-  return !keeps_own_length_ || MedianOf(Ratios(kTime)) - 1 < 1.5 * (brief_ratio_ - 1);
+  return !keeps_own_length() ||
+         MedianOf(RatiosOf(long_, kTime)) - 1 < 1.5 * (MedianOf(RatiosOf(BriefPairs(), kTime)) - 1);
 }
 
 void PairedBenchmark::Fail(size_t side, const std::string& why) {
@@ -70,9 +100,10 @@ void PairedBenchmark::TakeProbe(const Pair& pair) {
 
 void PairedBenchmark::StartOver(Sharing sharing) {
   sharing_ = sharing;
-  has_only_probe_ = true;
-  was_doubted_ = false;
-  for (const size_t side : {kBaseline, kCurrent}) sides_[side]->samples = {probe_[side]};
+  brief_.clear();
+  long_.clear();
+  pairs_for_check_ = 0;
+  Use(Length::kUnchecked);
 }
 
 // A side that fails beside the other gets another chance in turns.
@@ -84,18 +115,29 @@ bool PairedBenchmark::CanUse(const Pair& pair, bool together) {
   return false;
 }
 
-void PairedBenchmark::Add(const Pair& pair) {
-  const bool replaces = std::exchange(has_only_probe_, false);
+void PairedBenchmark::Add(const Runs& runs) {
   for (const size_t side : {kBaseline, kCurrent}) {
-    if (!Has(side) || !pair[side]->run) continue;
-    if (replaces) sides_[side]->samples.clear();
-    sides_[side]->samples.push_back(pair[side]->run);
+    if (Has(side) && runs[side]) sides_[side]->samples.push_back(runs[side]);
   }
 }
 
-void PairedBenchmark::TakePair(const Pair& pair, bool together) {
-  needs_pair_before_check_ = false;
-  if (CanUse(pair, together)) Add(pair);
+void PairedBenchmark::Use(Length length) {
+  length_ = length;
+  for (const size_t side : {kBaseline, kCurrent}) {
+    if (Has(side)) sides_[side]->samples.clear();
+  }
+  if (has_only_probe()) Add(probe_);
+  for (size_t i = 0; length != Length::kOwn && i < brief_.size(); ++i) Add(brief_[i]);
+  for (size_t i = 0; length != Length::kUnchecked && i < long_.size(); ++i) Add(long_[i]);
+}
+
+// More brief pairs may range widely enough to agree with a check that they did not before.
+void PairedBenchmark::TakeBrief(const Pair& pair, bool together) {
+  if (!CanUse(pair, together)) return;
+  brief_.push_back(RunsOf(pair));
+  if (needs_check() && !long_.empty() && Disagreement() <= 1) return Use(Length::kEither);
+  if (brief_.size() == 1) return Use(length_);
+  if (!keeps_own_length()) Add(brief_.back());
 }
 
 // A count that the baseline lacks would make the current one look new, and leave it unjudged.
@@ -110,52 +152,47 @@ void PairedBenchmark::TakeCount(const Count& count, const Pair& pair) {
         Observed::Gap{Cat("cannot be compared: in the baseline it ", gap.why), gap.is_required});
 }
 
-std::vector<double> PairedBenchmark::Ratios(std::string_view metric) const {
-  std::vector<double> ratios = TimesOf(*sides_[kCurrent], metric);
-  std::ranges::transform(ratios, TimesOf(*sides_[kBaseline], metric), ratios.begin(),
-                         std::divides());
-  return ratios;
-}
-
-double PairedBenchmark::Disagreement(const Pair& check, std::string_view metric) const {
-  const auto time = [&](size_t side) { return ValueOf(*check[side]->run, metric); };
-  const double of_time = Beyond(time(kCurrent), TimesOf(*sides_[kCurrent], metric)) / kLeewayOfTime;
+double PairedBenchmark::Disagreement(std::string_view metric) const {
+  const double of_time =
+      Beyond(MeanOf(TimesOf(long_, metric)), TimesOf(BriefPairs(), metric)) / kLeewayOfTime;
   if (!is_whole()) return of_time;
-  const double ratio = time(kCurrent) / time(kBaseline);
-  const std::vector<double> ratios = Ratios(metric);
+  const double ratio = MeanOf(RatiosOf(long_, metric));
+  const std::vector<double> ratios = RatiosOf(BriefPairs(), metric);
   if (sharing_ != Sharing::kTogether)
     return std::max(of_time, Beyond(ratio, ratios) / kLeewayInTurns);
   // The leeway must not hide a cost that breaks a limit which the brief pairs would pass.
   const double of_limit = MedianOf(ratios) <= allowed_ratio_
-                              ? ratio / std::max(allowed_ratio_, std::ranges::max(ratios))
+                              ? ratio / std::max(allowed_ratio_, RangeOf(ratios).second)
                               : 0;
   return std::max({of_time, Beyond(ratio, ratios) / kLeewayOfRatio, of_limit});
 }
 
-// A long pair also shows a wait that is too rare or too small for a probe. What a disturbance could
-// explain must show twice, with a brief pair in between.
-void PairedBenchmark::TakeCheck(const Pair& pair, bool together) {
+// On a busy machine the wall times range too widely to disagree. A waiting benchmark has little
+// else.
+double PairedBenchmark::Disagreement() const {
+  return std::max(Disagreement(kTime), habits().mostly_waits ? 0 : Disagreement(kCpuTime));
+}
+
+// A check also shows a wait that is too rare or too small for a probe. What a disturbance could
+// explain is checked again, with brief pairs in between.
+void PairedBenchmark::TakeLong(const Pair& pair, bool together) {
   if (!CanUse(pair, together)) return;
   std::array conduct = {pair[kBaseline]->conduct, pair[kCurrent]->conduct};
   for (Conduct& each : conduct) each.parallel = 0;
-  const Sharing sharing =
-      together ? SharingFor({&conduct[kBaseline], 1}, {&conduct[kCurrent], 1}) : sharing_;
-  // On a busy machine the wall times range too widely to disagree. A waiting benchmark has little
-  // else.
-  const double disagreement =
-      std::max(Disagreement(pair, kTime), habits().mostly_waits ? 0 : Disagreement(pair, kCpuTime));
-  if ((sharing != sharing_ || disagreement > 1) && disagreement < kGrossDisagreement &&
-      !std::exchange(was_doubted_, true)) {
-    needs_pair_before_check_ = true;
+  const Sharing sharing = together && needs_check()
+                              ? SharingFor({&conduct[kBaseline], 1}, {&conduct[kCurrent], 1})
+                              : sharing_;
+  const bool may_repeat = needs_check() && pairs_for_check_ == 0;
+  if (sharing != sharing_) {
+    if (!may_repeat) return StartOver(sharing);
+    pairs_for_check_ = brief_.size() + 1;
     return;
   }
-  if (sharing != sharing_) return StartOver(sharing);
-  is_checked_ = true;
-  if (disagreement > 1) {
-    if (is_whole()) brief_ratio_ = MedianOf(Ratios(kTime));
-    keeps_own_length_ = has_only_probe_ = true;
-  }
-  Add(pair);
+  long_.push_back(RunsOf(pair));
+  const double disagreement = Disagreement();
+  if (disagreement <= 1) return Use(Length::kEither);
+  if (!may_repeat || disagreement >= kGrossDisagreement) return Use(Length::kOwn);
+  pairs_for_check_ = std::max(brief_.size() + 1, kPairsForRange);
 }
 
 }  // namespace noworse

@@ -14,8 +14,8 @@
 // One benchmark on both sides, or on the one that has it, and how it is to be timed.
 //
 // Each side first runs alone, in a *probe*, which shows whether the two may share a core. Then come
-// brief pairs. One pair of the harness's own length is the *check* on those. Where it disagrees,
-// all further pairs have that length.
+// brief pairs. A pair of the harness's own length is the *check* on those. For as long as the mean
+// of such long pairs disagrees with the brief ones, only long pairs are taken, and only they count.
 namespace noworse {
 
 // A side that lacks the benchmark has an empty observation.
@@ -33,15 +33,18 @@ class PairedBenchmark {
   bool is_sound() const { return any().failure.empty(); }
   size_t pairs() const { return any().samples.size(); }
   Sharing sharing() const { return sharing_; }
-  bool keeps_own_length() const { return keeps_own_length_; }
+  bool keeps_own_length() const { return length_ == Length::kOwn; }
   Habits habits() const { return habits_.value_or(Habits()); }
   double PeakBytesOf(size_t side) const { return alone_[side].back().peak_bytes; }
 
   bool needs_probe() const { return is_sound() && needs_probe_; }
   // Its only pair is a probe, which goes when there is a better.
-  bool has_only_probe() const { return has_only_probe_; }
+  bool has_only_probe() const { return brief_.empty() && length_ == Length::kUnchecked; }
   bool needs_check() const;
-  bool needs_pair_before_check() const { return needs_pair_before_check_; }
+  // How many brief pairs are to come before its check is repeated.
+  size_t pairs_before_check() const {
+    return needs_check() ? std::max(pairs_for_check_, brief_.size()) - brief_.size() : 0;
+  }
   // Whether a simulation of a brief loop can account for the time.
   bool IsSlowerInBriefPairs() const;
 
@@ -50,34 +53,39 @@ class PairedBenchmark {
 
   // Each takes a pair that was not cut short. `together` says that the sides shared a core.
   void TakeProbe(const Pair& pair);
-  void TakePair(const Pair& pair, bool together);
-  void TakeCheck(const Pair& pair, bool together);
+  void TakeBrief(const Pair& pair, bool together);
+  void TakeLong(const Pair& pair, bool together);
   void TakeCount(const Count& count, const Pair& pair);
   // The current side's failure, or else the baseline's, leaves the benchmark unjudged.
   void Fail(size_t side, const std::string& why);
 
  private:
+  // Which pairs count.
+  enum class Length : uint8_t { kUnchecked, kEither, kOwn };
+  using Runs = std::array<RunPtr, 2>;
+
   bool CanUse(const Pair& pair, bool together);
-  void Add(const Pair& pair);
+  void Add(const Runs& runs);
+  void Use(Length length);
   void StartOver(Sharing sharing);
-  std::vector<double> Ratios(std::string_view metric) const;
-  // Above 1 if there is one.
-  double Disagreement(const Pair& check, std::string_view metric) const;
+  // The probe stands in where there are none.
+  std::span<const Runs> BriefPairs() const;
+  // How far the long pairs are from the brief ones. Both are above 1 if they disagree.
+  double Disagreement() const;
+  double Disagreement(std::string_view metric) const;
 
   std::array<Observed*, 2> sides_;
   bool may_share_;
   Sharing sharing_ = Sharing::kRefused;
   std::array<std::vector<Conduct>, 2> alone_;
-  std::array<RunPtr, 2> probe_;
+  Runs probe_;
+  std::vector<Runs> brief_;
+  std::vector<Runs> long_;
+  Length length_ = Length::kUnchecked;
   std::optional<Habits> habits_;
-  double brief_ratio_ = 1;
   double allowed_ratio_ = HUGE_VAL;
-  bool was_doubted_ = false;  // One check has disagreed.
-  bool needs_pair_before_check_ = false;
+  size_t pairs_for_check_ = 0;  // Set once a check has left a doubt.
   bool needs_probe_ = true;
-  bool has_only_probe_ = true;
-  bool is_checked_ = false;
-  bool keeps_own_length_ = false;
 };
 
 }  // namespace noworse

@@ -57,7 +57,7 @@ size_t TimingPairs::PairsWanted(const PairedBenchmark& benchmark, const Agenda& 
   const size_t pairs = benchmark.pairs();
   const size_t step = 1 + pairs / 32;
   const Agenda::Unsettled* open = OpenTimingOf(benchmark, agenda);
-  if (benchmark.needs_pair_before_check()) return 1;
+  if (const size_t lacking = benchmark.pairs_before_check()) return std::min(lacking, pairs);
   if (pairs >= std::min(limits_.most, MostPairsOf(open, agenda))) return 0;
   if (limits_.in_step && !agenda.unsettled.empty()) return step;
   if (!benchmark.is_whole()) {
@@ -67,19 +67,33 @@ size_t TimingPairs::PairsWanted(const PairedBenchmark& benchmark, const Agenda& 
     return std::ranges::any_of(benchmarks_, is_in_doubt) ? step : 0;
   }
   if (open == nullptr) return pairs < limits_.least ? 1 : 0;
-  const bool is_brief = !benchmark.keeps_own_length() && benchmark.any().traits.batch.empty();
-  return is_brief && open->is_suspect ? std::max(step, kPairsForASuspect) : step;
+  return open->is_suspect && !benchmark.keeps_own_length() ? std::max(step, kPairsForASuspect)
+                                                           : step;
 }
 
 // Checks are taken a part at a time, so that suspects need not wait for them all.
-Members TimingPairs::NextChecks(Members checks, bool only_slower, const Agenda& agenda) const {
+Members TimingPairs::NextChecks(Members checks, bool only_slower, const Agenda& agenda,
+                                Deadline deadline) const {
   const auto is_slower = [&](const PairedBenchmark* each) {
     return agenda.slower.contains(each->any().name);
   };
+  // Nothing passes unchecked, so no check is put off beyond half of the time.
+  const bool may_wait = Clock::now() - start_ < deadline - Clock::now();
+  const auto is_early = [&](const PairedBenchmark* each) {
+    return may_wait && (each->pairs_before_check() > 0 ||
+                        (each->pairs() < kPairsBeforeCheck && PairsWanted(*each, agenda) > 0));
+  };
   std::erase_if(checks, [&](const PairedBenchmark* each) {
-    return !each->needs_check() || (only_slower && !is_slower(each)) ||
-           each->needs_pair_before_check() ||
-           (each->pairs() < kPairsBeforeCheck && PairsWanted(*each, agenda) > 0);
+    return !each->needs_check() || (only_slower && !is_slower(each));
+  });
+  // One start checks a whole batch, so its members wait for each other.
+  Names early_batches;
+  for (const PairedBenchmark* each : checks) {
+    if (is_early(each) && !each->any().traits.batch.empty())
+      early_batches.insert(each->any().traits.batch);
+  }
+  std::erase_if(checks, [&](const PairedBenchmark* each) {
+    return is_early(each) || early_batches.contains(each->any().traits.batch);
   });
   std::ranges::stable_partition(checks, is_slower);
   if (!checks.empty() && checks[0]->any().traits.batch.empty())
@@ -113,7 +127,7 @@ std::vector<Trial> TimingPairs::PlanRound(const Agenda& agenda, Deadline deadlin
   const bool is_urgent = !due.empty();
   if (!is_urgent && !stops_early_)
     due = Where(benchmarks_, [](const PairedBenchmark&) { return true; });
-  const Members checks = NextChecks(due, is_urgent, agenda);
+  const Members checks = NextChecks(due, is_urgent, agenda, deadline);
   std::vector<Members> layers;
   for (PairedBenchmark* each : due) {
     size_t wanted = std::ranges::count(checks, each) > 0 ? 0 : PairsWanted(*each, agenda);
@@ -125,12 +139,25 @@ std::vector<Trial> TimingPairs::PlanRound(const Agenda& agenda, Deadline deadlin
   std::vector<Trial> trials;
   for (const Members& layer : std::views::reverse(layers))
     runner_.Plan(layer, TheClock(), {deadline}, trials);
-  if (checks.empty() && !trials.empty() && trials[0].seating == Trial::Seating::kOneCore) {
-    while (trials.size() < runner_.workers())
-      runner_.Plan(layers[0], TheClock(), {deadline}, trials);
-  }
+  const bool fills = !trials.empty() && trials[0].seating == Trial::Seating::kOneCore;
+  while (checks.empty() && fills && trials.size() < runner_.workers())
+    runner_.Plan(layers[0], TheClock(), {deadline}, trials);
   runner_.Plan(checks, TheClock(), {.deadline = deadline, .at_own_length = true}, trials);
+  if (!checks.empty() && !is_large) PlanSpares(agenda, deadline, trials);
   return trials;
+}
+
+// The check of a batch keeps one core busy for long. The others take brief pairs meanwhile.
+void TimingPairs::PlanSpares(const Agenda& agenda, Deadline deadline, std::vector<Trial>& trials) {
+  constexpr size_t kSpares = 32;
+  const Members open = Where(benchmarks_, [&](const PairedBenchmark& each) {
+    return each.sharing() == Sharing::kTogether && !each.keeps_own_length() &&
+           each.pairs() + kSpares < limits_.most && PairsWanted(each, agenda) > 0;
+  });
+  const size_t needed = trials.size();
+  while (!open.empty() && trials.size() < needed + kSpares)
+    runner_.Plan(open, TheClock(), {deadline}, trials);
+  for (Trial& trial : std::span(trials).subspan(needed)) trial.is_spare = true;
 }
 
 absl::Status TimingPairs::Record(const Trial& trial, size_t member) {
@@ -140,12 +167,12 @@ absl::Status TimingPairs::Record(const Trial& trial, size_t member) {
   const bool is_check = trial.conditions.at_own_length && benchmark.needs_check();
   ASSIGN_OR_RETURN(const bool has_ended, RanToEnd(pair));
   if (!benchmark.is_sound()) return absl::OkStatus();
-  if (has_ended && is_check) {
-    benchmark.TakeCheck(pair, together);
+  if (has_ended && trial.conditions.at_own_length) {
+    benchmark.TakeLong(pair, together);
     time_of_checks_ += trial.took[kCurrent] / trial.members.size();
     ++checks_;
   } else if (has_ended) {
-    benchmark.TakePair(pair, together);
+    benchmark.TakeBrief(pair, together);
   } else if (!is_check) {
     for (const size_t side : {kCurrent, kBaseline}) {
       if (!pair[side].ok() && HasHung(trial.took[side], runner_.LongestOf(benchmark)))
@@ -161,8 +188,11 @@ absl::StatusOr<bool> TimingPairs::TimeMore(const Agenda& agenda, Deadline deadli
   }
   std::vector<Trial> trials = PlanRound(agenda, deadline);
   runner_.Run("timing pair", trials, stops_early_ ? Seconds() : TimeStillNeeded());
+  // A check is compared with the brief pairs, so it comes after them.
+  std::ranges::stable_partition(trials,
+                                [](const Trial& each) { return !each.conditions.at_own_length; });
   for (const Trial& trial : trials) {
-    for (size_t i = 0; i < trial.members.size(); ++i) RETURN_IF_ERROR(Record(trial, i));
+    for (size_t i = 0; i < trial.pairs.size(); ++i) RETURN_IF_ERROR(Record(trial, i));
   }
   return !trials.empty();
 }

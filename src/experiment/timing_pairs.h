@@ -36,13 +36,16 @@ class TimingPairs {
  private:
   size_t PairsWanted(const PairedBenchmark& benchmark, const Agenda& agenda) const;
   Members UrgentSuspects(const Agenda& agenda) const;
-  Members NextChecks(Members checks, bool only_slower, const Agenda& agenda) const;
+  Members NextChecks(Members checks, bool only_slower, const Agenda& agenda,
+                     Deadline deadline) const;
   std::vector<Trial> PlanRound(const Agenda& agenda, Deadline deadline);
+  void PlanSpares(const Agenda& agenda, Deadline deadline, std::vector<Trial>& trials);
   absl::Status Record(const Trial& trial, size_t member);
 
   std::span<PairedBenchmark> benchmarks_;
   const PairLimits& limits_;
   TrialRunner& runner_;
+  Clock::time_point start_ = Clock::now();
   Seconds time_of_checks_{};
   size_t checks_ = 0;
   bool stops_early_ = false;

@@ -85,28 +85,33 @@ void TrialRunner::Plan(const Members& members, const Instrument& instrument,
 void TrialRunner::Run(std::string_view activity, std::span<Trial> trials, Seconds then) {
   const Clock::time_point start = Clock::now();
   std::mutex mutex;
-  size_t done = 0;
+  const size_t needed = std::ranges::count(trials, false, &Trial::is_spare);
+  std::atomic<size_t> done = 0;
   const auto run = [&](Trial& trial, int core) {
     RunTrial(trial, suites_, core);
+    if (trial.is_spare) return;
     const std::lock_guard guard(mutex);
-    const Seconds left = (Clock::now() - start) * (trials.size() - done - 1) / (done + 1) + then;
-    if (++done < trials.size())
-      progress_.Update(absl::StrFormat("%s %d of %d in %s; at least %s left", activity, done,
-                                       trials.size(), source_, RoughTime(left.count())));
+    const Seconds left = (Clock::now() - start) * (needed - done - 1) / (done + 1) + then;
+    if (++done < needed)
+      progress_.Update(absl::StrFormat("%s %d of %d in %s; at least %s left", activity, done.load(),
+                                       needed, source_, RoughTime(left.count())));
   };
   const auto needs_machine = [](const Trial& trial) {
     return trial.seating == Trial::Seating::kWholeMachine;
   };
+  const size_t side_by_side = needed - std::ranges::count_if(trials, needs_machine);
   const std::vector<int> cores = UsableCores();
   std::atomic<size_t> next = 0;
   ParallelFor(workers(), static_cast<int>(workers()), [&](size_t worker) {
-    for (size_t i = next++; i < trials.size(); i = next++) {
+    for (size_t i = next++; i < trials.size() && done < side_by_side; i = next++) {
       if (!needs_machine(trials[i])) run(trials[i], cores[cores.size() - 1 - worker]);
     }
   });
   for (Trial& trial : trials) {
     if (needs_machine(trial)) run(trial, kAnyCore);
-    if (trial.instrument != &TheClock() || !RanToEnd(trial.pairs[0]).value_or(false)) continue;
+    if (trial.instrument != &TheClock() || trial.pairs.empty() ||
+        !RanToEnd(trial.pairs[0]).value_or(false))
+      continue;
     for (const PairedBenchmark* each : trial.members)
       longest_[each] = std::max({longest_[each], trial.took[kBaseline], trial.took[kCurrent]});
   }

@@ -28,6 +28,8 @@ struct Trial {
   Seating seating = Seating::kWholeMachine;
   size_t first = kBaseline;
   std::array<size_t, 2> jitter{};
+  // It runs only on a core that would wait for the others. Such trials come last.
+  bool is_spare = false;
 
   std::vector<Pair> pairs;  // By member, once it has run.
   std::array<Seconds, 2> took{};

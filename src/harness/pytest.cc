@@ -21,6 +21,7 @@ class Pytest final : public Harness {
             .clocks = Traits::Clocks::kWithConduct,
             .heap = Traits::Heap::kReportedFromLedger,
             .batch = "all",
+            .brief_length = 6,
             .why_uncountable = "runs in an interpreter, whose instructions are not counted",
             .steady_environment = {"PYTHONMALLOC=malloc", "PYTHONHASHSEED=0"}};
   }

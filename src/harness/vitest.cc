@@ -20,6 +20,7 @@ class Vitest final : public Harness {
     return {.loop = Traits::Loop::kInterpreted,
             .clocks = Traits::Clocks::kWithConduct,
             .batch = "all",
+            .brief_length = 6,
             .why_uncountable = "runs in an interpreter, whose instructions are not counted"};
   }
 

@@ -126,8 +126,7 @@ class Stopwatch {
     bool is_parallel;
   };
 
-  // Where a process takes long to start, a longer sample costs little more.
-  double BriefSeconds() const { return (traits_.batch.empty() ? 1 : 6) * kSampleSeconds; }
+  double BriefSeconds() const { return traits_.brief_length * kSampleSeconds; }
 
   static uint64_t Bounded(double iterations) {
     return static_cast<uint64_t>(std::clamp<double>(iterations, kShortRun + 1, 1e9));

@@ -81,6 +81,9 @@ struct Traits {
   // Benchmarks with the same text here are best run by one process. Empty if each gets its own.
   std::string batch;
 
+  // How many times the usual length a brief sample has. Where a process takes long to start, a
+  // longer one costs little more.
+  double brief_length = 1;
   double own_seconds = 0;         // How long it runs when left to itself. Only for Loop::kFixed.
   bool sets_own_length = false;   // The benchmark ignores the length that it is given.
   uint64_t fixed_iterations = 0;  // Set if every loop has just so many.

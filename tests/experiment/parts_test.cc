@@ -171,31 +171,50 @@ TEST(SameWorkTest, MoreMissesMemorySystemCallsOrInstructionsAreOtherWork) {
   EXPECT_FALSE(compare({}, {{16, 2990}, {32, 10}}).is_same);
 }
 
-TEST(PairedBenchmarkTest, ALongPairThatIsTwicePastTheLimitOverrulesTheBriefOnes) {
-  const auto pair_of = [](double time) {
+// The baseline always takes 100.
+class PairedBenchmarkTest : public ::testing::Test {
+ protected:
+  static Pair PairOf(double time) {
     const auto side = [](double own) {
       ObservationBuilder figures("b");
       figures.Add(kTime, own);
       figures.Add(kCpuTime, own);
       return std::move(figures).Finish();
     };
-    return Pair{side(100), side(time)};
-  };
-  const auto keeps_own_length = [&](double brief, double limit) {
-    Observed before;
-    Observed now;
-    PairedBenchmark benchmark({&before, &now}, true);
+    return {side(100), side(time)};
+  }
+
+  // Returns whether only long pairs count after these, where each brief pair takes `brief`.
+  bool KeepsOwnLength(double limit, double brief, std::initializer_list<double> long_times) {
+    PairedBenchmark benchmark({&before_, &now_}, true);
     benchmark.Allow(limit);
-    benchmark.TakeProbe(pair_of(brief));
-    while (benchmark.needs_check()) {
-      benchmark.TakePair(pair_of(brief), true);
-      benchmark.TakeCheck(pair_of(102.5), true);
+    benchmark.TakeProbe(PairOf(brief));
+    for (const double time : long_times) {
+      while (benchmark.pairs_before_check() > 0) benchmark.TakeBrief(PairOf(brief), true);
+      benchmark.TakeLong(PairOf(time), true);
     }
+    EXPECT_FALSE(benchmark.needs_check());
     return benchmark.keeps_own_length();
-  };
-  EXPECT_TRUE(keeps_own_length(100, 1.02));
-  EXPECT_FALSE(keeps_own_length(100, 1.03));
-  EXPECT_FALSE(keeps_own_length(102.2, 1.02));
+  }
+
+  Observed before_;
+  Observed now_;
+};
+
+TEST_F(PairedBenchmarkTest, LongPairsPastTheLimitOverruleBriefOnesWithinIt) {
+  EXPECT_TRUE(KeepsOwnLength(1.02, 100, {102.5, 102.5}));
+  EXPECT_EQ(now_.samples.size(), 2U);
+  EXPECT_FALSE(KeepsOwnLength(1.03, 100, {102.5}));
+  EXPECT_FALSE(KeepsOwnLength(1.02, 102.2, {102.5}));
+}
+
+TEST_F(PairedBenchmarkTest, ACostThatOnlySomeLongPairsMeetIsNotDismissed) {
+  EXPECT_TRUE(KeepsOwnLength(1.05, 100, {116, 100, 100, 116}));
+}
+
+TEST_F(PairedBenchmarkTest, BriefPairsCountAgainOnceTheLongOnesAgree) {
+  EXPECT_FALSE(KeepsOwnLength(1.02, 100, {105, 101, 99}));
+  EXPECT_EQ(now_.samples.size(), 8U + 3);
 }
 
 TEST(PreloadedClockTest, LikeStretchesHaveDifferentLengths) {

@@ -26,6 +26,7 @@ import pytest
 Place = tuple[str, str, int]  # A function, its file and a line.
 LIBRARIES = (sysconfig.get_path("stdlib"), "<", os.path.dirname(__file__))
 LONGEST_WAIT_FOR_OTHER_SIDE = 10  # Seconds.
+POLLING = 0.002
 
 
 class Reading(NamedTuple):
@@ -159,16 +160,22 @@ class Usage(NamedTuple):
         return {"idle": idle / (own + idle), "parallel": others / (own + idle), "waits": waits}
 
 
-def meet_other_side(name: str) -> None:
-    """Two sides that share a core start each benchmark together, so they meet the same noise."""
-    if folder := os.environ.get("NOWORSE_MEETING"):
-        mark = hashlib.sha256(name.encode()).hexdigest()
-        Path(folder, f"{mark}.{os.getpid()}").touch()
-        end = time.monotonic() + LONGEST_WAIT_FOR_OTHER_SIDE
-        while time.monotonic() < end:
-            if sum(each.startswith((mark, "end")) for each in os.listdir(folder)) > 1:
-                return
-            time.sleep(0.002)
+def meet_other_side(name: str) -> float:
+    """Waits for the side that shares the core, and returns the moment at which both go on."""
+    folder = os.environ.get("NOWORSE_MEETING")
+    arrival = time.monotonic()
+    if not folder:
+        return arrival
+    mark = hashlib.sha256(name.encode()).hexdigest()
+    Path(folder, f"{mark}-{arrival}").touch()
+    while time.monotonic() < arrival + LONGEST_WAIT_FOR_OTHER_SIDE:
+        marks = [each for each in os.listdir(folder) if each.startswith((mark, "end"))]
+        if len(marks) > 1:
+            start = max(float(each.partition("-")[2]) for each in marks) + 2 * POLLING
+            time.sleep(max(0, start - time.monotonic()))
+            return start
+        time.sleep(POLLING)
+    return time.monotonic()
 
 
 def peak_memory() -> int:
@@ -201,7 +208,7 @@ class Measurer:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if folder := os.environ.get("NOWORSE_MEETING"):
-            Path(folder, f"end.{os.getpid()}").touch()
+            Path(folder, f"end-{time.monotonic()}").touch()
         benchmarks = [{"name": name, **result} for name, result in self.results.items()]
         document = {"noworse_measured": 1, "benchmarks": benchmarks}
         (self.folder / "results.json").write_text(json.dumps(document), "utf-8")
@@ -222,9 +229,12 @@ class Measurer:
         def measured(target: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
             if fixture.disabled:
                 return original(target, *args, **kwargs)
+            timer, tracer = self.set_up(fixture), Tracer()
             if method == "_raw":
                 target(*args, **kwargs)  # The first call may build something.
-            timer, tracer = self.set_up(fixture), Tracer()
+                if not LEDGER and not self.traces:
+                    fixture._calibrate_timer = self.timing(fixture, timer, name)
+                    return original(target, *args, **kwargs)
             meet_other_side(name)
             start = Usage.now()
             result = original(tracer.around(target) if self.traces else target, *args, **kwargs)
@@ -235,19 +245,38 @@ class Measurer:
 
         return measured
 
+    def timing(self, fixture: Any, timer: Timer, name: str) -> Callable[..., Any]:
+        """A stand-in for the fixture's calibration, which then also runs the rounds.
+
+        The fixture would fix their number beforehand. A machine's speed changes from moment to
+        moment, so two sides that share a core must stop together, and not only start together."""
+        calibrate = fixture._calibrate_timer
+
+        def calibrate_and_run(runner: Callable[[range], float]) -> Any:
+            duration, iterations, loops = calibrate(runner)
+            sides = 2 if "NOWORSE_MEETING" in os.environ else 1
+            end = meet_other_side(name) + (self.seconds or sides * fixture._max_time)
+            start, count = Usage.now(), 0
+            while count < fixture._min_rounds or time.monotonic() < end:
+                runner(loops)
+                count += 1
+            conduct = Usage.now().conduct_since(start)
+            self.results[name] = self.figures(timer.rounds(count), iterations, conduct, Tracer())
+            fixture._max_time, fixture._min_rounds, fixture._warmup = 0, 1, False
+            return duration, iterations, loops
+
+        return calibrate_and_run
+
     def set_up(self, fixture: Any) -> Timer:
         """Rounds last a millisecond, so that the timer's own cost is lost in them."""
         fixture._timer = timer = Timer()
         fixture._precisions[timer] = 1e-12  # Measuring this would take a second.
         fixture._min_time = max(fixture._min_time, 0.001)
         if self.seconds > 0:
-            fixture._max_time, fixture._min_rounds, fixture._warmup = self.seconds, 2, False
+            fixture._min_rounds, fixture._warmup = 2, False
         if LEDGER or self.traces:
-            fixture._max_time, fixture._min_time, fixture._min_rounds = (
-                0,
-                0,
-                1 if self.traces else 3,
-            )
+            fixture._max_time = fixture._min_time = 0
+            fixture._min_rounds = 1 if self.traces else 3
             with contextlib.suppress(OSError):
                 Path("/proc/self/clear_refs").write_text("5")  # This resets the peak.
         return timer
