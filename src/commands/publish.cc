@@ -67,6 +67,15 @@ RenderOptions Publisher::OptionsFor(const Output& output) const {
           .files_address = FilesAddress()};
 }
 
+absl::Status Publisher::Write(const Report& report, const Output& output) const {
+  const auto render = [&](std::ostream& out) {
+    Render(report, output.format, OptionsFor(output), out);
+  };
+  if (!output.path.empty()) return WriteFileAtomically(output.path, render);
+  render(console_.out);
+  return absl::OkStatus();
+}
+
 void Publisher::EchoErrors(const std::vector<std::string>& errors) const {
   if (console_.shared_destination && outputs_.back().format != Format::kCsv) return;
   for (const std::string& error : errors) console_.Warn(error);
@@ -77,9 +86,7 @@ void Publisher::WriteErrorToFiles(const absl::Status& error) const {
   Conclude(report);
   for (const Output& output : outputs_) {
     if (output.path.empty()) continue;
-    std::ostringstream text;
-    Render(report, output.format, OptionsFor(output), text);
-    const absl::Status written = WriteFileAtomically(output.path, text.view());
+    const absl::Status written = Write(report, output);
     if (!written.ok()) console_.Warn(Message(written));
   }
 }
@@ -90,10 +97,7 @@ int Publisher::Publish(absl::StatusOr<Report> outcome) const {
   report.strict = report.strict || options_.strict;
   Conclude(report);
   for (const Output& output : outputs_) {
-    std::ostringstream text;
-    Render(report, output.format, OptionsFor(output), output.path.empty() ? console_.out : text);
-    const absl::Status written =
-        output.path.empty() ? absl::OkStatus() : WriteFileAtomically(output.path, text.view());
+    const absl::Status written = Write(report, output);
     if (written.ok()) continue;
     report.errors.push_back(Message(written));
     Conclude(report);

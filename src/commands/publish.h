@@ -57,6 +57,7 @@ class Publisher {
       : options_(options), console_(console) {}
   bool writes(Format format) const;
   RenderOptions OptionsFor(const Output& output) const;
+  absl::Status Write(const Report& report, const Output& output) const;
   void WriteErrorToFiles(const absl::Status& error) const;
 
   template <typename Result>

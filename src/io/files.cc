@@ -13,8 +13,10 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <ext/stdio_filebuf.h>
 #include <filesystem>
 #include <map>
+#include <ostream>
 #include <thread>
 
 #include "base/limits.h"
@@ -69,26 +71,20 @@ void MatchParts(const std::string& at, std::span<const std::string_view> parts,
   }
 }
 
-bool WriteAll(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
-    bytes.remove_prefix(std::max<ssize_t>(count, 0));
-  }
-  return true;
-}
-
 // Returns errno, or 0.
-int WritePieces(const std::string& path, int flags, std::span<const std::string_view> pieces) {
+int WriteTo(const std::string& path, int flags, const FileWriter& write) {
   const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
   if (descriptor < 0) return errno;
-  const bool written = std::ranges::all_of(
-      pieces, [&](std::string_view piece) { return WriteAll(descriptor, piece); });
-  const int failure = written ? 0 : errno;
-  return close(descriptor) != 0 && written ? errno : failure;
+  __gnu_cxx::stdio_filebuf<char> file(descriptor, std::ios::out);
+  std::ostream out(&file);
+  write(out);
+  if (!out.flush()) return errno != 0 ? errno : EIO;
+  return file.close() != nullptr ? 0 : errno;
 }
 
-absl::Status ReplaceFile(const std::string& path, std::span<const std::string_view> pieces) {
+}  // namespace
+
+absl::Status WriteFileAtomically(const std::string& path, const FileWriter& write) {
   static std::atomic<unsigned> writes = 0;
   std::error_code error;
   int failure = 0;
@@ -96,22 +92,20 @@ absl::Status ReplaceFile(const std::string& path, std::span<const std::string_vi
   const bool is_stream =
       path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
   if (is_stream || fs::is_other(path, error)) {
-    failure = WritePieces(path, O_APPEND, pieces);
+    failure = WriteTo(path, O_APPEND, write);
   } else {
     const std::string target =
         fs::is_symlink(path, error) ? fs::weakly_canonical(path, error).string() : path;
     fs::create_directories(FolderOf(target), error);
     const std::string draft =
         JoinPath(FolderOf(target), absl::StrFormat(".noworse-%d-%d.tmp", getpid(), writes++));
-    failure = WritePieces(draft, O_CREAT | O_TRUNC | O_NOFOLLOW, pieces);
+    failure = WriteTo(draft, O_CREAT | O_TRUNC | O_NOFOLLOW, write);
     if (failure == 0 && rename(draft.c_str(), target.c_str()) != 0) failure = errno;
     if (failure != 0) unlink(draft.c_str());
   }
   return failure == 0 ? absl::OkStatus()
                       : Error("%s: cannot write: %s", path, std::strerror(failure));
 }
-
-}  // namespace
 
 bool PathExists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
@@ -186,11 +180,13 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
 }
 
 absl::Status WriteFileAtomically(const std::string& path, std::string_view contents) {
-  return ReplaceFile(path, {&contents, 1});
+  return WriteFileAtomically(path, [&](std::ostream& out) { out << contents; });
 }
 
 absl::Status WriteFileAtomically(const std::string& path, std::span<const std::string> pieces) {
-  return ReplaceFile(path, std::vector<std::string_view>(pieces.begin(), pieces.end()));
+  return WriteFileAtomically(path, [&](std::ostream& out) {
+    for (const std::string& piece : pieces) out << piece;
+  });
 }
 
 absl::StatusOr<std::vector<std::string>> ListFiles(const std::string& folder) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <iosfwd>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,6 +52,8 @@ absl::StatusOr<std::string> ReadFile(const std::string& path);
 // Creates missing folders. On failure, or if the process is killed, the old file is left whole.
 absl::Status WriteFileAtomically(const std::string& path, std::string_view contents);
 absl::Status WriteFileAtomically(const std::string& path, std::span<const std::string> pieces);
+using FileWriter = std::function<void(std::ostream&)>;
+absl::Status WriteFileAtomically(const std::string& path, const FileWriter& write);
 
 // The files in a folder, not hidden ones, by name with numbers in order: run2 before run10.
 absl::StatusOr<std::vector<std::string>> ListFiles(const std::string& folder);
