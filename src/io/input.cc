@@ -1,6 +1,7 @@
 #include "io/input.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "base/limits.h"
@@ -59,6 +60,17 @@ size_t WholeLines(std::string_view text) {
     return newline + 1;
   const size_t last_other = text.find_last_not_of('\r');
   return last_other == std::string_view::npos ? 0 : text.rfind('\r', last_other) + 1;
+}
+
+// A crash or a second writer leaves whole blocks of zeros, where lines were lost.
+absl::Status CheckHasNoHole(std::string_view lines, const std::string& path, size_t first_line) {
+  constexpr std::array<char, 256> kHole = {};
+  const size_t at = lines.find(std::string_view(kHole.data(), kHole.size()));
+  if (at == std::string_view::npos) return absl::OkStatus();
+  const size_t line = first_line + std::ranges::count(lines.substr(0, at), '\n');
+  return Error(
+      "%s%s: a stretch of the file holds only zero bytes, so it is damaged; write it again", path,
+      first_line > 0 ? Cat(":", std::to_string(line)) : "");
 }
 
 }  // namespace
@@ -178,6 +190,7 @@ absl::StatusOr<std::string_view> Input::NextChunk(size_t next_line) {
   const std::string_view chunk = unread().substr(0, length);
   begin_ += length;
   ASSIGN_OR_RETURN(const std::string_view clean, Clean(chunk));
+  if (clean.data() != chunk.data()) RETURN_IF_ERROR(CheckHasNoHole(chunk, path_, next_line));
   if (watcher_) RETURN_IF_ERROR(watcher_(clean));
   return clean;
 }

@@ -167,6 +167,12 @@ TEST(InputTest, ShortReadsChangeNothing) {
   }
 }
 
+TEST(InputTest, ABlockOfZerosIsRefusedAtItsLine) {
+  EXPECT_THAT(LinesOf(NumberedLines(9000) + std::string(4096, '\0') + "rest\n"),
+              StartsWith("f:9001: a stretch of the file holds only zero bytes"));
+  EXPECT_EQ(LinesOf(std::string("a\0b\n", 4)), "a\uFFFDb\n");
+}
+
 TEST(InputTest, HeadConsumesNothingAndCutsNoCharacter) {
   const std::string text = NumberedLines(3000);
   for (size_t bytes = 10'000; bytes < 10'030; ++bytes) {
