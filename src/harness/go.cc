@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
 #include "harness/harness.h"
@@ -49,33 +50,35 @@ class GoTest final : public Harness {
             .is_behind_shell = program_.is_behind_shell()};
   }
 
-  // Sub-benchmarks exist only once their parent runs. Each name ends in the number of CPUs, which
-  // is given so that it is known. It is not 1, since some benchmarks would then skip.
+  // Each of several values of the user's -test.cpu gives benchmarks of its own, named as Go does.
+  // Without that flag the listing does not use 1, since some benchmarks would then skip.
   absl::StatusOr<std::vector<std::string>> List(const Runner& run,
                                                 const std::string& /*home*/) override {
-    const std::string cpus = std::to_string(std::max<size_t>(2, UsableCores().size()));
-    std::vector<std::string> flags = {"-test.run=^$", "-test.benchtime=1x", "-test.count=1",
-                                      Cat("-test.cpu=", cpus), "-test.v=false"};
-    if (!program_.HasFlag("-test.bench")) flags.emplace_back("-test.bench=.");
-    ASSIGN_OR_RETURN(const std::string listing, run.output_of(program_.With(flags)));
+    const std::string given = program_.ValueOf("-test.cpu");
+    const std::string usual = std::to_string(std::max<size_t>(2, UsableCores().size()));
+    const std::vector<std::string_view> all_cpus = Split(given.empty() ? usual : given, ',');
     std::vector<std::string> names;
-    re2::StringPiece rest = listing;
-    for (std::string printed; RE2::FindAndConsume(&rest, *kPrintedName, &printed);) {
-      std::string_view name = printed;
-      ConsumeSuffix(name, Cat("-", cpus));
-      if (name != kGoPrefix) name.remove_prefix(kGoPrefix.size());
-      if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+    for (const std::string_view cpus : all_cpus) {
+      ASSIGN_OR_RETURN(const std::vector<std::string> listed, ListOn(Trim(cpus), run));
+      const bool is_told = all_cpus.size() > 1;
+      for (const std::string& own : listed) {
+        const std::string name = is_told && Trim(cpus) != "1" ? Cat(own, "-", Trim(cpus)) : own;
+        if (benchmarks_.try_emplace(name, own, is_told ? Trim(cpus) : "").second)
+          names.push_back(name);
+      }
     }
     return names;
   }
 
   Invocation Invoke(std::span<const std::string> names, const Request& request,
                     const std::string& scratch) const override {
-    const std::string whole = names[0] == kGoPrefix ? names[0] : Cat(kGoPrefix, names[0]);
+    const auto& [name, cpus] = benchmarks_.find(names[0])->second;
+    const std::string whole = name == kGoPrefix ? name : Cat(kGoPrefix, name);
     std::vector<std::string> levels;
     for (const std::string_view level : Split(whole, '/')) levels.push_back(ExactPattern(level));
     std::vector<std::string> flags = {"-test.run=^$", Cat("-test.bench=", Join(levels, "/")),
                                       "-test.count=1"};
+    if (!cpus.empty()) flags.push_back(Cat("-test.cpu=", cpus));
     if (request.iterations > 0)
       flags.push_back(absl::StrFormat("-test.benchtime=%dx", request.iterations));
     if (request.seconds > 0)
@@ -125,17 +128,36 @@ class GoTest final : public Harness {
     return report;
   }
 
-  // Under the user's -test.cpu=1,4 the reader keeps the suffixes, and the last run counts. On one
-  // CPU there is no suffix, so the reader may take the end of "Put/keys-100" for one.
+  // On one CPU there is no suffix, so the reader may take the end of "Put/keys-100" for one.
   RowId RowOf(const Run& results, std::string_view listed) const override {
+    const std::string& own = benchmarks_.find(listed)->second.first;
     // The reader leaves the prefix on a function that is called just "Benchmark".
-    const std::string name = Cat(listed.starts_with('/') ? kGoPrefix : "", listed);
-    for (RowId row = program_.HasFlag("-test.cpu") ? results.rows.size() : 0; row-- > 0;) {
-      if (WithoutNumber(results.rows.name(row)) == name) return row;
-    }
+    const std::string name = Cat(own.starts_with('/') ? kGoPrefix : "", own);
     const RowId row = Harness::RowOf(results, name);
     return row != kNoRow ? row : Harness::RowOf(results, WithoutNumber(name));
   }
+
+ private:
+  // Sub-benchmarks exist only once their parent runs. The number of CPUs is given, so that the end
+  // of each name is known.
+  absl::StatusOr<std::vector<std::string>> ListOn(std::string_view cpus, const Runner& run) const {
+    std::vector<std::string> flags = {"-test.run=^$", "-test.benchtime=1x", "-test.count=1",
+                                      Cat("-test.cpu=", cpus), "-test.v=false"};
+    if (!program_.HasFlag("-test.bench")) flags.emplace_back("-test.bench=.");
+    ASSIGN_OR_RETURN(const std::string listing, run.output_of(program_.With(flags)));
+    std::vector<std::string> names;
+    re2::StringPiece rest = listing;
+    for (std::string printed; RE2::FindAndConsume(&rest, *kPrintedName, &printed);) {
+      std::string_view name = printed;
+      if (cpus != "1") ConsumeSuffix(name, Cat("-", cpus));
+      if (name != kGoPrefix) name.remove_prefix(kGoPrefix.size());
+      names.emplace_back(name);
+    }
+    return names;
+  }
+
+  // Each has its name without a suffix, and the number of CPUs if that must be given.
+  std::map<std::string, std::pair<std::string, std::string>, std::less<>> benchmarks_;
 };
 
 // The name survives stripping. It is put together here, so that noworse itself does not hold it.

@@ -94,6 +94,11 @@ class Stopwatch {
   absl::StatusOr<Observation> ByDifference() const {
     ASSIGN_OR_RETURN(const Loop brief, Repeat(kShortRun));
     ASSIGN_OR_RETURN(const Loop full, iterations_ > 0 ? Repeat(iterations_) : GrowFrom(brief));
+    // The user may ask for a loop so short that the process's CPU time cannot show it. Nothing is
+    // likely to interrupt such a loop.
+    if (const double wall = ValueOf(full.report, kTime);
+        conditions_.at_own_length && full.timed < kShortestByDifference)
+      return WithCounters(batch_.names()[0], full.report, {wall, wall}, {});
     const auto more = static_cast<double>(full.iterations - kShortRun);
     const double cpu = std::max(full.usage.cpu - brief.usage.cpu, 0.1 * full.usage.cpu) / more;
     Conduct conduct = ConductOfThreads(full.usage, traits_.is_behind_shell);
@@ -117,6 +122,7 @@ class Stopwatch {
 
  private:
   static constexpr double kClearlyIdle = 0.4;
+  static constexpr double kShortestByDifference = 20e6;  // Nanoseconds.
 
   struct Loop {
     uint64_t iterations;

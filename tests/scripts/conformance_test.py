@@ -327,6 +327,35 @@ class GoCommandTest(MemoryConformance, unittest.TestCase):
         names = {"Spin/size-10", "Spin/size-100", "a/same.Spin", "b/same.Spin"}
         self.assertEqual(set(self.measure("memory", "allocs_per_op")), names)
 
+    def test_each_number_of_cpus_is_a_benchmark(self):
+        self.command = self.command.replace("./...", "-cpu 1,2")
+        self.write_rules("{metric: allocs_per_op, max_regression: 0}")
+        path = self.folder / self.work
+        path.write_text(path.read_text().replace("import (", 'import (\n"runtime"'))
+        self.plant(f"if runtime.GOMAXPROCS(0) == 1 {{ {self.allocation} }}")
+        findings = self.noworse("run --base main --instrument memory --all", 1)["findings"]
+        self.assertEqual(
+            {each["name"]: each["status"] for each in findings if "100" in each["name"]},
+            {"Spin/size-100": "fail", "Spin/size-100-2": "info"},
+        )
+
+    def test_a_benchmark_newer_than_the_stored_baseline_is_held_to_the_base(self):
+        self.write_rules(
+            "{metric: time, max_regression: [9%, 1s]}, {metric: allocs_per_op, max_regression: 0}"
+        )
+        self.shell(f"'{NOWORSE}' measure --instrument time --instrument memory --match '*-10'")
+        self.shell(f"'{NOWORSE}' accept --partial && git add .")
+        self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qm baseline")
+        line = self.plant(self.allocation)
+        self.assertEqual(
+            {
+                (each["name"], each["line"])
+                for each in self.noworse("check --measure --base main", 1)["findings"]
+                if each["status"] == "fail"
+            },
+            {("Spin/size-10", line), ("Spin/size-100", line)},
+        )
+
     @NEEDS_VALGRIND
     def test_a_count_fails_at_the_line(self):
         CompiledConformance.test_a_count_fails_at_the_line(self)

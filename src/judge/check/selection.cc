@@ -34,6 +34,14 @@ std::optional<Evidence> TestExact(const MetricTable& table, Item item, const Lim
   return evidence;
 }
 
+// kNoId unless only the pairs have both sides of the series.
+Item StandInFor(const Selection& selection, Item item) {
+  if (!selection.in_pairs || selection.table->InBaseline(item)) return kNoId;
+  const Item paired = selection.pairs->current().rows.Find((*selection.comparison)[item]);
+  return paired != kNoId && std::isfinite(selection.in_pairs->table->At(paired).gain()) ? paired
+                                                                                        : kNoId;
+}
+
 }  // namespace
 
 Selection Selection::Of(const ComparisonPtr& comparison, const MetricTable& table,
@@ -49,6 +57,9 @@ Selection Selection::Of(const ComparisonPtr& comparison, const MetricTable& tabl
     selection.table = std::make_shared<const MetricTable>(
         table, [under](const Run& run, const Column& all) { return ColumnUnder(run, all, under); });
   }
+  if (const MetricTable* paired = pairs ? pairs->FindTable(table.metric().name) : nullptr;
+      paired != nullptr && !table.is_profile())
+    selection.in_pairs = std::make_shared<const Selection>(Of(pairs, *paired));
   selection.noise = MakeNoiseModel(*selection.table, pairs.get());
   selection.shares = std::dynamic_pointer_cast<const ShareModel>(selection.noise);
   if (table.is_profile() && !selection.shares)
@@ -57,6 +68,8 @@ Selection Selection::Of(const ComparisonPtr& comparison, const MetricTable& tabl
 }
 
 Values Selection::Estimate(Item item) const {
+  if (const Item paired = StandInFor(*this, item); paired != kNoId)
+    return in_pairs->Estimate(paired);
   return weigh_noise && noise->Covers(item) ? noise->Estimate(item) : table->At(item);
 }
 
@@ -74,6 +87,8 @@ std::optional<Evidence> StrongerInMean(const std::optional<Evidence>& typical,
 
 std::optional<Evidence> Selection::Test(Item item, const Limit& limit,
                                         const CallPaths* paths) const {
+  if (const Item paired = StandInFor(*this, item); paired != kNoId)
+    return in_pairs->Test(paired, limit);
   if (!weigh_noise || !noise->Covers(item)) return TestExact(*table, item, limit, weigh_noise);
   std::optional<Evidence> evidence = noise->Test(item, limit, paths);
   if (std::optional<Evidence> mean = StrongerInMean(evidence, *table, item, limit)) return mean;

@@ -40,6 +40,8 @@ struct Selection {
   Better better = Better::kLower;
   bool direction_assumed = false;
   bool weigh_noise = true;  // Else the bare values meet the bare limit.
+  // The same metric in `pairs`. It stands in for a series that is newer than the stored baseline.
+  std::shared_ptr<const Selection> in_pairs;
 
   Values Estimate(Item item) const;
   // Unset when the series is within the limit.

@@ -187,7 +187,9 @@ std::optional<Breakdowns> BreakdownsOf(const Selection& selection, Item item) {
   const Identity identity = comparison[item];
   if (table.is_profile()) return BreakdownsOf(comparison, identity, kSelfCost);
   if (!IsOfSpeed(table.metric().unit))
-    return BreakdownsOf(comparison, identity, table.metric().name);
+    return BreakdownsOf(
+        selection.in_pairs && !table.InBaseline(item) ? *selection.pairs : comparison, identity,
+        table.metric().name);
   const auto of_time =
       BreakdownsOf(selection.pairs ? *selection.pairs : comparison, identity, kTime);
   auto found = of_time ? of_time : BreakdownsOf(comparison, identity, kInstructions);
