@@ -102,7 +102,8 @@ Members TimingPairs::NextChecks(Members checks, bool only_slower, const Agenda& 
   return checks;
 }
 
-// Pairs on one core tell most and run side by side, so their suspects go first.
+// Pairs on one core tell most and run side by side, so their suspects go first. Once the gate has
+// failed, only the failures are still checked.
 Members TimingPairs::UrgentSuspects(const Agenda& agenda) const {
   for (const bool together : {true, false}) {
     Members suspects = Where(benchmarks_, [&](const PairedBenchmark& each) {
@@ -110,7 +111,7 @@ Members TimingPairs::UrgentSuspects(const Agenda& agenda) const {
       const bool is_failing = agenda.slower.contains(each.any().name) && each.needs_check();
       return (each.sharing() == Sharing::kTogether) == together &&
              (is_failing ||
-              (open != nullptr && open->is_suspect &&
+              (!agenda.has_verdict && open != nullptr && open->is_suspect &&
                each.pairs() < (together ? kUrgentPairsOnOneCore : kUrgentPairsInTurns)));
     });
     if (!suspects.empty()) return suspects;
