@@ -119,8 +119,7 @@ Members TimingPairs::UrgentSuspects(const Agenda& agenda) const {
   return {};
 }
 
-// The most suspect come first, in case time runs out. A core that would stand idle takes another
-// pair.
+// The most suspect come first, in case time runs out.
 std::vector<Trial> TimingPairs::PlanRound(const Agenda& agenda, Deadline deadline) {
   const bool is_large = TimeStillNeeded() > kLongestSmallSuite;
   stops_early_ = is_large && agenda.has_verdict;
@@ -140,12 +139,16 @@ std::vector<Trial> TimingPairs::PlanRound(const Agenda& agenda, Deadline deadlin
   std::vector<Trial> trials;
   for (const Members& layer : std::views::reverse(layers))
     runner_.Plan(layer, TheClock(), {deadline}, trials);
-  const bool fills = !trials.empty() && trials[0].seating == Trial::Seating::kOneCore;
-  while (checks.empty() && fills && trials.size() < runner_.workers())
-    runner_.Plan(layers[0], TheClock(), {deadline}, trials);
+  if (checks.empty() && !trials.empty()) FillCores(layers[0], deadline, trials);
   runner_.Plan(checks, TheClock(), {.deadline = deadline, .at_own_length = true}, trials);
   if (!checks.empty() && !is_large) PlanSpares(agenda, deadline, trials);
   return trials;
+}
+
+// A core that would stand idle takes another pair.
+void TimingPairs::FillCores(const Members& due, Deadline deadline, std::vector<Trial>& trials) {
+  while (trials[0].seating == Trial::Seating::kOneCore && trials.size() < runner_.workers())
+    runner_.Plan(due, TheClock(), {deadline}, trials);
 }
 
 // The check of a batch keeps one core busy for long. The others take brief pairs meanwhile.

@@ -39,6 +39,7 @@ class TimingPairs {
   Members NextChecks(Members checks, bool only_slower, const Agenda& agenda,
                      Deadline deadline) const;
   std::vector<Trial> PlanRound(const Agenda& agenda, Deadline deadline);
+  void FillCores(const Members& due, Deadline deadline, std::vector<Trial>& trials);
   void PlanSpares(const Agenda& agenda, Deadline deadline, std::vector<Trial>& trials);
   absl::Status Record(const Trial& trial, size_t member);
 

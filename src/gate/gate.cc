@@ -117,8 +117,11 @@ GateInput Gate::LoadStored(const Supply& supply, Progress& progress) const {
   ParallelFor(2 * sources_.size(), options_.input.jobs, [&](size_t task) {
     const Source& source = *sources_[task / 2];
     if (task == 1) supply.LookAtTree();
-    if (task % 2 == 0) current[task / 2] = supply.RunsOf(source, &progress);
-    if (task % 2 == 1) stored[task / 2] = LoadBaselines(source);
+    if (task % 2 == 0) {
+      current[task / 2] = supply.RunsOf(source, &progress);
+    } else {
+      stored[task / 2] = LoadBaselines(source);
+    }
   });
   GateInput loaded = {.remarks = {.warnings = supply.warnings()}};
   for (size_t i = 0; i < sources_.size(); ++i) {

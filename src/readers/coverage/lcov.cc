@@ -1,6 +1,8 @@
 // lcov's tracefile. A file may recur for each test and each capture, so its totals only check its
 // own record.
 
+#include <functional>
+
 #include "base/limits.h"
 #include "io/lines.h"
 #include "model/coverage.h"
@@ -87,7 +89,9 @@ class Parser {
     if (!hit) return Expected("a line, a block, a branch and its count after BRDA:", text);
     // "U" before the block marks a branch that cannot be reached.
     if (Contains(rest.substr(0, rest.find(',')), "U")) return true;
-    return Add(line, HashText(rest.substr(0, comma)) & INT32_MAX, *hit, file_.branches);
+    // The keys decide whether the branches must be sorted, so they are the same in every run.
+    return Add(line, std::hash<std::string_view>()(rest.substr(0, comma)) & INT32_MAX, *hit,
+               file_.branches);
   }
 
   bool ReadOther(std::string_view line) {
