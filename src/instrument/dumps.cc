@@ -31,9 +31,7 @@ void AddCalls(const std::vector<CallCost>& calls, double sign, std::vector<CallC
 // A cost under this part of the whole explains nothing.
 double LeastCostIn(const Dump& dump) {
   constexpr double kLeastPartOfWhole = 2e-4;
-  double whole = 0;
-  for (const FunctionCost& function : dump.functions) whole += function.self;
-  return kLeastPartOfWhole * whole;
+  return kLeastPartOfWhole * WholeOf(dump.functions);
 }
 
 // Valgrind and addr2line may spell one path differently.
@@ -59,10 +57,8 @@ void ChargeInlinedCode(Dump& dump, Deadline deadline) {
     const std::vector<Frame>& stack = frames[at.object][at.address];
     const auto own = std::ranges::find_if(
         stack, [](const Frame& frame) { return !frame.file.empty() && !IsOfLibrary(frame.file); });
-    const auto function =
-        std::ranges::lower_bound(dump.functions, at.function, {}, &FunctionCost::name);
-    if (own != stack.end() && function != dump.functions.end() && function->name == at.function)
-      MoveCost(at, cost, *own, *function);
+    FunctionCost* function = FindFunction(dump.functions, at.function);
+    if (own != stack.end() && function != nullptr) MoveCost(at, cost, *own, *function);
   }
 }
 

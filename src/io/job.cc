@@ -12,7 +12,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -217,8 +216,9 @@ class Process final : public ByteSource {
     in_.Reset();
     waiter_.join();
     Usage& usage = ended_.usage;
-    std::ifstream(absl::StrFormat("/proc/%d/schedstat", id_)) >> usage.main_cpu >> usage.queued;
-    usage.queued = std::max(0.0, usage.queued - queued_before_);
+    const Schedule schedule = ScheduleOf(id_);
+    usage.main_cpu = schedule.cpu;
+    usage.queued = std::max(0.0, schedule.queued - queued_before_);
     int raw = 0;
     rusage used{};
     wait4(std::exchange(id_, 0), &raw, 0, &used);

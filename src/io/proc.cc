@@ -35,34 +35,34 @@ std::istringstream StatOf(const std::string& process) {
   return std::istringstream(line.substr(line.rfind(')') + 1));
 }
 
+Schedule ScheduleIn(const std::string& folder) {
+  Schedule schedule;
+  std::ifstream(Cat(folder, "/schedstat")) >> schedule.cpu >> schedule.queued >> schedule.turns;
+  return schedule;
+}
+
 }  // namespace
+
+Schedule ScheduleOf(pid_t process) { return ScheduleIn(absl::StrCat("/proc/", process)); }
 
 void ThreadWatch::Look(pid_t process, double wall) {
   constexpr double kLeastPartOfCpu = 0.05;
-  struct Thread {
-    double cpu = 0;
-    double queued = 0;
-    double turns = 0;
-  };
   const std::string folder = absl::StrCat("/proc/", process, "/task/");
-  std::vector<Thread> threads;
+  std::vector<Schedule> threads;
   double all = 0;
-  for (const std::string& name : NumberedEntries(folder)) {
-    Thread& thread = threads.emplace_back();
-    std::ifstream(Cat(folder, name, "/schedstat")) >> thread.cpu >> thread.queued >> thread.turns;
-    all += thread.cpu;
-  }
+  for (const std::string& name : NumberedEntries(folder))
+    all += threads.emplace_back(ScheduleIn(Cat(folder, name))).cpu;
   // The threads vanish one by one as the process ends.
   if (threads.empty() || all < cpu_) return;
   cpu_ = all;
-  const auto housekeeping = [&](const Thread& each) {
+  const auto housekeeping = [&](const Schedule& each) {
     return each.cpu < kLeastPartOfCpu * all ? each.turns : 0;
   };
   if (const auto keeper = std::ranges::max_element(threads, {}, housekeeping);
       housekeeping(*keeper) > 0)
     threads.erase(keeper);
   ThreadUsage look = {wall, wall};
-  for (const Thread& thread : threads) look.idle -= thread.cpu + thread.queued;
+  for (const Schedule& thread : threads) look.idle -= thread.cpu + thread.queued;
   looks_.push_back(look);
 }
 
@@ -88,10 +88,7 @@ double AwaitSleep(pid_t process) {
     if (state != 'R' && state != 'D') break;
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
-  double cpu = 0;
-  double queued = 0;
-  std::ifstream(absl::StrCat("/proc/", process, "/schedstat")) >> cpu >> queued;
-  return queued;
+  return ScheduleOf(process).queued;
 }
 
 bool HasFollowers(pid_t group) {

@@ -14,6 +14,16 @@ struct ThreadUsage {
   double idle = 0;  // The time in which none was on a core or waited for one, at the least.
 };
 
+// What the scheduler has booked for one thread.
+struct Schedule {
+  double cpu = 0;
+  double queued = 0;  // Waiting for a core.
+  double turns = 0;
+};
+
+// Of the process's main thread. All 0 if it is gone.
+Schedule ScheduleOf(pid_t process);
+
 class ThreadWatch {
  public:
   // `wall` is the time since the process started.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/rows.h"
@@ -53,5 +55,18 @@ struct Breakdown {
   // For a simulation: how often each instruction ran, by object file and address. Not stored.
   std::map<std::string, std::map<uint64_t, double>> executed;
 };
+
+// Null if the list, which is sorted by name, has none of that name.
+template <typename Functions>
+auto* FindFunction(Functions& functions, std::string_view name) {
+  const auto found = std::ranges::lower_bound(functions, name, {}, &FunctionCost::name);
+  return found != functions.end() && found->name == name ? &*found : nullptr;
+}
+
+inline double WholeOf(const std::vector<FunctionCost>& functions) {
+  double whole = 0;
+  for (const FunctionCost& function : functions) whole += function.self;
+  return whole;
+}
 
 }  // namespace noworse

@@ -25,7 +25,7 @@ class TreeUnfolder {
  public:
   TreeUnfolder(const Breakdown& current, const Breakdown& baseline)
       : sides_{&baseline, &current},
-        wholes_{WholeOf(baseline), WholeOf(current)},
+        wholes_{WholeOf(baseline.functions), WholeOf(current.functions)},
         has_calls_(HasCalls(current) && (HasCalls(baseline) || baseline.functions.empty())) {}
 
   std::vector<TreeFrame> Unfold(const std::vector<Charge>& of_project) && {
@@ -90,7 +90,7 @@ class TreeUnfolder {
   Frames CalleesOf(std::string_view name, const Amounts& amounts) const {
     Frames callees;
     for (const size_t side : {0, 1}) {
-      const FunctionCost* function = FindFunction(*sides_[side], name);
+      const FunctionCost* function = FindFunction(sides_[side]->functions, name);
       const double spent = function != nullptr ? SpentBy(*function) : 0;
       if (!has_calls_ || !(spent > 0)) continue;
       for (const CallCost& call : function->calls) {

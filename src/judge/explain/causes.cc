@@ -32,7 +32,8 @@ class Blamer {
     if (breakdowns_.metric == kSelfCost) return {BlameOf(by_self_[0])};
     const std::vector<Charge> of_project =
         ProjectCharges(breakdowns_.current, breakdowns_.baseline, files_);
-    const double increase = WholeOf(breakdowns_.current) - WholeOf(breakdowns_.baseline);
+    const double increase =
+        WholeOf(breakdowns_.current.functions) - WholeOf(breakdowns_.baseline.functions);
     // Without debug information or calls, the project's functions may account for too little.
     const bool is_the_projects = SumOfGains(of_project) > std::max(0.0, increase / 2);
     std::vector<Blame> blamed = Largest(is_the_projects ? of_project : by_self_, increase);
@@ -53,7 +54,7 @@ class Blamer {
     constexpr double kLeastPartOfLargest = 0.1;
     constexpr double kLeastPartOfWhole = 1e-4;
     const double least = std::max(kLeastPartOfLargest * charges[0].gain(),
-                                  kLeastPartOfWhole * WholeOf(breakdowns_.current));
+                                  kLeastPartOfWhole * WholeOf(breakdowns_.current.functions));
     const double all = std::max(increase, SumOfGains(charges));
     std::vector<Blame> blamed;
     for (const Charge& charge : charges) {
@@ -72,7 +73,7 @@ class Blamer {
     std::vector<Blame> blamed;
     for (const Charge& charge : charges) {
       if (blamed.size() == kMostCauses) break;
-      if (Blame blame = BlameOf(charge); blame.cause.changed) blamed.push_back(std::move(blame));
+      if (IsTouched(charge)) blamed.push_back(BlameOf(charge));
     }
     return blamed;
   }
@@ -86,6 +87,7 @@ class Blamer {
     std::optional<Blame> best;
     double most = 0;
     for (const Charge& charge : of_project) {
+      if (!IsTouched(charge)) continue;
       Cause cause;
       const double gain = Place(charge, cause);
       if (!(gain > most) || !files_.touches(cause.file, cause.line, cause.line)) continue;
@@ -125,6 +127,7 @@ class Blamer {
 
   Blame BlameOf(const Charge& charge) {
     Cause cause = {.name = charge.function->name,
+                   .changed = IsTouched(charge),
                    .metric = std::string(breakdowns_.metric),
                    .baseline = InHundredths(charge.baseline),
                    .current = InHundredths(charge.current),
@@ -134,11 +137,24 @@ class Blamer {
     return {std::move(cause), charge};
   }
 
+  bool IsTouched(const Charge& charge) const {
+    // Lines this close are taken for one stretch of code, so that an edit between them counts.
+    constexpr uint32_t kWidestGap = 5;
+    const LineCost* last = nullptr;
+    for (const LineCost& each : charge.function->lines) {
+      const bool follows =
+          last != nullptr && each.file == last->file && each.line - last->line <= kWidestGap;
+      const std::string file = files_.locate(each.file);
+      if (!file.empty() && files_.touches(file, follows ? last->line : each.line, each.line))
+        return true;
+      last = &each;
+    }
+    return false;
+  }
+
   // Its line is the one that gained most, among those that the change touched if there are any.
   // Returns that gain.
   double Place(const Charge& charge, Cause& cause) {
-    // Lines this close are taken for one stretch of code, so that an edit between them counts.
-    constexpr uint32_t kWidestGap = 5;
     const std::vector<LineCost>& lines = charge.function->lines;
     const std::vector<double> before = BaselineOfLines(charge, files_);
     std::pair<bool, double> best = {false, -HUGE_VAL};
@@ -146,9 +162,6 @@ class Blamer {
       const std::string file = files_.locate(lines[i].file);
       if (file.empty()) continue;
       const uint32_t line = lines[i].line;
-      const bool follows =
-          i > 0 && lines[i].file == lines[i - 1].file && line - lines[i - 1].line <= kWidestGap;
-      cause.changed |= files_.touches(file, follows ? lines[i - 1].line : line, line);
       const std::pair rank = {files_.touches(file, line, line), lines[i].cost - before[i]};
       if (rank > best) std::tie(best, cause.file, cause.line) = std::tuple(rank, file, line);
     }
@@ -201,8 +214,8 @@ std::optional<Breakdowns> BreakdownsOf(const Selection& selection, Item item) {
 
 bool WorkExplains(const Breakdowns& breakdowns) {
   constexpr double kLeastPartOfSlowdown = 0.2;
-  return WholeOf(breakdowns.current) >=
-         WholeOf(breakdowns.baseline) * (1 + kLeastPartOfSlowdown * breakdowns.slowdown);
+  return WholeOf(breakdowns.current.functions) >=
+         WholeOf(breakdowns.baseline.functions) * (1 + kLeastPartOfSlowdown * breakdowns.slowdown);
 }
 
 std::vector<Blame> BlameFor(const Breakdowns& breakdowns, const SourceFiles& files) {

@@ -15,7 +15,7 @@ namespace {
 
 const FunctionCost& FunctionOrNone(const Breakdown& breakdown, std::string_view name) {
   static const FunctionCost kNone;
-  const FunctionCost* found = FindFunction(breakdown, name);
+  const FunctionCost* found = FindFunction(breakdown.functions, name);
   return found != nullptr ? *found : kNone;
 }
 
@@ -115,17 +115,6 @@ std::vector<double> AlignedByCosts(const Charge& charge) {
 bool IsOfProject(const FunctionCost& function, const SourceFiles& files) {
   return std::ranges::any_of(
       function.lines, [&](const LineCost& line) { return !files.locate(line.file).empty(); });
-}
-
-const FunctionCost* FindFunction(const Breakdown& breakdown, std::string_view name) {
-  const auto found = std::ranges::lower_bound(breakdown.functions, name, {}, &FunctionCost::name);
-  return found != breakdown.functions.end() && found->name == name ? &*found : nullptr;
-}
-
-double WholeOf(const Breakdown& breakdown) {
-  double whole = 0;
-  for (const FunctionCost& function : breakdown.functions) whole += function.self;
-  return whole;
 }
 
 bool HasCalls(const Breakdown& breakdown) {

@@ -34,9 +34,6 @@ std::vector<Charge> ProjectCharges(const Breakdown& current, const Breakdown& ba
 std::vector<double> BaselineOfLines(const Charge& charge, const SourceFiles& files);
 
 bool IsOfProject(const FunctionCost& function, const SourceFiles& files);
-// Null if it has none of that name.
-const FunctionCost* FindFunction(const Breakdown& breakdown, std::string_view name);
-double WholeOf(const Breakdown& breakdown);
 bool HasCalls(const Breakdown& breakdown);
 
 }  // namespace noworse

@@ -175,10 +175,8 @@ class Parser {
       if (cost > 0) by_names[{NameOf(caller), NameOf(callee)}] += cost;
     }
     for (const auto& [names, cost] : by_names) {
-      const auto caller =
-          std::ranges::lower_bound(dump_.functions, names.first, {}, &FunctionCost::name);
-      if (caller != dump_.functions.end() && caller->name == names.first &&
-          names.first != names.second)
+      FunctionCost* caller = FindFunction(dump_.functions, names.first);
+      if (caller != nullptr && names.first != names.second)
         caller->calls.push_back({names.second, cost});
     }
   }
