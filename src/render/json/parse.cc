@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "io/json.h"
 #include "render/json/fields.h"
@@ -53,7 +54,10 @@ struct FieldReader {
 
   template <typename T>
   static absl::Status Read(Json list, std::vector<T>& into) {
-    return ForEachItem(list, [&](Json item) { return Read(item, into.emplace_back()); });
+    ASSIGN_OR_RETURN(const JsonRange items, list.Items());
+    into.reserve(into.size() + items.size());
+    for (const Json item : items) RETURN_IF_ERROR(Read(item, into.emplace_back()));
+    return absl::OkStatus();
   }
 
   // Tools that hold every number as a float write 3 as 3.0.
@@ -102,7 +106,7 @@ absl::StatusOr<Report> ParseJsonReport(std::string_view path, std::string text) 
   Report report;
   // Growing would move every finding several times. Room that is never used takes no memory.
   constexpr size_t kLeastUsualFindingBytes = 600;
-  report.findings.reserve(text.size() / kLeastUsualFindingBytes);
+  ReserveLarge(report.findings, text.size() / kLeastUsualFindingBytes);
   const auto read_finding = [&](Json item) {
     return with_remedy(FieldReader::Read(item, report.findings.emplace_back()));
   };
