@@ -160,10 +160,11 @@ double PairedBenchmark::Disagreement(std::string_view metric) const {
   const std::vector<double> ratios = RatiosOf(BriefPairs(), metric);
   if (sharing_ != Sharing::kTogether)
     return std::max(of_time, Beyond(ratio, ratios) / kLeewayInTurns);
-  // The leeway must not hide a cost that breaks a limit which the brief pairs would pass.
-  const double of_limit = MedianOf(ratios) <= allowed_ratio_
-                              ? ratio / std::max(allowed_ratio_, RangeOf(ratios).second)
-                              : 0;
+  // The leeway must not hide a cost that breaks a limit which the brief pairs would pass. The
+  // fewer the long pairs are, the further below it they must stay, since they have noise too.
+  const double room = allowed_ratio_ - MedianOf(ratios);
+  const double most = MedianOf(ratios) + room * (1 - 0.5 / static_cast<double>(long_.size()));
+  const double of_limit = room >= 0 ? ratio / std::max(most, RangeOf(ratios).second) : 0;
   return std::max({of_time, Beyond(ratio, ratios) / kLeewayOfRatio, of_limit});
 }
 

@@ -204,8 +204,13 @@ class PairedBenchmarkTest : public ::testing::Test {
 TEST_F(PairedBenchmarkTest, LongPairsPastTheLimitOverruleBriefOnesWithinIt) {
   EXPECT_TRUE(KeepsOwnLength(1.02, 100, {102.5, 102.5}));
   EXPECT_EQ(now_.samples.size(), 2U);
-  EXPECT_FALSE(KeepsOwnLength(1.03, 100, {102.5}));
+  EXPECT_FALSE(KeepsOwnLength(1.06, 100, {102.5}));
   EXPECT_FALSE(KeepsOwnLength(1.02, 102.2, {102.5}));
+}
+
+TEST_F(PairedBenchmarkTest, OneLongPairJustWithinTheLimitDoesNotClearIt) {
+  EXPECT_TRUE(KeepsOwnLength(1.03, 100, {102.9, 104}));
+  EXPECT_FALSE(KeepsOwnLength(1.03, 100, {102.9, 100}));
 }
 
 TEST_F(PairedBenchmarkTest, ACostThatOnlySomeLongPairsMeetIsNotDismissed) {
@@ -213,7 +218,7 @@ TEST_F(PairedBenchmarkTest, ACostThatOnlySomeLongPairsMeetIsNotDismissed) {
 }
 
 TEST_F(PairedBenchmarkTest, BriefPairsCountAgainOnceTheLongOnesAgree) {
-  EXPECT_FALSE(KeepsOwnLength(1.02, 100, {105, 101, 99}));
+  EXPECT_FALSE(KeepsOwnLength(1.02, 100, {105, 101, 98}));
   EXPECT_EQ(now_.samples.size(), 8U + 3);
 }
 
