@@ -29,8 +29,12 @@ class BenchmarkPairs final : public Sampler {
       RETURN_IF_ERROR(count.instrument->CheckInstalled());
     ASSIGN_OR_RETURN(suites_[kCurrent], Suite::Open(source_, plan_.programs[kCurrent], options));
     const Suite& current = *suites_[kCurrent];
-    if (current.benchmarks().empty())
-      return Error("%s has no benchmark that was asked for", Quoted(current.line()));
+    if (current.benchmarks().empty()) {
+      return Error(
+          "%s has no benchmark that was asked for; --match takes a glob of the whole name, such as "
+          "'*parse*'",
+          Quoted(current.line()));
+    }
     if (has_baseline()) {
       absl::StatusOr<Suite> baseline =
           Suite::Open(source_, plan_.programs[kBaseline], options, &current);

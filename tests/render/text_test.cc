@@ -129,6 +129,17 @@ TEST(TextTest, WhatHoldsForEveryRowIsSaidOnce) {
   EXPECT_EQ(LinesWith(text, "not for c").size(), 2);
 }
 
+TEST(TextTest, WhatWasAlreadySaidLeavesNoEmptyHeading) {
+  std::vector<Finding> findings = {FailureOf("a"), FailureOf("b"), FailureOf("c"), FailureOf("d")};
+  for (Finding& finding : findings) {
+    finding.status = finding.name == "a" ? Status::kFail : Status::kWarn;
+    finding.advice = "split it";
+  }
+  const std::string text = Rendered(ReportOf(findings), Format::kText);
+  EXPECT_EQ(LinesWith(text, "split it").size(), 1);
+  EXPECT_EQ(LinesWith(text, "for each of these").size(), 0);
+}
+
 TEST(WordingTest, NoiseIsSaidOnceAndInSensibleFigures) {
   Finding finding = FailureOf("f");
   finding.status = Status::kInconclusive;

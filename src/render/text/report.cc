@@ -144,13 +144,14 @@ class FindingsTable {
   }
 
   void PrintEntries(Section section) {
-    const std::vector<Detail> shared = SharedDetails(Shown(section));
+    std::vector<Detail> shared = SharedDetails(Shown(section));
     for (const Entry& entry : Shown(section)) {
       table_.Print(RowOf(*entry.finding, section), terminal_);
       for (const Detail& detail : DetailsOf(entry)) {
         if (std::ranges::count(shared, detail) == 0) PrintDetail(detail);
       }
     }
+    std::erase_if(shared, [&](const Detail& each) { return said_.contains(each.text); });
     if (!shared.empty()) terminal_.Line({{"  for each of these", Style::kDim}});
     for (const Detail& detail : shared) PrintDetail(detail);
   }
