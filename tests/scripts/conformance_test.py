@@ -316,8 +316,9 @@ class GoCommandTest(MemoryConformance, unittest.TestCase):
         return {name: float(time) for name, time in results}
 
     def test_every_package_is_measured_in_its_own_folder(self):
+        is_in_own_folder = 'if os.Chdir("../same") != nil { b.Fatal() }'
         for folder, text in {
-            "a/same": 'func BenchmarkSpin(b *testing.B) { if os.Chdir("../same") != nil { b.Fatal() } }',
+            "a/same": "func BenchmarkSpin(b *testing.B) { " + is_in_own_folder + " }",
             "b/same": "func BenchmarkSpin(b *testing.B) { os.Getpid() }",
             "none": "func TestMain(*testing.M) { os.Exit(1) }",
         }.items():
@@ -444,6 +445,14 @@ class PytestTest(MemoryConformance, InterpretedConformance, unittest.TestCase):
         self.shell(f"{self.command} --benchmark-only --benchmark-json=own.out")
         results = json.loads((self.folder / "own.out").read_text())["benchmarks"]
         return {each["fullname"]: 1e9 * each["stats"]["min"] for each in results}
+
+    def test_the_timers_own_cost_is_left_out(self):
+        self.command += " traps.py"
+        self.write_rules("{max_regression: 1%}")
+        times = self.measure("time", "cpu_time")
+        best = {name.partition("test_")[2]: min(each["samples"]) for name, each in times.items()}
+        self.assertLess(best["interrupted"], 3 * best["plain"])
+        self.assertLess(best["pedantic"], 10 * best["plain"])
 
 
 class Vitest4Test(InterpretedConformance, unittest.TestCase):

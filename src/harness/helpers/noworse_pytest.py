@@ -10,6 +10,7 @@ import collections
 import contextlib
 import hashlib
 import json
+import math
 import mmap
 import os
 import resource
@@ -27,6 +28,8 @@ Place = tuple[str, str, int]  # A function, its file and a line.
 LIBRARIES = (sysconfig.get_path("stdlib"), "<", os.path.dirname(__file__))
 LONGEST_WAIT_FOR_OTHER_SIDE = 10  # Seconds.
 POLLING = 0.002
+SHORTEST_ROUND = 0.0005  # The timer's own cost is lost in it.
+LEAST_PARALLEL = 0.01
 
 
 class Reading(NamedTuple):
@@ -50,17 +53,32 @@ COUNTS = LEDGER or (0, 0)
 
 
 class Timer:
+    """A reading takes microseconds, so a round's wall time starts only when the reading is over."""
+
     def __init__(self) -> None:
         self.readings: list[Reading] = []
+        self.ends: list[float] = []
 
     def __call__(self) -> float:
         wall, cpu = time.perf_counter(), time.process_time()
         self.readings.append(Reading(wall, cpu, COUNTS[0], COUNTS[1]))
+        self.ends.append(time.perf_counter())
         return wall
 
     def rounds(self, count: int) -> list[tuple[Reading, Reading]]:
-        last = self.readings[-2 * count :]
-        return list(zip(last[::2], last[1::2]))
+        last, starts = self.readings[-2 * count :], self.ends[-2 * count :: 2]
+        return [
+            (first._replace(wall=start), second)
+            for start, first, second in zip(starts, last[::2], last[1::2])
+        ]
+
+
+def cpu_time_of(rounds: list[tuple[Reading, Reading]], is_parallel: bool) -> float:
+    """If one thread has more CPU time than wall time, the rest went on reading the clocks."""
+    return sum(
+        min(end.cpu - start.cpu, math.inf if is_parallel else end.wall - start.wall)
+        for start, end in rounds
+    )
 
 
 def least_allocated(rounds: list[tuple[Reading, Reading]]) -> tuple[int, int]:
@@ -249,29 +267,31 @@ class Measurer:
         """A stand-in for the fixture's calibration, which then also runs the rounds.
 
         The fixture would fix their number beforehand. A machine's speed changes from moment to
-        moment, so two sides that share a core must stop together, and not only start together."""
+        moment, so two sides that share a core must stop together, and not only start together.
+        It would also fix their length by one round, which the other side may have interrupted."""
         calibrate = fixture._calibrate_timer
 
         def calibrate_and_run(runner: Callable[[range], float]) -> Any:
-            duration, iterations, loops = calibrate(runner)
+            calibration = calibrate(runner)
             sides = 2 if "NOWORSE_MEETING" in os.environ else 1
             end = meet_other_side(name) + (self.seconds or sides * fixture._max_time)
-            start, count = Usage.now(), 0
+            start, count, calls, length = Usage.now(), 0, 0, 1
             while count < fixture._min_rounds or time.monotonic() < end:
-                runner(loops)
-                count += 1
+                took = runner(range(length))
+                count, calls = count + 1, calls + length
+                if took < SHORTEST_ROUND:
+                    length *= 2
             conduct = Usage.now().conduct_since(start)
-            self.results[name] = self.figures(timer.rounds(count), iterations, conduct, Tracer())
+            self.results[name] = self.figures(timer.rounds(count), calls / count, conduct, Tracer())
             fixture._max_time, fixture._min_rounds, fixture._warmup = 0, 1, False
-            return duration, iterations, loops
+            return calibration
 
         return calibrate_and_run
 
     def set_up(self, fixture: Any) -> Timer:
-        """Rounds last a millisecond, so that the timer's own cost is lost in them."""
         fixture._timer = timer = Timer()
         fixture._precisions[timer] = 1e-12  # Measuring this would take a second.
-        fixture._min_time = max(fixture._min_time, 0.001)
+        fixture._min_time = max(fixture._min_time, 2 * SHORTEST_ROUND)
         if self.seconds > 0:
             fixture._min_rounds, fixture._warmup = 2, False
         if LEDGER or self.traces:
@@ -284,14 +304,14 @@ class Measurer:
     def figures(
         self,
         rounds: list[tuple[Reading, Reading]],
-        iterations: int,
+        iterations: float,
         conduct: dict[str, float],
         tracer: Tracer,
     ) -> dict[str, Any]:
         calls = len(rounds) * iterations
         figures = {
             "time": 1e9 * sum(end.wall - start.wall for start, end in rounds) / calls,
-            "cpu_time": 1e9 * sum(end.cpu - start.cpu for start, end in rounds) / calls,
+            "cpu_time": 1e9 * cpu_time_of(rounds, conduct["parallel"] > LEAST_PARALLEL) / calls,
             **conduct,
         }
         if LEDGER:
