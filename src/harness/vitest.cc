@@ -28,6 +28,7 @@ class Vitest final : public Harness {
   absl::StatusOr<std::vector<std::string>> List(const Runner& run,
                                                 const std::string& home) override {
     ASSIGN_OR_RETURN(helper_, InstallHelper("noworse_vitest.mjs", home));
+    RETURN_IF_ERROR(SkipNpx(run));
     const std::string listing = JoinPath(home, "listing");
     absl::Status status = run.output_of(JobIn(home, "once")).status();
     if (!status.ok() && !IsCutShort(status) && PathExists(listing)) {
@@ -52,9 +53,23 @@ class Vitest final : public Harness {
   }
 
  private:
+  // npx takes over half as long to start as Vitest does, and every sample needs a start.
+  absl::Status SkipNpx(const Runner& run) {
+    const std::string programs = AbsolutePath(JoinPath(program_.folder(), "node_modules/.bin"));
+    const std::string vitest = JoinPath(programs, "vitest");
+    job_ = program_.With({});
+    if (!Join(program_.words(), " ").starts_with("npx vitest ") || !PathExists(vitest))
+      return absl::OkStatus();
+    ASSIGN_OR_RETURN(std::vector<std::string> words, program_.ExpandWords(run.output_of));
+    words[1] = vitest;
+    job_ = program_.Instead({words.begin() + 1, words.end()});
+    AddEnvironment({Cat("PATH=", programs, ":", VariableOf(job_, "PATH"))}, job_);
+    return absl::OkStatus();
+  }
+
   // npx would download a Vitest where a tree has none.
   Job JobIn(const std::string& folder, std::string_view length) const {
-    Job job = program_.With({});
+    Job job = job_;
     AddEnvironment(
         {Cat("NODE_OPTIONS=", VariableOf(job, "NODE_OPTIONS"), " --import \"", helper_, "\""),
          Cat("NOWORSE_FOLDER=", folder), Cat("NOWORSE_LENGTH=", length), "npm_config_yes=false",
@@ -64,6 +79,7 @@ class Vitest final : public Harness {
   }
 
   std::string helper_;
+  Job job_;
 };
 
 // As in `npx vitest bench`, and in `npm run bench` if package.json gives that script so.
