@@ -67,7 +67,7 @@ class BenchmarkPairs final : public Sampler {
 
   absl::StatusOr<bool> MeasureMore(const Agenda& agenda, Deadline deadline) override {
     is_late_ |= Clock::now() > deadline;
-    if (is_late_) return false;
+    if (is_late_) return CloseChecks();
     bool did_some = false;
     for (CountPairs& count : counts_) {
       ASSIGN_OR_RETURN(const bool counted, count.CountMore(agenda, deadline));
@@ -148,6 +148,12 @@ class BenchmarkPairs final : public Sampler {
       }
     }
     for (const std::array<Observed*, 2>& sides : all) benchmarks_.emplace_back(sides, may_share);
+  }
+
+  bool CloseChecks() {
+    bool closed_some = false;
+    for (PairedBenchmark& each : benchmarks_) closed_some |= each.CloseCheck();
+    return closed_some;
   }
 
   absl::StatusOr<std::vector<RunPtr>> RunsOf(size_t side, Failures failures) const {

@@ -196,4 +196,14 @@ void PairedBenchmark::TakeLong(const Pair& pair, bool together) {
   pairs_for_check_ = std::max(brief_.size() + 1, kPairsForRange);
 }
 
+// The long pair alone can decide nothing, but it need not undo a slowdown that it shows too.
+bool PairedBenchmark::CloseCheck() {
+  if (!is_sound() || !needs_check() || long_.empty()) return false;
+  const auto is_slower = [&](std::span<const Runs> pairs) {
+    return MedianOf(RatiosOf(pairs, kTime)) > allowed_ratio_;
+  };
+  Use(is_whole() && is_slower(BriefPairs()) && is_slower(long_) ? Length::kEither : Length::kOwn);
+  return true;
+}
+
 }  // namespace noworse

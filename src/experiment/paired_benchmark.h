@@ -56,6 +56,9 @@ class PairedBenchmark {
   void TakeBrief(const Pair& pair, bool together);
   void TakeLong(const Pair& pair, bool together);
   void TakeCount(const Count& count, const Pair& pair);
+  // The budget has ended, so a check that left a doubt cannot be repeated. Returns whether it had
+  // such a check.
+  bool CloseCheck();
   // The current side's failure, or else the baseline's, leaves the benchmark unjudged.
   void Fail(size_t side, const std::string& why);
 

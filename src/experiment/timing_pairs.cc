@@ -119,7 +119,8 @@ Members TimingPairs::UrgentSuspects(const Agenda& agenda) const {
   return {};
 }
 
-// The most suspect come first, in case time runs out.
+// In case time runs out, the most suspect come first. Only the checks of a small suite come before
+// them, since nothing passes unchecked.
 std::vector<Trial> TimingPairs::PlanRound(const Agenda& agenda, Deadline deadline) {
   const bool is_large = TimeStillNeeded() > kLongestSmallSuite;
   stops_early_ = is_large && agenda.has_verdict;
@@ -140,8 +141,11 @@ std::vector<Trial> TimingPairs::PlanRound(const Agenda& agenda, Deadline deadlin
   for (const Members& layer : std::views::reverse(layers))
     runner_.Plan(layer, TheClock(), {deadline}, trials);
   if (checks.empty() && !trials.empty()) FillCores(layers[0], deadline, trials);
+  const auto brief = std::ssize(trials);
   runner_.Plan(checks, TheClock(), {.deadline = deadline, .at_own_length = true}, trials);
-  if (!checks.empty() && !is_large) PlanSpares(agenda, deadline, trials);
+  if (checks.empty() || is_large) return trials;
+  std::rotate(trials.begin(), trials.begin() + brief, trials.end());
+  PlanSpares(agenda, deadline, trials);
   return trials;
 }
 

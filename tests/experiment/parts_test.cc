@@ -222,6 +222,23 @@ TEST_F(PairedBenchmarkTest, BriefPairsCountAgainOnceTheLongOnesAgree) {
   EXPECT_EQ(now_.samples.size(), 8U + 3);
 }
 
+TEST_F(PairedBenchmarkTest, ADoubtAtTheEndOfTheBudgetKeepsOnlyASlowdownThatBothLengthsShow) {
+  const auto pairs_that_count = [&](double brief, double check) {
+    PairedBenchmark benchmark({&before_, &now_}, true);
+    benchmark.Allow(1.02);
+    benchmark.TakeProbe(PairOf(brief));
+    for (int i = 0; i < 3; ++i) benchmark.TakeBrief(PairOf(brief), true);
+    EXPECT_FALSE(benchmark.CloseCheck()) << "one that had no check stays unfinished";
+    benchmark.TakeLong(PairOf(check), true);
+    EXPECT_TRUE(benchmark.CloseCheck());
+    EXPECT_FALSE(benchmark.needs_check());
+    return benchmark.pairs();
+  };
+  EXPECT_EQ(pairs_that_count(100, 110), 1U);
+  EXPECT_EQ(pairs_that_count(110, 100), 1U);
+  EXPECT_EQ(pairs_that_count(104, 110), 4U);
+}
+
 TEST(PreloadedClockTest, LikeStretchesHaveDifferentLengths) {
   constexpr const char* kProgram =
       "import time\n"
