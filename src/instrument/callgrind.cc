@@ -231,6 +231,8 @@ class Counter {
                 Cat(dumps.path(), "/out.", ledger.process, ".", std::to_string(stretch.to + 1)));
           if (paths.empty()) return Observation{.why_none = "has no loop that Valgrind could find"};
           ASSIGN_OR_RETURN(Dump dump, Sum(paths));
+          // Each run has its own copies of these, whose instructions would look like other work.
+          std::erase_if(dump.executed, [&](const auto& each) { return preloads.Holds(each.first); });
           return observe(name, PerIteration(std::move(dump), ValueOf(report, kLoopIterations)));
         });
   }

@@ -24,6 +24,10 @@ class Preloads {
   // Does both, so that the ledger shows the loops of Traits::Loop::kBetweenReadings.
   void WatchReadings(const Traits& traits, const Habits& habits, std::string options,
                      Job& job) const;
+  // Whether a program's shared object is one of these, by whatever path it was loaded.
+  bool Holds(std::string_view object) const {
+    return FileNameOf(FolderOf(object)) == FileNameOf(libraries_.path());
+  }
   // The file of each process that kept one, in the order in which they started.
   absl::StatusOr<std::vector<std::string>> LedgerPaths() const {
     return ListFiles(ledgers_.path());

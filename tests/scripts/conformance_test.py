@@ -167,6 +167,16 @@ class CompiledConformance(MemoryConformance):
             self.assertEqual((failure["file"], failure["line"]), (self.work, line))
 
     @NEEDS_VALGRIND
+    def test_unchanged_code_is_simulated_as_the_same_instructions(self):
+        # Only a failure is simulated, and this bound fails on any machine. In turns, a busy machine
+        # cannot make the benchmark look like one that waits, which would not be simulated.
+        self.write_rules("{metric: time, max: 1ns}")
+        findings = self.noworse("run --base main --in-turns", 1)["findings"]
+        notes = [each["note"] or "" for each in findings if each["status"] == "fail"]
+        self.assertIn("a simulation shows", "".join(notes))
+        self.assertNotIn("different instructions", "".join(notes))
+
+    @NEEDS_VALGRIND
     def test_a_system_call_fails_at_its_line(self):
         self.write_rules("{metric: syscalls_per_op, max_regression: 0}")
         line = self.plant(self.system_call)
@@ -422,7 +432,8 @@ class CriterionTest(CompiledConformance, unittest.TestCase):
         text = self.shell(
             f"$(ls -t target/release/deps/spin-* | grep -v '[.]' | head -1) --bench {flags}"
         )
-        return {name: float(time) for name, time in re.findall(r"test (\S+) .*? (\d+) ns", text)}
+        results = re.findall(r"test (\S+) .*? (\d+) ns", text.replace(",", ""))
+        return {name: float(time) for name, time in results}
 
 
 class PytestTest(MemoryConformance, InterpretedConformance, unittest.TestCase):
