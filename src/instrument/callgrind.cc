@@ -232,7 +232,8 @@ class Counter {
           if (paths.empty()) return Observation{.why_none = "has no loop that Valgrind could find"};
           ASSIGN_OR_RETURN(Dump dump, Sum(paths));
           // Each run has its own copies of these, whose instructions would look like other work.
-          std::erase_if(dump.executed, [&](const auto& each) { return preloads.Holds(each.first); });
+          std::erase_if(dump.executed,
+                        [&](const auto& each) { return preloads.Holds(each.first); });
           return observe(name, PerIteration(std::move(dump), ValueOf(report, kLoopIterations)));
         });
   }
