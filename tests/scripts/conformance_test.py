@@ -40,6 +40,7 @@ class Conformance:
         raise NotImplementedError
 
     def setUp(self):
+        self.enterContext(mock.patch.dict(os.environ, PATH=f"{os.environ['PATH']}:{TOOLS}/bin"))
         if not shutil.which(self.tool) and not (TOOLS / self.tool).exists():
             self.skipTest(f"{self.tool} is not installed")
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "project"
