@@ -21,6 +21,7 @@ absl::StatusOr<HiddenStatus> HiddenStatus::Watch(Job& job) {
   const bool has_pipe = RE2::PartialMatch(line, kPipe) && !FindProgram("bash").empty();
   HiddenStatus hidden;
   if (!ignores && !has_pipe) return hidden;
+  hidden.is_ignored_ = ignores;
   hidden.has_grep_ = Contains(line, "grep");
   ASSIGN_OR_RETURN(hidden.scratch_, TempFolder::Create());
   job.arguments = {"sh"};

@@ -12,9 +12,6 @@
 namespace noworse {
 namespace {
 
-// A shell gives this status and higher ones for a program that it could not start, or a signal.
-constexpr int kLeastStatusOfNoRun = 126;
-
 absl::Status MeasureProgram(const Source& source, const Workspace& workspace, const Making& making,
                             Deadline deadline, std::vector<std::string>& warnings) {
   const InstrumentChoice instruments =

@@ -7,6 +7,7 @@
 #include "readers/list.h"
 #include "readers/other_tools.h"
 #include "readers/read.h"
+#include "sources/hidden_status.h"
 
 namespace noworse {
 namespace {
@@ -65,8 +66,19 @@ absl::StatusOr<std::vector<std::string>> Suite::List(const Source& source, const
   Job job = program.With({});
   job.deadline = deadline;
   job.kept_bytes = kMostSearchedBytes;
-  const absl::StatusOr<Ended> ended = RunPrepared(launcher_, job);
+  HiddenStatus hidden;
+  if (program.is_behind_shell()) {
+    job.arguments = {"sh", "-c", program.line()};
+    ASSIGN_OR_RETURN(hidden, HiddenStatus::Watch(job));
+  }
+  absl::StatusOr<Ended> ended = RunPrepared(launcher_, job);
   if (IsCutShort(ended.status())) return ended.status();
+  // A program that fails early would otherwise pass as a fast one.
+  if (ended.ok() && hidden.HidesFailure()) {
+    ended->status = hidden.Highest();
+    return Error("has a command whose failure the rest of the line hides: it %s",
+                 ended->Complaint());
+  }
   ASSIGN_OR_RETURN(const std::optional<Run> printed, ResultsIn(ended.ok() ? ended->out : ""));
   if (!printed) return std::vector{source.name};
   launcher_.harness = HarnessOfResults(program, *printed);

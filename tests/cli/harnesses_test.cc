@@ -227,6 +227,18 @@ TEST(PlainCommandTest, PrepareRunsBeforeEachStartAndNothingMayBeLeftRunning) {
   EXPECT_HAS(measure("command: 'sleep 600 &'").err, "left work running");
 }
 
+TEST(PlainCommandTest, AFailureThatThePipeHidesIsNotTimedAsAFastRun) {
+  const auto measure = [](std::string_view line) {
+    return Project(Cat("sources: {s: {measure: '", line, "'}}\nrules: [{max_regression: 5%}]\n"))
+        .Run("measure --instrument time");
+  };
+  EXPECT_HAS(measure("(exit 3) | cat").err, "exited with status 3");
+  EXPECT_HAS(measure("absent/go test -bench . | cat").err, "exited with status 127");
+  EXPECT_HAS(measure("absent/program || true").err, "exited with status 127");
+  EXPECT_EQ(measure("(exit 3) | cat || true").status, 0);
+  EXPECT_EQ(measure("yes | head -1 | grep n | cat").status, 0);
+}
+
 TEST(PlainCommandTest, ItsPeakMemoryIsNotNoworses) {
   const std::vector<char> ballast(size_t{128} << 20, 1);
   const Project project(
