@@ -14,6 +14,7 @@ namespace noworse {
 namespace {
 
 constexpr std::string_view kGoPrefix = "Benchmark";
+constexpr uint64_t kMostTracedWhole = 1000;  // Iterations.
 // The program's own output may stand before it on the line.
 const LazyRE2 kPrintedName = {R"((Benchmark\S*) *\t)", RE2::Latin1};
 
@@ -86,8 +87,12 @@ class GoTest final : public Harness {
     if (request.with_allocations) flags.emplace_back("-test.benchmem");
     const std::string profile =
         request.extra == Request::Extra::kAllocationSites ? JoinPath(scratch, "heap.pprof") : "";
-    if (!profile.empty())
-      flags.insert(flags.end(), {Cat("-test.memprofile=", profile), "-test.memprofilerate=1"});
+    // To note every allocation of a long run would take minutes, so that one is sampled.
+    const char* bytes_per_sample = request.iterations > kMostTracedWhole ? "4096" : "1";
+    if (!profile.empty()) {
+      flags.insert(flags.end(), {Cat("-test.memprofile=", profile),
+                                 Cat("-test.memprofilerate=", bytes_per_sample)});
+    }
     Job job = program_.With(flags);
     if (request.extra == Request::Extra::kParallelism) {
       job.environment.push_back(Cat("GODEBUG=", VariableOf(job, "GODEBUG"), ",schedtrace=2"));

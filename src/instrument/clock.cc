@@ -44,13 +44,10 @@ class Stopwatch {
   }
 
   absl::StatusOr<Observations> AsReported() const {
-    // A harness that counts CPU time would go on for many times its usual wall time.
-    const double brief = BriefSeconds();
-    const double own_seconds =
-        conditions_.habits.mostly_waits && traits_.batch.empty() ? 3 * kSampleSeconds : 0;
+    const Habits& habits = conditions_.habits;
+    const double seconds = conditions_.at_own_length ? OwnSeconds(traits_, habits) : BriefSeconds();
     ASSIGN_OR_RETURN(const Finished finished,
-                     Start({.seconds = conditions_.at_own_length ? own_seconds : brief,
-                            .warms_up = conditions_.habits.needs_warm_up}));
+                     Start({.seconds = seconds, .warms_up = habits.needs_warm_up}));
     return ForEachReport(batch_, finished, [&](const std::string& name, const Run& report) {
       return FromReport(name, report, finished.ended.usage);
     });

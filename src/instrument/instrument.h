@@ -136,6 +136,9 @@ Observations ForEachReport(
     const Batch& batch, const Finished& finished,
     const std::function<absl::StatusOr<Observation>(const std::string&, const Run&)>& observe);
 
+// A Request's seconds for a run of the harness's own length.
+double OwnSeconds(const Traits& traits, const Habits& habits);
+
 // With fewer iterations, a program of Loop::kFixed may run its set-up once where it otherwise runs
 // it twice.
 inline constexpr uint64_t kShortRun = 2;

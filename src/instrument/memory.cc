@@ -62,9 +62,8 @@ class HeapWatch {
   HeapWatch(const Batch& batch, const Conditions& conditions)
       : batch_(batch), traits_(batch.traits()), conditions_(conditions) {}
 
-  // A shorter run is taken off the sites, since they are of the whole process.
   absl::StatusOr<Allocated> AsReported() const {
-    constexpr uint64_t kMostWithSites = 300;
+    constexpr double kFewWithSites = 300;
     constexpr double kLeastTraced = 0.8;
     const Habits& habits = conditions_.habits;
     const uint64_t length =
@@ -77,28 +76,24 @@ class HeapWatch {
                            finished.ended.usage.peak_bytes};
     if (IsAbsent(allocated.count)) allocated.why_none = "does not report its allocations";
     if (!wants_sites() || !(allocated.bytes > 0)) return allocated;
-    const auto more =
-        static_cast<uint64_t>(std::fmin(ValueOf(report, kIterations), kMostWithSites));
-    for (const uint64_t iterations : {kShortRun, kShortRun + more}) {
-      for (AllocationSite& site : allocated.sites)
-        site = {std::move(site.frames), -site.count, -site.bytes};
-      ASSIGN_OR_RETURN(
-          const Finished traced,
-          batch_.Start({.iterations = iterations, .extra = Request::Extra::kAllocationSites}));
-      std::ranges::copy(traced.allocations, std::back_inserter(allocated.sites));
+    // A few iterations may miss a rare allocation, and the other sites would be blamed for it.
+    const double all = ValueOf(report, kIterations);
+    for (const double traced : {std::fmin(all, kFewWithSites), all}) {
+      ASSIGN_OR_RETURN(std::vector<AllocationSite> sites, SitesOf(static_cast<uint64_t>(traced)));
+      if (BytesAt(sites) >= kLeastTraced * allocated.bytes * traced)
+        allocated.sites = std::move(sites);
+      if (!allocated.sites.empty() || !(traced < all)) break;
     }
-    // So few iterations may miss a rare allocation, and the other sites would be blamed for it.
-    if (BytesAt(allocated.sites) < kLeastTraced * allocated.bytes * static_cast<double>(more))
-      allocated.sites.clear();
     return allocated;
   }
 
   // What a loop allocates only once would make the figures depend on its length. So where the count
   // is no multiple of the iterations, the first loop's is taken off.
   absl::StatusOr<Allocated> ByLedger() const {
-    const Request brief = {.seconds = kSeconds * (1 + static_cast<double>(conditions_.jitter) /
-                                                          Conditions::kMostJitter)};
-    ASSIGN_OR_RETURN(Allocated loop, Watch(conditions_.at_own_length ? Request() : brief));
+    const double brief =
+        kSeconds * (1 + static_cast<double>(conditions_.jitter) / Conditions::kMostJitter);
+    const double own = OwnSeconds(traits_, conditions_.habits);
+    ASSIGN_OR_RETURN(Allocated loop, Watch({.seconds = conditions_.at_own_length ? own : brief}));
     const bool is_even =
         std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
     if (is_even || traits_.sets_own_length || !loop.why_none.empty()) return loop;
@@ -154,6 +149,19 @@ class HeapWatch {
   static constexpr double kSeconds = 0.003;
 
   bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
+
+  // A shorter run is taken off the sites, since they are of the whole process.
+  absl::StatusOr<std::vector<AllocationSite>> SitesOf(uint64_t iterations) const {
+    std::vector<AllocationSite> sites;
+    for (const uint64_t length : {kShortRun, kShortRun + iterations}) {
+      for (AllocationSite& site : sites) site = {std::move(site.frames), -site.count, -site.bytes};
+      ASSIGN_OR_RETURN(
+          const Finished traced,
+          batch_.Start({.iterations = length, .extra = Request::Extra::kAllocationSites}));
+      std::ranges::copy(traced.allocations, std::back_inserter(sites));
+    }
+    return sites;
+  }
 
   std::string Options() const {
     std::string options;
@@ -258,9 +266,8 @@ class MemoryInstrument final : public Instrument {
   bool CanCountLonger(const Traits& traits, const Habits& habits) const override {
     if (traits.heap == Traits::Heap::kReported)
       return habits.own_iterations > BriefIterations(habits);
-    // A harness that counts CPU time would run a waiting benchmark several times as long.
     return traits.loop == Traits::Loop::kMarked && !traits.sets_own_length &&
-           !habits.is_always_long && !habits.mostly_waits;
+           !habits.is_always_long;
   }
 
   absl::StatusOr<Observations> Observe(const Batch& batch,

@@ -273,12 +273,6 @@ TEST_F(PairedBenchmarkTest, PairsThatNoLongerCountWereStillTaken) {
   EXPECT_EQ(benchmark.pairs_taken(), 4U);
 }
 
-TEST(MemoryCounterTest, ABenchmarkThatWaitsIsNotCountedAtFullLength) {
-  const Traits traits = {.loop = Traits::Loop::kMarked, .heap = Traits::Heap::kMalloc};
-  EXPECT_TRUE(MemoryCounter().CanCountLonger(traits, {}));
-  EXPECT_FALSE(MemoryCounter().CanCountLonger(traits, {.mostly_waits = true}));
-}
-
 TEST(PreloadedClockTest, TellsHowLongOtherThreadsWaitedForACore) {
   const auto queued = [](const char* program) {
     const Preloads preloads = Preloads::Create().value();

@@ -254,6 +254,17 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
         stored = self.measure("memory", "bytes_per_op", "--match Spin/10")["Spin/10"]
         self.assertAlmostEqual(stored["value"] / ((1 << 20) / 2000), 1, delta=0.5)
 
+    def test_a_rare_allocation_fails_in_a_benchmark_that_waits(self):
+        self.write_rules("{metric: [time, bytes_per_op], max_regression: 200%}")
+        self.plant("usleep(1000);")
+        self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qam waits")
+        self.shell(
+            "sed -i 's/usleep(1000);/& static long calls; if (++calls % 150 == 0) "
+            '{ std::vector<char> v(9000); asm volatile("" : : "r"(v.data())); }/\' work.cc'
+        )
+        failure = self.noworse("run --base HEAD --match Spin/10", 1)["findings"][0]
+        self.assertEqual(failure["metric"], "bytes_per_op")
+
     def test_a_sleep_is_told_as_waiting(self):
         self.plant(self.sleep)
         failure = self.noworse("run --base main --instrument time --match '*100*'", 1)["findings"][
@@ -331,13 +342,14 @@ class GoTest(CompiledConformance, unittest.TestCase):
         results = re.findall(r"(?s)Benchmark(\S+)-2 *\t.*?\s([\d.]+) ns/op", text)
         return {name: float(time) for name, time in results}
 
-    def test_a_rare_allocation_fails(self):
+    def test_a_rare_allocation_fails_at_its_line(self):
         self.command = "./work.out -test.bench=Spin/size-10$ -test.benchtime=2s"
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
-        self.plant("if calls++; calls%30000 == 0 { kept = make([]byte, 1<<24) }")
+        line = self.plant("if calls++; calls%30000 == 0 { kept = make([]byte, 1<<24) }")
         self.shell("echo 'var calls int' >> work.go")
         failure = self.noworse("run --base main", 1)["findings"][0]
         self.assertEqual(failure["metric"], "bytes_per_op")
+        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
 
     @NEEDS_VALGRIND
     def test_the_schedulers_system_calls_are_not_the_benchmarks(self):
