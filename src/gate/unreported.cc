@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -54,22 +55,27 @@ ChangedLines::Ranges StatementsIn(const std::vector<CodeLine>& lines) {
 // What a report has, by which to tell whether another file belongs in it.
 class ReportReach {
  public:
-  explicit ReportReach(const Run& report) {
+  explicit ReportReach(const Run& report) : project_(report.project.get()) {
     for (RowId row = 0; row < report.rows.size(); ++row) {
-      const std::string file(report.rows.file(row));
+      const std::string_view file = report.rows.file(row);
       if (!report.IsInProject(file)) {
-        if (!report.project || !report.project->Exists(file)) unresolved_.insert(FileNameOf(file));
+        outside_.emplace(file.substr(file.rfind('/') + 1), file);
         continue;
       }
-      files_.insert(file);
+      files_.emplace(file);
       for (std::string folder = FolderOf(file);
            folders_[std::string(LanguageOf(file))].insert(folder).second && !folder.empty();)
         folder = FolderOf(folder);
     }
   }
 
+  // A path that names no file may mean any file of its name.
   bool MayHave(const std::string& path) const {
-    return files_.contains(path) || unresolved_.contains(FileNameOf(path));
+    if (files_.contains(path)) return true;
+    const auto [first, last] = outside_.equal_range(FileNameOf(path));
+    return std::any_of(first, last, [&](const auto& each) {
+      return project_ == nullptr || !project_->Exists(each.second);
+    });
   }
 
   // The length of the nearest folder above the path that holds code of its language, or -1.
@@ -82,9 +88,10 @@ class ReportReach {
   }
 
  private:
+  const ProjectFiles* project_;
   Names files_;
-  Names unresolved_;                                   // Base names.
-  std::map<std::string, Names, std::less<>> folders_;  // By language.
+  std::unordered_multimap<std::string_view, std::string_view> outside_;  // By base name.
+  std::map<std::string, Names, std::less<>> folders_;                    // By language.
 };
 
 class Completer {

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <string>
-#include <system_error>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "base/text.h"
 #include "model/fingerprint.h"
 
 // What coverage reports and linters say of single lines.
@@ -79,10 +80,9 @@ struct ProjectFiles {
 
   // Also true of a file that git ignores.
   bool Exists(std::string_view path) const {
-    std::error_code missing;
-    return Has(path) ||
-           (!path.starts_with('/') && !path.starts_with("..") &&
-            std::filesystem::is_regular_file(std::filesystem::path(root) / path, missing));
+    struct stat found = {};
+    return Has(path) || (!path.starts_with('/') && !path.starts_with("..") &&
+                         stat(Cat(root, "/", path).c_str(), &found) == 0 && S_ISREG(found.st_mode));
   }
   bool Has(std::string_view path) const { return paths.contains(std::string(path)); }
 };

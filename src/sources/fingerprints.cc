@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -114,15 +114,14 @@ void AddFingerprints(std::string_view text, FileCoverage& file) {
 // A notebook's findings count the lines of a cell, and not those of its file.
 void AddFingerprints(Run& run, int jobs) {
   if (!run.project || (run.coverage.empty() && run.occurrences.empty())) return;
-  std::map<std::string_view, std::vector<RowId>> rows_by_file;
-  for (RowId row = 0; row < run.rows.size(); ++row) {
-    const std::string_view file = run.rows.file(row);
-    if (run.project->Exists(file) && !file.ends_with(".ipynb")) rows_by_file[file].push_back(row);
-  }
+  std::unordered_map<std::string_view, std::vector<RowId>> rows_by_file;
+  for (RowId row = 0; row < run.rows.size(); ++row) rows_by_file[run.rows.file(row)].push_back(row);
   const std::vector<std::pair<std::string_view, std::vector<RowId>>> files(rows_by_file.begin(),
                                                                            rows_by_file.end());
   ParallelFor(files.size(), jobs, [&](size_t i) {
-    const absl::StatusOr<std::string> text = ReadFile(JoinPath(run.project->root, files[i].first));
+    const std::string_view file = files[i].first;
+    if (file.ends_with(".ipynb") || !run.project->Exists(file)) return;
+    const absl::StatusOr<std::string> text = ReadFile(JoinPath(run.project->root, file));
     if (!text.ok()) return;
     if (!run.coverage.empty()) return AddFingerprints(*text, run.coverage[files[i].second[0]]);
     const SourceText source(*text);
