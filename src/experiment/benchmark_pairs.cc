@@ -67,6 +67,7 @@ class BenchmarkPairs final : public Sampler {
   }
 
   absl::StatusOr<bool> MeasureMore(const Agenda& agenda, Deadline deadline) override {
+    for (CountPairs& count : counts_) count.SkipNeedlessChecks(agenda);
     is_late_ |= Clock::now() > deadline;
     if (is_late_) return CloseChecks();
     bool did_some = false;
@@ -74,7 +75,7 @@ class BenchmarkPairs final : public Sampler {
       ASSIGN_OR_RETURN(const bool counted, count.CountMore(agenda, deadline));
       // In a large suite the timings' checks come first, since they may end it early.
       const bool is_time = agenda.has_verdict || TimeStillNeeded() < kShortWait;
-      ASSIGN_OR_RETURN(const bool checked, is_time ? count.Check(agenda, deadline) : false);
+      ASSIGN_OR_RETURN(const bool checked, is_time ? count.Check(deadline) : false);
       did_some |= counted || checked;
     }
     ASSIGN_OR_RETURN(const bool timed, timings_ ? timings_->TimeMore(agenda, deadline) : false);

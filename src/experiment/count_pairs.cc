@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t kCountsOfADifference = 4;
 constexpr size_t kMostCounts = 16;
+constexpr size_t kMostFailuresChecked = 8;
 
 absl::Status TakeCauses(PairedBenchmark& benchmark, const Pair& pair) {
   for (const size_t side : {kBaseline, kCurrent}) {
@@ -32,8 +33,14 @@ bool CountPairs::Differs(const PairedBenchmark& benchmark, bool only_more) const
 
 std::vector<Trial> CountPairs::Plan(const Members& members, const Conditions& conditions) {
   std::vector<Trial> trials;
-  runner_.Plan(members, instrument_, conditions, trials);
-  for (Trial& trial : trials) trial.conditions.at_own_length |= HasRareCost(*trial.members[0]);
+  for (const bool is_rare : {false, true}) {
+    Members alike = members;
+    std::erase_if(alike,
+                  [&](const PairedBenchmark* each) { return HasRareCost(*each) != is_rare; });
+    Conditions own = conditions;
+    own.at_own_length |= is_rare;
+    runner_.Plan(alike, instrument_, own, trials);
+  }
   return trials;
 }
 
@@ -69,13 +76,25 @@ absl::Status CountPairs::Start(Deadline deadline, Seconds then) {
 }
 
 bool CountPairs::NeedsCheck(const PairedBenchmark& benchmark) const {
-  return !skips_checks_ && benchmark.Has(kCurrent) && IsDue(benchmark) &&
-         !checked_.contains(&benchmark) &&
+  return (!only_checked_ || std::ranges::count(*only_checked_, &benchmark) > 0) &&
+         benchmark.Has(kCurrent) && IsDue(benchmark) && !checked_.contains(&benchmark) &&
          instrument_.CanCountLonger(benchmark.any().traits, benchmark.habits());
 }
 
-absl::StatusOr<bool> CountPairs::Check(const Agenda& agenda, Deadline deadline) {
-  skips_checks_ = agenda.has_verdict;
+void CountPairs::SkipNeedlessChecks(const Agenda& agenda) {
+  const auto is_gated = [&](std::string_view metric) { return agenda.gated.contains(metric); };
+  only_checked_.reset();
+  if (std::ranges::none_of(instrument_.metrics(), is_gated)) {
+    only_checked_.emplace();
+  } else if (agenda.has_verdict) {
+    Members grown =
+        Where(benchmarks_, [&](const PairedBenchmark& each) { return Differs(each, true); });
+    grown.resize(std::min(grown.size(), kMostFailuresChecked));
+    only_checked_ = std::move(grown);
+  }
+}
+
+absl::StatusOr<bool> CountPairs::Check(Deadline deadline) {
   std::vector<Trial> trials =
       Plan(Where(benchmarks_, std::bind_front(&CountPairs::NeedsCheck, this)),
            {.deadline = deadline, .at_own_length = true});

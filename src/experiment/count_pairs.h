@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 
 #include "experiment/trials.h"
@@ -19,10 +20,12 @@ class CountPairs {
   absl::Status Start(Deadline deadline, Seconds then);
   // Counts again what is not settled. Returns whether there was any.
   absl::StatusOr<bool> CountMore(const Agenda& agenda, Deadline deadline);
-  // Counts the current side once at its harness's own length, unless the gate fails anyway. Where
-  // that shows a rare cost, only counts of that length are kept. Returns whether there was any to
-  // check.
-  absl::StatusOr<bool> Check(const Agenda& agenda, Deadline deadline);
+  // Checks are needless if no rule looks at the counts. If the gate fails anyway, only a few counts
+  // that grew are checked, since the failure may rest on them.
+  void SkipNeedlessChecks(const Agenda& agenda);
+  // Counts the current side once at its harness's own length. Where that shows a rare cost, only
+  // counts of that length are kept. Returns whether there was any to check.
+  absl::StatusOr<bool> Check(Deadline deadline);
   // Whether the deadline came before its first count, or before its check.
   bool HasMissed(const PairedBenchmark& benchmark) const {
     return IsDue(benchmark) && (!taken_.contains(&benchmark) || NeedsCheck(benchmark));
@@ -47,7 +50,7 @@ class CountPairs {
   TrialRunner& runner_;
   std::map<const PairedBenchmark*, size_t> taken_;
   std::map<const PairedBenchmark*, bool> checked_;  // Whether each has a rare cost.
-  bool skips_checks_ = false;
+  std::optional<Members> only_checked_;             // Unset if all are to be checked.
 };
 
 }  // namespace noworse

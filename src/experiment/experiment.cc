@@ -12,6 +12,8 @@ constexpr Seconds kMostForCounting = std::chrono::seconds(20);
 
 std::map<std::string, Agenda> AgendasOf(const Judgement& judgement) {
   std::map<std::string, Agenda> all;
+  for (const Check& check : judgement.resolution.checks)
+    all[check.comparison->sides().source].gated.insert(check.table->metric().name);
   const std::vector<Outcome>& outcomes = judgement.decision.outcomes;
   const bool any_fails = std::ranges::count(outcomes, Status::kFail, &Outcome::status) > 0;
   const bool has_verdict = std::ranges::any_of(outcomes, [](const Outcome& outcome) {

@@ -29,6 +29,7 @@ struct Agenda {
   };
   // What more pairs could settle, by name.
   std::map<std::string, Unsettled, std::less<>> unsettled;
+  Names gated;   // The metrics that some rule looks at.
   Names slower;  // The paired benchmarks whose time fails or warns.
   // The source is inconclusive, and no source fails, so it stands between the gate and a verdict.
   bool holds_up_verdict = false;

@@ -229,7 +229,7 @@ class Counter {
     ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
     ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
     ASSIGN_OR_RETURN(const Finished finished, batch_.Start(kFirstLoop, [&](Job& job) {
-      preloads.WatchReadings(traits_, habits, "-", job);
+      preloads.WatchReadings(traits_, {.habits = habits}, "-", job);
       Wrap(job, dumps.path());
     }));
     ASSIGN_OR_RETURN(const std::vector<std::string> ledgers, preloads.LedgerPaths());

@@ -109,8 +109,8 @@ class HeapWatch {
 
   absl::StatusOr<Observations> ByHarnessAndLedger() const {
     ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
-    const Request request = {.extra = wants_sites() ? Request::Extra::kAllocationSites
-                                                    : Request::Extra::kNothing};
+    Request request = ShortestOrOwn();
+    if (wants_sites()) request.extra = Request::Extra::kAllocationSites;
     ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request, [&](Job& job) {
       AddEnvironment(traits_.steady_environment, job);
       preloads.KeepLedger("-", job);
@@ -120,13 +120,13 @@ class HeapWatch {
 
   absl::StatusOr<Observations> BetweenReadings() const {
     ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
-    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(kFirstLoop, [&](Job& job) {
-      preloads.WatchReadings(traits_, conditions_.habits, Options(), job);
+    ASSIGN_OR_RETURN(const Finished finished, batch_.Start(ShortestOrOwn(), [&](Job& job) {
+      preloads.WatchReadings(traits_, conditions_, Options(), job);
     }));
     ASSIGN_OR_RETURN(const std::vector<std::string> paths, preloads.LedgerPaths());
     ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
     return ForEachReport(batch_, finished, [&](const std::string& name, const Run& report) {
-      Allocated loop = OfLoop(own, report, kFirstLoop);
+      Allocated loop = OfLoop(own, report, ShortestOrOwn());
       loop.peak_bytes = PeakWithout(own, finished);
       return ObservationOf(name, traits_, loop);
     });
@@ -148,6 +148,10 @@ class HeapWatch {
 
   static constexpr double kSeconds = 0.003;
 
+  // Of a harness with bursts only the first loop is found, so WatchReadings() makes that one long.
+  Request ShortestOrOwn() const {
+    return conditions_.at_own_length && traits_.burst == 0 ? Request() : kFirstLoop;
+  }
   bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
 
   // A shorter run is taken off the sites, since they are of the whole process.
@@ -266,8 +270,8 @@ class MemoryInstrument final : public Instrument {
   bool CanCountLonger(const Traits& traits, const Habits& habits) const override {
     if (traits.heap == Traits::Heap::kReported)
       return habits.own_iterations > BriefIterations(habits);
-    return traits.loop == Traits::Loop::kMarked && !traits.sets_own_length &&
-           !habits.is_always_long;
+    return traits.heap != Traits::Heap::kUnknown && traits.loop != Traits::Loop::kProcess &&
+           !traits.sets_own_length && !habits.is_always_long;
   }
 
   absl::StatusOr<Observations> Observe(const Batch& batch,

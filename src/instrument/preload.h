@@ -25,8 +25,9 @@ class Preloads {
   double QueuedTimeOfThreads() const;
   // `options` has the letters of ledger_format.h. It sees a clock that was replaced before.
   void KeepLedger(const std::string& options, Job& job) const;
-  // Does both, so that the ledger shows the loops of Traits::Loop::kBetweenReadings.
-  void WatchReadings(const Traits& traits, const Habits& habits, std::string options,
+  // Does both, so that the ledger shows the loops of Traits::Loop::kBetweenReadings. They are as
+  // short as can be, unless `at_own_length` is set.
+  void WatchReadings(const Traits& traits, const Conditions& conditions, std::string options,
                      Job& job) const;
   // Whether a program's shared object is one of these, by whatever path it was loaded.
   bool Holds(std::string_view object) const {

@@ -21,6 +21,7 @@ constexpr int64_t kSecond = 1'000'000'000;
 int (*next)(clockid_t, timespec*) = nullptr;
 clockid_t source = CLOCK_MONOTONIC;
 int64_t speed = 1;
+int64_t step = 0;  // The nanoseconds that each reading seems to take, beside its true ones.
 int64_t source_at_start = 0;
 int64_t start = 0;
 thread_local bool is_main = false;
@@ -46,6 +47,7 @@ void FindNext() { next = reinterpret_cast<decltype(next)>(dlsym(RTLD_NEXT, "cloc
   FindNext();
   if (getenv("NOWORSE_CLOCK_IS_CPU") != nullptr) source = CLOCK_THREAD_CPUTIME_ID;
   if (const char* given = getenv("NOWORSE_CLOCK_SPEED")) speed = strtoll(given, nullptr, 10);
+  if (const char* given = getenv("NOWORSE_CLOCK_STEP")) step = strtoll(given, nullptr, 10);
   start = Read(CLOCK_MONOTONIC);
   source_at_start = Read(source);
   is_main = true;
@@ -85,6 +87,7 @@ int64_t QueuedTimeOf(const char* thread) {
 extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (next == nullptr) FindNext();
   if (clock != CLOCK_MONOTONIC || !is_main) return next(clock, time);
+  start += step;
   const int64_t now = start + speed * (Read(source) - source_at_start) + Drift();
   *time = {now / kSecond, now % kSecond};
   return 0;

@@ -102,8 +102,10 @@ bool Observed::ShowsRareCost(const Instrument& instrument,
   constexpr double kLeeway = 1.01;
   return longer.ok() && longer->run &&
          std::ranges::any_of(instrument.metrics(), [&](std::string_view metric) {
+           const double whole = ValueOf(*longer->run, metric);
+           const double brief = Typical(instrument, metric);
            return metric != kPeakMemory && !IsTimedWith(metric) &&
-                  ValueOf(*longer->run, metric) > kLeeway * Typical(instrument, metric);
+                  (whole > kLeeway * brief || brief > kLeeway * whole);
          });
 }
 

@@ -25,8 +25,8 @@ struct Observed {
   bool IsTimedWith(std::string_view metric) const;
   // The median of a metric that the instrument gives, or kAbsent.
   double Typical(const Instrument& instrument, std::string_view metric) const;
-  // Whether a count of the harness's own length has a cost that the instrument's counts so far
-  // lack.
+  // Whether a count of the harness's own length disagrees with the instrument's counts so far. A
+  // short count either misses a rare cost, or meets it and overstates it.
   bool ShowsRareCost(const Instrument& instrument, const absl::StatusOr<Observation>& longer) const;
   // Drops the instrument's counts, and what explains them.
   void Forget(const Instrument& instrument);

@@ -123,10 +123,23 @@ class MemoryConformance(Conformance):
     """The further cases of a harness whose allocations are seen."""
 
     allocation: str
+    rare_allocation: str  # It allocates 4 MiB in one call of RARELY.
+    rarely = 200
 
     def test_an_allocation_fails_at_its_line(self):
         self.write_rules("{metric: allocs_per_op, max_regression: 0}")
         self.assert_one_more("allocs_per_op", self.plant(self.allocation), "--instrument memory")
+
+    def test_a_rare_allocation_fails_at_its_line(self):
+        self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
+        line = self.plant(self.rare_allocation.replace("RARELY", str(self.rarely)))
+        flags = "--instrument memory --match '*100*'"
+        failure = self.noworse(f"run --base main {flags}", 1)["findings"][0]
+        added = failure["value"] - failure["baseline"]
+        self.assertAlmostEqual(added / ((1 << 22) / self.rarely), 1, delta=0.5)
+        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
+        stored = self.measure("memory", "bytes_per_op", "--match '*100*'")[self.larger]
+        self.assertAlmostEqual(stored["value"] / failure["value"], 1, delta=0.5)
 
 
 class InterpretedConformance(Conformance):
@@ -224,6 +237,10 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
     larger = "Spin/100"
     work = "work.cc"
     allocation = 'std::vector<char> block(x % 2 + 64); asm volatile("" : : "r"(block.data()));'
+    rare_allocation = (
+        "static long calls; if (++calls % RARELY == 0) "
+        '{ std::vector<char> v(1 << 22); asm volatile("" : : "r"(v.data())); }'
+    )
     sleep = "usleep(10000);"
     system_call = "getppid();"
 
@@ -241,18 +258,6 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
         cause = failure["causes"][0]
         self.assertEqual((cause["file"], cause["line"]), (self.work, line))
         self.assertGreater(cause["line_increase"], 0.9 * (failure["value"] - failure["baseline"]))
-
-    def test_a_rare_allocation_fails_at_its_line(self):
-        self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
-        line = self.plant(
-            "static long calls; if (++calls % 2000 == 0) "
-            '{ std::vector<char> v(1 << 20); asm volatile("" : : "r"(v.data())); }'
-        )
-        flags = "--instrument memory --match Spin/10"
-        cause = self.noworse(f"run --base main {flags}", 1)["findings"][0]["causes"][0]
-        self.assertEqual((cause["file"], cause["line"]), (self.work, line))
-        stored = self.measure("memory", "bytes_per_op", "--match Spin/10")["Spin/10"]
-        self.assertAlmostEqual(stored["value"] / ((1 << 20) / 2000), 1, delta=0.5)
 
     def test_a_rare_allocation_fails_in_a_benchmark_that_waits(self):
         self.write_rules("{metric: [time, bytes_per_op], max_regression: 200%}")
@@ -342,6 +347,7 @@ class GoTest(CompiledConformance, unittest.TestCase):
         results = re.findall(r"(?s)Benchmark(\S+)-2 *\t.*?\s([\d.]+) ns/op", text)
         return {name: float(time) for name, time in results}
 
+    # Go's short count has 20,000 iterations.
     def test_a_rare_allocation_fails_at_its_line(self):
         self.command = "./work.out -test.bench=Spin/size-10$ -test.benchtime=2s"
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
@@ -446,6 +452,7 @@ class Catch2Test(CMakeConformance, unittest.TestCase):
     larger = "100 (spin, [twice]/*/large)"
     work = "work.cc"
     allocation = GoogleBenchmarkTest.allocation
+    rare_allocation = GoogleBenchmarkTest.rare_allocation
     sleep = GoogleBenchmarkTest.sleep
     system_call = GoogleBenchmarkTest.system_call
 
@@ -472,6 +479,10 @@ class CriterionTest(CompiledConformance, unittest.TestCase):
     larger = "spin/100"
     work = "src/lib.rs"
     allocation = "black_box(Box::new(x));"
+    rare_allocation = (
+        "static mut CALLS: u64 = 0; "
+        "if unsafe { CALLS += 1; CALLS } % RARELY == 0 { black_box(vec![1u8; 1 << 22]); }"
+    )
     sleep = "std::thread::sleep(std::time::Duration::from_millis(10));"
     system_call = "black_box(std::os::unix::process::parent_id());"
 
@@ -525,6 +536,10 @@ class PytestTest(MemoryConformance, InterpretedConformance, unittest.TestCase):
     larger = "test_work.py::test_spin[100]"
     work = "work.py"
     allocation = "KEPT[0] = object()"
+    rare_allocation = (
+        'n = work.n = (getattr(work, "n", 0) + 1) % RARELY; KEPT[0] = n or bytearray(1 << 22)'
+    )
+    rarely = 10  # Tracing leaves time for few calls.
     sleep = "time.sleep(0.01)"
     raising = "assert size != 100"
 

@@ -14,6 +14,7 @@ import math
 import mmap
 import os
 import resource
+import statistics
 import sys
 import sysconfig
 import time
@@ -81,37 +82,45 @@ def cpu_time_of(rounds: list[tuple[Reading, Reading]], is_parallel: bool) -> flo
     )
 
 
-def least_allocated(rounds: list[tuple[Reading, Reading]]) -> tuple[int, int]:
-    """Of the round that allocated least, and so had no work of a first call in it."""
-    return min(
+def allocated_in(rounds: list[tuple[Reading, Reading]], is_long: bool = False) -> tuple[float, ...]:
+    """The count and the bytes of a round, without the work of a first call.
+
+    That is the least of a few rounds. Of a long run it is the mean, so that a rare cost shows."""
+    each = [
         (end.allocations - start.allocations, end.allocated_bytes - start.allocated_bytes)
         for start, end in rounds
-    )
+    ]
+    return tuple(map(statistics.fmean, zip(*(each[1:] or each)))) if is_long else min(each)
 
 
-def allocated_by_timing() -> tuple[int, int]:
+def allocated_by_timing() -> tuple[float, ...]:
     timer, once = Timer(), range(1)
     for _ in range(5):
         timer()
         for _ in once:
             pass
         timer()
-    return least_allocated(timer.rounds(5))
+    return allocated_in(timer.rounds(5))
 
 
 class Tracer:
     """Counts how often each line of the project runs in one call, and what it allocates.
 
-    What a library does goes to the project's line that called it."""
+    That is the last call, or with `averages` the mean of all but the first. What a library does
+    goes to the project's line that called it."""
 
-    def __init__(self) -> None:
+    def __init__(self, averages: bool = False) -> None:
+        self.averages = averages
+        self.calls = 0
         self.costs: dict[str, collections.Counter[Place]] = {}
         self.place: Place | None = None
         self.count = self.bytes = 0
 
     def around(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def traced(*args: Any, **kwargs: Any) -> Any:
-            self.costs = collections.defaultdict(collections.Counter)
+            self.calls += 1
+            if self.calls <= 2 or not self.averages:
+                self.costs = collections.defaultdict(collections.Counter)
             self.place, earlier = None, sys.gettrace()
             sys.settrace(self.step)
             try:
@@ -140,8 +149,9 @@ class Tracer:
 
     def functions(self, metric: str) -> list[dict[str, Any]]:
         lines: dict[str, list[dict[str, Any]]] = collections.defaultdict(list)
-        for (name, file, line), cost in sorted(self.costs.get(metric, {}).items()):
-            if cost > 0:
+        calls = max(1, self.calls - 1) if self.averages else 1
+        for (name, file, line), total in sorted(self.costs.get(metric, {}).items()):
+            if (cost := round(total / calls, 2)) > 0:
                 lines[name].append({"file": file, "line": line, "cost": cost})
         totals = {name: sum(each["cost"] for each in own) for name, own in lines.items()}
         return [
@@ -207,6 +217,7 @@ class Measurer:
         self.folder = Path(config.getoption("--noworse-folder"))
         self.seconds = float(config.getoption("--noworse-seconds"))
         self.traces = bool(config.getoption("--noworse-lines"))
+        self.counts_long = LEDGER is not None and self.seconds == 0
         self.results: dict[str, dict[str, Any]] = {}
 
     @pytest.hookimpl(trylast=True)
@@ -247,7 +258,7 @@ class Measurer:
         def measured(target: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
             if fixture.disabled:
                 return original(target, *args, **kwargs)
-            timer, tracer = self.set_up(fixture), Tracer()
+            timer, tracer = self.set_up(fixture), Tracer(self.counts_long)
             if method == "_raw":
                 target(*args, **kwargs)  # The first call may build something.
                 if not LEDGER and not self.traces:
@@ -295,8 +306,10 @@ class Measurer:
         if self.seconds > 0:
             fixture._min_rounds, fixture._warmup = 2, False
         if LEDGER or self.traces:
-            fixture._max_time = fixture._min_time = 0
-            fixture._min_rounds = 1 if self.traces else 3
+            # A long count is one round, since the timer allocates a little for each.
+            fixture._min_time = fixture._max_time / 2 if self.counts_long else 0
+            fixture._max_time = 0
+            fixture._min_rounds = 1 if self.traces or self.counts_long else 3
             with contextlib.suppress(OSError):
                 Path("/proc/self/clear_refs").write_text("5")  # This resets the peak.
         return timer
@@ -316,7 +329,8 @@ class Measurer:
         }
         if LEDGER:
             metrics = "allocs_per_op", "bytes_per_op"
-            for metric, whole, own in zip(metrics, least_allocated(rounds), allocated_by_timing()):
+            allocated = allocated_in(rounds, self.counts_long)
+            for metric, whole, own in zip(metrics, allocated, allocated_by_timing()):
                 figures[metric] = max(0, round((whole - own) / iterations))
             figures["peak_memory"] = peak_memory()
         return {
