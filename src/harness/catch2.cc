@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <numeric>
 
@@ -89,7 +90,7 @@ class Catch2 final : public Harness {
       while (!cases.contains(own) && Contains(own, "/")) own = own.substr(0, own.rfind('/'));
       cases_[names.emplace_back(Describe(results.rows[row]))] = own;
       const Column* time = results.FindColumn(kTime, row);
-      sample_seconds_[std::string(own)].push_back(
+      iteration_seconds_[std::string(own)].push_back(
           std::fmax(time != nullptr ? time->At(row) / 1e9 : 0, kShortestSample));
     }
     if (names.empty()) return absl::UnimplementedError("");
@@ -99,10 +100,10 @@ class Catch2 final : public Harness {
   Invocation Invoke(std::span<const std::string> names, const Request& request,
                     const std::string& scratch) const override {
     const std::string& own = cases_.find(names[0])->second;
-    if (request.is_own_length()) return With({SpecOf(own)}, line_.length, scratch);
-    const std::vector<double>& each = sample_seconds_.at(own);
-    const double usual = std::reduce(each.begin(), each.end()) / static_cast<double>(each.size());
-    const double samples = std::ceil(request.seconds / request.clock_speed / usual);
+    const std::vector<double>& times = iteration_seconds_.at(own);
+    if (request.is_own_length()) return With({SpecOf(own)}, OwnLength(times), scratch);
+    const double samples =
+        std::ceil(request.seconds / request.clock_speed / MeanSample(times, kSampleOfSlowClock));
     return With({SpecOf(own)}, Length(samples, 1000 * request.seconds / 40), scratch);
   }
 
@@ -112,7 +113,28 @@ class Catch2 final : public Harness {
 
  private:
   // A sample lasts for a thousand readings of the clock, and those of the CPU time are slow.
-  static constexpr double kShortestSample = 3e-4;
+  static constexpr double kShortestSample = 2.5e-5;
+  static constexpr double kSampleOfSlowClock = 3e-4;
+
+  static double MeanSample(const std::vector<double>& times, double shortest) {
+    const auto sample = [&](double time) { return std::max(time, shortest); };
+    return std::transform_reduce(times.begin(), times.end(), 0.0, std::plus(), sample) /
+           static_cast<double>(times.size());
+  }
+
+  // The usual hundred samples of a quick benchmark are over too soon to be compared. So it gets
+  // more, as far as the slower ones of its case allow.
+  std::vector<std::string> OwnLength(const std::vector<double>& times) const {
+    constexpr double kUsualSamples = 100;
+    constexpr double kWantedSeconds = 0.03;
+    constexpr double kMostSeconds = 0.2;
+    const double samples = std::min(kWantedSeconds / std::ranges::min(times),
+                                    kMostSeconds / MeanSample(times, kShortestSample));
+    std::vector<std::string> flags = line_.length;
+    if (samples > kUsualSamples && !Contains(Join(flags, " "), "--benchmark-samples"))
+      flags.insert(flags.end(), {"--benchmark-samples", std::to_string(std::lround(samples))});
+    return flags;
+  }
 
   static std::vector<std::string> Length(double samples, double warm_up_milliseconds) {
     return {"--benchmark-samples", std::to_string(std::lround(samples)), "--benchmark-warmup-time",
@@ -135,8 +157,8 @@ class Catch2 final : public Harness {
   }
 
   Catch2Line line_;
-  std::map<std::string, std::string, std::less<>> cases_;      // By benchmark.
-  std::map<std::string, std::vector<double>> sample_seconds_;  // By case.
+  std::map<std::string, std::string, std::less<>> cases_;         // By benchmark.
+  std::map<std::string, std::vector<double>> iteration_seconds_;  // By case.
 };
 
 // The name of a type that only a benchmark of the user's has. It survives stripping.

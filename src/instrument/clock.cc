@@ -66,7 +66,7 @@ class Stopwatch {
             : speed * std::max((shares_core ? 1.3 : 3) * kSampleSeconds, BriefSeconds());
     ASSIGN_OR_RETURN(const Finished finished,
                      Start({.seconds = seconds, .clock_speed = speed}, [&](Job& job) {
-                       preloads.ReplaceClock(shares_core, static_cast<int64_t>(speed), job);
+                       preloads.ReplaceClock(TimeToShow(), static_cast<int64_t>(speed), job);
                        preloads.WatchThreads(job);
                      }));
     // A harness may hand its statistics to other threads. On a busy machine it then waits for them
@@ -132,6 +132,13 @@ class Stopwatch {
     Usage usage;
     bool is_parallel;
   };
+
+  // A run of the harness's own length shows a benchmark that the slow readings distort.
+  Preloads::Time TimeToShow() const {
+    if (conditions_.core == kAnyCore) return Preloads::Time::kWall;
+    return traits_.burst > 0 && !conditions_.at_own_length ? Preloads::Time::kCpuAtEachReading
+                                                           : Preloads::Time::kCpu;
+  }
 
   double BriefSeconds() const { return traits_.brief_length * kSampleSeconds; }
 

@@ -26,10 +26,11 @@ void Preloads::Add(std::string_view library, Job& job) const {
       Cat("LD_PRELOAD=", JoinPath(libraries_.path(), library), others.empty() ? "" : ":", others));
 }
 
-void Preloads::ReplaceClock(bool is_cpu, int64_t speed, Job& job) const {
+void Preloads::ReplaceClock(Time time, int64_t speed, Job& job) const {
   Add("clock.so", job);
   job.environment.push_back(Cat("NOWORSE_CLOCK_SPEED=", std::to_string(speed)));
-  job.environment.emplace_back(is_cpu ? "NOWORSE_CLOCK_IS_CPU=1" : "NOWORSE_CLOCK_IS_CPU");
+  const char* nanoseconds = time == Time::kCpu ? "=50000" : "=0";
+  job.environment.push_back(Cat("NOWORSE_CPU_CLOCK_AFTER", time == Time::kWall ? "" : nanoseconds));
 }
 
 void Preloads::WatchThreads(Job& job) const {
@@ -49,7 +50,7 @@ double Preloads::QueuedTimeOfThreads() const {
 void Preloads::WatchReadings(const Traits& traits, const Conditions& conditions,
                              std::string options, Job& job) const {
   const bool is_long = conditions.at_own_length;
-  ReplaceClock(traits.burst > 0 && !is_long,
+  ReplaceClock(traits.burst > 0 && !is_long ? Time::kCpuAtEachReading : Time::kWall,
                is_long || conditions.habits.mostly_waits ? 1 : 10'000'000, job);
   if (traits.burst > 0 && is_long) job.environment.emplace_back("NOWORSE_CLOCK_STEP=100000");
   if (traits.burst > 0) options += ledger::kSkipBursts;

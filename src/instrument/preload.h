@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +18,17 @@ class Preloads {
  public:
   static absl::StatusOr<Preloads> Create();
 
-  // The monotonic clock runs `speed` times as fast, and with `is_cpu` only while the program does.
-  void ReplaceClock(bool is_cpu, int64_t speed, Job& job) const;
+  // What the monotonic clock shows.
+  enum class Time : uint8_t {
+    kWall,
+    kCpu,
+    // Each reading asks the kernel, which is slow. A harness with bursts then takes longer loops,
+    // but a benchmark that reads the clock itself is distorted.
+    kCpuAtEachReading,
+  };
+
+  // The clock runs `speed` times as fast.
+  void ReplaceClock(Time time, int64_t speed, Job& job) const;
   // To be called after that. Once the job has ended, QueuedTimeOfThreads() gives the nanoseconds
   // that its threads waited for a core, apart from the main ones.
   void WatchThreads(Job& job) const;

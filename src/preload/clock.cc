@@ -7,19 +7,22 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <utility>
 
 namespace {
 
 constexpr int64_t kSecond = 1'000'000'000;
 
 int (*next)(clockid_t, timespec*) = nullptr;
-clockid_t source = CLOCK_MONOTONIC;
+bool is_cpu = false;
+int64_t longest_trusted = 0;  // In nanoseconds; see ReadSource().
 int64_t speed = 1;
 int64_t step = 0;  // The nanoseconds that each reading seems to take, beside its true ones.
 int64_t source_at_start = 0;
@@ -30,6 +33,22 @@ int64_t Read(clockid_t clock) {
   timespec time{};
   next(clock, &time);
   return time.tv_sec * kSecond + time.tv_nsec;
+}
+
+// To ask for the CPU time takes twenty times as long as to read the wall clock, which would swamp a
+// benchmark that reads the clock itself. So the thread is trusted to have run through a short gap
+// between two readings. The time never stands still.
+int64_t ReadSource() {
+  if (is_cpu && longest_trusted == 0) return Read(CLOCK_THREAD_CPUTIME_ID);
+  static int64_t last = 0;
+  static int64_t away = 0;     // How far the CPU time was behind, when it was last asked for.
+  static int64_t skipped = 0;  // What has been left out.
+  const int64_t wall = Read(CLOCK_MONOTONIC);
+  if (const int64_t gap = wall - std::exchange(last, wall); is_cpu && gap > longest_trusted) {
+    const int64_t earlier = std::exchange(away, wall - Read(CLOCK_THREAD_CPUTIME_ID));
+    skipped += std::min(away - earlier, gap - 1);
+  }
+  return wall - skipped;
 }
 
 // A loop is found by its length, and a clock that is merely multiplied gives short stretches few
@@ -45,11 +64,14 @@ void FindNext() { next = reinterpret_cast<decltype(next)>(dlsym(RTLD_NEXT, "cloc
 
 [[gnu::constructor]] void Open() {
   FindNext();
-  if (getenv("NOWORSE_CLOCK_IS_CPU") != nullptr) source = CLOCK_THREAD_CPUTIME_ID;
+  if (const char* given = getenv("NOWORSE_CPU_CLOCK_AFTER")) {
+    is_cpu = true;
+    longest_trusted = strtoll(given, nullptr, 10);
+  }
   if (const char* given = getenv("NOWORSE_CLOCK_SPEED")) speed = strtoll(given, nullptr, 10);
   if (const char* given = getenv("NOWORSE_CLOCK_STEP")) step = strtoll(given, nullptr, 10);
   start = Read(CLOCK_MONOTONIC);
-  source_at_start = Read(source);
+  source_at_start = ReadSource();
   is_main = true;
 }
 
@@ -88,7 +110,7 @@ extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (next == nullptr) FindNext();
   if (clock != CLOCK_MONOTONIC || !is_main) return next(clock, time);
   start += step;
-  const int64_t now = start + speed * (Read(source) - source_at_start) + Drift();
+  const int64_t now = start + speed * (ReadSource() - source_at_start) + Drift();
   *time = {now / kSecond, now % kSecond};
   return 0;
 }

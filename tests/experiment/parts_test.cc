@@ -278,7 +278,7 @@ TEST(PreloadedClockTest, TellsHowLongOtherThreadsWaitedForACore) {
     const Preloads preloads = Preloads::Create().value();
     Job job = {.arguments = {"python3", "-c", program}};
     job.core = UsableCores()[0];
-    preloads.ReplaceClock(false, 1, job);
+    preloads.ReplaceClock(Preloads::Time::kWall, 1, job);
     preloads.WatchThreads(job);
     EXPECT_EQ(RunJob(job).value().status, 0);
     return preloads.QueuedTimeOfThreads();
@@ -300,7 +300,7 @@ TEST(PreloadedClockTest, LikeStretchesHaveDifferentLengths) {
       "print(*(b - a for a, b in zip(t, t[1:])))";
   const Preloads preloads = Preloads::Create().value();
   Job job = {.arguments = {"python3", "-c", kProgram}};
-  preloads.ReplaceClock(false, 10'000'000, job);
+  preloads.ReplaceClock(Preloads::Time::kWall, 10'000'000, job);
   const std::string printed = RunJob(job).value().out;
   std::set<std::string_view> lengths;
   for (const std::string_view word : Words(printed)) lengths.insert(word);

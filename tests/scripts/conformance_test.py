@@ -197,6 +197,22 @@ class CompiledConformance(MemoryConformance):
         self.assert_one_more("syscalls_per_op", line, "--instrument syscalls")
 
 
+class ReplacedClockConformance(Conformance):
+    """The further cases of a harness that is given another clock."""
+
+    reading: str  # A statement that reads the monotonic clock.
+
+    def test_a_benchmark_that_reads_the_clock_keeps_its_time(self):
+        # The loop takes about as long as a reading, and asking for the CPU time ten times as long.
+        path = self.folder / self.work
+        path.write_text(path.read_text().replace("1000 * size", "size / 3"))
+        self.plant(self.reading)
+        self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qam reads")
+        path.write_text(path.read_text().replace("size / 3", "size * 4 / 3"))
+        self.write_rules("{metric: time, max_regression: 50%}")
+        self.assert_time_fails()
+
+
 class CMakeConformance(CompiledConformance):
     """The further cases of a harness whose programs CMake builds."""
 
@@ -443,7 +459,7 @@ class GoCommandTest(MemoryConformance, unittest.TestCase):
         CompiledConformance.test_a_count_fails_at_the_line(self)
 
 
-class Catch2Test(CMakeConformance, unittest.TestCase):
+class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
     harness = "catch2"
     find_library = f"find_package(Catch2 3 REQUIRED HINTS {TOOLS})\nlink_directories({TOOLS}/lib)"
     library = "Catch2::Catch2WithMain"
@@ -453,6 +469,7 @@ class Catch2Test(CMakeConformance, unittest.TestCase):
     work = "work.cc"
     allocation = GoogleBenchmarkTest.allocation
     rare_allocation = GoogleBenchmarkTest.rare_allocation
+    reading = "timespec now; clock_gettime(CLOCK_MONOTONIC, &now);"
     sleep = GoogleBenchmarkTest.sleep
     system_call = GoogleBenchmarkTest.system_call
 
@@ -472,7 +489,7 @@ class Catch2Test(CMakeConformance, unittest.TestCase):
         return {self.larger: float(re.findall(r'<mean value="([^"]+)', text)[1])}
 
 
-class CriterionTest(CompiledConformance, unittest.TestCase):
+class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.TestCase):
     harness = "criterion"
     tool = "cargo"
     command = "cargo bench"
@@ -483,6 +500,7 @@ class CriterionTest(CompiledConformance, unittest.TestCase):
         "static mut CALLS: u64 = 0; "
         "if unsafe { CALLS += 1; CALLS } % RARELY == 0 { black_box(vec![1u8; 1 << 22]); }"
     )
+    reading = "black_box(std::time::Instant::now());"
     sleep = "std::thread::sleep(std::time::Duration::from_millis(10));"
     system_call = "black_box(std::os::unix::process::parent_id());"
 

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <ctime>
 #include <vector>
 
 unsigned Work(unsigned x, long size) {
