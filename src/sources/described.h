@@ -34,6 +34,10 @@ class DescribedFiles {
   // Whether they also pick a part of the project. In that part even a log may be meant.
   bool is_narrowed() const;
   bool is_linted() const { return !runs_.empty() && runs_[0]->HasKind(Kind::kFinding); }
+  // Whether the results are about source code, and so not about a program that a build left behind.
+  bool is_of_lines() const {
+    return is_linted() || (!runs_.empty() && runs_[0]->HasKind(Kind::kCoverage));
+  }
 
  private:
   struct Named {

@@ -4,6 +4,7 @@
 #include <absl/time/clock.h>
 
 #include <algorithm>
+#include <fstream>
 #include <functional>
 #include <iterator>
 
@@ -16,6 +17,12 @@ namespace noworse {
 namespace {
 
 int64_t ModifiedAt(const std::string& path) { return StampOf(path).value_or(Stamp()).modified; }
+
+bool IsCompiled(const std::string& path) {
+  std::string start(4, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == "\177ELF";
+}
 
 // A build rewrites only what has changed, so its newest file tells when it ran. Each report must be
 // fresh by itself.
@@ -55,7 +62,7 @@ bool Freshness::IsNewer(const std::string& path, int64_t time) const {
 bool Freshness::IsNewInput(const std::string& path, int64_t time,
                            const DescribedFiles& described) const {
   return (described.is_narrowed() || !LooksLikeOutput(path)) && described.Has(path) &&
-         IsNewer(path, time);
+         IsNewer(path, time) && !(described.is_of_lines() && IsCompiled(tree().Locate(path)));
 }
 
 // A described file that has changed since the receipt, or an empty text. Unset if git cannot tell.

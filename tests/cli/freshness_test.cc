@@ -206,6 +206,20 @@ TEST(ForeignFindingsTest, NewSettingsAModeAndAnyCodeOfThePackageAreInputs) {
   }
 }
 
+TEST(ForeignFindingsTest, AProgramThatABuildLeftBehindIsNoInput) {
+  const Project project(
+      "sources: {m: {files: lint.out, format: diagnostics, paths: [.]}}\n"
+      "include: [{pack: findings}]\n");
+  project.Shell(
+      "git init -qb main; echo '*.out' > .gitignore; touch a.c; git add .; git commit -qm base");
+  project.Write("lint.out", "a.c:1:1: warning: unused [-Wunused]\n");
+  project.Do("accept");
+  project.Shell("sleep 0.02; printf '\\177ELF' > app");
+  EXPECT_EQ(Outcome(project.Gate()), "pass");
+  project.Shell("echo '#!/bin/sh' > script");
+  EXPECT_HAS(Outcome(project.Gate()), "is stale");
+}
+
 TEST(UnfinishedToolTest, FindingsDoNotVanishFromAWholeFolder) {
   const Project project(
       "sources: {m: {files: lint.out, format: diagnostics}}\ninclude: [{pack: findings}]\n");
