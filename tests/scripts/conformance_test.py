@@ -368,7 +368,6 @@ class GoTest(CompiledConformance, unittest.TestCase):
         self.command = "./work.out -test.bench=Spin/size-10$ -test.benchtime=2s"
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
         line = self.plant("if calls++; calls%30000 == 0 { kept = make([]byte, 1<<24) }")
-        self.shell("echo 'var calls int' >> work.go")
         failure = self.noworse("run --base main", 1)["findings"][0]
         self.assertEqual(failure["metric"], "bytes_per_op")
         self.assertEqual((failure["file"], failure["line"]), (self.work, line))
@@ -404,6 +403,7 @@ class GoCommandTest(MemoryConformance, unittest.TestCase):
     larger = GoTest.larger
     work = GoTest.work
     allocation = GoTest.allocation
+    rare_allocation = "if calls++; calls%RARELY == 0 { kept = make([]byte, 1<<22) }"
     sleep = GoTest.sleep
 
     def own_times(self):

@@ -7,9 +7,10 @@ import (
 
 // These are for the planted code.
 var (
-	kept []byte
-	_    = syscall.Chdir
-	_    = time.Sleep
+	kept  []byte
+	calls int
+	_     = syscall.Chdir
+	_     = time.Sleep
 )
 
 //go:noinline
