@@ -90,7 +90,7 @@ class Catch2 final : public Harness {
       while (!cases.contains(own) && Contains(own, "/")) own = own.substr(0, own.rfind('/'));
       cases_[names.emplace_back(Describe(results.rows[row]))] = own;
       const Column* time = results.FindColumn(kTime, row);
-      iteration_seconds_[std::string(own)].push_back(
+      sample_seconds_[std::string(own)].push_back(
           std::fmax(time != nullptr ? time->At(row) / 1e9 : 0, kShortestSample));
     }
     if (names.empty()) return absl::UnimplementedError("");
@@ -100,7 +100,7 @@ class Catch2 final : public Harness {
   Invocation Invoke(std::span<const std::string> names, const Request& request,
                     const std::string& scratch) const override {
     const std::string& own = cases_.find(names[0])->second;
-    const std::vector<double>& times = iteration_seconds_.at(own);
+    const std::vector<double>& times = sample_seconds_.at(own);
     if (request.is_own_length()) return With({SpecOf(own)}, OwnLength(times), scratch);
     const double samples =
         std::ceil(request.seconds / request.clock_speed / MeanSample(times, kSampleOfSlowClock));
@@ -112,11 +112,11 @@ class Catch2 final : public Harness {
   }
 
  private:
-  // A sample lasts for a thousand readings of the clock, and those of the CPU time are slow.
+  // A sample lasts for a thousand readings of the clock at least. Those of brief pairs are slow.
   static constexpr double kShortestSample = 2.5e-5;
   static constexpr double kSampleOfSlowClock = 3e-4;
 
-  static double MeanSample(const std::vector<double>& times, double shortest) {
+  static double MeanSample(const std::vector<double>& times, double shortest = 0) {
     const auto sample = [&](double time) { return std::max(time, shortest); };
     return std::transform_reduce(times.begin(), times.end(), 0.0, std::plus(), sample) /
            static_cast<double>(times.size());
@@ -128,8 +128,8 @@ class Catch2 final : public Harness {
     constexpr double kUsualSamples = 100;
     constexpr double kWantedSeconds = 0.03;
     constexpr double kMostSeconds = 0.2;
-    const double samples = std::min(kWantedSeconds / std::ranges::min(times),
-                                    kMostSeconds / MeanSample(times, kShortestSample));
+    const double samples =
+        std::min(kWantedSeconds / std::ranges::min(times), kMostSeconds / MeanSample(times));
     std::vector<std::string> flags = line_.length;
     if (samples > kUsualSamples && !Contains(Join(flags, " "), "--benchmark-samples"))
       flags.insert(flags.end(), {"--benchmark-samples", std::to_string(std::lround(samples))});
@@ -157,8 +157,8 @@ class Catch2 final : public Harness {
   }
 
   Catch2Line line_;
-  std::map<std::string, std::string, std::less<>> cases_;         // By benchmark.
-  std::map<std::string, std::vector<double>> iteration_seconds_;  // By case.
+  std::map<std::string, std::string, std::less<>> cases_;      // By benchmark.
+  std::map<std::string, std::vector<double>> sample_seconds_;  // By case.
 };
 
 // The name of a type that only a benchmark of the user's has. It survives stripping.

@@ -135,11 +135,11 @@ class MemoryConformance(Conformance):
         line = self.plant(self.rare_allocation.replace("RARELY", str(self.rarely)))
         flags = "--instrument memory --match '*100*'"
         failure = self.noworse(f"run --base main {flags}", 1)["findings"][0]
-        added = failure["value"] - failure["baseline"]
-        self.assertAlmostEqual(added / ((1 << 22) / self.rarely), 1, delta=0.5)
         self.assertEqual((failure["file"], failure["line"]), (self.work, line))
         stored = self.measure("memory", "bytes_per_op", "--match '*100*'")[self.larger]
-        self.assertAlmostEqual(stored["value"] / failure["value"], 1, delta=0.5)
+        for value in (failure["value"], stored["value"]):
+            added = value - failure["baseline"]
+            self.assertAlmostEqual(added / ((1 << 22) / self.rarely), 1, delta=0.5)
 
 
 class InterpretedConformance(Conformance):
