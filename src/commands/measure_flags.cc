@@ -69,13 +69,13 @@ Flags MeasureArguments::WhatFlags() {
 }
 
 Flags MeasureArguments::PairFlags() {
-  return For(
-      Purpose::kMeasuring,
-      {{"--budget", "TIME",
-        "How long to measure at most, after setting up (default: 5m, and 10s for each benchmark)",
-        &budget},
-       {"--in-turns", "", "Never run both sides at once", &in_turns},
-       {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}});
+  return For(Purpose::kMeasuring,
+             {{"--budget", "TIME",
+               "How long to measure at most, after setting up (default: 5m, and 10s for each "
+               "benchmark, or 1m if it mostly waits)",
+               &budget},
+              {"--in-turns", "", "Never run both sides at once", &in_turns},
+              {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}});
 }
 
 absl::StatusOr<MeasureOptions> MeasureArguments::Parse() const {

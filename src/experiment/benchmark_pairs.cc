@@ -52,7 +52,12 @@ class BenchmarkPairs final : public Sampler {
     return absl::OkStatus();
   }
 
-  size_t size() const override { return benchmarks_.size(); }
+  // A harness that counts CPU time runs a waiting benchmark for many times as long as another.
+  size_t size() const override {
+    constexpr size_t kMoreForWaiting = 5;
+    const auto waits = [](const PairedBenchmark& each) { return each.habits().mostly_waits; };
+    return benchmarks_.size() + kMoreForWaiting * std::ranges::count_if(benchmarks_, waits);
+  }
 
   absl::Status Start(Deadline deadline) override {
     RETURN_IF_ERROR(CheckLoadsOfBase(deadline));
@@ -221,15 +226,16 @@ class BenchmarkPairs final : public Sampler {
     }
     if (left.empty()) return;
     // A first look is followed by several pairs.
+    const size_t all = benchmarks_.size();
     const Seconds enough =
-        (reached < size() ? 5 * spent * size() / reached : 1.5 * spent) + 2 * TimeStillNeeded();
+        (reached < all ? 5 * spent * all / reached : 1.5 * spent) + 2 * TimeStillNeeded();
     remarks.errors.push_back(
         absl::StrFormat("source %s was not measured within the budget: %d of %s had a first look, "
                         "and %d were finished. "
                         "One that was not is %s. Unless it hangs, --budget %.0fm should do; "
                         "--shard spreads the work over several jobs",
-                        Quoted(source_.name), reached, Counted(size(), "benchmark"),
-                        size() - left.size(), left[0], std::ceil(enough.count() / 60)));
+                        Quoted(source_.name), reached, Counted(all, "benchmark"), all - left.size(),
+                        left[0], std::ceil(enough.count() / 60)));
   }
 
   const Source& source_;

@@ -45,17 +45,17 @@ std::map<std::string, Agenda> AgendasOf(const Judgement& judgement) {
 
 class Experiment {
  public:
-  Experiment(std::span<const SampledSides> sampled, Seconds budget, Progress& progress)
-      : sampled_(sampled), progress_(progress), end_(After(budget)), end_of_timing_(end_) {
-    if (std::ranges::any_of(sampled,
-                            [](const SampledSides& each) { return each.sampler->may_simulate(); }))
-      end_of_timing_ = After(budget - std::min(kPartForCounting * budget, kMostForCounting));
+  Experiment(std::span<const SampledSides> sampled, const MeasureOptions& options,
+             Progress& progress)
+      : sampled_(sampled), options_(options), progress_(progress) {
+    SetDeadlines();
   }
 
   absl::StatusOr<Remarks> Run(const JudgeSoFar& judge) && {
     for (const auto& [sampler, sides] : sampled_) {
       progress_.Set(Cat("measuring ", sides->source));
       RETURN_IF_ERROR(sampler->Start(end_));
+      SetDeadlines();
     }
     for (bool goes_on = true; goes_on;) {
       for (const auto& [sampler, sides] : sampled_) RETURN_IF_ERROR(sampler->Update(*sides));
@@ -83,6 +83,18 @@ class Experiment {
   }
 
  private:
+  void SetDeadlines() {
+    size_t benchmarks = 0;
+    for (const SampledSides& each : sampled_) benchmarks += each.sampler->size();
+    const Seconds budget = options_.BudgetFor(benchmarks);
+    const Seconds left = budget - (Clock::now() - start_);
+    const bool may_simulate = std::ranges::any_of(
+        sampled_, [](const SampledSides& each) { return each.sampler->may_simulate(); });
+    end_ = After(left);
+    end_of_timing_ =
+        may_simulate ? After(left - std::min(kPartForCounting * budget, kMostForCounting)) : end_;
+  }
+
   // Counting comes first, since it may settle what more pairs would only confirm.
   absl::StatusOr<bool> Step() {
     bool did_some = false;
@@ -126,6 +138,7 @@ class Experiment {
   }
 
   std::span<const SampledSides> sampled_;
+  const MeasureOptions& options_;
   Progress& progress_;
   Clock::time_point start_ = Clock::now();
   Deadline end_;
@@ -139,9 +152,7 @@ class Experiment {
 absl::StatusOr<Remarks> RunExperiment(std::span<const SampledSides> sampled,
                                       const JudgeSoFar& judge, const MeasureOptions& options,
                                       Progress& progress) {
-  size_t benchmarks = 0;
-  for (const SampledSides& each : sampled) benchmarks += each.sampler->size();
-  return Experiment(sampled, options.BudgetFor(benchmarks), progress).Run(judge);
+  return Experiment(sampled, options, progress).Run(judge);
 }
 
 }  // namespace noworse

@@ -40,7 +40,7 @@ class Sampler {
  public:
   virtual ~Sampler() = default;
 
-  // How many benchmarks the default budget is to allow for.
+  // How many usual benchmarks the default budget is to allow for. Start() may raise it.
   virtual size_t size() const { return 0; }
   // Measures everything once, or as much as there is time for. Having nothing by then is an error.
   virtual absl::Status Start(Deadline deadline) = 0;

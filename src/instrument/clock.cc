@@ -44,10 +44,9 @@ class Stopwatch {
   }
 
   absl::StatusOr<Observations> AsReported() const {
-    const Habits& habits = conditions_.habits;
-    const double seconds = conditions_.at_own_length ? OwnSeconds(traits_, habits) : BriefSeconds();
+    const double seconds = conditions_.at_own_length ? conditions_.own_seconds : BriefSeconds();
     ASSIGN_OR_RETURN(const Finished finished,
-                     Start({.seconds = seconds, .warms_up = habits.needs_warm_up}));
+                     Start({.seconds = seconds, .warms_up = conditions_.habits.needs_warm_up}));
     return ForEachReport(batch_, finished, [&](const std::string& name, const Run& report) {
       return FromReport(name, report, finished.ended.usage);
     });

@@ -23,12 +23,6 @@ double ValueOf(const Run& run, std::string_view metric) {
   return column != nullptr ? column->At(0) : kAbsent;
 }
 
-// A harness that counts CPU time would run a waiting benchmark for five times its usual wall time.
-double OwnSeconds(const Traits& traits, const Habits& habits) {
-  constexpr double kFifthOfUsual = 0.09;
-  return habits.mostly_waits && traits.batch.empty() ? kFifthOfUsual : 0;
-}
-
 Observations ForEachReport(
     const Batch& batch, const Finished& finished,
     const std::function<absl::StatusOr<Observation>(const std::string&, const Run&)>& observe) {

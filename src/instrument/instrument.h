@@ -79,7 +79,8 @@ struct Conditions {
   // It differs between the observations of one benchmark, and is below kMostJitter. They vary what
   // should make no difference by it: where the stack lies, or how long a count runs.
   size_t jitter = 0;
-  std::string meeting;  // A folder in which two sides that share a core can keep in step.
+  std::string meeting;     // A folder in which two sides that share a core can keep in step.
+  double own_seconds = 0;  // If not 0, the harness is asked for this in place of its own length.
 };
 
 struct Observation {
@@ -135,9 +136,6 @@ double ValueOf(const Run& run, std::string_view metric);
 Observations ForEachReport(
     const Batch& batch, const Finished& finished,
     const std::function<absl::StatusOr<Observation>(const std::string&, const Run&)>& observe);
-
-// A Request's seconds for a run of the harness's own length.
-double OwnSeconds(const Traits& traits, const Habits& habits);
 
 // With fewer iterations, a program of Loop::kFixed may run its set-up once where it otherwise runs
 // it twice.

@@ -92,8 +92,8 @@ class HeapWatch {
   absl::StatusOr<Allocated> ByLedger() const {
     const double brief =
         kSeconds * (1 + static_cast<double>(conditions_.jitter) / Conditions::kMostJitter);
-    const double own = OwnSeconds(traits_, conditions_.habits);
-    ASSIGN_OR_RETURN(Allocated loop, Watch({.seconds = conditions_.at_own_length ? own : brief}));
+    const double seconds = conditions_.at_own_length ? conditions_.own_seconds : brief;
+    ASSIGN_OR_RETURN(Allocated loop, Watch({.seconds = seconds}));
     const bool is_even =
         std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
     if (is_even || traits_.sets_own_length || !loop.why_none.empty()) return loop;

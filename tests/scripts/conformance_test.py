@@ -275,16 +275,19 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
         self.assertEqual((cause["file"], cause["line"]), (self.work, line))
         self.assertGreater(cause["line_increase"], 0.9 * (failure["value"] - failure["baseline"]))
 
+    # The harness runs 1,000 such iterations. With a fifth of its minimum time, it runs 100.
     def test_a_rare_allocation_fails_in_a_benchmark_that_waits(self):
         self.write_rules("{metric: [time, bytes_per_op], max_regression: 200%}")
-        self.plant("usleep(1000);")
+        self.plant("usleep(4600);")
         self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qam waits")
         self.shell(
-            "sed -i 's/usleep(1000);/& static long calls; if (++calls % 150 == 0) "
-            '{ std::vector<char> v(9000); asm volatile("" : : "r"(v.data())); }/\' work.cc'
+            "sed -i 's/usleep(4600);/& static long calls; if (++calls % 400 == 0) "
+            '{ std::vector<char> v(90000); asm volatile("" : : "r"(v.data())); }/\' work.cc'
         )
         failure = self.noworse("run --base HEAD --match Spin/10", 1)["findings"][0]
         self.assertEqual(failure["metric"], "bytes_per_op")
+        stored = self.measure("memory", "bytes_per_op", "--instrument time --match Spin/10")
+        self.assertEqual(stored["Spin/10"]["value"], failure["value"])
 
     def test_a_sleep_is_told_as_waiting(self):
         self.plant(self.sleep)
