@@ -14,7 +14,14 @@ namespace noworse {
 namespace {
 
 constexpr size_t kLeastToBlame = 3;
+constexpr double kUsualOwnSeconds = 1;  // The default budget has a share for such a benchmark.
 constexpr Seconds kShortWait = std::chrono::seconds(30);
+
+// Where noworse sets the iterations, it cannot ask for seconds.
+bool RunsLong(const PairedBenchmark& benchmark) {
+  const Traits& traits = benchmark.any().traits;
+  return traits.loop != Traits::Loop::kFixed && traits.own_seconds > kUsualOwnSeconds;
+}
 
 class BenchmarkPairs final : public Sampler {
  public:
@@ -46,6 +53,9 @@ class BenchmarkPairs final : public Sampler {
       if (baseline.ok()) suites_[kBaseline] = *std::move(baseline);
     }
     PairByName(source_.together && !options.in_turns);
+    is_shortened_ = options.budget && *options.budget < kBudgetOfBenchmark * size() &&
+                    std::ranges::any_of(benchmarks_, RunsLong);
+    if (is_shortened_) runner_.ShortenOwnLength(kUsualOwnSeconds);
     if (plan_.instruments.times) timings_.emplace(benchmarks_, plan_.limits, runner_);
     for (const Count& count : plan_.instruments.counts)
       counts_.emplace_back(count, benchmarks_, runner_);
@@ -54,9 +64,10 @@ class BenchmarkPairs final : public Sampler {
 
   // A harness that counts CPU time runs a waiting benchmark for many times as long as another.
   size_t size() const override {
-    constexpr size_t kMoreForWaiting = 5;
-    const auto waits = [](const PairedBenchmark& each) { return each.habits().mostly_waits; };
-    return benchmarks_.size() + kMoreForWaiting * std::ranges::count_if(benchmarks_, waits);
+    size_t size = 0;
+    for (const PairedBenchmark& each : benchmarks_)
+      size += each.habits().mostly_waits ? 6 : RunsLong(each) ? 2 : 1;
+    return size;
   }
 
   absl::Status Start(Deadline deadline) override {
@@ -142,6 +153,11 @@ class BenchmarkPairs final : public Sampler {
 
   void Remark(Seconds spent, Remarks& remarks) const override {
     if (timings_) timings_->Remark(source_.name, remarks);
+    if (is_shortened_) {
+      remarks.notes.push_back(Cat(source_.name,
+                                  ": to fit the budget, the long runs lasted for 1 s, which is "
+                                  "less than the harness's own length"));
+    }
     simulations_.Remark(source_.name, remarks);
     remarks.Add({.warnings = WarningsOnGaps(suites_[kCurrent]->benchmarks(), source_.name)});
     if (is_late_) RemarkOnBudget(spent, remarks);
@@ -248,6 +264,7 @@ class BenchmarkPairs final : public Sampler {
   std::vector<CountPairs> counts_;
   Simulations simulations_;
   bool is_late_ = false;
+  bool is_shortened_ = false;
 };
 
 }  // namespace

@@ -73,6 +73,8 @@ void TrialRunner::Plan(const Members& members, const Instrument& instrument,
                    random_() % 2,
                    {random_() % Conditions::kMostJitter, random_() % Conditions::kMostJitter}};
     if (!is_probe) trial.conditions.habits = first.habits();
+    if (first.any().traits.own_seconds > longest_own_seconds_)
+      trial.conditions.own_seconds = longest_own_seconds_;
     if (!is_probe && &instrument == &TheClock()) {
       trial.seating = first.sharing() == Sharing::kTogether ? Trial::Seating::kOneCore
                                                             : Trial::Seating::kWholeMachine;

@@ -52,6 +52,9 @@ class TrialRunner {
   // How many trials may run at a time.
   size_t workers() const;
 
+  // A harness that would run for longer by itself is then asked for this length.
+  void ShortenOwnLength(double seconds) { longest_own_seconds_ = seconds; }
+
   // Adds a trial for each batch of the members.
   void Plan(const Members& members, const Instrument& instrument, const Conditions& conditions,
             std::vector<Trial>& trials);
@@ -74,6 +77,7 @@ class TrialRunner {
   const std::string& source_;
   size_t jobs_;
   Progress& progress_;
+  double longest_own_seconds_ = HUGE_VAL;
   std::map<const PairedBenchmark*, Seconds> longest_;
   std::mt19937 random_{std::random_device()()};
 };

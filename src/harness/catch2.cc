@@ -101,7 +101,8 @@ class Catch2 final : public Harness {
                     const std::string& scratch) const override {
     const std::string& own = cases_.find(names[0])->second;
     const std::vector<double>& times = sample_seconds_.at(own);
-    if (request.is_own_length()) return With({SpecOf(own)}, OwnLength(times), scratch);
+    if (request.is_own_length())
+      return With({SpecOf(own)}, request.warms_up ? OwnLength(times) : CountedLength(), scratch);
     const double samples =
         std::ceil(request.seconds / request.clock_speed / MeanSample(times, kSampleOfSlowClock));
     return With({SpecOf(own)}, Length(samples, 1000 * request.seconds / 40), scratch);
@@ -115,6 +116,7 @@ class Catch2 final : public Harness {
   // A sample lasts for a thousand readings of the clock at least. Those of brief pairs are slow.
   static constexpr double kShortestSample = 2.5e-5;
   static constexpr double kSampleOfSlowClock = 3e-4;
+  static constexpr double kUsualSamples = 100;
 
   static double MeanSample(const std::vector<double>& times, double shortest = 0) {
     const auto sample = [&](double time) { return std::max(time, shortest); };
@@ -125,7 +127,6 @@ class Catch2 final : public Harness {
   // The usual hundred samples of a quick benchmark are over too soon to be compared. So it gets
   // more, as far as the slower ones of its case allow.
   std::vector<std::string> OwnLength(const std::vector<double>& times) const {
-    constexpr double kUsualSamples = 100;
     constexpr double kWantedSeconds = 0.03;
     constexpr double kMostSeconds = 0.2;
     const double samples =
@@ -134,6 +135,14 @@ class Catch2 final : public Harness {
     if (samples > kUsualSamples && !Contains(Join(flags, " "), "--benchmark-samples"))
       flags.insert(flags.end(), {"--benchmark-samples", std::to_string(std::lround(samples))});
     return flags;
+  }
+
+  // Longer rows of samples could not be told from a burst.
+  std::vector<std::string> CountedLength() const {
+    constexpr double kMostSamples = 250;
+    double samples = kUsualSamples;
+    RE2::PartialMatch(Join(line_.length, " "), R"(samples[ =:](\d+))", &samples);
+    return Length(std::min(samples, kMostSamples), 0);
   }
 
   static std::vector<std::string> Length(double samples, double warm_up_milliseconds) {

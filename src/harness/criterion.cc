@@ -17,9 +17,14 @@
 namespace noworse {
 namespace {
 
-std::vector<double> NumbersUnder(std::string_view key, std::string_view json) {
+std::string ListUnder(std::string_view key, std::string_view json) {
   std::string list;
   RE2::PartialMatch(json, Cat("\"", key, R"(":\[([^\]]*))"), &list);
+  return list;
+}
+
+std::vector<double> NumbersUnder(std::string_view key, std::string_view json) {
+  const std::string list = ListUnder(key, json);
   std::vector<double> numbers;
   for (const std::string_view each : Split(list, ','))
     numbers.push_back(ParseNumber(each).value_or(NAN));
@@ -53,6 +58,7 @@ class Criterion final : public Harness {
     return {.loop = Traits::Loop::kBetweenReadings,
             .clocks = Traits::Clocks::kMonotonic,
             .heap = Traits::Heap::kMalloc,
+            .own_seconds = own_seconds_,
             .clock_speed = benchmarks_.find(name)->second.takes_whole_seconds ? 23.0 : 20.0};
   }
 
@@ -63,6 +69,8 @@ class Criterion final : public Harness {
         R"re("manifest_path":"([^"]*)"[^\n]*"executable":"([^"]*)")re", RE2::Latin1};
     ASSIGN_OR_RETURN(const std::vector<std::string> words, program_.ExpandWords(run.output_of));
     CargoLine line(words);
+    is_length_given_ = RE2::PartialMatch(Join(line.passed_on, " "),
+                                         R"(--measurement-time[ =](\S+))", &own_seconds_);
     line.own.insert(line.own.end(), {"--no-run", "--message-format=json-render-diagnostics"});
     Job build = program_.Instead(line.own);
     if (VariableOf(build, "CARGO_PROFILE_BENCH_DEBUG").empty())
@@ -81,19 +89,20 @@ class Criterion final : public Harness {
                          : absl::StatusOr<std::vector<std::string>>(names);
   }
 
-  // Its own length is eight seconds. One is enough for a check.
+  // The program may set a length in its code, which a flag would override.
   Invocation Invoke(std::span<const std::string> names, const Request& request,
                     const std::string& scratch) const override {
     const Benchmark& benchmark = benchmarks_.find(names[0])->second;
-    const double seconds = request.is_own_length() ? 1 : std::max(request.seconds, 1e-8);
+    const double seconds = request.is_own_length() ? own_seconds_ : std::max(request.seconds, 1e-8);
     const auto text = [&](double length) {
       return absl::StrFormat("%.9g", benchmark.takes_whole_seconds ? std::ceil(length) : length);
     };
-    return {JobOf(benchmark, scratch,
-                  {ExactPattern(benchmark.id), "--noplot", "--sample-size=10", "--nresamples=2",
-                   Cat("--warm-up-time=", text(seconds / 4)),
-                   Cat("--measurement-time=", text(seconds))}),
-            "noworse-json", "**/new/sample.json"};
+    std::vector<std::string> flags = {ExactPattern(benchmark.id), "--noplot", "--sample-size=10",
+                                      "--nresamples=2",
+                                      Cat("--warm-up-time=", text(std::min(seconds, 1.0) / 4))};
+    if (!request.is_own_length() || is_length_given_)
+      flags.push_back(Cat("--measurement-time=", text(seconds)));
+    return {JobOf(benchmark, scratch, flags), "noworse-json", "**/new/sample.json"};
   }
 
   std::string ReportIn(std::string_view samples) const override {
@@ -101,9 +110,10 @@ class Criterion final : public Harness {
     const std::vector<double> times = NumbersUnder("times", samples);
     const double all = std::reduce(iterations.begin(), iterations.end());
     return absl::StrFormat(
-        R"({"noworse_measured":1,"benchmarks":[{"name":"-","%s":[%.17g],"%s":[%.17g],"%s":[%.17g],"%s":[%.17g]}]})",
+        R"({"noworse_measured":1,"benchmarks":[{"name":"-","%s":[%.17g],"%s":[%.17g],"%s":[%.17g],"%s":[%.17g],"%s":[%s]}]})",
         kTime, std::reduce(times.begin(), times.end()) / all, kIterations, all, kLoopTime,
-        times.back(), kLoopIterations, iterations.back());
+        times.back(), kLoopIterations, iterations.back(), kAllLoopTimes,
+        ListUnder("times", samples));
   }
   RowId RowOf(const Run& /*results*/, std::string_view /*name*/) const override { return 0; }
 
@@ -152,6 +162,8 @@ class Criterion final : public Harness {
   }
 
   std::map<std::string, Benchmark, std::less<>> benchmarks_;
+  double own_seconds_ = 5;
+  bool is_length_given_ = false;
 };
 
 bool IsCargoBench(const Program& program) {

@@ -61,7 +61,7 @@ class Stopwatch {
     ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
     const double seconds =
         conditions_.at_own_length
-            ? 0
+            ? conditions_.own_seconds
             : speed * std::max((shares_core ? 1.3 : 3) * kSampleSeconds, BriefSeconds());
     ASSIGN_OR_RETURN(const Finished finished,
                      Start({.seconds = seconds, .clock_speed = speed}, [&](Job& job) {

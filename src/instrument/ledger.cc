@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <fstream>
+#include <ranges>
 
 #include "instrument/instrument.h"
 #include "io/files.h"
@@ -38,11 +39,38 @@ std::vector<Stretch> FindSum(const Ledger& ledger, std::span<const Stretch> part
   return {};
 }
 
-std::vector<Stretch> PartsOf(const Ledger& ledger, uint64_t offset, uint64_t step) {
+std::vector<Stretch> PartsOf(const Ledger& ledger, uint64_t offset, uint64_t step,
+                             std::span<const Stretch> taken) {
   std::vector<Stretch> parts;
-  for (uint64_t at = ledger.first_reading + offset; at + 1 < ledger.header.readings; at += step)
-    parts.push_back({at, at + 1});
+  for (uint64_t at = ledger.first_reading + offset; at + 1 < ledger.header.readings; at += step) {
+    if (std::ranges::none_of(taken, [&](Stretch each) { return each.from <= at && at < each.to; }))
+      parts.push_back({at, at + 1});
+  }
   return parts;
+}
+
+// Every sample starts and ends at one place. The reported `total` lacks the cost of the readings, a
+// small part of it. Empty if the samples do not add up.
+std::vector<Stretch> SamplesFrom(const Ledger& ledger, uint64_t from, double samples,
+                                 double total) {
+  constexpr double kPartOfReadings = 0.05;
+  std::vector<Stretch> loop;
+  double length = 0;
+  bool is_inside = true;
+  for (uint64_t to = from + 1; to < ledger.header.readings; ++to) {
+    if (is_inside) {
+      loop.push_back({to - 1, to});
+      length += static_cast<double>(ledger.At(to).nanoseconds - ledger.At(to - 1).nanoseconds);
+    }
+    if (ledger.At(to).place == ledger.At(from).place) {
+      const bool is_last = is_inside && samples <= 1;
+      if (is_last && std::abs(length - total) <= kPartOfReadings * total) return loop;
+      if (is_inside && !is_last) --samples;
+      is_inside = is_last || !is_inside;
+    }
+    if (length > (1 + kPartOfReadings) * total) break;
+  }
+  return {};
 }
 
 }  // namespace
@@ -71,36 +99,45 @@ absl::StatusOr<Ledger> Ledger::OfHarness(std::span<const std::string> paths) {
 }
 
 // With pauses, every other stretch counts. If the benchmark reads the clock itself, all do.
-std::vector<Stretch> Ledger::FindLoop(double nanoseconds, double leeway) const {
+std::vector<Stretch> Ledger::FindLoop(double nanoseconds, double leeway,
+                                      std::span<const Stretch> taken) const {
   std::vector<Stretch> latest;
   for (const auto& [offset, step] : {std::pair(0, 2), std::pair(1, 2), std::pair(0, 1)}) {
-    std::vector<Stretch> found = FindSum(*this, PartsOf(*this, offset, step), nanoseconds, leeway);
+    std::vector<Stretch> found =
+        FindSum(*this, PartsOf(*this, offset, step, taken), nanoseconds, leeway);
     if (!found.empty() && (latest.empty() || found.back().to > latest.back().to))
       latest = std::move(found);
   }
   return latest;
 }
 
-// After a burst, the harness may read its clock once more before the loop starts. The loop
-// starts and ends at one place. The reported time lacks the cost of a reading, a small part of it.
+// A later loop is likely to be longer, so the longest is sought first.
+std::vector<Stretch> Ledger::FindLoops(std::span<const double> nanoseconds) const {
+  std::vector<Stretch> all;
+  std::vector<Stretch> taken;
+  for (const double each : std::views::reverse(nanoseconds)) {
+    const std::vector<Stretch> loop = FindLoop(each, LeewayOf(each), taken);
+    if (loop.empty()) return {};
+    taken.push_back({loop.front().from, loop.back().to});
+    all.insert(all.end(), loop.begin(), loop.end());
+  }
+  std::ranges::sort(all, {}, &Stretch::from);
+  return all;
+}
+
+// After a burst, the harness may read its clock once more before the loop starts.
 std::vector<Stretch> Ledger::FindLoop(const Run& report, const Traits& traits) const {
-  constexpr double kPartOfReading = 0.05;
-  constexpr uint64_t kBeforeBurst = 4;
+  constexpr uint64_t kBesideBurst = 2;
   const double time = ValueOf(report, kLoopTime);
   if (traits.burst == 0) return FindLoop(time, LeewayOf(time));
   double later = ValueOf(report, kLaterLoops);
   for (uint64_t at = header.readings; at-- > first_reading;) {
-    const uint64_t skipped = At(at).skipped_before;
-    if (skipped + kBeforeBurst < traits.burst || skipped > traits.burst || later-- > 0) continue;
+    const uint64_t burst = At(at).burst_before;
+    if (burst + kBesideBurst < traits.burst || burst > traits.burst + kBesideBurst || later-- > 0)
+      continue;
     for (const uint64_t from : {at + 1, at}) {
-      std::vector<Stretch> loop;
-      for (uint64_t to = from + 1; to < header.readings; ++to) {
-        loop.push_back({to - 1, to});
-        const auto length = static_cast<double>(At(to).nanoseconds - At(from).nanoseconds);
-        if (At(to).place == At(from).place && std::abs(length - time) <= kPartOfReading * time)
-          return loop;
-        if (length > time) break;
-      }
+      std::vector<Stretch> loop = SamplesFrom(*this, from, ValueOf(report, kLoopSamples), time);
+      if (!loop.empty()) return loop;
     }
     break;
   }

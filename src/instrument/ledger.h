@@ -28,8 +28,12 @@ struct Ledger {
   static absl::StatusOr<Ledger> OfHarness(std::span<const std::string> paths);
 
   // The stretches that the harness added up to `nanoseconds`, give or take `leeway`: the one loop,
-  // or its parts between pauses. Of several that fit, it is the latest. Empty if none does.
-  std::vector<Stretch> FindLoop(double nanoseconds, double leeway) const;
+  // or its parts between pauses. Of several that fit, it is the latest. Empty if none does. It lies
+  // outside those that are `taken`.
+  std::vector<Stretch> FindLoop(double nanoseconds, double leeway,
+                                std::span<const Stretch> taken = {}) const;
+  // The stretches of several loops, whose times are in rising order. Empty unless all are found.
+  std::vector<Stretch> FindLoops(std::span<const double> nanoseconds) const;
   // For Traits::Loop::kBetweenReadings: the loop that the report tells of.
   std::vector<Stretch> FindLoop(const Run& report, const Traits& traits) const;
   const Reading& At(uint64_t reading) const { return readings[reading - first_reading]; }

@@ -16,6 +16,9 @@ inline constexpr char kCpuClock = 'c';  // Note the readings of CPU clocks, not 
 inline constexpr char kMainThread = 'm';  // Leave out the allocations of other threads.
 inline constexpr char kStacks = 's';      // Take samples of the allocations' call stacks.
 inline constexpr char kSkipBursts = 'b';  // Of readings from one place in a row, note only two.
+// Note kLongestNoted of them, since a harness's samples are timed from one place too.
+inline constexpr char kSkipLongBursts = 'B';
+inline constexpr uint64_t kLongestNoted = 512;
 
 inline constexpr const char* kMarkOfReading = "NoworseReadsClock";  // Called at each noted reading.
 
@@ -27,8 +30,8 @@ struct Totals {
 // Of the main thread.
 struct Reading {
   int64_t nanoseconds;
-  uint64_t place;  // The depth of the stack, which tells one caller from another.
-  uint64_t skipped_before;
+  uint64_t place;         // The depth of the stack, which tells one caller from another.
+  uint64_t burst_before;  // How many readings from one place in a row came just before it.
   Totals allocated;
 };
 

@@ -148,9 +148,9 @@ class HeapWatch {
 
   static constexpr double kSeconds = 0.003;
 
-  // Of a harness with bursts only the first loop is found, so WatchReadings() makes that one long.
   Request ShortestOrOwn() const {
-    return conditions_.at_own_length && traits_.burst == 0 ? Request() : kFirstLoop;
+    if (!conditions_.at_own_length) return kFirstLoop;
+    return {.seconds = conditions_.own_seconds, .warms_up = traits_.burst == 0};
   }
   bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
 
@@ -232,12 +232,18 @@ class HeapWatch {
   Allocated OfLoop(const ledger::Ledger& ledger, const Run& report, const Request& request) const {
     // A harness allocates far more than this before its first loop.
     constexpr uint64_t kLeastOfHarness = 100;
-    const double iterations = IterationsOf(report, request);
+    double iterations = IterationsOf(report, request);
     const bool is_seen =
         ledger.header.has_own_allocator == 0 && ledger.header.allocated.count >= kLeastOfHarness;
-    const std::vector<ledger::Stretch> loop = is_seen && iterations > 0
-                                                  ? FindLoop(ledger, report, iterations)
-                                                  : std::vector<ledger::Stretch>();
+    std::vector<ledger::Stretch> loop;
+    if (const Column* times = report.FindColumn(kAllLoopTimes, 0);
+        is_seen && times != nullptr && conditions_.at_own_length)
+      loop = ledger.FindLoops(times->SamplesAt(0));
+    if (!loop.empty()) {
+      iterations = ValueOf(report, kIterations);
+    } else if (is_seen && iterations > 0) {
+      loop = FindLoop(ledger, report, iterations);
+    }
     const ledger::Totals totals = ledger.AllocatedIn(loop);
     Allocated allocated = {static_cast<double>(totals.count), static_cast<double>(totals.bytes),
                            iterations};

@@ -46,14 +46,14 @@ double Preloads::QueuedTimeOfThreads() const {
 
 // On a very fast clock, a harness runs the fewest iterations that it can. A benchmark that waits
 // for a deadline needs the true speed. A harness with bursts times its clock, which load must not
-// upset. Its loop lasts for a thousand readings, so readings that seem slow make the loop long.
+// upset. A sample lasts for a thousand readings, so readings that seem slow make it long.
 void Preloads::WatchReadings(const Traits& traits, const Conditions& conditions,
                              std::string options, Job& job) const {
   const bool is_long = conditions.at_own_length;
   ReplaceClock(traits.burst > 0 && !is_long ? Time::kCpuAtEachReading : Time::kWall,
                is_long || conditions.habits.mostly_waits ? 1 : 10'000'000, job);
-  if (traits.burst > 0 && is_long) job.environment.emplace_back("NOWORSE_CLOCK_STEP=100000");
-  if (traits.burst > 0) options += ledger::kSkipBursts;
+  if (traits.burst > 0 && is_long) job.environment.emplace_back("NOWORSE_CLOCK_STEP=5000");
+  if (traits.burst > 0) options += is_long ? ledger::kSkipLongBursts : ledger::kSkipBursts;
   KeepLedger(options, job);
 }
 

@@ -28,6 +28,9 @@ struct Request {
 // Columns of a harness's report that are for the instruments alone.
 inline constexpr std::string_view kLoopTime = "loop_time";
 inline constexpr std::string_view kLoopIterations = "loop_iterations";
+inline constexpr std::string_view kLoopSamples = "loop_samples";  // The two above are of so many.
+inline constexpr std::string_view kAllLoopTimes =
+    "all_loop_times";                                           // They have kIterations in all.
 inline constexpr std::string_view kLaterLoops = "later_loops";  // See Traits::burst.
 inline constexpr std::string_view kIdlePart = "idle";
 inline constexpr std::string_view kParallelPart = "parallel";
@@ -84,7 +87,7 @@ struct Traits {
   // How many times the usual length a brief sample has. Where a process takes long to start, a
   // longer one costs little more.
   double brief_length = 1;
-  double own_seconds = 0;         // How long it runs when left to itself. Only for Loop::kFixed.
+  double own_seconds = 0;         // How long it runs when left to itself, if that is known.
   bool sets_own_length = false;   // The benchmark ignores the length that it is given.
   uint64_t fixed_iterations = 0;  // Set if every loop has just so many.
   // For Clocks::kMonotonic: how many times too fast its clock must run for a sample to be brief. A

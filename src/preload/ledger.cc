@@ -28,7 +28,8 @@ File* file = nullptr;
 bool uses_cpu_clock = false;
 bool wants_main_thread = false;
 bool wants_stacks = false;
-bool skips_bursts = false;
+uint64_t most_of_burst = UINT64_MAX;  // So many readings from one place in a row are noted.
+uint64_t stretches = 0;  // Each reading starts one, apart from the later ones of a burst.
 thread_local bool is_main = false;
 thread_local bool is_inside = false;  // The library's own allocations are not counted.
 thread_local bool is_resolving = false;
@@ -44,15 +45,15 @@ Function* Next(Function*& known, const char* name) {
   return known;
 }
 
-// The first allocations after a reading are all taken, and then ever fewer, at random. One far
+// The first allocations of a stretch are all taken, and then ever fewer, at random. One far
 // larger than the usual is always taken, since it may be rare and still weigh much.
 void TakeSample(uint64_t bytes) {
   constexpr uint64_t kTakenWhole = 256;
-  thread_local uint64_t readings = 0;
+  thread_local uint64_t stretch = 0;
   thread_local uint64_t since = 0;
   thread_local uint64_t random = 1;
-  if (readings != file->header.readings) since = 0;
-  readings = file->header.readings;
+  if (stretch != stretches) since = 0;
+  stretch = stretches;
   const Totals& all = file->header.allocated;
   const uint64_t weight =
       bytes / kTakenWhole > all.bytes / all.count ? 1 : 1 + since++ / kTakenWhole;
@@ -60,7 +61,7 @@ void TakeSample(uint64_t bytes) {
   if ((random >> 33) % weight != 0) return;
   Sample& sample =
       file->samples[__atomic_fetch_add(&file->header.samples, 1, __ATOMIC_RELAXED) % kMostSamples];
-  sample = {readings, {weight, weight * bytes}, {}};
+  sample = {file->header.readings, {weight, weight * bytes}, {}};
   is_inside = true;
   backtrace(reinterpret_cast<void**>(sample.return_addresses),
             sizeof(sample.return_addresses) / sizeof(uint64_t));
@@ -92,14 +93,14 @@ void NoteReading(clockid_t clock, const timespec& time) {
   const auto here = reinterpret_cast<uint64_t>(__builtin_frame_address(0));
   repeats = place == here ? repeats + 1 : 0;
   place = here;
-  if (skips_bursts && repeats > 1) return;
+  if (repeats >= most_of_burst) return;
+  if (repeats < 2 || most_of_burst == UINT64_MAX) ++stretches;
   Header& header = file->header;
   const uint64_t index = header.readings++;
   // By now the program's own allocator is set up, so it can be tried.
   if (index == 0) header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
   file->readings[index % kMostReadings] = {time.tv_sec * 1'000'000'000 + time.tv_nsec, place,
-                                           skips_bursts && earlier > 1 ? earlier - 1 : 0,
-                                           header.allocated};
+                                           repeats == 0 ? earlier + 1 : 0, header.allocated};
   NoworseReadsClock();
 }
 
@@ -124,7 +125,8 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   uses_cpu_clock = strchr(options, kCpuClock) != nullptr;
   wants_main_thread = strchr(options, kMainThread) != nullptr;
   wants_stacks = strchr(options, kStacks) != nullptr;
-  skips_bursts = strchr(options, kSkipBursts) != nullptr;
+  if (strchr(options, kSkipBursts) != nullptr) most_of_burst = 2;
+  if (strchr(options, kSkipLongBursts) != nullptr) most_of_burst = kLongestNoted;
   char path[PATH_MAX];
   snprintf(path, sizeof(path), "%s/%d", folder, getpid());
   const int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);

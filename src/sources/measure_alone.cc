@@ -157,7 +157,7 @@ class Sitting {
     conditions.deadline = deadline_;
     conditions.habits = batch[0]->habits;
     if (shortens_waiting_ && conditions.habits.mostly_waits &&
-        batch[0]->benchmark->traits.batch.empty())
+        batch[0]->benchmark->traits.loop == Traits::Loop::kMarked)
       conditions.own_seconds = kShortenedSeconds;
     return suite_.Observe(instrument, names, conditions);
   }

@@ -14,6 +14,8 @@
 // How the command line says to measure. What it sets wins over a source's own keys.
 namespace noworse {
 
+inline constexpr Seconds kBudgetOfBenchmark = std::chrono::seconds(10);
+
 struct MeasureOptions {
   std::optional<Seconds> budget;  // Unset: by the number of benchmarks.
   Seconds setup_timeout = std::chrono::minutes(30);
@@ -27,7 +29,7 @@ struct MeasureOptions {
   std::map<std::string, Names> only;  // A source that is here has only these series measured.
 
   Seconds BudgetFor(size_t benchmarks) const {
-    return budget.value_or(std::chrono::minutes(5) + benchmarks * std::chrono::seconds(10));
+    return budget.value_or(std::chrono::minutes(5) + benchmarks * kBudgetOfBenchmark);
   }
   bool Wants(const Source& source, std::string_view name) const {
     const auto names = only.find(source.name);

@@ -71,17 +71,20 @@ TEST(LedgerTest, FindsTheLoopByTheTimeThatTheHarnessReports) {
   EXPECT_EQ(ledger.FindLoop(42, 0.5).size(), 2U);   // It paused once.
   EXPECT_EQ(ledger.FindLoop(412, 0.5).size(), 3U);  // It read the clock itself.
   EXPECT_TRUE(ledger.FindLoop(41, 0.5).empty());
+  EXPECT_EQ(ledger.AllocatedIn(ledger.FindLoops(std::array{12.0, 30.0})).count, 42U);
+  EXPECT_TRUE(ledger.FindLoops(std::array{30.0, 30.0}).empty());  // No stretch counts twice.
 }
 
 TEST(LedgerTest, FindsEachLoopAfterItsBurstThoughTheirTimesAreAlike) {
   ledger::Ledger ledger = {.header = {.readings = 7}};
-  // Each has its time, its place, and how many readings were skipped before it.
-  ledger.readings = {{0, 1, 98}, {10, 2},   {1010, 2}, {2000, 2, 98},
-                     {3001, 2},  {4002, 3}, {4100, 3}};
+  // Each has its time, its place, and the length of the burst before it.
+  ledger.readings = {{0, 1, 100}, {10, 2},   {1010, 2}, {2000, 2, 100},
+                     {3001, 2},   {4002, 3}, {4100, 3}};
   const auto start_of_loop = [&](double later) {
     RunBuilder builder("b");
     const RowId row = builder.Row({"b"});
     builder.Add(row, builder.AddColumn({std::string(kLoopTime)}), 999);
+    builder.Add(row, builder.AddColumn({std::string(kLoopSamples)}), 1);
     builder.Add(row, builder.AddColumn({std::string(kLaterLoops)}), later);
     const auto loop = ledger.FindLoop(*std::move(builder).Finish(), {.burst = 100});
     return loop.size() == 1 ? static_cast<int>(loop[0].from) : -1;

@@ -491,11 +491,20 @@ class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
         text = self.shell("./bench.out '[!benchmark]' -r xml --benchmark-no-analysis")
         return {self.larger: float(re.findall(r'<mean value="([^"]+)', text)[1])}
 
+    def test_a_rare_allocation_fails_in_a_slow_benchmark(self):
+        self.command = "./bench.out '[!benchmark]'"
+        self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
+        rare = self.rare_allocation.replace("RARELY", "40")
+        line = self.plant(f"if (size == 100) {{ usleep(20000); {rare} }}")
+        failure = self.noworse("run --base main --instrument memory --match '*100*'", 1)["findings"][0]
+        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
+        self.assertAlmostEqual(failure["value"] / ((1 << 22) / 40), 1, delta=0.25)
+
 
 class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.TestCase):
     harness = "criterion"
     tool = "cargo"
-    command = "cargo bench"
+    command = "cargo bench -- --measurement-time 1"
     larger = "spin/100"
     work = "src/lib.rs"
     allocation = "black_box(Box::new(x));"
@@ -517,6 +526,14 @@ class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.Test
         line = "CARGO_PROFILE_BENCH_DEBUG=1 CARGO_PROFILE_BENCH_STRIP=false cargo bench -q --no-run"
         subprocess.run(line, shell=True, cwd=built, check=True)
         cls.setup = f"[ -e target ] || cp -a {built}/target .; touch src/*.rs"
+
+    # It comes twice in Criterion's five seconds, and never in a run of one second.
+    def test_a_rare_allocation_fails_in_a_slow_benchmark(self):
+        self.command = "cargo bench"
+        self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
+        line = self.plant(f"if size == 100 {{ {self.sleep} {self.rare_allocation} }}".replace("RARELY", "270"))
+        failure = self.noworse("run --base main --instrument memory --match '*100*'", 1)["findings"][0]
+        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
 
     def test_init_gates_a_later_program_beside_another_harness(self):
         def add_program(name, text):

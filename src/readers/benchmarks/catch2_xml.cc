@@ -44,9 +44,11 @@ class Walker {
   void AddLoops() {
     for (size_t i = 0; i < loops_.size(); ++i) {
       const auto& [row, node, mean] = loops_[i];
-      const double iterations = node.attribute("iterations").as_double();
+      const double samples = node.attribute("samples").as_double();
+      const double iterations = samples * node.attribute("iterations").as_double();
       for (const auto& [metric, value] :
            {std::pair(kLoopIterations, iterations), std::pair(kLoopTime, mean * iterations),
+            std::pair(kLoopSamples, samples),
             std::pair(kLaterLoops, static_cast<double>(loops_.size() - 1 - i))})
         results_.Add(row, MeasureNamed(metric), value, xml_.PlaceOf(node));
     }
