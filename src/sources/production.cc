@@ -41,6 +41,7 @@ Production::Production(const Config& config, const Source& source, const Workspa
 
 // Whatever a command that did not finish has left is marked as its own, so that it is refused.
 Production::~Production() {
+  full_build_.reset();
   if (!IsFolder(JoinPath(folder_, "."))) return;
   if (receipt_.state != Receipt::State::kFinished) {
     receipt_.state = Receipt::State::kFailed;
@@ -98,6 +99,7 @@ void Production::Begin() {
   has_begun_ = true;
   receipt_.state = Receipt::State::kRunning;
   at_start_.clear();
+  if (LogsABuild(source_)) full_build_.emplace(before_);
   CreateOutputFolders(source_, folder_);
   for (const std::string& path : FilesOf(source_, folder_)) {
     const Receipt::File* known = receipt_.Find(folder_, path);
@@ -116,6 +118,7 @@ void Production::Begin() {
 
 std::vector<std::string> Production::Collect() {
   using enum Receipt::Role;
+  full_build_.reset();
   const Receipt earlier = receipt_;
   receipt_.files.clear();
   std::vector<std::string> paths;

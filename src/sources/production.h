@@ -3,12 +3,13 @@
 #include <absl/time/clock.h>
 
 #include <map>
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "config/config.h"
 #include "io/files.h"
+#include "sources/full_build.h"
 #include "sources/receipt.h"
 #include "sources/working_tree.h"
 #include "workspace/workspace.h"
@@ -51,6 +52,7 @@ class Production {
   Receipt receipt_;
   std::map<std::string, Stamp> at_start_;   // The files as the command found them.
   std::map<std::string, Stamp> backdated_;  // With their true dates.
+  std::optional<FullBuild> full_build_;
 };
 
 }  // namespace noworse

@@ -35,9 +35,11 @@ for package in metadata.distributions():
     if is_ours and (is_hooked or is_copy):
         print("fixed", package.metadata["Name"])
     if is_copy or is_ours and is_hooked:
-        for file in (each for each in package.files or () if each.suffix == ".py"):
-            for top in ("", "src"):
-                own = os.path.join(folder if is_ours else sys.argv[1], top, file)
+        files = [each for each in package.files or () if each.suffix == ".py" and each.parts[0] != ".."]
+        tops = [os.path.join(folder if is_ours else sys.argv[1], top) for top in ("", "src")]
+        # A copy from elsewhere is of this project only if the tree has all of its top-level modules.
+        if is_ours or all(any(os.path.exists(os.path.join(top, file.parts[0])) for top in tops) for file in files):
+            for file, own in ((file, os.path.join(top, file)) for file in files for top in tops):
                 if os.path.isfile(own) and open(own, "rb").read() != file.read_binary():
                     print("outdated", own)
 )";

@@ -257,6 +257,46 @@ TEST(OtherCheckoutTest, PythonImportsThisTreeThoughAnotherIsInstalled) {
   setenv("PATH", path.c_str(), 1);
 }
 
+TEST(OtherCheckoutTest, AnInstalledCopyMustBeUpToDateOnlyIfItIsOfThisProject) {
+  const Project project(
+      "sources: {m: {files: m.out, run: 'python3 -B app.py > m.out'}}\nrules: [{max: 100}]\n");
+  const Scratch other;
+  const std::string packages = Cat("cd ", other.Path("venv"), "/lib/python*/site-packages; ");
+  project.Shell(Cat(
+      "git init -qb main; echo m.out > .gitignore; touch pyproject.toml; "
+      "printf 'print(\"name,size\\\\napp,100\")' > app.py; git add .; git commit -qm base; "
+      "python3 -m venv --without-pip ",
+      other.Path("venv"), "; ", packages,
+      R"(touch app.py other.py; mkdir p-1.dist-info; cd p-1.dist-info; echo Name: p > METADATA; )"
+      R"(echo '{"url": "file:///elsewhere", "dir_info": {}}' > direct_url.json; )"
+      R"(printf 'app.py,,\nother.py,,\n' > RECORD)"));
+  const std::string path = getenv("PATH");
+  setenv("PATH", Cat(other.Path("venv/bin:"), path).c_str(), 1);
+  EXPECT_EQ(project.Run("measure").status, 0);
+  project.Shell(Cat(packages, "echo app.py,, > p-1.dist-info/RECORD"));
+  EXPECT_HAS(project.Run("measure").err, "older copy of app.py");
+  setenv("PATH", path.c_str(), 1);
+}
+
+TEST(UnfinishedToolTest, TheLogOfAnIncrementalBuildIsMadeWhole) {
+  for (const char* keys : {"run: 'make > w.log 2>&1'", "run: sh build.sh, format: diagnostics",
+                           "setup: 'make -s 2> w.log'"}) {
+    const Project project(
+        Cat("sources: {m: {files: w.log, ", keys, "}}\ninclude: [{pack: findings}]\n"));
+    project.Write("Makefile", "all: a.o b.o\nCFLAGS = -Wall\n");
+    project.Write("build.sh", "make > w.log 2>&1\n");
+    project.Shell(
+        "git init -qb main; echo '*.o' > .gitignore; echo w.log >> .gitignore; "
+        "echo 'void a(void) {}' > a.c; echo 'void b(void) { int old; }' > b.c");
+    project.Do("accept --measure");
+    project.Shell(
+        "git add .; git commit -qm base; git switch -qc topic; "
+        "echo 'void c(void) { int fresh; }' >> a.c; make > /dev/null 2>&1; touch -r a.c date.o");
+    EXPECT_EQ(Outcome(project.Gate("check --measure")), "fail: -Wunused-variable") << keys;
+    project.Shell("[ ! a.c -nt date.o ] && make -q");
+  }
+}
+
 TEST_F(ForeignFileTest, AnArtifactMayBeOlderThanTheCheckout) {
   EXPECT_EQ(After(Cat("echo 2 > a.py; GIT_COMMITTER_DATE='2020-01-01 00:00' git commit -qam edit; ",
                       kWrite, "touch -d 2020-01-02 lcov.info")),
