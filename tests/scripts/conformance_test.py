@@ -496,7 +496,9 @@ class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
         rare = self.rare_allocation.replace("RARELY", "40")
         line = self.plant(f"if (size == 100) {{ usleep(20000); {rare} }}")
-        failure = self.noworse("run --base main --instrument memory --match '*100*'", 1)["findings"][0]
+        failure = self.noworse("run --base main --instrument memory --match '*100*'", 1)[
+            "findings"
+        ][0]
         self.assertEqual((failure["file"], failure["line"]), (self.work, line))
         self.assertAlmostEqual(failure["value"] / ((1 << 22) / 40), 1, delta=0.25)
 
@@ -531,8 +533,12 @@ class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.Test
     def test_a_rare_allocation_fails_in_a_slow_benchmark(self):
         self.command = "cargo bench"
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
-        line = self.plant(f"if size == 100 {{ {self.sleep} {self.rare_allocation} }}".replace("RARELY", "270"))
-        failure = self.noworse("run --base main --instrument memory --match '*100*'", 1)["findings"][0]
+        line = self.plant(
+            f"if size == 100 {{ {self.sleep} {self.rare_allocation} }}".replace("RARELY", "270")
+        )
+        failure = self.noworse("run --base main --instrument memory --match '*100*'", 1)[
+            "findings"
+        ][0]
         self.assertEqual((failure["file"], failure["line"]), (self.work, line))
 
     def test_init_gates_a_later_program_beside_another_harness(self):
