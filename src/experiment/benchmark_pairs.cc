@@ -13,7 +13,6 @@
 namespace noworse {
 namespace {
 
-constexpr size_t kLeastToBlame = 3;
 constexpr double kUsualOwnSeconds = 1;  // The default budget has a share for such a benchmark.
 constexpr Seconds kShortWait = std::chrono::seconds(30);
 

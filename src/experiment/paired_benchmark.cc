@@ -72,6 +72,24 @@ bool PairedBenchmark::IsSlowerInBriefPairs() const {
          MedianOf(RatiosOf(long_, kTime)) - 1 < 1.5 * (MedianOf(RatiosOf(BriefPairs(), kTime)) - 1);
 }
 
+bool PairedBenchmark::has_unconfirmed_doubling() const {
+  constexpr double kNearTwice = 1.5;
+  if (!is_whole() || pairs() >= kLeastToBlame || least_ratio_ >= kNearTwice) return false;
+  return std::ranges::any_of(TheClock().metrics(), [&](std::string_view metric) {
+    double product = 1;
+    for (size_t i = 0; i < pairs(); ++i) {
+      product *= ValueOf(*sides_[kCurrent]->samples[i], metric) /
+                 (2 * ValueOf(*sides_[kBaseline]->samples[i], metric));
+    }
+    return pairs() > 0 && product >= 1;
+  });
+}
+
+void PairedBenchmark::NoteRatio(const Pair& pair) {
+  if (is_whole())
+    least_ratio_ = std::fmin(least_ratio_, RatiosOf(std::vector<Runs>{RunsOf(pair)}, kTime)[0]);
+}
+
 void PairedBenchmark::Fail(size_t side, const std::string& why) {
   const bool is_blameless = side == kBaseline && sides_[kCurrent] != nullptr;
   if (is_sound())
@@ -90,6 +108,7 @@ void PairedBenchmark::TakeProbe(const Pair& pair) {
     if (!habits_) habits_ = pair[side]->habits;
     habits_->Merge(pair[side]->habits);
   }
+  NoteRatio(pair);
   if (!is_whole() || !may_share_) return;
   sharing_ = any().traits.clocks == Traits::Clocks::kUnknown
                  ? Sharing::kOwnClock
@@ -110,7 +129,10 @@ void PairedBenchmark::StartOver(Sharing sharing) {
 bool PairedBenchmark::CanUse(const Pair& pair, bool together) {
   if (together != (sharing_ == Sharing::kTogether)) return false;
   const size_t blamed = pair[kCurrent].ok() ? kBaseline : kCurrent;
-  if (pair[blamed].ok()) return true;
+  if (pair[blamed].ok()) {
+    NoteRatio(pair);
+    return true;
+  }
   together ? StartOver(Sharing::kCollides) : Fail(blamed, Message(pair[blamed].status()));
   return false;
 }

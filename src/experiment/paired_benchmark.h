@@ -21,6 +21,9 @@ namespace noworse {
 // A side that lacks the benchmark has an empty observation.
 using Pair = std::array<absl::StatusOr<Observation>, 2>;
 
+// Fewer pairs than this may all have met a disturbance.
+inline constexpr size_t kLeastToBlame = 3;
+
 class PairedBenchmark {
  public:
   PairedBenchmark(std::array<Observed*, 2> sides, bool may_share)
@@ -47,6 +50,9 @@ class PairedBenchmark {
   size_t pairs_before_check() const {
     return needs_check() ? std::max(pairs_for_check_, brief_.size()) - brief_.size() : 0;
   }
+  // Whether the few pairs that count show twice the time, though another pair came nowhere near it.
+  // On a busy machine, one side may just have had to share its core.
+  bool has_unconfirmed_doubling() const;
   // Whether a simulation of a brief loop can account for the time.
   bool IsSlowerInBriefPairs() const;
 
@@ -70,6 +76,7 @@ class PairedBenchmark {
   using Runs = std::array<RunPtr, 2>;
 
   bool CanUse(const Pair& pair, bool together);
+  void NoteRatio(const Pair& pair);
   void Add(const Runs& runs);
   void Use(Length length);
   void StartOver(Sharing sharing);
@@ -90,7 +97,8 @@ class PairedBenchmark {
   std::optional<Habits> habits_;
   double allowed_ratio_ = HUGE_VAL;
   size_t pairs_taken_ = 0;
-  size_t pairs_for_check_ = 0;  // Set once a check has left a doubt.
+  size_t pairs_for_check_ = 0;     // Set once a check has left a doubt.
+  double least_ratio_ = HUGE_VAL;  // Of the times in every pair, whether or not it counts.
   bool needs_probe_ = true;
   bool waits_rarely_ = false;  // Only long pairs showed a wait, so brief ones can never count.
 };

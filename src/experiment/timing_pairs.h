@@ -27,7 +27,8 @@ class TimingPairs {
 
   // Whether the benchmark must still be checked before it may pass.
   bool IsUnfinished(const PairedBenchmark& benchmark) const {
-    return !stops_early_ && benchmark.needs_check();
+    return (!stops_early_ && benchmark.needs_check()) ||
+           (limits_.most >= kLeastToBlame && benchmark.has_unconfirmed_doubling());
   }
   // About how long the remaining checks take.
   Seconds TimeStillNeeded() const;

@@ -267,6 +267,23 @@ TEST_F(PairedBenchmarkTest, AfterAWaitThatOnlyLongPairsShowBriefOnesNeverCount) 
   EXPECT_TRUE(benchmark.keeps_own_length());
 }
 
+TEST_F(PairedBenchmarkTest, ADoublingThatOtherPairsLackMustBeSeenThrice) {
+  PairedBenchmark benchmark({&before_, &now_}, false);
+  benchmark.TakeProbe(PairOf(100));
+  for (int i = 0; i < 3; ++i) benchmark.TakeBrief(PairOf(100), false);
+  for (const bool is_unconfirmed : {true, true, false}) {
+    benchmark.TakeLong(PairOf(210), false);
+    EXPECT_EQ(benchmark.has_unconfirmed_doubling(), is_unconfirmed);
+  }
+}
+
+TEST_F(PairedBenchmarkTest, ADoublingInEveryPairNeedsNoMore) {
+  PairedBenchmark benchmark({&before_, &now_}, false);
+  benchmark.TakeProbe(PairOf(210));
+  benchmark.TakeLong(PairOf(210), false);
+  EXPECT_FALSE(benchmark.has_unconfirmed_doubling());
+}
+
 TEST_F(PairedBenchmarkTest, PairsThatNoLongerCountWereStillTaken) {
   PairedBenchmark benchmark({&before_, &now_}, true);
   benchmark.TakeProbe(PairOf(100));
