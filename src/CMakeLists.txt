@@ -43,6 +43,8 @@ noworse_embed(noworse_readers EmbeddedFormats ${formats})
 file(GLOB helpers CONFIGURE_DEPENDS harness/helpers/*.py harness/helpers/*.mjs
   harness/helpers/*.sh)
 noworse_embed(noworse_harness EmbeddedHelpers ${helpers})
+noworse_embed(noworse_workspace EmbeddedPythonProbe
+              ${CMAKE_CURRENT_SOURCE_DIR}/workspace/python_probe.py)
 file(GLOB recipes CONFIGURE_DEPENDS init/recipes/*.yaml)
 noworse_embed(noworse_init EmbeddedRecipes ${recipes})
 noworse_preload(clock)

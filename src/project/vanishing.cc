@@ -1,5 +1,7 @@
 #include "project/vanishing.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <map>
 #include <string>
@@ -47,6 +49,22 @@ Names FindUnseen(const Names& unchanged, const Run& current, bool has_code_chang
   return lost != by_folder.end() ? lost->second : Names();
 }
 
+// Those of the files with a finding that no edit to other code can remove. Ruff and Flake8 read
+// each file by itself, though their rules on imports and packages ask which other files exist.
+Names WithOwnFindings(const Names& files, const Run& run) {
+  static const RE2 kOfOneFile(R"([A-Z]+\d{3}|PL[A-Z]\d{4})", RE2::Latin1);
+  static const RE2 kOfPackage(R"((I|INP|TCH?|TID|EXE)\d+|N999)", RE2::Latin1);
+  Names own;
+  for (RowId row = 0; row < run.rows.size(); ++row) {
+    const std::string_view file = run.rows.group(row);
+    const std::string_view rule = run.rows.name(row);
+    if (files.contains(file) && LanguageOf(file) == "py" && RE2::FullMatch(rule, kOfOneFile) &&
+        !RE2::FullMatch(rule, kOfPackage))
+      own.emplace(file);
+  }
+  return own;
+}
+
 }  // namespace
 
 absl::Status CheckFindingsMayVanish(const Project& project, const Source& source,
@@ -76,7 +94,14 @@ absl::Status CheckFindingsMayVanish(const Project& project, const Source& source
   std::erase_if(files, [&](const std::string& file) {
     return !std::ranges::binary_search(tracked, file) || std::ranges::binary_search(changed, file);
   });
+  Names own = WithOwnFindings(files, *baseline.back().runs.back());
+  for (const std::string& file : FilesWithFindings(now)) own.erase(file);
   files = FindUnseen(files, now, std::ranges::any_of(changed, IsCode));
+  // Any other file may name another release of the linter.
+  const auto is_code_or_prose = [](const std::string& path) {
+    return IsCode(path) || IsProse(path);
+  };
+  if (std::ranges::all_of(changed, is_code_or_prose)) files.merge(own);
   if (files.empty()) return absl::OkStatus();
   return Error(
       "%s: all findings are gone from %s that did not change, such as %s; "

@@ -7,42 +7,17 @@
 #include <chrono>
 #include <string_view>
 
+#include "base/embedded.h"
 #include "base/text.h"
 #include "io/files.h"
 #include "io/job.h"
 #include "io/shell.h"
 
 namespace noworse {
-namespace {
 
-// Prints the folders that Python imports from, and the packages that came from the given trees.
-constexpr std::string_view kPythonProbe = R"(
-import json, os, sys
-from importlib import metadata
-from urllib.parse import unquote
-for folder in sys.path[1:]:
-    print("path", folder)
-for name, module in list(sys.modules.items()):
-    for target in getattr(module, "MAPPING", {}).values() if name.startswith("__editable__") else ():
-        print("path", os.path.dirname(target))
-first = [type(each).__module__ for each in sys.meta_path[:2]]
-is_hooked = any("editable" in name for name in first + [p for p in sys.path if "/build/" in p])
-for package in metadata.distributions():
-    origin = json.loads(package.read_text("direct_url.json") or "{}")
-    folder = os.path.realpath(unquote(origin.get("url", "")[7:]) or "/") + "/"
-    is_ours = "dir_info" in origin and any(folder.startswith(tree + "/") for tree in sys.argv[1:])
-    is_copy = "dir_info" in origin and not origin["dir_info"].get("editable")
-    if is_ours and (is_hooked or is_copy):
-        print("fixed", package.metadata["Name"])
-    if is_copy or is_ours and is_hooked:
-        files = [each for each in package.files or () if each.suffix == ".py" and each.parts[0] != ".."]
-        tops = [os.path.join(folder if is_ours else sys.argv[1], top) for top in ("", "src")]
-        # A copy from elsewhere is of this project only if the tree has all of its top-level modules.
-        if is_ours or all(any(os.path.exists(os.path.join(top, file.parts[0])) for top in tops) for file in files):
-            for file, own in ((file, os.path.join(top, file)) for file in files for top in tops):
-                if os.path.isfile(own) and open(own, "rb").read() != file.read_binary():
-                    print("outdated", own)
-)";
+std::span<const EmbeddedFile> EmbeddedPythonProbe();
+
+namespace {
 
 // An entry of PATH stays behind its counterpart, since it may hold tools that the checkout lacks.
 std::string Redirected(std::string_view name, std::string_view value, const std::string& root,
@@ -105,18 +80,19 @@ std::string CheckoutHolding(const std::string& folder, const Git& git) {
 
 PythonInstall FindPythonInstall(const Git& git, const std::vector<std::string>& trees,
                                 const std::vector<std::string>& environment) {
-  const auto declares_package = [](const std::string& path) {
-    return path.ends_with("pyproject.toml") || path.ends_with("setup.py");
-  };
-  if (std::ranges::none_of(git.TrackedFiles().value_or(std::vector<std::string>()),
-                           declares_package))
-    return {};
+  static const RE2 kManifest(R"((^|/)(pyproject\.toml|setup\.(py|cfg))$)", RE2::Latin1);
+  std::vector<std::string> manifests;
+  for (const std::string& path : git.TrackedFiles().value_or(std::vector<std::string>())) {
+    if (RE2::PartialMatch(path, kManifest)) manifests.push_back(JoinPath(trees[0], path));
+  }
+  if (manifests.empty()) return {};
   // An environment that a checkout has made for itself is its own affair.
   const std::string python = FindProgram("python3", "", environment);
   if (python.empty() || (trees.size() > 1 && IsInside(python, trees[1]))) return {};
-  Job job = UsersJob({python, "-c", std::string(kPythonProbe)}, "/");
+  Job job = UsersJob({python, "-c", std::string(EmbeddedPythonProbe()[0].text)}, "/");
   job.arguments.insert(job.arguments.end(), trees.begin(), trees.end());
   job.environment.emplace_back("PYTHONPATH");
+  job.environment.push_back(Cat("NOWORSE_MANIFESTS=", Join(manifests, "\n")));
   job.deadline = After(std::chrono::minutes(1));
   const std::string answer = RunJob(job).value_or(Ended()).out;
   PythonInstall install;

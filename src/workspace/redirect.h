@@ -27,7 +27,8 @@ struct PythonInstall {
   std::string fixed;
   std::string outdated;  // A file of the first tree, of which an installed copy has other content.
 };
-// Only packages that came from one of `trees` count. Of those, the first is the working tree.
+// Only packages that came from one of `trees`, or from a file or folder under the project's name,
+// count. The first tree is the working tree.
 PythonInstall FindPythonInstall(const Git& git, const std::vector<std::string>& trees,
                                 const std::vector<std::string>& environment);
 

@@ -226,7 +226,7 @@ TEST(UnfinishedToolTest, FindingsDoNotVanishFromAWholeFolder) {
   project.Shell(
       "git init -qb main; echo '*.out' > .gitignore; mkdir src tests; touch src/a.py src/b.py "
       "tests/c.py; "
-      "printf '%s:1:1: F401 unused\\n' */*.py > lint.out");
+      "printf '%s:1:1: error: wrong type [arg-type]\\n' */*.py > lint.out");
   project.Do("accept");
   project.Shell("git add .; git commit -qm base; sed -i /src.a/d lint.out");
   EXPECT_EQ(Outcome(project.Gate()), "pass");
@@ -234,6 +234,22 @@ TEST(UnfinishedToolTest, FindingsDoNotVanishFromAWholeFolder) {
   EXPECT_HAS(Outcome(project.Gate()), "check that the linter ran");
   project.Shell("touch pytest.ini; git add pytest.ini; touch lint.out");
   EXPECT_HAS(Outcome(project.Gate()), "check that the linter ran");
+}
+
+TEST(UnfinishedToolTest, NoEditToOtherCodeRemovesAFindingOfRuff) {
+  const Project project(
+      "sources: {m: {files: lint.out, format: diagnostics}}\ninclude: [{pack: findings}]\n");
+  project.Shell(
+      "git init -qb main; echo '*.out' > .gitignore; touch a.py b.py c.py d.py uv.lock; "
+      "printf '%s.py:1:1: F401 unused\\n' a b > lint.out; echo 'c.py:1:1: INP001 bare' >> "
+      "lint.out");
+  project.Do("accept");
+  project.Shell("git add .; git commit -qm base; echo 1 > d.py; sed -i /^c.py/d lint.out");
+  EXPECT_EQ(Outcome(project.Gate()), "pass");
+  project.Shell("sed -i /^a.py/d lint.out");
+  EXPECT_HAS(Outcome(project.Gate()), "did not change, such as a.py");
+  project.Shell("echo newer > uv.lock; touch lint.out");
+  EXPECT_EQ(Outcome(project.Gate()), "pass");
 }
 
 TEST(OtherCheckoutTest, PythonImportsThisTreeThoughAnotherIsInstalled) {
@@ -273,6 +289,9 @@ TEST(OtherCheckoutTest, AnInstalledCopyMustBeUpToDateOnlyIfItIsOfThisProject) {
   const std::string path = getenv("PATH");
   setenv("PATH", Cat(other.Path("venv/bin:"), path).c_str(), 1);
   EXPECT_EQ(project.Run("measure").status, 0);
+  project.Write("pyproject.toml", "[project]\nname = \"P\"\n");
+  EXPECT_HAS(project.Run("measure").err, "older copy of app.py");
+  project.Write("pyproject.toml", "");
   project.Shell(Cat(packages, "echo app.py,, > p-1.dist-info/RECORD"));
   EXPECT_HAS(project.Run("measure").err, "older copy of app.py");
   setenv("PATH", path.c_str(), 1);

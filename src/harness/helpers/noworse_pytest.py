@@ -20,7 +20,7 @@ import sysconfig
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 import pytest
@@ -230,6 +230,14 @@ class Measurer:
             names_listed = [each.nodeid for each in items if not is_skipped(each)]
             (self.folder / "listing").write_text("\n".join(names_listed), "utf-8")
 
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        is_listing = session.config.getoption("collectonly")
+        if is_listing and (own := replaced_by_installed_copy(session.config.rootpath)):
+            raise pytest.UsageError(
+                f"Python imports another, installed copy of {own}; "
+                "install the project with `pip install -e`"
+            )
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if not report.passed:
             cause = report.longreprtext.strip().split("\n")[-1]
@@ -337,6 +345,24 @@ class Measurer:
             metric: {"value": value, "tolerance": 0, "functions": tracer.functions(metric)}
             for metric, value in figures.items()
         }
+
+
+def replaced_by_installed_copy(root: Path) -> Path | None:
+    """A file of the project's packages, in whose place other code has been imported.
+
+    A build may write the version into a copy that is otherwise the same."""
+    tops = root, root / "src"
+    for module in list(sys.modules.values()):
+        file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+        _, is_installed, path = str(file).rpartition("-packages/")
+        if not is_installed or not path.endswith(".py") or path.endswith("/_version.py"):
+            continue
+        for top in tops:
+            own, package = top / path, top / path.partition("/")[0] / "__init__.py"
+            is_twin = package.is_file() and own.is_file()
+            if is_twin and own.read_bytes() != Path(str(file)).read_bytes():
+                return own.relative_to(root)
+    return None
 
 
 def is_skipped(item: pytest.Item) -> bool:
