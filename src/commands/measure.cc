@@ -19,8 +19,7 @@ struct MeasureOnceOptions {
 
 // A source that fails does not stop the others.
 absl::StatusOr<int> RunMeasure(const MeasureOnceOptions& options, const Console& console) {
-  ASSIGN_OR_RETURN(MeasureOptions measuring, options.measuring.Parse());
-  measuring.gives_verdict = false;
+  ASSIGN_OR_RETURN(const MeasureOptions measuring, options.measuring.Parse());
   ASSIGN_OR_RETURN(const auto project, Project::Open(options.project));
   const Config& config = project->config();
   ASSIGN_OR_RETURN(std::vector<const Source*> sources, config.Select(options.sources));

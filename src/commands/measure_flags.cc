@@ -72,7 +72,7 @@ Flags MeasureArguments::PairFlags() {
   return For(Purpose::kMeasuring,
              {{"--budget", "TIME",
                "How long to measure at most, after setting up (default: 5m, and 10s for each "
-               "benchmark: 20s under Criterion, and 1m if it mostly waits)",
+               "benchmark: four of its own runs under Criterion, and 1m if it mostly waits)",
                &budget},
               {"--in-turns", "", "Never run both sides at once", &in_turns},
               {"--no-cache", "", "Build the base afresh, and do not keep it", &no_cache}});

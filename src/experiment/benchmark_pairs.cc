@@ -22,6 +22,17 @@ bool RunsLong(const PairedBenchmark& benchmark) {
   return traits.loop != Traits::Loop::kFixed && traits.own_seconds > kUsualOwnSeconds;
 }
 
+// A check runs it thrice at its own length: on each side, and for its allocations. A harness that
+// counts CPU time runs a waiting benchmark for many times as long as another.
+size_t SharesOfBudget(const PairedBenchmark& benchmark) {
+  const Traits& traits = benchmark.any().traits;
+  const double for_samples =
+      static_cast<double>(traits.own_samples) * benchmark.any().Typical(TheClock(), kTime) / 1e9;
+  const double own = std::fmax(for_samples, RunsLong(benchmark) ? traits.own_seconds : 0);
+  return static_cast<size_t>(std::max(std::ceil(4 * own / kBudgetOfBenchmark.count()),
+                                      benchmark.habits().mostly_waits ? 6.0 : 1.0));
+}
+
 class BenchmarkPairs final : public Sampler {
  public:
   BenchmarkPairs(const Source& source, PairedBaseline baseline, BenchmarkPlan plan,
@@ -61,11 +72,9 @@ class BenchmarkPairs final : public Sampler {
     return absl::OkStatus();
   }
 
-  // A harness that counts CPU time runs a waiting benchmark for many times as long as another.
   size_t size() const override {
     size_t size = 0;
-    for (const PairedBenchmark& each : benchmarks_)
-      size += each.habits().mostly_waits ? 6 : RunsLong(each) ? 2 : 1;
+    for (const PairedBenchmark& each : benchmarks_) size += SharesOfBudget(each);
     return size;
   }
 

@@ -102,7 +102,8 @@ class Catch2 final : public Harness {
     const std::string& own = cases_.find(names[0])->second;
     const std::vector<double>& times = sample_seconds_.at(own);
     if (request.is_own_length())
-      return With({SpecOf(own)}, request.warms_up ? OwnLength(times) : CountedLength(), scratch);
+      return With({SpecOf(own)}, request.with_allocations ? CountedLength() : OwnLength(times),
+                  scratch);
     const double samples =
         std::ceil(request.seconds / request.clock_speed / MeanSample(times, kSampleOfSlowClock));
     return With({SpecOf(own)}, Length(samples, 1000 * request.seconds / 40), scratch);
@@ -139,7 +140,7 @@ class Catch2 final : public Harness {
 
   // Longer rows of samples could not be told from a burst.
   std::vector<std::string> CountedLength() const {
-    constexpr double kMostSamples = 250;
+    constexpr double kMostSamples = 4000;
     double samples = kUsualSamples;
     RE2::PartialMatch(Join(line_.length, " "), R"(samples[ =:](\d+))", &samples);
     return Length(std::min(samples, kMostSamples), 0);

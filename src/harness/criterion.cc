@@ -17,14 +17,9 @@
 namespace noworse {
 namespace {
 
-std::string ListUnder(std::string_view key, std::string_view json) {
+std::vector<double> NumbersUnder(std::string_view key, std::string_view json) {
   std::string list;
   RE2::PartialMatch(json, Cat("\"", key, R"(":\[([^\]]*))"), &list);
-  return list;
-}
-
-std::vector<double> NumbersUnder(std::string_view key, std::string_view json) {
-  const std::string list = ListUnder(key, json);
   std::vector<double> numbers;
   for (const std::string_view each : Split(list, ','))
     numbers.push_back(ParseNumber(each).value_or(NAN));
@@ -59,6 +54,7 @@ class Criterion final : public Harness {
             .clocks = Traits::Clocks::kMonotonic,
             .heap = Traits::Heap::kMalloc,
             .own_seconds = own_seconds_,
+            .own_samples = own_samples_,
             .clock_speed = benchmarks_.find(name)->second.takes_whole_seconds ? 23.0 : 20.0};
   }
 
@@ -71,6 +67,7 @@ class Criterion final : public Harness {
     CargoLine line(words);
     is_length_given_ = RE2::PartialMatch(Join(line.passed_on, " "),
                                          R"(--measurement-time[ =](\S+))", &own_seconds_);
+    RE2::PartialMatch(Join(line.passed_on, " "), R"(--sample-size[ =](\d+))", &own_samples_);
     line.own.insert(line.own.end(), {"--no-run", "--message-format=json-render-diagnostics"});
     Job build = program_.Instead(line.own);
     if (VariableOf(build, "CARGO_PROFILE_BENCH_DEBUG").empty())
@@ -94,12 +91,13 @@ class Criterion final : public Harness {
                     const std::string& scratch) const override {
     const Benchmark& benchmark = benchmarks_.find(names[0])->second;
     const double seconds = request.is_own_length() ? own_seconds_ : std::max(request.seconds, 1e-8);
+    const uint64_t samples = request.is_own_length() ? own_samples_ : 10;
     const auto text = [&](double length) {
       return absl::StrFormat("%.9g", benchmark.takes_whole_seconds ? std::ceil(length) : length);
     };
-    std::vector<std::string> flags = {ExactPattern(benchmark.id), "--noplot", "--sample-size=10",
-                                      "--nresamples=2",
-                                      Cat("--warm-up-time=", text(std::min(seconds, 1.0) / 4))};
+    std::vector<std::string> flags = {
+        ExactPattern(benchmark.id), "--noplot", absl::StrFormat("--sample-size=%d", samples),
+        "--nresamples=2", Cat("--warm-up-time=", text(std::min(seconds, 1.0) / 4))};
     if (!request.is_own_length() || is_length_given_)
       flags.push_back(Cat("--measurement-time=", text(seconds)));
     return {JobOf(benchmark, scratch, flags), "noworse-json", "**/new/sample.json"};
@@ -109,11 +107,14 @@ class Criterion final : public Harness {
     const std::vector<double> iterations = NumbersUnder("iters", samples);
     const std::vector<double> times = NumbersUnder("times", samples);
     const double all = std::reduce(iterations.begin(), iterations.end());
+    std::vector<std::string> running;
+    running.reserve(times.size());
+    double total = 0;
+    for (const double each : times) running.push_back(absl::StrFormat("%.17g", total += each));
     return absl::StrFormat(
         R"({"noworse_measured":1,"benchmarks":[{"name":"-","%s":[%.17g],"%s":[%.17g],"%s":[%.17g],"%s":[%.17g],"%s":[%s]}]})",
-        kTime, std::reduce(times.begin(), times.end()) / all, kIterations, all, kLoopTime,
-        times.back(), kLoopIterations, iterations.back(), kAllLoopTimes,
-        ListUnder("times", samples));
+        kTime, total / all, kIterations, all, kLoopTime, times.back(), kLoopIterations,
+        iterations.back(), kRunningTimes, Join(running, ","));
   }
   RowId RowOf(const Run& /*results*/, std::string_view /*name*/) const override { return 0; }
 
@@ -163,6 +164,7 @@ class Criterion final : public Harness {
 
   std::map<std::string, Benchmark, std::less<>> benchmarks_;
   double own_seconds_ = 5;
+  uint64_t own_samples_ = 100;
   bool is_length_given_ = false;
 };
 

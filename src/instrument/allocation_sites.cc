@@ -52,14 +52,12 @@ const Frame* OwnFrameOf(const AllocationSite& site) {
 }  // namespace
 
 std::vector<AllocationSite> SitesIn(const ledger::Ledger& ledger,
-                                    std::span<const ledger::Stretch> stretches, Deadline deadline) {
+                                    const std::function<bool(const ledger::Sample&)>& wanted,
+                                    Deadline deadline) {
   std::map<std::vector<uint64_t>, AllocationSite> by_stack;
   FramesByAddress frames;
   for (const ledger::Sample& sample : ledger.samples) {
-    const auto stretch =
-        std::ranges::lower_bound(stretches, sample.readings, {}, &ledger::Stretch::to);
-    if (!stretches.empty() && (stretch == stretches.end() || stretch->from >= sample.readings))
-      continue;
+    if (wanted && !wanted(sample)) continue;
     const std::vector<uint64_t> stack(std::begin(sample.return_addresses),
                                       std::ranges::find(sample.return_addresses, 0U));
     by_stack[stack].count += static_cast<double>(sample.stands_for.count);

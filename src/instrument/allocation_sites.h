@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -10,10 +11,11 @@
 // Finds the project's lines that allocate.
 namespace noworse {
 
-// The ledger's samples that lie in the stretches, or all if none is given. It takes addr2line, and
+// The ledger's samples that are `wanted`, or all if that is null. It takes addr2line, and
 // without that the sites have no frames.
 std::vector<AllocationSite> SitesIn(const ledger::Ledger& ledger,
-                                    std::span<const ledger::Stretch> stretches, Deadline deadline);
+                                    const std::function<bool(const ledger::Sample&)>& wanted,
+                                    Deadline deadline);
 
 // Gives each site's `amount` to its innermost line outside the libraries, so that `push_back` does
 // not hide its caller. The costs are scaled to add up to `total`. An amount may be negative.

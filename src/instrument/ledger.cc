@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <fstream>
-#include <ranges>
+#include <map>
 
 #include "instrument/instrument.h"
 #include "io/files.h"
@@ -24,29 +24,46 @@ std::vector<Entry> ReadRing(std::ifstream& file, size_t offset, uint64_t written
   return entries;
 }
 
-// The latest run of neighbours among `parts` whose lengths add up.
-std::vector<Stretch> FindSum(const Ledger& ledger, std::span<const Stretch> parts, double total,
+// The latest row of stretches, `step` readings apart, whose lengths add up. None ends after `last`.
+std::vector<Stretch> FindSum(const Ledger& ledger, uint64_t last, uint64_t step, double total,
                              double leeway) {
-  const auto length = [&](size_t i) {
-    return static_cast<double>(ledger.At(parts[i].to).nanoseconds -
-                               ledger.At(parts[i].from).nanoseconds);
+  if (last <= ledger.first_reading) return {};
+  const uint64_t count = (last - ledger.first_reading + step - 1) / step;
+  const auto nth_latest = [&](uint64_t n) { return Stretch{last - n * step - 1, last - n * step}; };
+  const auto length = [&](uint64_t n) {
+    const auto [from, to] = nth_latest(n);
+    return static_cast<double>(ledger.At(to).nanoseconds - ledger.At(from).nanoseconds);
   };
   double sum = 0;
-  for (size_t end = parts.size(), begin = end; end > 0; sum -= length(--end)) {
-    while (begin > 0 && (begin == end || sum < total - leeway)) sum += length(--begin);
-    if (std::abs(sum - total) <= leeway) return {&parts[begin], &parts[end - 1] + 1};
+  for (uint64_t begin = 0, end = 0; begin < count; sum -= length(begin++)) {
+    while (end < count && (end == begin || sum < total - leeway)) sum += length(end++);
+    if (std::abs(sum - total) > leeway) continue;
+    std::vector<Stretch> row;
+    while (end > begin) row.push_back(nth_latest(--end));
+    return row;
   }
   return {};
 }
 
-std::vector<Stretch> PartsOf(const Ledger& ledger, uint64_t offset, uint64_t step,
-                             std::span<const Stretch> taken) {
-  std::vector<Stretch> parts;
-  for (uint64_t at = ledger.first_reading + offset; at + 1 < ledger.header.readings; at += step) {
-    if (std::ranges::none_of(taken, [&](Stretch each) { return each.from <= at && at < each.to; }))
-      parts.push_back({at, at + 1});
+using Readings = std::vector<uint64_t>;  // Those of one caller, in order.
+
+// The stretches from a reading of `starts` to the next of `ends`, from the last one before `before`
+// backwards, if their lengths add up.
+std::vector<Stretch> FindBetween(const Ledger& ledger, const Readings& starts, const Readings& ends,
+                                 uint64_t before, double total, double leeway) {
+  std::vector<Stretch> loop;
+  auto start = std::ranges::lower_bound(starts, before);
+  auto end = std::ranges::lower_bound(ends, before);
+  while (start != starts.begin() && end != ends.begin()) {
+    const Stretch next = {*--start, *--end};
+    if (next.from >= next.to || next.to >= before) break;
+    before = next.from;
+    loop.push_back(next);
+    total -= static_cast<double>(ledger.At(next.to).nanoseconds - ledger.At(next.from).nanoseconds);
+    if (std::abs(total) <= leeway) return loop;
+    if (total < 0) break;
   }
-  return parts;
+  return {};
 }
 
 // Every sample starts and ends at one place. The reported `total` lacks the cost of the readings, a
@@ -84,6 +101,8 @@ absl::StatusOr<Ledger> Ledger::Read(const std::string& path) {
   ledger.samples = ReadRing<Sample>(file, offsetof(File, samples), header.samples, kMostSamples);
   ledger.readings =
       ReadRing<Reading>(file, offsetof(File, readings), header.readings, kMostReadings);
+  ledger.tallies = ReadRing<Tally>(file, offsetof(File, tallies), kMostTallies, kMostTallies);
+  std::erase_if(ledger.tallies, [](const Tally& each) { return each.readings == 0; });
   ledger.first_reading = header.readings - ledger.readings.size();
   if (!file) return Error("%s: the count of allocations is cut off", path);
   return ledger;
@@ -99,29 +118,42 @@ absl::StatusOr<Ledger> Ledger::OfHarness(std::span<const std::string> paths) {
 }
 
 // With pauses, every other stretch counts. If the benchmark reads the clock itself, all do.
-std::vector<Stretch> Ledger::FindLoop(double nanoseconds, double leeway,
-                                      std::span<const Stretch> taken) const {
+std::vector<Stretch> Ledger::FindLoop(double nanoseconds, double leeway) const {
+  const uint64_t before = header.readings;
   std::vector<Stretch> latest;
-  for (const auto& [offset, step] : {std::pair(0, 2), std::pair(1, 2), std::pair(0, 1)}) {
-    std::vector<Stretch> found =
-        FindSum(*this, PartsOf(*this, offset, step, taken), nanoseconds, leeway);
+  for (const auto& [back, step] : {std::pair(1U, 2U), std::pair(2U, 2U), std::pair(1U, 1U)}) {
+    if (before <= back || (!latest.empty() && latest.back().to >= before - back)) continue;
+    std::vector<Stretch> found = FindSum(*this, before - back, step, nanoseconds, leeway);
     if (!found.empty() && (latest.empty() || found.back().to > latest.back().to))
       latest = std::move(found);
   }
   return latest;
 }
 
-// A later loop is likely to be longer, so the longest is sought first.
-std::vector<Stretch> Ledger::FindLoops(std::span<const double> nanoseconds) const {
+// The harness starts and stops its timer from two places, whoever else reads the clock in between.
+// The two that fitted one loop are tried first for the next, since others could fit by chance.
+std::vector<Stretch> Ledger::FindLoops(std::span<const double> running_times) const {
+  std::map<uint64_t, Readings> by_caller;
+  for (uint64_t at = first_reading; at < header.readings; ++at)
+    by_caller[At(at).caller].push_back(at);
+  std::vector<std::pair<const Readings*, const Readings*>> timers;
+  for (const auto& [starter, starts] : by_caller) {
+    for (const auto& [stopper, ends] : by_caller) timers.emplace_back(&starts, &ends);
+  }
   std::vector<Stretch> all;
-  std::vector<Stretch> taken;
-  for (const double each : std::views::reverse(nanoseconds)) {
-    const std::vector<Stretch> loop = FindLoop(each, LeewayOf(each), taken);
-    if (loop.empty()) return {};
-    taken.push_back({loop.front().from, loop.back().to});
+  for (size_t i = running_times.size(); i-- > 0;) {
+    std::vector<Stretch> loop;
+    const auto timer = std::ranges::find_if(timers, [&](const auto& each) {
+      loop = FindBetween(
+          *this, *each.first, *each.second, all.empty() ? header.readings : all.back().from,
+          running_times[i] - (i > 0 ? running_times[i - 1] : 0), LeewayOf(running_times[i]));
+      return !loop.empty();
+    });
+    if (timer == timers.end()) return {};
+    std::rotate(timers.begin(), timer, timer + 1);
     all.insert(all.end(), loop.begin(), loop.end());
   }
-  std::ranges::sort(all, {}, &Stretch::from);
+  std::ranges::reverse(all);
   return all;
 }
 

@@ -28,12 +28,11 @@ struct Ledger {
   static absl::StatusOr<Ledger> OfHarness(std::span<const std::string> paths);
 
   // The stretches that the harness added up to `nanoseconds`, give or take `leeway`: the one loop,
-  // or its parts between pauses. Of several that fit, it is the latest. Empty if none does. It lies
-  // outside those that are `taken`.
-  std::vector<Stretch> FindLoop(double nanoseconds, double leeway,
-                                std::span<const Stretch> taken = {}) const;
-  // The stretches of several loops, whose times are in rising order. Empty unless all are found.
-  std::vector<Stretch> FindLoops(std::span<const double> nanoseconds) const;
+  // or its parts between pauses. Of several that fit, it is the latest. Empty if none does.
+  std::vector<Stretch> FindLoop(double nanoseconds, double leeway) const;
+  // The stretches of several loops, given the running total of their times after each. Empty unless
+  // all are found. It needs the option kCallers.
+  std::vector<Stretch> FindLoops(std::span<const double> running_times) const;
   // For Traits::Loop::kBetweenReadings: the loop that the report tells of.
   std::vector<Stretch> FindLoop(const Run& report, const Traits& traits) const;
   const Reading& At(uint64_t reading) const { return readings[reading - first_reading]; }
@@ -43,6 +42,7 @@ struct Ledger {
   Header header{};
   uint64_t first_reading = 0;  // Those before it are lost.
   std::vector<Reading> readings;
+  std::vector<Tally> tallies;
   std::vector<Sample> samples;
   std::vector<Object> objects;
 };

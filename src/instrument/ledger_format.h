@@ -15,10 +15,11 @@ inline constexpr const char* kOptionsVariable = "NOWORSE_LEDGER_OPTIONS";
 inline constexpr char kCpuClock = 'c';  // Note the readings of CPU clocks, not the monotonic one's.
 inline constexpr char kMainThread = 'm';  // Leave out the allocations of other threads.
 inline constexpr char kStacks = 's';      // Take samples of the allocations' call stacks.
+inline constexpr char kCallers = 'r';     // Note who takes each reading, and keep a tally for each.
 inline constexpr char kSkipBursts = 'b';  // Of readings from one place in a row, note only two.
 // Note kLongestNoted of them, since a harness's samples are timed from one place too.
 inline constexpr char kSkipLongBursts = 'B';
-inline constexpr uint64_t kLongestNoted = 512;
+inline constexpr uint64_t kLongestNoted = 8192;
 
 inline constexpr const char* kMarkOfReading = "NoworseReadsClock";  // Called at each noted reading.
 
@@ -33,12 +34,40 @@ struct Reading {
   uint64_t place;         // The depth of the stack, which tells one caller from another.
   uint64_t burst_before;  // How many readings from one place in a row came just before it.
   Totals allocated;
+  uint64_t caller;  // A hash of the depth and of the innermost calls.
+};
+
+// The clock and the allocations, or sums and differences of them. Those may wrap around.
+struct Meters {
+  uint64_t nanoseconds;
+  uint64_t count;
+  uint64_t bytes;
+
+  Meters operator+(const Meters& more) const {
+    return {nanoseconds + more.nanoseconds, count + more.count, bytes + more.bytes};
+  }
+  Meters operator-(const Meters& less) const {
+    return {nanoseconds - less.nanoseconds, count - less.count, bytes - less.bytes};
+  }
+};
+
+// All the readings of one caller. It outlasts those that the ring loses.
+struct Tally {
+  uint64_t caller;
+  uint64_t readings;  // 0 if the tally is not in use.
+  Meters sum;
+  uint64_t latest;  // The number of its latest reading.
+  // Up to that reading: each reading of the process less the one before, plus the one before that,
+  // and so on. For a timer that starts and stops in turn, it is the sum of the timed stretches.
+  Meters in_turns;
+  Meters before;  // The same, up to the reading before that one.
 };
 
 struct Sample {
   uint64_t readings;  // How many came before it.
+  uint64_t caller;    // Of the last of those.
   Totals stands_for;
-  uint64_t return_addresses[29];  // The innermost first, and 0 after the last.
+  uint64_t return_addresses[28];  // The innermost first, and 0 after the last.
 };
 
 struct Object {
@@ -56,6 +85,7 @@ struct Header {
 };
 
 inline constexpr size_t kMostObjects = 128;
+inline constexpr size_t kMostTallies = 509;
 inline constexpr size_t kMostSamples = size_t{1} << 14;
 inline constexpr size_t kMostReadings = size_t{1} << 20;
 
@@ -63,6 +93,7 @@ inline constexpr size_t kMostReadings = size_t{1} << 20;
 struct File {
   Header header;
   Object objects[kMostObjects];
+  Tally tallies[kMostTallies];
   Sample samples[kMostSamples];
   Reading readings[kMostReadings];
 };

@@ -10,6 +10,7 @@
 #include "instrument/ledger.h"
 #include "instrument/observation_builder.h"
 #include "instrument/preload.h"
+#include "instrument/timed_work.h"
 #include "io/files.h"
 
 namespace noworse {
@@ -150,7 +151,7 @@ class HeapWatch {
 
   Request ShortestOrOwn() const {
     if (!conditions_.at_own_length) return kFirstLoop;
-    return {.seconds = conditions_.own_seconds, .warms_up = traits_.burst == 0};
+    return {.seconds = conditions_.own_seconds, .with_allocations = true};
   }
   bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
 
@@ -171,6 +172,9 @@ class HeapWatch {
     std::string options;
     if (traits_.threads > 1) options += ledger::kMainThread;
     if (wants_sites()) options += ledger::kStacks;
+    const bool is_long = conditions_.at_own_length || traits_.sets_own_length;
+    if (is_long && traits_.burst == 0 && traits_.loop != Traits::Loop::kProcess)
+      options += ledger::kCallers;
     return options;
   }
 
@@ -200,18 +204,21 @@ class HeapWatch {
       ASSIGN_OR_RETURN(const ledger::Ledger each, ledger::Ledger::Read(path));
       all.count += static_cast<double>(each.header.allocated.count);
       all.bytes += static_cast<double>(each.header.allocated.bytes);
-      std::ranges::move(SitesIn(each, {}, conditions_.deadline), std::back_inserter(all.sites));
+      std::ranges::move(SitesIn(each, nullptr, conditions_.deadline),
+                        std::back_inserter(all.sites));
     }
     return all.count > 0 ? all
                          : Allocated{.peak_bytes = peak, .why_none = "was not seen to call malloc"};
   }
 
+  // A long count is of all the harness's samples, if it tells of each.
+  const Column* RunningTimesOf(const Run& report) const {
+    return conditions_.at_own_length ? report.FindColumn(kRunningTimes, 0) : nullptr;
+  }
+
   // Threads wait for each other before and after the loop, so the first one's share stands for all.
-  std::vector<ledger::Stretch> FindLoop(const ledger::Ledger& ledger, const Run& report,
-                                        double iterations) const {
-    if (traits_.loop == Traits::Loop::kBetweenReadings) return ledger.FindLoop(report, traits_);
-    const double nanoseconds = ValueOf(report, kCpuTime) * iterations;
-    if (traits_.threads == 1) return ledger.FindLoop(nanoseconds, ledger::LeewayOf(nanoseconds));
+  static std::vector<ledger::Stretch> LoopOfThreads(const ledger::Ledger& ledger,
+                                                    double nanoseconds) {
     const ledger::Stretch last = {ledger.header.readings - 2, ledger.header.readings - 1};
     if (ledger.readings.size() < 2 ||
         static_cast<double>(ledger.At(last.to).nanoseconds - ledger.At(last.from).nanoseconds) <
@@ -220,8 +227,26 @@ class HeapWatch {
     return {last};
   }
 
+  // In a full ring, some row of stretches has any given length by chance.
+  std::optional<ledger::TimedWork> FindWork(const ledger::Ledger& ledger, const Run& report,
+                                            double iterations) const {
+    const bool is_full = ledger.first_reading > 0;
+    if (const Column* column = RunningTimesOf(report)) {
+      const std::span<const double> times = column->SamplesAt(0);
+      return is_full ? WorkOfAllLoops(ledger, times.back())
+                     : WorkIn(ledger, ledger.FindLoops(times));
+    }
+    if (traits_.loop == Traits::Loop::kBetweenReadings)
+      return WorkIn(ledger, ledger.FindLoop(report, traits_));
+    const double nanoseconds = ValueOf(report, kCpuTime) * iterations;
+    if (traits_.threads > 1) return WorkIn(ledger, LoopOfThreads(ledger, nanoseconds));
+    return is_full ? WorkOfLastLoop(ledger, nanoseconds)
+                   : WorkIn(ledger, ledger.FindLoop(nanoseconds, ledger::LeewayOf(nanoseconds)));
+  }
+
   // Of one thread. A report of aggregates alone does not tell, but the first loop has just one.
   double IterationsOf(const Run& report, const Request& request) const {
+    if (RunningTimesOf(report) != nullptr) return ValueOf(report, kIterations);
     const double reported =
         std::fmin(ValueOf(report, kLoopIterations), ValueOf(report, kIterations));
     if (reported > 0) return reported / traits_.threads;
@@ -232,29 +257,22 @@ class HeapWatch {
   Allocated OfLoop(const ledger::Ledger& ledger, const Run& report, const Request& request) const {
     // A harness allocates far more than this before its first loop.
     constexpr uint64_t kLeastOfHarness = 100;
-    double iterations = IterationsOf(report, request);
+    const double iterations = IterationsOf(report, request);
     const bool is_seen =
         ledger.header.has_own_allocator == 0 && ledger.header.allocated.count >= kLeastOfHarness;
-    std::vector<ledger::Stretch> loop;
-    if (const Column* times = report.FindColumn(kAllLoopTimes, 0);
-        is_seen && times != nullptr && conditions_.at_own_length)
-      loop = ledger.FindLoops(times->SamplesAt(0));
-    if (!loop.empty()) {
-      iterations = ValueOf(report, kIterations);
-    } else if (is_seen && iterations > 0) {
-      loop = FindLoop(ledger, report, iterations);
-    }
-    const ledger::Totals totals = ledger.AllocatedIn(loop);
+    const std::optional<ledger::TimedWork> work =
+        is_seen && iterations > 0 ? FindWork(ledger, report, iterations) : std::nullopt;
+    const ledger::Totals totals = work ? work->allocated : ledger::Totals();
     Allocated allocated = {static_cast<double>(totals.count), static_cast<double>(totals.bytes),
                            iterations};
-    if (!loop.empty()) allocated.sites = SitesIn(ledger, loop, conditions_.deadline);
+    if (work) allocated.sites = SitesIn(ledger, work->has, conditions_.deadline);
     if (const double own = ValueOf(report, kAllocsPerOp); !IsAbsent(own))
-      return {own, loop.empty() ? kAbsent : std::round(allocated.bytes / iterations), 1, 0,
+      return {own, work ? std::round(allocated.bytes / iterations) : kAbsent, 1, 0,
               std::move(allocated.sites)};
     if (!is_seen) return {.why_none = std::string(kOwnAllocator)};
     if (!(iterations > 0) && !traits_.sets_own_length) return {.iterations = kAbsent};
-    return loop.empty() ? Allocated{.why_none = "has a loop that could not be told from its set-up"}
-                        : allocated;
+    return work ? allocated
+                : Allocated{.why_none = "has a loop that could not be told from its set-up"};
   }
 
   const Batch& batch_;

@@ -29,8 +29,8 @@ struct Request {
 inline constexpr std::string_view kLoopTime = "loop_time";
 inline constexpr std::string_view kLoopIterations = "loop_iterations";
 inline constexpr std::string_view kLoopSamples = "loop_samples";  // The two above are of so many.
-inline constexpr std::string_view kAllLoopTimes =
-    "all_loop_times";                                           // They have kIterations in all.
+// The total time after each of the loops, which have kIterations in all.
+inline constexpr std::string_view kRunningTimes = "running_times";
 inline constexpr std::string_view kLaterLoops = "later_loops";  // See Traits::burst.
 inline constexpr std::string_view kIdlePart = "idle";
 inline constexpr std::string_view kParallelPart = "parallel";
@@ -87,7 +87,8 @@ struct Traits {
   // How many times the usual length a brief sample has. Where a process takes long to start, a
   // longer one costs little more.
   double brief_length = 1;
-  double own_seconds = 0;         // How long it runs when left to itself, if that is known.
+  double own_seconds = 0;    // How long it runs when left to itself, if that is known.
+  uint64_t own_samples = 0;  // It then runs at least so many iterations, however long that takes.
   bool sets_own_length = false;   // The benchmark ignores the length that it is given.
   uint64_t fixed_iterations = 0;  // Set if every loop has just so many.
   // For Clocks::kMonotonic: how many times too fast its clock must run for a sample to be brief. A

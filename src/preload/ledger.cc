@@ -28,8 +28,10 @@ File* file = nullptr;
 bool uses_cpu_clock = false;
 bool wants_main_thread = false;
 bool wants_stacks = false;
+bool wants_callers = false;
 uint64_t most_of_burst = UINT64_MAX;  // So many readings from one place in a row are noted.
 uint64_t stretches = 0;  // Each reading starts one, apart from the later ones of a burst.
+uint64_t latest_caller = 0;
 thread_local bool is_main = false;
 thread_local bool is_inside = false;  // The library's own allocations are not counted.
 thread_local bool is_resolving = false;
@@ -61,7 +63,7 @@ void TakeSample(uint64_t bytes) {
   if ((random >> 33) % weight != 0) return;
   Sample& sample =
       file->samples[__atomic_fetch_add(&file->header.samples, 1, __ATOMIC_RELAXED) % kMostSamples];
-  sample = {file->header.readings, {weight, weight * bytes}, {}};
+  sample = {file->header.readings, latest_caller, {weight, weight * bytes}, {}};
   is_inside = true;
   backtrace(reinterpret_cast<void**>(sample.return_addresses),
             sizeof(sample.return_addresses) / sizeof(uint64_t));
@@ -82,7 +84,54 @@ bool IsUnseen(const char* name) {
   return allocate != nullptr && allocate(1) != nullptr && file->header.allocated.count == before;
 }
 
-void NoteReading(clockid_t clock, const timespec& time) {
+constexpr int kCallsOfCaller = 12;
+
+// How many words above this return address the next one lies, or 0. Unwinding takes fifty times as
+// long as a reading, so it is done once for each address.
+size_t WordsToNextReturn(void* const* slot) {
+  constexpr size_t kLargestFrame = 4096;
+  static struct {
+    void* address;
+    size_t words;
+  } known[1021];
+  auto& entry = known[reinterpret_cast<uint64_t>(*slot) % (sizeof(known) / sizeof(known[0]))];
+  if (entry.address == *slot) return entry.words;
+  entry = {*slot, 0};
+  void* calls[kCallsOfCaller + 6];
+  is_inside = true;
+  const int count = backtrace(calls, sizeof(calls) / sizeof(calls[0]));
+  is_inside = false;
+  int own = 0;
+  while (own < count && calls[own] != *slot) ++own;
+  for (size_t words = 1; own + 1 < count && words < kLargestFrame; ++words) {
+    if (slot[words] == calls[own + 1]) return entry.words = words;
+  }
+  return 0;
+}
+
+uint64_t CallerAt(void* const* slot) {
+  auto hash = reinterpret_cast<uint64_t>(slot);
+  for (int call = 0; call < kCallsOfCaller; ++call, slot += WordsToNextReturn(slot))
+    hash = hash * 31 + reinterpret_cast<uint64_t>(*slot);
+  return hash;
+}
+
+void AddToTally(uint64_t index, const Reading& reading) {
+  static Meters in_turns = {};
+  const Meters now = {static_cast<uint64_t>(reading.nanoseconds), reading.allocated.count,
+                      reading.allocated.bytes};
+  const Meters before = in_turns;
+  in_turns = now - before;
+  for (size_t tries = 0; tries < kMostTallies; ++tries) {
+    Tally& tally = file->tallies[(reading.caller + tries) % kMostTallies];
+    if (tally.readings > 0 && tally.caller != reading.caller) continue;
+    tally = {reading.caller, tally.readings + 1, tally.sum + now, index, in_turns, before};
+    return;
+  }
+}
+
+// `frame` is that of clock_gettime(), and has the return address one word above it.
+void NoteReading(clockid_t clock, const timespec& time, void* const* frame) {
   const bool is_cpu = clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID;
   if (file == nullptr || !is_main || is_inside ||
       !(uses_cpu_clock ? is_cpu : clock == CLOCK_MONOTONIC))
@@ -90,17 +139,21 @@ void NoteReading(clockid_t clock, const timespec& time) {
   static uint64_t place = 0;
   static uint64_t repeats = 0;
   const uint64_t earlier = repeats;
-  const auto here = reinterpret_cast<uint64_t>(__builtin_frame_address(0));
+  const auto here = reinterpret_cast<uint64_t>(frame);
   repeats = place == here ? repeats + 1 : 0;
   place = here;
   if (repeats >= most_of_burst) return;
-  if (repeats < 2 || most_of_burst == UINT64_MAX) ++stretches;
   Header& header = file->header;
+  // To sample each of very many stretches afresh would slow the loop, and overrun the ring.
+  if ((repeats < 2 || most_of_burst == UINT64_MAX) && stretches < kMostSamples) ++stretches;
   const uint64_t index = header.readings++;
   // By now the program's own allocator is set up, so it can be tried.
   if (index == 0) header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
-  file->readings[index % kMostReadings] = {time.tv_sec * 1'000'000'000 + time.tv_nsec, place,
-                                           repeats == 0 ? earlier + 1 : 0, header.allocated};
+  if (wants_callers) latest_caller = CallerAt(frame + 1);
+  const Reading reading = {time.tv_sec * 1'000'000'000 + time.tv_nsec, place,
+                           repeats == 0 ? earlier + 1 : 0, header.allocated, latest_caller};
+  file->readings[index % kMostReadings] = reading;
+  if (wants_callers) AddToTally(index, reading);
   NoworseReadsClock();
 }
 
@@ -125,6 +178,7 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   uses_cpu_clock = strchr(options, kCpuClock) != nullptr;
   wants_main_thread = strchr(options, kMainThread) != nullptr;
   wants_stacks = strchr(options, kStacks) != nullptr;
+  wants_callers = strchr(options, kCallers) != nullptr;
   if (strchr(options, kSkipBursts) != nullptr) most_of_burst = 2;
   if (strchr(options, kSkipLongBursts) != nullptr) most_of_burst = kLongestNoted;
   char path[PATH_MAX];
@@ -142,10 +196,8 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   is_main = is_inside = true;
   file = static_cast<File*>(memory);
   pthread_atfork(nullptr, nullptr, [] { is_main = false; });
-  if (wants_stacks) {
-    backtrace(&memory, 1);  // The first call loads the unwinder.
-    dl_iterate_phdr(NoteObject, nullptr);
-  }
+  if (wants_stacks || wants_callers) backtrace(&memory, 1);  // The first call loads the unwinder.
+  if (wants_stacks) dl_iterate_phdr(NoteObject, nullptr);
   is_inside = false;
 }
 
@@ -196,7 +248,8 @@ int posix_memalign(void** block, size_t alignment, size_t bytes) noexcept {
 int clock_gettime(clockid_t clock, timespec* time) noexcept {
   static int (*next)(clockid_t, timespec*) = nullptr;
   const int result = Next(next, "clock_gettime")(clock, time);
-  if (result == 0) noworse::ledger::NoteReading(clock, *time);
+  if (result == 0)
+    noworse::ledger::NoteReading(clock, *time, static_cast<void**>(__builtin_frame_address(0)));
   return result;
 }
 }

@@ -21,8 +21,6 @@ constexpr double kMostForWaiting = 1.25;  // Waits vary far more than work does.
 // In a larger suite, what nobody asked for would take minutes.
 constexpr size_t kMostForExtras = 100;
 constexpr Seconds kLongestExtras = std::chrono::minutes(1);
-// A harness that counts CPU time runs a waiting benchmark for up to 50 times its usual wall time.
-constexpr double kShortenedSeconds = 0.09;
 constexpr double kSlowestCountedUnasked = 50e6;  // Nanoseconds.
 
 struct Subject {
@@ -33,11 +31,9 @@ struct Subject {
 
 class Sitting {
  public:
-  Sitting(Suite& suite, const std::string& source, bool shortens_waiting, int jobs,
-          Deadline deadline, Progress& progress)
+  Sitting(Suite& suite, const std::string& source, int jobs, Deadline deadline, Progress& progress)
       : suite_(suite),
         source_(source),
-        shortens_waiting_(shortens_waiting),
         jobs_(suite.may_overlap() ? jobs : 1),
         deadline_(deadline),
         progress_(progress) {
@@ -156,9 +152,6 @@ class Sitting {
     for (const Subject* each : batch) names.push_back(each->benchmark->name);
     conditions.deadline = deadline_;
     conditions.habits = batch[0]->habits;
-    if (shortens_waiting_ && conditions.habits.mostly_waits &&
-        batch[0]->benchmark->traits.loop == Traits::Loop::kMarked)
-      conditions.own_seconds = kShortenedSeconds;
     return suite_.Observe(instrument, names, conditions);
   }
 
@@ -202,7 +195,6 @@ class Sitting {
 
   Suite& suite_;
   const std::string& source_;
-  bool shortens_waiting_;
   int jobs_;
   Deadline deadline_;
   Progress& progress_;
@@ -214,7 +206,7 @@ class Sitting {
 absl::StatusOr<Run> MeasureAlone(Suite& suite, const std::string& source,
                                  const InstrumentChoice& instruments, int jobs, Deadline deadline,
                                  Progress& progress, std::vector<std::string>& warnings) {
-  Sitting sitting(suite, source, instruments.shortens_waiting, jobs, deadline, progress);
+  Sitting sitting(suite, source, jobs, deadline, progress);
   if (instruments.times) RETURN_IF_ERROR(sitting.Time());
   for (const Count& count : instruments.counts) RETURN_IF_ERROR(sitting.Take(count));
   if (instruments.is_default) RETURN_IF_ERROR(sitting.CountInstructionsUnasked(warnings));

@@ -77,7 +77,7 @@ void Observed::Take(const Count& count, const absl::StatusOr<Observation>& obser
   for (const std::string_view metric : count.instrument->metrics()) {
     if (IsTimedWith(metric) || (!all.empty() && all[0]->FindColumn(metric, 0) != nullptr)) continue;
     gaps[metric] = {observation.ok() ? why : Cat("could not be counted: it ", why),
-                    count.required.contains(metric)};
+                    count.required.contains(metric) || owed.contains(metric)};
   }
 }
 
@@ -100,16 +100,18 @@ double Observed::Typical(const Instrument& instrument, std::string_view metric) 
 bool Observed::ShowsRareCost(const Instrument& instrument,
                              const absl::StatusOr<Observation>& longer) const {
   constexpr double kLeeway = 1.01;
-  return longer.ok() && longer->run &&
-         std::ranges::any_of(instrument.metrics(), [&](std::string_view metric) {
-           const double whole = ValueOf(*longer->run, metric);
-           const double brief = Typical(instrument, metric);
-           return metric != kPeakMemory && !IsTimedWith(metric) &&
-                  (whole > kLeeway * brief || brief > kLeeway * whole);
-         });
+  return std::ranges::any_of(instrument.metrics(), [&](std::string_view metric) {
+    const double whole = longer.ok() && longer->run ? ValueOf(*longer->run, metric) : kAbsent;
+    const double brief = Typical(instrument, metric);
+    return metric != kPeakMemory && !IsTimedWith(metric) && !IsAbsent(brief) &&
+           !(whole <= kLeeway * brief && brief <= kLeeway * whole);
+  });
 }
 
 void Observed::Forget(const Instrument& instrument) {
+  for (const std::string_view metric : instrument.metrics()) {
+    if (!IsAbsent(Typical(instrument, metric))) owed.emplace(metric);
+  }
   counts.erase(instrument.name());
   std::erase_if(explanations, [&](const RunPtr& run) {
     return run->FindColumn(instrument.metrics()[0], 0) != nullptr;

@@ -26,9 +26,10 @@ struct Observed {
   // The median of a metric that the instrument gives, or kAbsent.
   double Typical(const Instrument& instrument, std::string_view metric) const;
   // Whether a count of the harness's own length disagrees with the instrument's counts so far. A
-  // short count either misses a rare cost, or meets it and overstates it.
+  // short count either misses a rare cost, or meets it and overstates it. A long count that gave
+  // no figure has confirmed nothing, so it disagrees too.
   bool ShowsRareCost(const Instrument& instrument, const absl::StatusOr<Observation>& longer) const;
-  // Drops the instrument's counts, and what explains them.
+  // Drops the instrument's counts, and what explains them. Later counts must give the same metrics.
   void Forget(const Instrument& instrument);
   bool is_reached() const { return !samples.empty() || !counts.empty() || !failure.empty(); }
 
@@ -38,7 +39,8 @@ struct Observed {
   std::map<std::string_view, std::vector<RunPtr>> counts;  // By instrument.
   std::vector<RunPtr> explanations;                        // Only their breakdowns reach the judge.
   std::map<std::string_view, Gap> gaps;                    // By metric.
-  std::string failure;                                     // It reads after the name.
+  Names owed;           // The metrics of counts that were dropped.
+  std::string failure;  // It reads after the name.
 };
 
 enum class Failures : uint8_t { kAsFlaws, kLeftOut };

@@ -3,20 +3,6 @@
 #include <algorithm>
 
 namespace noworse {
-namespace {
-
-// Stored counts are compared as they are, so gated ones must all have the same length.
-bool MayShortenWaiting(const Source& source, std::span<const Rule> rules,
-                       const MeasureOptions& options) {
-  return !options.gives_verdict && std::ranges::none_of(rules, [&](const Rule& rule) {
-    return rule.AppliesTo(source.name) &&
-           (rule.metric.empty() || MatchesAny(rule.metric, kAllocsPerOp) ||
-            MatchesAny(rule.metric, kBytesPerOp));
-  });
-}
-
-}  // namespace
-
 InstrumentChoice InstrumentsFor(const Source& source, std::span<const Rule> rules,
                                 const MeasureOptions& options) {
   const std::vector<std::string>& named =
@@ -33,7 +19,6 @@ InstrumentChoice InstrumentsFor(const Source& source, std::span<const Rule> rule
 
   InstrumentChoice choice = {.times = named.empty() || is_named(TheClock()),
                              .simulates_failures = named.empty() || is_named(InstructionCounter())};
-  choice.shortens_waiting = MayShortenWaiting(source, rules, options);
   choice.is_default = named.empty() && !is_in_a_rule(kInstructions);
   for (const Instrument* instrument : Instruments()) {
     Names required;

@@ -23,7 +23,6 @@ struct MeasureOptions {
   std::vector<std::string> instruments;
   bool in_turns = false;
   bool use_cache = true;
-  bool gives_verdict = true;  // If not, the command only leaves its results for a later one.
   Shard shard;
   Patterns match;
   std::map<std::string, Names> only;  // A source that is here has only these series measured.
@@ -52,7 +51,6 @@ struct InstrumentChoice {
   std::vector<Count> counts;
   bool simulates_failures = true;
   bool is_default = true;  // The user named no instrument, and no rule asks for instructions.
-  bool shortens_waiting = false;  // A benchmark that mostly waits gets less than its own length.
 };
 
 // If no instrument is named, they are time, memory, and each whose metric a rule needs.

@@ -10,8 +10,10 @@
 #include "instrument/observation_builder.h"
 #include "instrument/preload.h"
 #include "instrument/same_work.h"
+#include "instrument/timed_work.h"
 #include "io/files.h"
 #include "model/run_builder.h"
+#include "sources/observed.h"
 #include "support/files.h"
 
 #include <filesystem>
@@ -71,8 +73,49 @@ TEST(LedgerTest, FindsTheLoopByTheTimeThatTheHarnessReports) {
   EXPECT_EQ(ledger.FindLoop(42, 0.5).size(), 2U);   // It paused once.
   EXPECT_EQ(ledger.FindLoop(412, 0.5).size(), 3U);  // It read the clock itself.
   EXPECT_TRUE(ledger.FindLoop(41, 0.5).empty());
-  EXPECT_EQ(ledger.AllocatedIn(ledger.FindLoops(std::array{12.0, 30.0})).count, 42U);
-  EXPECT_TRUE(ledger.FindLoops(std::array{30.0, 30.0}).empty());  // No stretch counts twice.
+}
+
+TEST(LedgerTest, FindsLoopsThatPauseThoughTheirCodeReadsTheClockToo) {
+  ledger::Ledger ledger = {.header = {.readings = 12}};
+  // The harness starts as `(` and stops as `)`. The benchmark and its set-up read as `x`.
+  for (uint64_t time = 1; const char caller : std::string_view("(x)x(x)xx()x")) {
+    ledger.readings.push_back({.nanoseconds = static_cast<int64_t>(time),
+                               .allocated = {time, 0},
+                               .caller = static_cast<uint64_t>(caller)});
+    time *= 2;
+  }
+  EXPECT_EQ(ledger.AllocatedIn(ledger.FindLoops(std::array{51.0, 563.0})).count, 563U);
+  EXPECT_TRUE(ledger.FindLoops(std::array{512.0, 1024.0}).empty());  // No stretch counts twice.
+}
+
+TEST(LedgerTest, TheTalliesGiveWhatTheRingHasLost) {
+  // Each has its caller, its number of readings, their sum and the latest. The first two warm up.
+  const ledger::Ledger ledger = {.tallies = {{1, 3, {100, 1, 10}, 4},
+                                             {2, 3, {130, 2, 20}, 5},
+                                             {3, 9, {1000, 5, 50}, 40},
+                                             {4, 9, {1200, 8, 74}, 41},
+                                             {5, 2, {300, 3, 30}, 8},
+                                             {6, 2, {307, 4, 38}, 9}}};
+  EXPECT_EQ(ledger::WorkOfAllLoops(ledger, 200).value_or(ledger::TimedWork()).allocated.bytes, 24U);
+  EXPECT_EQ(ledger::WorkOfAllLoops(ledger, 207).value_or(ledger::TimedWork()).allocated.bytes, 32U);
+  EXPECT_FALSE(ledger::WorkOfAllLoops(ledger, 206));
+}
+
+TEST(ObservedTest, ALongCountWithoutAFigureConfirmsNothing) {
+  RunBuilder builder("");
+  builder.Add(builder.Row({"b"}), builder.AddColumn({std::string(kAllocsPerOp)}), 3);
+  const Observation counted = {std::make_shared<const noworse::Run>(*std::move(builder).Finish())};
+  const Observation lost = {.why_none = "has no loop"};
+  const Count count = {&MemoryCounter()};
+  Observed benchmark;
+  EXPECT_FALSE(benchmark.ShowsRareCost(MemoryCounter(), lost));
+  benchmark.Take(count, counted);
+  EXPECT_FALSE(benchmark.ShowsRareCost(MemoryCounter(), counted));
+  EXPECT_TRUE(benchmark.ShowsRareCost(MemoryCounter(), lost));
+  benchmark.Forget(MemoryCounter());
+  benchmark.Take(count, lost);
+  EXPECT_TRUE(benchmark.gaps[kAllocsPerOp].is_required);
+  EXPECT_FALSE(benchmark.gaps[kBytesPerOp].is_required);
 }
 
 TEST(LedgerTest, FindsEachLoopAfterItsBurstThoughTheirTimesAreAlike) {

@@ -289,6 +289,22 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
         stored = self.measure("memory", "bytes_per_op", "--instrument time --match Spin/10")
         self.assertEqual(stored["Spin/10"]["value"], failure["value"])
 
+    def test_a_loop_that_pauses_a_million_times_is_counted(self):
+        self.command = "./bench.out"
+        self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
+        path = self.folder / "bench.cc"
+        paused = (
+            "{ state.PauseTiming(); benchmark::DoNotOptimize(std::vector<char>(50).data()); "
+            "state.ResumeTiming(); benchmark::DoNotOptimize(x = Work(x, 0)); }"
+        )
+        path.write_text(re.sub(r"(?<=: state\) ).*", paused, path.read_text()))
+        self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qam pauses")
+        line = self.plant(self.rare_allocation.replace("RARELY", "600000").replace("22", "25"))
+        failure = self.noworse("run --base HEAD --instrument memory --match Spin/10", 1)
+        self.assertEqual(failure["findings"][0]["baseline"], 0)
+        self.assertAlmostEqual(failure["findings"][0]["value"] / (2**25 / 600000), 1, delta=0.7)
+        self.assertEqual(failure["findings"][0]["line"], line)
+
     def test_a_sleep_is_told_as_waiting(self):
         self.plant(self.sleep)
         failure = self.noworse("run --base main --instrument time --match '*100*'", 1)["findings"][
@@ -541,6 +557,26 @@ class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.Test
         ][0]
         self.assertEqual((failure["file"], failure["line"]), (self.work, line))
 
+    # Criterion's hundred samples last for longer than its measurement time.
+    def test_a_rare_allocation_fails_in_a_hundred_samples(self):
+        self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
+        rare = self.rare_allocation.replace("RARELY", "90")
+        self.plant(f"if size == 100 {{ {self.sleep.replace('10', '30')} {rare} }}")
+        self.noworse("run --base main --instrument memory --match '*100*'", 1)
+
+    def test_a_rare_allocation_fails_in_a_loop_that_reads_the_clock(self):
+        self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
+        path = self.folder / self.work
+        path.write_text(
+            path.read_text().replace("1000 * size", f"({{ {self.reading} size / 99 }})")
+        )
+        self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qam reads")
+        rare = self.rare_allocation.replace("RARELY", "1500000").replace("22", "27")
+        line = self.plant(f"if size == 100 {{ {rare} }}")
+        failure = self.noworse("run --base HEAD --instrument memory --match '*100*'", 1)
+        self.assertEqual(failure["findings"][0]["baseline"], 0)
+        self.assertEqual(failure["findings"][0]["line"], line)
+
     def test_init_gates_a_later_program_beside_another_harness(self):
         def add_program(name, text):
             (self.folder / f"benches/{name}.rs").write_text(text)
@@ -596,6 +632,17 @@ class PytestTest(MemoryConformance, InterpretedConformance, unittest.TestCase):
         self.shell(f"{self.command} --benchmark-only --benchmark-json=own.out")
         results = json.loads((self.folder / "own.out").read_text())["benchmarks"]
         return {each["fullname"]: 1e9 * each["stats"]["min"] for each in results}
+
+    def test_an_installed_release_does_not_stand_in_for_the_project(self):
+        installed = self.folder.parent / "site-packages"
+        self.shell(f"mkdir -p src/lib {installed}/lib; echo 'import lib' >> test_work.py")
+        self.shell(f"echo 'A = 1' | tee src/lib/__init__.py > {installed}/lib/__init__.py")
+        line = (
+            f"PYTHONPATH={installed} '{NOWORSE}' measure --instrument memory --match '*100*' 2>&1"
+        )
+        self.shell(line)
+        self.shell("echo 'A = 2' > src/lib/__init__.py")
+        self.assertIn("installed copy of src/lib/__init__.py", self.shell(line, 2))
 
     def test_the_timers_own_cost_is_left_out(self):
         self.command += " traps.py"
