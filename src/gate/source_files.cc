@@ -61,7 +61,8 @@ class SourceTree {
   const std::optional<Patch>& PatchOf(const std::string& file) {
     const auto [known, is_new] = patches_.try_emplace(file);
     if (!is_new || Lines(file).empty()) return known->second;
-    const absl::StatusOr<BaseCommit> base = scope_.base ? *scope_.base : repository_.DefaultBase();
+    const absl::StatusOr<BaseCommit> base =
+        scope_.base ? *scope_.base : repository_.StartOfChange();
     if (base.ok() && !base->commit.empty())
       known->second.emplace((*repository_.Open())->git(), base->commit, scope_.current,
                             RelativePath(file, Root()));
@@ -115,7 +116,7 @@ class SourceTree {
 absl::StatusOr<ChangedLines> ChangedLinesOf(const Repository& repository,
                                             const ChangeScope& scope) {
   ASSIGN_OR_RETURN(const Clone* clone, repository.Open());
-  ASSIGN_OR_RETURN(const BaseCommit base, scope.base ? *scope.base : repository.DefaultBase());
+  ASSIGN_OR_RETURN(const BaseCommit base, scope.base ? *scope.base : repository.StartOfChange());
   if (base.is_guess) return Error("no branch is known to be the default one; give --base");
   ASSIGN_OR_RETURN(ChangedLines changed,
                    FindChangedLines(clone->git(), base.commit, scope.current));

@@ -35,6 +35,8 @@ class Repository {
   absl::StatusOr<BaseCommit> MergeBaseWith(const std::string& revision) const;
   // The base when none is given: HEAD on the default branch, and elsewhere where HEAD left that.
   absl::StatusOr<BaseCommit> DefaultBase() const;
+  // The same, but on the default branch the commits that are not yet pushed are the change too.
+  absl::StatusOr<BaseCommit> StartOfChange() const;
   // The nearest commit at or before `from` whose tag matches the glob; unset if there is none.
   absl::StatusOr<std::optional<BaseCommit>> FindTagged(const std::string& from,
                                                        const std::string& glob) const;

@@ -17,6 +17,13 @@ std::string GistOf(std::string_view message) {
   return gist;
 }
 
+bool StopsLinter(std::string_view rule, std::string_view message) {
+  // Those of Ruff, Flake8, mypy and Pylint.
+  constexpr std::string_view kOfSyntax[] = {"invalid-syntax", "E999", "syntax", "E0001"};
+  return rule == kToolError || std::ranges::count(kOfSyntax, rule) > 0 ||
+         message.starts_with("SyntaxError");
+}
+
 void FindingsBuilder::Add(std::string_view rule, std::string_view file, uint32_t line,
                           uint32_t column, std::string_view message, uint32_t last_line) {
   constexpr size_t kLongestMessage = 200;

@@ -18,6 +18,9 @@ inline constexpr std::string_view kFindings = "findings";
 // The rule of a finding that says that the linter could not check a file.
 inline constexpr std::string_view kToolError = "(tool error)";
 
+// Whether a finding says that the linter could not parse or check its file.
+bool StopsLinter(std::string_view rule, std::string_view message);
+
 class FindingsBuilder {
  public:
   explicit FindingsBuilder(std::string_view path) : path_(path), builder_(path) {}

@@ -83,6 +83,7 @@ struct Run {
   std::shared_ptr<const ProjectFiles> project;
   // The files in which a linter says that it found nothing, as it spells them. Not stored.
   std::vector<std::string> clean_files;
+  bool says_clean = false;            // A linter says in words that it found nothing. Not stored.
   std::vector<Flaw> flaws;            // Not stored.
   std::vector<std::string> warnings;  // Each names its file. Not stored.
 

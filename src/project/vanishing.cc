@@ -11,6 +11,7 @@
 #include "git/path_set.h"
 #include "io/files.h"
 #include "model/file_roles.h"
+#include "project/linter_settings.h"
 
 namespace noworse {
 namespace {
@@ -65,6 +66,19 @@ Names WithOwnFindings(const Names& files, const Run& run) {
   return own;
 }
 
+// Whether the file names a changed file of its language, as it would to import it.
+bool UsesAny(const Git& git, const std::string& file, const std::vector<std::string>& changed) {
+  const std::string text = ReadFile(JoinPath(git.root(), file)).value_or("");
+  return std::ranges::any_of(changed, [&](const std::string& path) {
+    if (!IsCode(path) || LanguageOf(path) != LanguageOf(file)) return false;
+    std::string module = FileNameOf(path);
+    module.resize(module.rfind('.'));
+    if (module == "__init__" || module == "index" || module == "mod")
+      module = FileNameOf(FolderOf(path));
+    return RE2::PartialMatch(text, RE2(Cat("\\b", RE2::QuoteMeta(module), "\\b"), RE2::Latin1));
+  });
+}
+
 }  // namespace
 
 absl::Status CheckFindingsMayVanish(const Project& project, const Source& source,
@@ -83,25 +97,41 @@ absl::Status CheckFindingsMayVanish(const Project& project, const Source& source
   ASSIGN_OR_RETURN(const auto store, project.StoreOf(source));
   const PathSet stored(git, "", store->paths());
   const PathSet outputs(git, project.config().folder, source.files);
-  std::erase_if(changed, [&](const std::string& path) {
+  const auto is_output = [&](const std::string& path) {
     return stored.globs().Covers(path) || outputs.globs().Covers(path);
-  });
-  // New settings may switch a rule off, but may also keep the linter from starting. A finding or an
-  // exit status shows that it ran.
-  if ((now.rows.size() > 0 || !source.run.empty()) &&
-      std::ranges::any_of(changed, MayHoldLintersSettings))
+  };
+  std::erase_if(changed, is_output);
+  // New settings or a fix in other code may remove findings, but the linter may also not have
+  // started. A finding, its summary or an exit status shows that it ran.
+  const bool has_run = now.rows.size() > 0 || now.says_clean || !source.run.empty();
+  const auto changes_settings = [&](const std::string& path) {
+    return ChangesLintersSettings(git, commit, path);
+  };
+  ASSIGN_OR_RETURN(std::vector<std::string> untracked, git.UntrackedFiles());
+  std::erase_if(untracked, is_output);
+  // An untracked folder, such as one of installed packages, is full of other projects' settings.
+  const auto is_new_settings = [&](const std::string& path) {
+    const auto is_below = [&](const std::string& file) { return IsInside(file, FolderOf(path)); };
+    return std::ranges::any_of(files, is_below) && changes_settings(path);
+  };
+  if (has_run && (std::ranges::any_of(changed, changes_settings) ||
+                  std::ranges::any_of(untracked, is_new_settings)))
     return absl::OkStatus();
   std::erase_if(files, [&](const std::string& file) {
     return !std::ranges::binary_search(tracked, file) || std::ranges::binary_search(changed, file);
   });
   Names own = WithOwnFindings(files, *baseline.back().runs.back());
-  for (const std::string& file : FilesWithFindings(now)) own.erase(file);
   files = FindUnseen(files, now, std::ranges::any_of(changed, IsCode));
-  // Any other file may name another release of the linter.
-  const auto is_code_or_prose = [](const std::string& path) {
-    return IsCode(path) || IsProse(path);
+  const auto may_be_fixed = [&](const std::string& file) {
+    return !own.contains(file) && UsesAny(git, file, changed);
   };
-  if (std::ranges::all_of(changed, is_code_or_prose)) files.merge(own);
+  if (has_run && now.clean_files.empty() && std::ranges::all_of(files, may_be_fixed)) files.clear();
+  for (const std::string& file : FilesWithFindings(now)) own.erase(file);
+  // A lock file, or the like, may name another release of the linter.
+  const auto names_no_release = [](const std::string& path) {
+    return IsCode(path) || IsProse(path) || MayHoldLintersSettings(path);
+  };
+  if (std::ranges::all_of(changed, names_no_release)) files.merge(own);
   if (files.empty()) return absl::OkStatus();
   return Error(
       "%s: all findings are gone from %s that did not change, such as %s; "

@@ -112,10 +112,14 @@ std::string Freshness::ByReceipt(const Source& source, const Receipt& receipt,
 
 // A checkout gives new dates to files that are as they were, so only those count whose content is
 // not what HEAD had then. A file that was downloaded with its date knows another clone's HEAD.
+// Unless git has checked something out since, a committed file of the change counts too: the tool
+// may have seen an edit that was then undone. A file that is moved into place keeps its date.
 std::string Freshness::ByDate(const std::string& file, const DescribedFiles& described) const {
   const int64_t written = ModifiedAt(file);
+  const bool is_in_place = ArrivalOf(file) < written + kOneBatch;
   std::vector<std::string> commits =
-      ArrivalOf(file) < written + kOneBatch ? tree().HeadsAt(written) : std::vector<std::string>();
+      is_in_place ? tree().HeadsAt(written) : std::vector<std::string>();
+  if (!commits.empty() && !tree().HasCheckedOutSince(written)) AddOnce(commits, BaseCommitId());
   if (commits.empty()) commits = {tree().CommitBefore(written)};
   if (commits[0].empty() && !tree().state().commit.empty()) commits[0] = BaseCommitId();
   std::vector<Difference> changed;
@@ -127,8 +131,12 @@ std::string Freshness::ByDate(const std::string& file, const DescribedFiles& des
   }
   const int64_t limit = written + (commits[0].empty() ? kOneBatch : 0);
   for (const auto& [path, is_new] : changed) {
+    const std::string place = tree().Locate(path);
     if (is_new ? IsNewInput(path, limit, described) : IsNewer(path, limit) && described.Has(path))
-      return Cat(tree().Locate(path), " is newer than ", file);
+      return Cat(place, PathExists(place) ? " is newer than " : " was deleted after ", file);
+    if (!is_new && is_in_place && ArrivalOf(place) > written + kOneBatch &&
+        ModifiedAt(place) <= limit && described.Has(path))
+      return Cat(place, " was put there after ", file, " was written");
   }
   return "";
 }

@@ -54,6 +54,7 @@ absl::StatusOr<Run> MergeReports(std::span<Run> files, const ProjectOf& project_
   ASSIGN_OR_RETURN(Run run, std::move(builder).Finish());
   run.format = files[0].format;
   run.project = project;
+  run.says_clean = std::ranges::all_of(files, &Run::says_clean);
   for (const Run& file : files) {
     run.warnings.insert(run.warnings.end(), file.warnings.begin(), file.warnings.end());
     run.clean_files.insert(run.clean_files.end(), file.clean_files.begin(), file.clean_files.end());

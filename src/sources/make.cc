@@ -1,5 +1,7 @@
 #include "sources/make.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -43,10 +45,12 @@ absl::StatusOr<std::vector<RunPtr>> RunCommand(const Source& source, const Works
   ASSIGN_OR_RETURN(Ended ended, RunJob(job));
   const std::string what = Cat(source.place.Prefix(), "`run` of source ", Quoted(source.name));
   if (std::ranges::count(source.exit_codes, ended.status) == 0)
-    return Error("%s %s%s", what, ended.Complaint(),
-                 ended.status == 1 ? "\nIf it is a linter, whose status 1 only means that it found "
-                                     "something, give the source `exit_codes: [0, 1]`."
-                                   : "");
+    return Error(
+        "%s %s%s%s", what, ended.Complaint(),
+        Contains(source.run, "2>") ? Cat("\nIts errors may be in ", source.files[0], ".") : "",
+        ended.status == 1 ? "\nIf it is a linter, whose status 1 only means that it found "
+                            "something, give the source `exit_codes: [0, 1]`."
+                          : "");
   ended.status = std::max(ended.status, hidden.Highest());
   if (ended.status >= kLeastStatusOfNoRun &&
       std::ranges::count(source.exit_codes, ended.status) == 0)
@@ -62,6 +66,11 @@ absl::StatusOr<std::vector<RunPtr>> RunCommand(const Source& source, const Works
   // A linter exits 1 both for its findings and for a crash, and then has written none.
   if (ended.status != 0 && runs.back()->rows.size() == 0)
     return Error("%s found nothing, and yet %s", what, ended.Complaint());
+  // Ruff and Go exit 0 when they have looked at nothing.
+  static const RE2 kSawNoFile("(.*(?:No Python files found|matched no packages).*)", RE2::Latin1);
+  if (std::string line;
+      runs.back()->rows.size() == 0 && RE2::PartialMatch(Cat(ended.out, ended.err), kSawNoFile, &line))
+    return Error("%s looked at no file: %s", what, Quoted(line));
   if (core == kAnyCore) production.Approve();
   return runs;
 }

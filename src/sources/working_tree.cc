@@ -1,6 +1,7 @@
 #include "sources/working_tree.h"
 
 #include <absl/strings/str_cat.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -197,6 +198,22 @@ std::string WorkingTree::CommitBefore(int64_t time) const {
       ->Run({"rev-list", "-1", "--first-parent",
              absl::StrCat("--min-age=", time / kNanosecondsInASecond - 1), state_.commit})
       .value_or("");
+}
+
+// The log has whole seconds, so the second itself counts as since.
+bool WorkingTree::HasCheckedOutSince(int64_t time) const {
+  static const RE2 kEntry(R"(HEAD@\{(\d+)\} (.*))", RE2::Latin1);
+  const std::string log =
+      git_->Run({"log", "-g", "-100", "--no-show-signature", "--date=unix", "--format=%gd %gs"})
+          .value_or("");
+  for (const std::string_view entry : Split(log, '\n')) {
+    int64_t second = 0;
+    std::string action;
+    if (!RE2::FullMatch(entry, kEntry, &second, &action) || second < time / kNanosecondsInASecond)
+      break;
+    if (!action.starts_with("commit") && action != "reset: moving to HEAD") return true;
+  }
+  return false;
 }
 
 bool WorkingTree::WasJustCommitted() const {

@@ -57,6 +57,8 @@ class WorkingTree {
   // The newest commit before that time in the history of HEAD, or nothing.
   std::string CommitBefore(int64_t time) const;
 
+  // Whether git has moved HEAD since that time, other than by a commit or a stash.
+  bool HasCheckedOutSince(int64_t time) const;
   // Whether HEAD last moved by a commit here, and not by a checkout.
   bool WasJustCommitted() const;
 

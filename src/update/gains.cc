@@ -51,7 +51,7 @@ absl::StatusOr<Merged> WithoutFixedFindings(const Comparison& comparison,
   for (RowId row = 0; row < current.occurrences.size(); ++row) {
     for (size_t i = 0; i < current.occurrences[row].size(); ++i) {
       const bool is_new = comparison.findings().IsNew(row, i);
-      if (is_new && current.rows.name(row) == kToolError)
+      if (is_new && StopsLinter(current.rows.name(row), current.occurrences[row][i].message))
         return Error(
             "%s: the linter could not check %s, so what it no longer reports there is no gain",
             current.path, current.rows.group(row));

@@ -25,7 +25,8 @@ std::string Redirected(std::string_view name, std::string_view value, const std:
   std::vector<std::string> entries;
   for (const std::string_view entry : Split(value, ':')) {
     const std::string path = entry.starts_with('/') ? AbsolutePath(std::string(entry)) : "";
-    const bool is_inside = IsInside(path, root) && !IsInside(path, checkout);
+    const bool is_inside =
+        IsInside(path, root) && !(IsInside(path, checkout) && IsInside(checkout, root));
     const std::string twin = is_inside ? Cat(checkout, path.substr(root.size())) : "";
     const bool moves =
         is_inside && (PathExists(twin) || (name.ends_with("PATH") && IsFolder(path)));
@@ -76,6 +77,24 @@ std::string CheckoutHolding(const std::string& folder, const Git& git) {
   if (!other.ok()) return "";
   const std::string first = other->Run({"rev-list", "--max-parents=0", "-1", "HEAD"}).value_or("");
   return !first.empty() && !git.FindCommit(first).empty() ? other->root() : "";
+}
+
+std::vector<std::string> RedirectSearchPaths(const Git& git, const std::string& own,
+                                             const std::vector<std::string>& environment) {
+  std::vector<std::string> variables;
+  for (const char* name : {"PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH"}) {
+    const std::string given = VariableOf({.environment = environment}, name);
+    std::string value = given;
+    for (const std::string_view entry : Split(given, ':')) {
+      const std::string folder = entry.starts_with('/') ? AbsolutePath(std::string(entry)) : "";
+      if (folder.empty() || IsAmongPackages(folder)) continue;
+      const std::string other = CheckoutHolding(folder, git);
+      if (!other.empty() && other != own && other != git.root())
+        value = Redirected(name, value, other, own);
+    }
+    if (value != given) variables.push_back(Cat(name, "=", value));
+  }
+  return variables;
 }
 
 PythonInstall FindPythonInstall(const Git& git, const std::vector<std::string>& trees,

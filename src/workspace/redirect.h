@@ -20,6 +20,11 @@ std::vector<std::string> RedirectVariables(const std::string& root, const std::s
 // The root of the clone or worktree of the same project that holds the folder, or nothing.
 std::string CheckoutHolding(const std::string& folder, const Git& git);
 
+// The search paths, as "NAME=value", that lead into another checkout of the project, changed to
+// lead into `own`. `environment` holds what has been changed before.
+std::vector<std::string> RedirectSearchPaths(const Git& git, const std::string& own,
+                                             const std::vector<std::string>& environment);
+
 // How the Python on the PATH finds the project, if that is installed in it.
 struct PythonInstall {
   std::vector<std::string> folders;  // Those that it imports from, but for installed packages.

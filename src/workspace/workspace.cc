@@ -114,6 +114,7 @@ absl::Status Workspace::SetUp(const Source& source, Seconds timeout, bool again)
 void Workspace::SearchOwnFolders(const Git& git, const PythonInstall& install,
                                  const std::vector<std::string>& trees) {
   const std::string& own = git_ ? root_ : git.root();
+  std::ranges::move(RedirectSearchPaths(git, own, environment_), std::back_inserter(environment_));
   std::vector<std::string> search;
   for (const std::string& folder : install.folders) {
     const auto known = std::find_if(trees.rbegin(), trees.rend(), [&](const std::string& each) {

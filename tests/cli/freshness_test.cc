@@ -166,7 +166,7 @@ TEST_F(ForeignFileTest, ASwitchAndBackIsHarmlessButADeletedTestIsNot) {
 TEST_F(ForeignFileTest, ATestThatWasDeletedBeforeAnyCheckIsMissed) {
   project_.Shell(
       "mkdir tests; touch tests/test_a.py tests/test_b.py; git add .; git commit -qm tests");
-  EXPECT_HAS(After(Cat(kWrite, "sleep 0.02; git rm -q tests/test_b.py")), "test_b.py is newer");
+  EXPECT_HAS(After(Cat(kWrite, "sleep 0.02; git rm -q tests/test_b.py")), "test_b.py was deleted after");
   EXPECT_EQ(After(Cat(kWrite, "sleep 0.02; touch tests/notes.log")), "pass");
 }
 
@@ -252,6 +252,55 @@ TEST(UnfinishedToolTest, NoEditToOtherCodeRemovesAFindingOfRuff) {
   EXPECT_EQ(Outcome(project.Gate()), "pass");
 }
 
+// Two files have findings, which the test then removes from the report.
+class VanishingTest : public ::testing::Test {
+ protected:
+  void Start(std::string_view finding) const {
+    project_.Write("pyproject.toml", "[project]\nversion = \"1\"\n[tool.ruff]\nfix = false\n");
+    project_.Shell(
+        Cat("git init -qb main; echo '*.out' > .gitignore; touch lib.py other.py; "
+            "echo 'import lib' | tee a.py > b.py; printf '%s.py:1:1: ",
+            finding, "\\n' a b > lint.out"));
+    project_.Do("accept");
+    project_.Shell("git add .; git commit -qm base; git switch -qc topic");
+  }
+  std::string After(std::string_view shell) const {
+    project_.Shell(Cat(shell, "; echo 'All checks passed!' > lint.out"));
+    return Outcome(project_.Gate());
+  }
+
+  const Project project_{
+      "sources: {m: {files: lint.out, format: diagnostics}}\ninclude: [{pack: findings}]\n"};
+};
+
+TEST_F(VanishingTest, OnlyTheLintersPartOfASharedFileIsItsSettings) {
+  Start("F401 unused");
+  EXPECT_HAS(After("sed -i s/1/2/ pyproject.toml"), "check that the linter ran");
+  EXPECT_EQ(After("sed -i s/false/true/ pyproject.toml"), "pass");
+  EXPECT_EQ(After("git checkout -q pyproject.toml; touch ruff.toml"), "pass");
+}
+
+TEST_F(VanishingTest, AFixInImportedCodeMayClearEveryCaller) {
+  Start("error: wrong type [arg-type]");
+  EXPECT_HAS(After("echo 1 > other.py"), "check that the linter ran");
+  EXPECT_EQ(After("echo 1 > lib.py"), "pass");
+  project_.Shell(": > lint.out");
+  EXPECT_HAS(Outcome(project_.Gate()), "check that the linter ran");
+}
+
+TEST_F(VanishingTest, AFileThatDoesNotParseHasNoGains) {
+  Start("F401 unused");
+  project_.Shell("echo '(' >> a.py; sed -i '1s/F401/E999/' lint.out");
+  EXPECT_HAS(project_.Run("accept --improved").err, "could not check a.py");
+}
+
+TEST(UnfinishedToolTest, ALinterThatFoundNoFileHasCheckedNothing) {
+  const Project project(
+      "sources: {m: {files: l.out, format: diagnostics, run: 'echo No Python files found >&2; : > "
+      "l.out'}}\ninclude: [{pack: findings}]\n");
+  EXPECT_HAS(project.Run("measure").err, "looked at no file");
+}
+
 TEST(OtherCheckoutTest, PythonImportsThisTreeThoughAnotherIsInstalled) {
   const Project project(
       "sources: {m: {files: m.out, run: 'python3 -B -c \"import app\" > m.out'}}\nrules: "
@@ -271,6 +320,9 @@ TEST(OtherCheckoutTest, PythonImportsThisTreeThoughAnotherIsInstalled) {
   for (const char* line : {"check --measure", "run --base main"})
     EXPECT_EQ(Outcome(project.Gate(line)), "fail: app") << line;
   setenv("PATH", path.c_str(), 1);
+  setenv("PYTHONPATH", other.Path("clone/src").c_str(), 1);
+  EXPECT_EQ(Outcome(project.Gate("run --base main")), "fail: app");
+  unsetenv("PYTHONPATH");
 }
 
 TEST(OtherCheckoutTest, AnInstalledCopyMustBeUpToDateOnlyIfItIsOfThisProject) {
@@ -314,6 +366,28 @@ TEST(UnfinishedToolTest, TheLogOfAnIncrementalBuildIsMadeWhole) {
     EXPECT_EQ(Outcome(project.Gate("check --measure")), "fail: -Wunused-variable") << keys;
     project.Shell("[ ! a.c -nt date.o ] && make -q");
   }
+}
+
+TEST_F(ForeignFileTest, ItIsStaleOnceTheEditThatItSawIsUndone) {
+  EXPECT_HAS(After(Cat("echo 2 > a.py; git commit -qam edit; sleep 2.1; echo 3 > a.py; ", kWrite,
+                       "sleep 0.1; git stash -q")),
+             "a.py is newer than lcov.info");
+}
+
+TEST_F(ForeignFileTest, ItIsStaleOnceAnOlderFileIsMovedIntoPlace) {
+  EXPECT_HAS(After(Cat("echo 2 > a.bak; ", kWrite, "sleep 2.1; mv a.bak a.py")),
+             "a.py was put there after lcov.info");
+}
+
+TEST_F(ForeignFileTest, CommitsThatAreNotYetPushedToTheDefaultBranchAreTheChange) {
+  project_.Write("noworse.yaml",
+                 "sources: {m: lcov.info}\nrules: [{metric: coverage, changed: true, min: 80%}]\n");
+  project_.Shell(
+      "git switch -q main; git commit -qam rules; git remote add origin .; git fetch -q origin");
+  EXPECT_HAS(After("echo 2 >> a.py; git commit -qam more; "
+                   "printf 'SF:a.py\\nDA:1,1\\nDA:2,0\\nend_of_record\\n' > lcov.info"),
+             "fail");
+  EXPECT_EQ(After("git fetch -q origin"), "pass");
 }
 
 TEST_F(ForeignFileTest, AnArtifactMayBeOlderThanTheCheckout) {

@@ -642,7 +642,7 @@ class PytestTest(MemoryConformance, InterpretedConformance, unittest.TestCase):
         )
         self.shell(line)
         self.shell("echo 'A = 2' > src/lib/__init__.py")
-        self.assertIn("installed copy of src/lib/__init__.py", self.shell(line, 2))
+        self.assertIn("different copy of src/lib/__init__.py", self.shell(line, 2))
 
     def test_the_timers_own_cost_is_left_out(self):
         self.command += " traps.py"

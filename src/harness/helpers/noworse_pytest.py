@@ -234,7 +234,7 @@ class Measurer:
         is_listing = session.config.getoption("collectonly")
         if is_listing and (own := replaced_by_installed_copy(session.config.rootpath)):
             raise pytest.UsageError(
-                f"Python imports another, installed copy of {own}; "
+                f"Python imports a different copy of {own}; "
                 "install the project with `pip install -e`"
             )
 
@@ -351,16 +351,17 @@ def replaced_by_installed_copy(root: Path) -> Path | None:
     """A file of the project's packages, in whose place other code has been imported.
 
     A build may write the version into a copy that is otherwise the same."""
-    tops = root, root / "src"
-    for module in list(sys.modules.values()):
-        file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-        _, is_installed, path = str(file).rpartition("-packages/")
-        if not is_installed or not path.endswith(".py") or path.endswith("/_version.py"):
+    tops = [top for top in (root, root / "src") if not (top / "__init__.py").exists()]
+    for name, module in list(sys.modules.items()):
+        file = str(vars(module).get("__file__")) if isinstance(module, ModuleType) else ""
+        is_standard = file.startswith(LIBRARIES) and "-packages/" not in file
+        if is_standard or not file.endswith(".py") or file.endswith("/_version.py"):
             continue
-        for top in tops:
-            own, package = top / path, top / path.partition("/")[0] / "__init__.py"
-            is_twin = package.is_file() and own.is_file()
-            if is_twin and own.read_bytes() != Path(str(file)).read_bytes():
+        is_own = root in Path(file).parents and "-packages/" not in file
+        parts = name.split(".")
+        path = "/".join(parts) + ("/__init__.py" if file.endswith("/__init__.py") else ".py")
+        for own in (top / path for top in tops if (top / parts[0] / "__init__.py").is_file()):
+            if not is_own and own.is_file() and own.read_bytes() != Path(file).read_bytes():
                 return own.relative_to(root)
     return None
 

@@ -89,6 +89,7 @@ class OtherLines {
     if (run.rows.size() == 0) RETURN_IF_ERROR(if_none_);
     if (!unread_.empty()) return Error("%s", unread_);
     if (run.rows.size() == 0 && !first_.empty() && !says_clean_) run.warnings.push_back(first_);
+    run.says_clean = says_clean_;
     return absl::OkStatus();
   }
 
