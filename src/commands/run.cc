@@ -71,7 +71,10 @@ absl::StatusOr<Report> RunPrograms(const RunOptions& options, const MeasureOptio
   rule.source = kSourceOfPrograms;
   const Patterns shown = rule.metric;
   if (!gates && shown.empty()) {
-    ASSIGN_OR_RETURN(rule.metric, ParsePatterns("--metric", {"time", "instructions"}));
+    std::vector<std::string> metrics = {"time", "instructions"};
+    if (!measuring.instruments.empty())
+      metrics.insert(metrics.end(), {"allocs_per_op", "syscalls_per_op"});
+    ASSIGN_OR_RETURN(rule.metric, ParsePatterns("--metric", metrics));
     rule.optional = true;
   }
   if (!measuring.shard.is_whole()) return Error("--shard is for a project, with --base");

@@ -50,7 +50,8 @@ absl::Status CountPairs::Take(const Members& members, Deadline deadline, Seconds
     each.TakeCount(count_, pair);
     return absl::OkStatus();
   };
-  return runner_.Sweep(Cat("counting ", instrument_.name(), " of"), Plan(members, {deadline}), take,
+  return runner_.Sweep(Cat("counting ", instrument_.name(), " of"),
+                       Plan(members, {.deadline = deadline, .stretch = StretchOf(rounds_++)}), take,
                        then);
 }
 
@@ -101,6 +102,7 @@ absl::StatusOr<bool> CountPairs::Check(Deadline deadline) {
   if (trials.empty()) return false;
   for (Trial& trial : trials) trial.skips_baseline = true;
   Members rare;
+  rounds_ = 0;
   const auto take = [&](PairedBenchmark& each, const Pair& pair) {
     checked_[&each] = each.any().ShowsRareCost(instrument_, pair[kCurrent]);
     if (!HasRareCost(each)) return absl::OkStatus();

@@ -48,6 +48,7 @@ class CountPairs {
   const Instrument& instrument_;
   std::span<PairedBenchmark> benchmarks_;
   TrialRunner& runner_;
+  size_t rounds_ = 0;
   std::map<const PairedBenchmark*, size_t> taken_;
   std::map<const PairedBenchmark*, bool> checked_;  // Whether each has a rare cost.
   std::optional<Members> only_checked_;             // Unset if all are to be checked.

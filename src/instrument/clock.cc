@@ -44,12 +44,12 @@ class Stopwatch {
   }
 
   absl::StatusOr<Observations> AsReported() const {
-    const double seconds = conditions_.at_own_length ? conditions_.own_seconds : BriefSeconds();
-    ASSIGN_OR_RETURN(const Finished finished,
-                     Start({.seconds = seconds, .warms_up = conditions_.habits.needs_warm_up}));
-    return ForEachReport(batch_, finished, [&](const std::string& name, const Run& report) {
-      return FromReport(name, report, finished.ended.usage);
-    });
+    ASSIGN_OR_RETURN(Observations first, ReportedAfter(conditions_.habits.least_seconds));
+    const double least = first[0].ok() ? first[0]->habits.least_seconds : 0;
+    if (conditions_.at_own_length || conditions_.habits.least_seconds > 0 ||
+        least <= BriefSeconds())
+      return first;
+    return ReportedAfter(least);
   }
 
   // On a shared core the harness reads its CPU time in place of the wall time. That clock can also
@@ -104,10 +104,13 @@ class Stopwatch {
     Conduct conduct = ConductOfThreads(full.usage, traits_.is_behind_shell);
     if (full.is_parallel) conduct.parallel = 1;
     conduct.peak_bytes = brief.usage.peak_bytes;
-    if (conditions_.at_own_length)
-      conduct.untimed =
-          std::max(0.0, full.usage.wall - full.timed - (brief.usage.wall - brief.timed)) /
-          full.timed;
+    const double untimed =
+        std::max(0.0, full.usage.wall - full.timed - (brief.usage.wall - brief.timed));
+    if (conditions_.at_own_length) conduct.untimed = untimed / full.timed;
+    // The CPU time leaves out the part of the run in which the timer was stopped, unless an uneven
+    // start explains that part.
+    const bool pauses = conditions_.core == kAnyCore && untimed > brief.usage.wall / 2;
+    const double timed_cpu = pauses ? cpu * full.timed / (full.timed + untimed) : cpu;
     const double waited = conduct.idle > kClearlyIdle ? (full.timed - brief.timed) / more : 0;
     const double own = traits_.fixed_iterations > 0
                            ? static_cast<double>(traits_.fixed_iterations)
@@ -116,7 +119,7 @@ class Stopwatch {
                                  std::max(cpu, waited);
     // A brief run is too uneven to show a small wait. One of the harness's own length does.
     if (!conditions_.at_own_length && conduct.idle < kClearlyIdle) conduct.idle = 0;
-    return WithCounters(batch_.names()[0], full.report, {ValueOf(full.report, kTime), cpu},
+    return WithCounters(batch_.names()[0], full.report, {ValueOf(full.report, kTime), timed_cpu},
                         {.habits = {full.iterations, Bounded(own)}, .conduct = conduct});
   }
 
@@ -158,6 +161,24 @@ class Stopwatch {
       if (conditions_.purpose == Conditions::Purpose::kConduct)
         AddEnvironment(traits_.quiet_environment, job);
     });
+  }
+
+  absl::StatusOr<Observations> ReportedAfter(double least_seconds) const {
+    const double seconds = conditions_.at_own_length ? conditions_.own_seconds
+                                                     : std::max(least_seconds, BriefSeconds());
+    ASSIGN_OR_RETURN(const Finished finished,
+                     Start({.seconds = seconds, .warms_up = conditions_.habits.needs_warm_up}));
+    return ForEachReport(batch_, finished, [&](const std::string& name, const Run& report) {
+      return FromReport(name, report, finished.ended.usage);
+    });
+  }
+
+  // A harness that counts allocations by itself does so over 16 iterations, if its loop has so
+  // many.
+  static double LeastSecondsOf(const Run& report) {
+    constexpr double kSafelyOver16 = 24;
+    if (IsAbsent(ValueOf(report, kAllocsPerOp))) return 0;
+    return std::min(kSafelyOver16 * ValueOf(report, kCpuTime) / 1e9, kUsualOwnSeconds);
   }
 
   absl::StatusOr<Loop> Repeat(uint64_t iterations) const {
@@ -212,7 +233,8 @@ class Stopwatch {
         iterations == 1 && times.cpu > 1e9 * kSampleSeconds && usage.cpu < 2.4 * times.cpu;
     return WithCounters(
         name, report, times,
-        {.habits = {.needs_warm_up = !is_long,
+        {.habits = {.least_seconds = LeastSecondsOf(report),
+                    .needs_warm_up = !is_long,
                     .is_always_long = is_long && times.cpu > 1e9 * kUsualOwnSeconds},
          .conduct = {.idle = traits_.clocks == Traits::Clocks::kManual ? 1 : idle,
                      .parallel = usage.main_cpu > 0 && !traits_.is_behind_shell

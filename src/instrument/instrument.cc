@@ -1,6 +1,7 @@
 #include "instrument/instrument.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace noworse {
 
@@ -13,10 +14,13 @@ std::span<const Instrument* const> Instruments() {
 void Habits::Merge(const Habits& other) {
   iterations = std::min(iterations, other.iterations);
   own_iterations = std::min(own_iterations, other.own_iterations);
+  least_seconds = std::max(least_seconds, other.least_seconds);
   mostly_waits |= other.mostly_waits;
   needs_warm_up |= other.needs_warm_up;
   is_always_long &= other.is_always_long;
 }
+
+double StretchOf(size_t nth) { return std::exp2(static_cast<double>(nth % 3) / 3); }
 
 double ValueOf(const Run& run, std::string_view metric) {
   const Column* column = run.FindColumn(metric, 0);

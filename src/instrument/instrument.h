@@ -57,6 +57,7 @@ struct Habits {
   // For a brief sample, and for one of the harness's own length. 0 where the harness chooses.
   uint64_t iterations = 0;
   uint64_t own_iterations = 0;
+  double least_seconds = 0;  // A briefer run would change the harness's own count of allocations.
   bool mostly_waits = false;
   bool needs_warm_up = true;    // If not, one iteration is long, and the first is like any other.
   bool is_always_long = false;  // One iteration is as long as the harness's own length.
@@ -81,6 +82,7 @@ struct Conditions {
   size_t jitter = 0;
   std::string meeting;     // A folder in which two sides that share a core can keep in step.
   double own_seconds = 0;  // If not 0, the harness is asked for this in place of its own length.
+  double stretch = 1;      // See StretchOf().
 };
 
 struct Observation {
@@ -126,6 +128,10 @@ const Instrument& SystemCallCounter();
 const Instrument& LineCounter();
 // Every instrument that users can ask for.
 std::span<const Instrument* const> Instruments();
+
+// How many times its harness's own length the nth long count is to be. What a growing container
+// allocates per iteration rises and falls within each doubling, so the counts are spread over one.
+double StretchOf(size_t nth);
 
 // The value in the run's first row; kAbsent if it has none.
 double ValueOf(const Run& run, std::string_view metric);

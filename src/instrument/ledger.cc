@@ -19,7 +19,7 @@ std::vector<Entry> ReadRing(std::ifstream& file, size_t offset, uint64_t written
   file.seekg(static_cast<std::streamoff>(offset))
       .read(reinterpret_cast<char*>(entries.data()),
             static_cast<std::streamsize>(entries.size() * sizeof(Entry)));
-  if (written > room)
+  if (written > room && room > 0)
     std::ranges::rotate(entries, entries.begin() + static_cast<ptrdiff_t>(written % room));
   return entries;
 }
@@ -99,8 +99,9 @@ absl::StatusOr<Ledger> Ledger::Read(const std::string& path) {
   file.read(reinterpret_cast<char*>(&header), sizeof(header));
   ledger.objects = ReadRing<Object>(file, offsetof(File, objects), header.objects, kMostObjects);
   ledger.samples = ReadRing<Sample>(file, offsetof(File, samples), header.samples, kMostSamples);
-  ledger.readings =
-      ReadRing<Reading>(file, offsetof(File, readings), header.readings, kMostReadings);
+  ledger.readings = ReadRing<Reading>(file, offsetof(File, readings), header.readings,
+                                      std::min(header.room, kMostReadings));
+  ledger.workers = ReadRing<Meters>(file, offsetof(File, workers), header.workers, kMostWorkers);
   ledger.tallies = ReadRing<Tally>(file, offsetof(File, tallies), kMostTallies, kMostTallies);
   std::erase_if(ledger.tallies, [](const Tally& each) { return each.readings == 0; });
   ledger.first_reading = header.readings - ledger.readings.size();

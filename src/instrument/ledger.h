@@ -43,6 +43,7 @@ struct Ledger {
   uint64_t first_reading = 0;  // Those before it are lost.
   std::vector<Reading> readings;
   std::vector<Tally> tallies;
+  std::vector<Meters> workers;
   std::vector<Sample> samples;
   std::vector<Object> objects;
 };

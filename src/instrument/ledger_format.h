@@ -13,7 +13,10 @@ inline constexpr const char* kOptionsVariable = "NOWORSE_LEDGER_OPTIONS";
 
 // The letters of the options.
 inline constexpr char kCpuClock = 'c';  // Note the readings of CPU clocks, not the monotonic one's.
-inline constexpr char kMainThread = 'm';  // Leave out the allocations of other threads.
+// Each thread that reads the clock has a timer of its own, which it starts and stops in turn.
+inline constexpr char kWorkers = 'w';
+// Keep only kFewReadings, since to touch fresh pages slows a loop that pauses its timer.
+inline constexpr char kSmallRing = 'f';
 inline constexpr char kStacks = 's';      // Take samples of the allocations' call stacks.
 inline constexpr char kCallers = 'r';     // Note who takes each reading, and keep a tally for each.
 inline constexpr char kSkipBursts = 'b';  // Of readings from one place in a row, note only two.
@@ -63,9 +66,11 @@ struct Tally {
   Meters before;  // The same, up to the reading before that one.
 };
 
+inline constexpr uint64_t kOfWorker = 1;
+
 struct Sample {
   uint64_t readings;  // How many came before it.
-  uint64_t caller;    // Of the last of those.
+  uint64_t caller;    // Of the last of those, or kOfWorker.
   Totals stands_for;
   uint64_t return_addresses[28];  // The innermost first, and 0 after the last.
 };
@@ -81,19 +86,25 @@ struct Header {
   uint64_t readings;
   uint64_t samples;
   uint64_t objects;
+  uint64_t workers;
+  uint64_t room;               // For readings.
   uint64_t has_own_allocator;  // The program's `malloc` or `new` does not come through the library.
 };
 
 inline constexpr size_t kMostObjects = 128;
 inline constexpr size_t kMostTallies = 509;
 inline constexpr size_t kMostSamples = size_t{1} << 14;
+inline constexpr size_t kMostWorkers = 4096;
+inline constexpr size_t kFewReadings = size_t{1} << 15;
 inline constexpr size_t kMostReadings = size_t{1} << 20;
 
-// The samples and the readings are rings, which keep the newest.
+// The workers, the samples and the readings are rings, which keep the newest.
 struct File {
   Header header;
   Object objects[kMostObjects];
   Tally tallies[kMostTallies];
+  // What each thread but the main one did while its timer ran. The header leaves that out.
+  Meters workers[kMostWorkers];
   Sample samples[kMostSamples];
   Reading readings[kMostReadings];
 };

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "instrument/allocation_sites.h"
 #include "instrument/ledger.h"
+#include "instrument/marked_loop.h"
 #include "instrument/observation_builder.h"
 #include "instrument/preload.h"
 #include "instrument/timed_work.h"
@@ -68,7 +69,9 @@ class HeapWatch {
     constexpr double kLeastTraced = 0.8;
     const Habits& habits = conditions_.habits;
     const uint64_t length =
-        conditions_.at_own_length ? habits.own_iterations : BriefIterations(habits);
+        conditions_.at_own_length
+            ? std::llround(Stretch() * static_cast<double>(habits.own_iterations))
+            : BriefIterations(habits);
     ASSIGN_OR_RETURN(const Finished finished,
                      batch_.Start({.iterations = length, .with_allocations = true}));
     RETURN_IF_ERROR(finished.reports[0].status());
@@ -93,13 +96,14 @@ class HeapWatch {
   absl::StatusOr<Allocated> ByLedger() const {
     const double brief =
         kSeconds * (1 + static_cast<double>(conditions_.jitter) / Conditions::kMostJitter);
-    const double seconds = conditions_.at_own_length ? conditions_.own_seconds : brief;
-    ASSIGN_OR_RETURN(Allocated loop, Watch({.seconds = seconds}));
+    const double seconds = conditions_.at_own_length
+                               ? conditions_.own_seconds
+                               : std::max(brief, conditions_.habits.least_seconds);
+    ASSIGN_OR_RETURN(Allocated loop, Watch({.seconds = seconds, .stretch = Stretch()}));
     const bool is_even =
         std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
     if (is_even || traits_.sets_own_length || !loop.why_none.empty()) return loop;
     ASSIGN_OR_RETURN(Allocated first, Watch(kFirstLoop));
-    if (IsAbsent(loop.iterations)) return first;
     if (first.why_none.empty() && first.iterations < loop.iterations) {
       loop.count -= first.count;
       loop.bytes -= first.bytes;
@@ -127,7 +131,7 @@ class HeapWatch {
     ASSIGN_OR_RETURN(const std::vector<std::string> paths, preloads.LedgerPaths());
     ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
     return ForEachReport(batch_, finished, [&](const std::string& name, const Run& report) {
-      Allocated loop = OfLoop(own, report, ShortestOrOwn());
+      Allocated loop = OfLoop(own, report);
       loop.peak_bytes = PeakWithout(own, finished);
       return ObservationOf(name, traits_, loop);
     });
@@ -151,8 +155,10 @@ class HeapWatch {
 
   Request ShortestOrOwn() const {
     if (!conditions_.at_own_length) return kFirstLoop;
-    return {.seconds = conditions_.own_seconds, .with_allocations = true};
+    return {.seconds = conditions_.own_seconds, .stretch = Stretch(), .with_allocations = true};
   }
+  // A little more could make a harness run a waiting benchmark for ten times as long.
+  double Stretch() const { return conditions_.habits.mostly_waits ? 1 : conditions_.stretch; }
   bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
 
   // A shorter run is taken off the sites, since they are of the whole process.
@@ -170,11 +176,13 @@ class HeapWatch {
 
   std::string Options() const {
     std::string options;
-    if (traits_.threads > 1) options += ledger::kMainThread;
+    if (traits_.threads > 1) options += ledger::kWorkers;
     if (wants_sites()) options += ledger::kStacks;
-    const bool is_long = conditions_.at_own_length || traits_.sets_own_length;
-    if (is_long && traits_.burst == 0 && traits_.loop != Traits::Loop::kProcess)
+    if (traits_.burst > 0 || traits_.loop == Traits::Loop::kProcess) return options;
+    if (traits_.loop == Traits::Loop::kMarked || conditions_.at_own_length)
       options += ledger::kCallers;
+    if (traits_.loop == Traits::Loop::kMarked && traits_.repetitions == 1)
+      options += ledger::kSmallRing;
     return options;
   }
 
@@ -193,7 +201,7 @@ class HeapWatch {
       return OfProcesses(paths, finished.ended.usage.peak_bytes);
     RETURN_IF_ERROR(finished.reports[0].status());
     ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
-    Allocated loop = OfLoop(own, *finished.reports[0], request);
+    Allocated loop = OfLoop(own, *finished.reports[0]);
     loop.peak_bytes = PeakWithout(own, finished);
     return loop;
   }
@@ -211,68 +219,49 @@ class HeapWatch {
                          : Allocated{.peak_bytes = peak, .why_none = "was not seen to call malloc"};
   }
 
-  // A long count is of all the harness's samples, if it tells of each.
-  const Column* RunningTimesOf(const Run& report) const {
-    return conditions_.at_own_length ? report.FindColumn(kRunningTimes, 0) : nullptr;
-  }
-
-  // Threads wait for each other before and after the loop, so the first one's share stands for all.
-  static std::vector<ledger::Stretch> LoopOfThreads(const ledger::Ledger& ledger,
-                                                    double nanoseconds) {
-    const ledger::Stretch last = {ledger.header.readings - 2, ledger.header.readings - 1};
-    if (ledger.readings.size() < 2 ||
-        static_cast<double>(ledger.At(last.to).nanoseconds - ledger.At(last.from).nanoseconds) <
-            nanoseconds / 4)
-      return {};
-    return {last};
-  }
-
-  // In a full ring, some row of stretches has any given length by chance.
-  std::optional<ledger::TimedWork> FindWork(const ledger::Ledger& ledger, const Run& report,
-                                            double iterations) const {
-    const bool is_full = ledger.first_reading > 0;
-    if (const Column* column = RunningTimesOf(report)) {
-      const std::span<const double> times = column->SamplesAt(0);
-      return is_full ? WorkOfAllLoops(ledger, times.back())
-                     : WorkIn(ledger, ledger.FindLoops(times));
+  // A long count is of all the harness's samples, if it tells of each. In a full ring, some row of
+  // stretches has any given length by chance.
+  std::optional<ledger::CountedLoop> FindLoop(const ledger::Ledger& ledger,
+                                              const Run& report) const {
+    double iterations = ValueOf(report, kIterations);
+    if (traits_.loop == Traits::Loop::kMarked) {
+      const auto fixed = static_cast<double>(traits_.fixed_iterations * traits_.threads);
+      return FindMarkedLoop(ledger, report, traits_,
+                            fixed > 0 ? std::fmax(iterations, fixed) : iterations);
     }
-    if (traits_.loop == Traits::Loop::kBetweenReadings)
-      return WorkIn(ledger, ledger.FindLoop(report, traits_));
-    const double nanoseconds = ValueOf(report, kCpuTime) * iterations;
-    if (traits_.threads > 1) return WorkIn(ledger, LoopOfThreads(ledger, nanoseconds));
-    return is_full ? WorkOfLastLoop(ledger, nanoseconds)
-                   : WorkIn(ledger, ledger.FindLoop(nanoseconds, ledger::LeewayOf(nanoseconds)));
+    std::optional<ledger::TimedWork> work;
+    if (const Column* column = report.FindColumn(kRunningTimes, 0);
+        column != nullptr && conditions_.at_own_length) {
+      const std::span<const double> times = column->SamplesAt(0);
+      work = ledger.first_reading > 0 ? WorkOfAllLoops(ledger, times.back())
+                                      : WorkIn(ledger, ledger.FindLoops(times));
+    } else {
+      iterations = ValueOf(report, kLoopIterations);
+      work = WorkIn(ledger, ledger.FindLoop(report, traits_));
+    }
+    if (!work) return std::nullopt;
+    return ledger::CountedLoop{*std::move(work), iterations};
   }
 
-  // Of one thread. A report of aggregates alone does not tell, but the first loop has just one.
-  double IterationsOf(const Run& report, const Request& request) const {
-    if (RunningTimesOf(report) != nullptr) return ValueOf(report, kIterations);
-    const double reported =
-        std::fmin(ValueOf(report, kLoopIterations), ValueOf(report, kIterations));
-    if (reported > 0) return reported / traits_.threads;
-    if (traits_.fixed_iterations > 0) return static_cast<double>(traits_.fixed_iterations);
-    return request.seconds == kFirstLoop.seconds ? 1 : kAbsent;
-  }
-
-  Allocated OfLoop(const ledger::Ledger& ledger, const Run& report, const Request& request) const {
+  Allocated OfLoop(const ledger::Ledger& ledger, const Run& report) const {
     // A harness allocates far more than this before its first loop.
     constexpr uint64_t kLeastOfHarness = 100;
-    const double iterations = IterationsOf(report, request);
     const bool is_seen =
         ledger.header.has_own_allocator == 0 && ledger.header.allocated.count >= kLeastOfHarness;
-    const std::optional<ledger::TimedWork> work =
-        is_seen && iterations > 0 ? FindWork(ledger, report, iterations) : std::nullopt;
-    const ledger::Totals totals = work ? work->allocated : ledger::Totals();
-    Allocated allocated = {static_cast<double>(totals.count), static_cast<double>(totals.bytes),
-                           iterations};
-    if (work) allocated.sites = SitesIn(ledger, work->has, conditions_.deadline);
-    if (const double own = ValueOf(report, kAllocsPerOp); !IsAbsent(own))
-      return {own, work ? std::round(allocated.bytes / iterations) : kAbsent, 1, 0,
-              std::move(allocated.sites)};
-    if (!is_seen) return {.why_none = std::string(kOwnAllocator)};
-    if (!(iterations > 0) && !traits_.sets_own_length) return {.iterations = kAbsent};
-    return work ? allocated
-                : Allocated{.why_none = "has a loop that could not be told from its set-up"};
+    Allocated allocated = {
+        .why_none = std::string(is_seen ? "has a loop that could not be told from its set-up"
+                                        : kOwnAllocator)};
+    if (const auto loop = is_seen ? FindLoop(ledger, report) : std::nullopt) {
+      allocated = {static_cast<double>(loop->work.allocated.count),
+                   static_cast<double>(loop->work.allocated.bytes), loop->iterations, 0,
+                   SitesIn(ledger, loop->work.has, conditions_.deadline)};
+    }
+    const double own = ValueOf(report, kAllocsPerOp);
+    if (IsAbsent(own)) return allocated;
+    return {
+        own,
+        IsAbsent(allocated.bytes) ? kAbsent : std::round(allocated.bytes / allocated.iterations), 1,
+        0, std::move(allocated.sites)};
   }
 
   const Batch& batch_;

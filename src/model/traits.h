@@ -18,6 +18,7 @@ struct Request {
   double seconds = 0;
   double clock_speed = 1;   // The seconds are by a clock that runs so many times too fast.
   uint64_t iterations = 0;  // Only for Traits::Loop::kFixed.
+  double stretch = 1;       // A run of its own length is to be so many times as long, if it can.
   bool warms_up = true;
   bool with_allocations = false;
   Extra extra = Extra::kNothing;
@@ -98,6 +99,7 @@ struct Traits {
   // many times in a row before each benchmark's loop. kLaterLoops tells how many benchmarks follow.
   uint64_t burst = 0;
   size_t warm_up_loops = 0;     // They come before the first of the growing loops.
+  size_t repetitions = 1;       // The last loop is run so many times.
   int threads = 1;              // So many run the loop, and share the reported iterations.
   bool rates_use_wall = false;  // Its throughput is by the wall time, and not by the CPU time.
 

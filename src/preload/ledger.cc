@@ -26,12 +26,14 @@ namespace {
 
 File* file = nullptr;
 bool uses_cpu_clock = false;
-bool wants_main_thread = false;
+bool has_workers = false;
 bool wants_stacks = false;
 bool wants_callers = false;
 uint64_t most_of_burst = UINT64_MAX;  // So many readings from one place in a row are noted.
 uint64_t stretches = 0;  // Each reading starts one, apart from the later ones of a burst.
 uint64_t latest_caller = 0;
+thread_local Meters* worker = nullptr;
+thread_local bool is_working = false;
 thread_local bool is_main = false;
 thread_local bool is_inside = false;  // The library's own allocations are not counted.
 thread_local bool is_resolving = false;
@@ -63,7 +65,10 @@ void TakeSample(uint64_t bytes) {
   if ((random >> 33) % weight != 0) return;
   Sample& sample =
       file->samples[__atomic_fetch_add(&file->header.samples, 1, __ATOMIC_RELAXED) % kMostSamples];
-  sample = {file->header.readings, latest_caller, {weight, weight * bytes}, {}};
+  sample = {file->header.readings,
+            worker != nullptr ? kOfWorker : latest_caller,
+            {weight, weight * bytes},
+            {}};
   is_inside = true;
   backtrace(reinterpret_cast<void**>(sample.return_addresses),
             sizeof(sample.return_addresses) / sizeof(uint64_t));
@@ -71,9 +76,10 @@ void TakeSample(uint64_t bytes) {
 }
 
 void Count(uint64_t bytes) {
-  if (file == nullptr || is_inside || (wants_main_thread && !is_main)) return;
-  __atomic_fetch_add(&file->header.allocated.count, 1, __ATOMIC_RELAXED);
-  __atomic_fetch_add(&file->header.allocated.bytes, bytes, __ATOMIC_RELAXED);
+  if (file == nullptr || is_inside || (worker != nullptr && !is_working)) return;
+  Totals& all = file->header.allocated;
+  __atomic_fetch_add(worker != nullptr ? &worker->count : &all.count, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_add(worker != nullptr ? &worker->bytes : &all.bytes, bytes, __ATOMIC_RELAXED);
   if (wants_stacks) TakeSample(bytes);
 }
 
@@ -130,12 +136,23 @@ void AddToTally(uint64_t index, const Reading& reading) {
   }
 }
 
+void SwitchWorker(int64_t nanoseconds) {
+  if (worker == nullptr) {
+    const uint64_t index = __atomic_fetch_add(&file->header.workers, 1, __ATOMIC_RELAXED);
+    worker = &file->workers[index % kMostWorkers];
+    *worker = {};
+  }
+  is_working = !is_working;
+  worker->nanoseconds += is_working ? -nanoseconds : nanoseconds;
+}
+
 // `frame` is that of clock_gettime(), and has the return address one word above it.
 void NoteReading(clockid_t clock, const timespec& time, void* const* frame) {
   const bool is_cpu = clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID;
-  if (file == nullptr || !is_main || is_inside ||
-      !(uses_cpu_clock ? is_cpu : clock == CLOCK_MONOTONIC))
-    return;
+  if (file == nullptr || is_inside || !(uses_cpu_clock ? is_cpu : clock == CLOCK_MONOTONIC)) return;
+  const int64_t nanoseconds = time.tv_sec * 1'000'000'000 + time.tv_nsec;
+  if (!is_main && has_workers) SwitchWorker(nanoseconds);
+  if (!is_main) return;
   static uint64_t place = 0;
   static uint64_t repeats = 0;
   const uint64_t earlier = repeats;
@@ -150,9 +167,9 @@ void NoteReading(clockid_t clock, const timespec& time, void* const* frame) {
   // By now the program's own allocator is set up, so it can be tried.
   if (index == 0) header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
   if (wants_callers) latest_caller = CallerAt(frame + 1);
-  const Reading reading = {time.tv_sec * 1'000'000'000 + time.tv_nsec, place,
-                           repeats == 0 ? earlier + 1 : 0, header.allocated, latest_caller};
-  file->readings[index % kMostReadings] = reading;
+  const Reading reading = {nanoseconds, place, repeats == 0 ? earlier + 1 : 0, header.allocated,
+                           latest_caller};
+  file->readings[index % header.room] = reading;
   if (wants_callers) AddToTally(index, reading);
   NoworseReadsClock();
 }
@@ -176,7 +193,7 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   const char* options = getenv(kOptionsVariable);
   if (folder == nullptr || options == nullptr) return;
   uses_cpu_clock = strchr(options, kCpuClock) != nullptr;
-  wants_main_thread = strchr(options, kMainThread) != nullptr;
+  has_workers = strchr(options, kWorkers) != nullptr;
   wants_stacks = strchr(options, kStacks) != nullptr;
   wants_callers = strchr(options, kCallers) != nullptr;
   if (strchr(options, kSkipBursts) != nullptr) most_of_burst = 2;
@@ -195,7 +212,8 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   madvise(memory, sizeof(File), MADV_RANDOM);
   is_main = is_inside = true;
   file = static_cast<File*>(memory);
-  pthread_atfork(nullptr, nullptr, [] { is_main = false; });
+  file->header.room = strchr(options, kSmallRing) != nullptr ? kFewReadings : kMostReadings;
+  pthread_atfork(nullptr, nullptr, [] { is_main = has_workers = false; });
   if (wants_stacks || wants_callers) backtrace(&memory, 1);  // The first call loads the unwinder.
   if (wants_stacks) dl_iterate_phdr(NoteObject, nullptr);
   is_inside = false;

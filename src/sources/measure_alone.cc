@@ -109,8 +109,10 @@ class Sitting {
       return each.has_rare_cost == at_own_length && IsWorthTaking(count, *each.benchmark);
     };
     for (size_t round = 0; round < (instrument.repeats_exactly() ? 1 : kStoredCounts); ++round)
-      RETURN_IF_ERROR(Sweep(instrument, {.at_own_length = at_own_length, .jitter = 1500 * round},
-                            is_due, TakerOf(count)));
+      RETURN_IF_ERROR(Sweep(
+          instrument,
+          {.at_own_length = at_own_length, .jitter = 1500 * round, .stretch = StretchOf(round)},
+          is_due, TakerOf(count)));
     if (instrument.repeats_exactly() || subjects_.size() > kMostForExtras) return absl::OkStatus();
     return Sweep(
         instrument, {.purpose = Conditions::Purpose::kCauses, .at_own_length = at_own_length},

@@ -101,6 +101,17 @@ TEST(LedgerTest, TheTalliesGiveWhatTheRingHasLost) {
   EXPECT_FALSE(ledger::WorkOfAllLoops(ledger, 206));
 }
 
+TEST(StretchTest, OneOfThreeLongCountsMeetsAGrowingVectorNearItsFullest) {
+  for (int iterations = 1000; iterations < 2100; iterations += 7) {
+    double least = HUGE_VAL;
+    for (size_t nth = 0; nth < 3; ++nth) {
+      const double length = iterations * StretchOf(nth);
+      least = std::min(least, std::exp2(std::ceil(std::log2(length))) / length);
+    }
+    EXPECT_LT(least, 1.27) << iterations;
+  }
+}
+
 TEST(ObservedTest, ALongCountWithoutAFigureConfirmsNothing) {
   RunBuilder builder("");
   builder.Add(builder.Row({"b"}), builder.AddColumn({std::string(kAllocsPerOp)}), 3);

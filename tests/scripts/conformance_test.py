@@ -322,14 +322,31 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
         self.use_traps()
         (self.folder / ".valgrindrc").write_text("--leak-check=full\n")
         counts = self.measure("instructions")
-        self.assertEqual(len(counts), 6)
+        self.assertEqual(len(counts), 8)
         for name, series in counts.items():
             self.assertAlmostEqual(series["value"] / counts["Plain"]["value"], 1, 1, name)
 
     def test_no_trap_changes_the_allocations(self):
         self.use_traps()
         counts = self.measure("memory", "bytes_per_op")
-        self.assertEqual([each["value"] for each in counts.values()], [100] * 6)
+        self.assertEqual([each["value"] for each in counts.values()], [100] * 8)
+
+    def use_shapes(self):
+        self.setup = "c++ -O1 -g shapes.cc work.cc -lbenchmark -o s.out"
+        self.command = "./s.out --benchmark_min_time=0.1"
+        self.write_rules("{metric: [allocs_per_op, bytes_per_op], max_regression: [10%, 4B]}")
+
+    def test_every_thread_is_counted_while_its_timer_runs(self):
+        self.use_shapes()
+        counts = self.measure("memory", "bytes_per_op", "--match 'Threads*'")
+        self.assertEqual([each["value"] for each in counts.values()], [150] * 2)
+
+    def test_a_memory_manager_has_its_sixteen_iterations(self):
+        self.use_shapes()
+        self.command = "MANAGER=1 ./s.out"
+        self.write_rules("{metric: time, max_regression: 20%}")
+        counts = self.measure("time", "allocs_per_op", "--match Slow")
+        self.assertEqual(set(counts["Slow"]["samples"]), {11})
 
     def test_a_lazy_first_call_is_not_timed_and_counters_are_kept(self):
         self.use_traps()
@@ -404,6 +421,13 @@ class GoTest(CompiledConformance, unittest.TestCase):
         self.write_rules("{max_regression: 1%}")
         report = self.noworse("run --base main --instrument instructions", 2)
         self.assertIn("stops its timer", report["errors"][0])
+
+    def test_work_outside_the_timer_is_no_cpu_time(self):
+        self.command = "./work.out -test.bench=Paused -test.benchtime=0.1s"
+        self.write_rules("{max_regression: 1%}")
+        cpu = self.measure("time", "cpu_time")["TrapPaused"]["value"]
+        series = self.noworse("show .noworse/s.json --all")["series"]
+        self.assertLess(cpu, 2 * next(each["value"] for each in series if each["metric"] == "time"))
 
     @unittest.skipUnless(len(os.sched_getaffinity(0)) > 1, "it takes two cores")
     def test_a_parallel_benchmark_is_listed_and_keeps_its_cores(self):

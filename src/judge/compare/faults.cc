@@ -73,7 +73,7 @@ absl::Status NotFinite(const Run& run, RowId row, const Column& column) {
           ? *flaw
           : Flaw{.place = run.path,
                  .cause = Cat("expected a finite number, found ", FormatExact(column.At(row)))};
-  return Error("%s: %s of %s: %s; fix what writes it, or exclude it from the rule", found.place,
+  return Error("%s: %s of %s: %s; fix that, or exclude it from the rule", found.place,
                column.metric.name, Quoted(Describe(run.rows[row])), found.cause);
 }
 

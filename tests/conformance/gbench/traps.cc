@@ -19,6 +19,8 @@ static void Plain(benchmark::State& state) {
 }
 BENCHMARK(Plain);
 BENCHMARK(Plain)->Name("Aggregates")->Repetitions(3)->ReportAggregatesOnly();
+BENCHMARK(Plain)->Name("Twice")->Repetitions(2);
+BENCHMARK(Plain)->Name("TwoAggregates")->Repetitions(2)->ReportAggregatesOnly();
 BENCHMARK(Plain)->Name("Fixed")->Iterations(500);
 
 static void Lazy(benchmark::State& state) {
