@@ -79,6 +79,65 @@ bool UsesAny(const Git& git, const std::string& file, const std::vector<std::str
   });
 }
 
+// What has changed since the baseline's commit, apart from the source's own files.
+struct Change {
+  const Git& git;
+  std::string commit;
+  std::vector<std::string> changed;
+  std::vector<std::string> untracked;
+};
+
+absl::StatusOr<Change> ChangeSince(const Project& project, const Source& source,
+                                   std::string commit) {
+  Change change = {(*project.repository().Open())->git(), std::move(commit)};
+  ASSIGN_OR_RETURN(change.changed, change.git.FilesChangedSince(change.commit));
+  ASSIGN_OR_RETURN(change.untracked, change.git.UntrackedFiles());
+  ASSIGN_OR_RETURN(const auto store, project.StoreOf(source));
+  const PathSet stored(change.git, "", store->paths());
+  const PathSet outputs(change.git, project.config().folder, source.files);
+  const auto is_output = [&](const std::string& path) {
+    return stored.globs().Covers(path) || outputs.globs().Covers(path);
+  };
+  std::erase_if(change.changed, is_output);
+  std::erase_if(change.untracked, is_output);
+  return change;
+}
+
+// An untracked folder, such as one of installed packages, is full of other projects' settings. So a
+// new file counts only above one of the `files`.
+bool HasNewSettings(const Change& change, const Names& files) {
+  const auto changes_settings = [&](const std::string& path) {
+    return ChangesLintersSettings(change.git, change.commit, path);
+  };
+  const auto is_new_settings = [&](const std::string& path) {
+    const auto is_below = [&](const std::string& file) { return IsInside(file, FolderOf(path)); };
+    return MayHoldLintersSettings(path) && std::ranges::any_of(files, is_below) &&
+           changes_settings(path);
+  };
+  return std::ranges::any_of(change.changed, changes_settings) ||
+         std::ranges::any_of(change.untracked, is_new_settings);
+}
+
+// Those of the unchanged files whose loss of findings the change does not explain.
+Names FindUnexplained(const Names& unchanged, const Run& before, const Run& now,
+                      const Change& change, bool has_run) {
+  Names own = WithOwnFindings(unchanged, before);
+  const bool edits_code = std::ranges::any_of(change.changed, IsCode);
+  Names files = FindUnseen(unchanged, now, edits_code);
+  const auto may_be_fixed = [&](const std::string& file) {
+    return !own.contains(file) && UsesAny(change.git, file, change.changed);
+  };
+  if (has_run && now.clean_files.empty() && std::ranges::all_of(files, may_be_fixed)) files.clear();
+  for (const std::string& file : FilesWithFindings(now)) own.erase(file);
+  // A lock file, or the like, may name another release of the linter. Without an edit to code, a
+  // skipped file has nothing new to hide.
+  const auto names_no_release = [](const std::string& path) {
+    return IsCode(path) || IsProse(path) || MayHoldLintersSettings(path);
+  };
+  if (edits_code && std::ranges::all_of(change.changed, names_no_release)) files.merge(own);
+  return files;
+}
+
 }  // namespace
 
 absl::Status CheckFindingsMayVanish(const Project& project, const Source& source,
@@ -87,51 +146,22 @@ absl::Status CheckFindingsMayVanish(const Project& project, const Source& source
   const Run& now = *current.back();
   if (baseline.empty() || !now.HasKind(Kind::kFinding) || !project.repository().Open().ok())
     return absl::OkStatus();
-  Names files = FilesWithFindings(*baseline.back().runs.back());
+  const Run& before = *baseline.back().runs.back();
+  Names files = FilesWithFindings(before);
   if (std::ranges::includes(FilesWithFindings(now), files)) return absl::OkStatus();
   const std::string commit = project.CommitOf(source, baseline.back());
   if (commit.empty()) return absl::OkStatus();
-  const Git& git = (*project.repository().Open())->git();
-  ASSIGN_OR_RETURN(const std::vector<std::string> tracked, git.TrackedFiles());
-  ASSIGN_OR_RETURN(std::vector<std::string> changed, git.FilesChangedSince(commit));
-  ASSIGN_OR_RETURN(const auto store, project.StoreOf(source));
-  const PathSet stored(git, "", store->paths());
-  const PathSet outputs(git, project.config().folder, source.files);
-  const auto is_output = [&](const std::string& path) {
-    return stored.globs().Covers(path) || outputs.globs().Covers(path);
-  };
-  std::erase_if(changed, is_output);
+  ASSIGN_OR_RETURN(const Change change, ChangeSince(project, source, commit));
   // New settings or a fix in other code may remove findings, but the linter may also not have
   // started. A finding, its summary or an exit status shows that it ran.
   const bool has_run = now.rows.size() > 0 || now.says_clean || !source.run.empty();
-  const auto changes_settings = [&](const std::string& path) {
-    return ChangesLintersSettings(git, commit, path);
-  };
-  ASSIGN_OR_RETURN(std::vector<std::string> untracked, git.UntrackedFiles());
-  std::erase_if(untracked, is_output);
-  // An untracked folder, such as one of installed packages, is full of other projects' settings.
-  const auto is_new_settings = [&](const std::string& path) {
-    const auto is_below = [&](const std::string& file) { return IsInside(file, FolderOf(path)); };
-    return std::ranges::any_of(files, is_below) && changes_settings(path);
-  };
-  if (has_run && (std::ranges::any_of(changed, changes_settings) ||
-                  std::ranges::any_of(untracked, is_new_settings)))
-    return absl::OkStatus();
+  if (has_run && HasNewSettings(change, files)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<std::string> tracked, change.git.TrackedFiles());
   std::erase_if(files, [&](const std::string& file) {
-    return !std::ranges::binary_search(tracked, file) || std::ranges::binary_search(changed, file);
+    return !std::ranges::binary_search(tracked, file) ||
+           std::ranges::binary_search(change.changed, file);
   });
-  Names own = WithOwnFindings(files, *baseline.back().runs.back());
-  files = FindUnseen(files, now, std::ranges::any_of(changed, IsCode));
-  const auto may_be_fixed = [&](const std::string& file) {
-    return !own.contains(file) && UsesAny(git, file, changed);
-  };
-  if (has_run && now.clean_files.empty() && std::ranges::all_of(files, may_be_fixed)) files.clear();
-  for (const std::string& file : FilesWithFindings(now)) own.erase(file);
-  // A lock file, or the like, may name another release of the linter.
-  const auto names_no_release = [](const std::string& path) {
-    return IsCode(path) || IsProse(path) || MayHoldLintersSettings(path);
-  };
-  if (std::ranges::all_of(changed, names_no_release)) files.merge(own);
+  files = FindUnexplained(files, before, now, change, has_run);
   if (files.empty()) return absl::OkStatus();
   return Error(
       "%s: all findings are gone from %s that did not change, such as %s; "

@@ -111,17 +111,32 @@ std::string Freshness::ByReceipt(const Source& source, const Receipt& receipt,
 }
 
 // A checkout gives new dates to files that are as they were, so only those count whose content is
-// not what HEAD had then. A file that was downloaded with its date knows another clone's HEAD.
-// Unless git has checked something out since, a committed file of the change counts too: the tool
-// may have seen an edit that was then undone. A file that is moved into place keeps its date.
-std::string Freshness::ByDate(const std::string& file, const DescribedFiles& described) const {
-  const int64_t written = ModifiedAt(file);
-  const bool is_in_place = ArrivalOf(file) < written + kOneBatch;
+// not what HEAD had then. A file that was downloaded with its date knows another clone's HEAD. If
+// git has checked nothing out since, the change's committed files count too, because the tool may
+// have seen an edit that was then undone.
+std::vector<std::string> Freshness::CommitsAt(int64_t written, bool is_in_place) const {
   std::vector<std::string> commits =
       is_in_place ? tree().HeadsAt(written) : std::vector<std::string>();
   if (!commits.empty() && !tree().HasCheckedOutSince(written)) AddOnce(commits, BaseCommitId());
   if (commits.empty()) commits = {tree().CommitBefore(written)};
   if (commits[0].empty() && !tree().state().commit.empty()) commits[0] = BaseCommitId();
+  return commits;
+}
+
+// Says how the file changed after `time`, to read before the name of a report. A file that is moved
+// into place keeps its date.
+std::string_view Freshness::HowChanged(const std::string& path, int64_t time,
+                                       bool trusts_arrival) const {
+  const std::string place = tree().Locate(path);
+  if (IsNewer(path, time)) return PathExists(place) ? " is newer than " : " was deleted after ";
+  const bool is_moved = ArrivalOf(place) > time + kOneBatch && ModifiedAt(place) <= time;
+  return trusts_arrival && is_moved ? " was put there after " : "";
+}
+
+std::string Freshness::ByDate(const std::string& file, const DescribedFiles& described) const {
+  const int64_t written = ModifiedAt(file);
+  const bool is_in_place = ArrivalOf(file) < written + kOneBatch;
+  const std::vector<std::string> commits = CommitsAt(written, is_in_place);
   std::vector<Difference> changed;
   for (const std::string& commit : commits)
     std::ranges::move(tree().DifferencesFrom({commit}).value_or(std::vector<Difference>()),
@@ -131,12 +146,9 @@ std::string Freshness::ByDate(const std::string& file, const DescribedFiles& des
   }
   const int64_t limit = written + (commits[0].empty() ? kOneBatch : 0);
   for (const auto& [path, is_new] : changed) {
-    const std::string place = tree().Locate(path);
-    if (is_new ? IsNewInput(path, limit, described) : IsNewer(path, limit) && described.Has(path))
-      return Cat(place, PathExists(place) ? " is newer than " : " was deleted after ", file);
-    if (!is_new && is_in_place && ArrivalOf(place) > written + kOneBatch &&
-        ModifiedAt(place) <= limit && described.Has(path))
-      return Cat(place, " was put there after ", file, " was written");
+    const std::string_view how = HowChanged(path, limit, is_in_place);
+    if (!how.empty() && (is_new ? IsNewInput(path, limit, described) : described.Has(path)))
+      return Cat(tree().Locate(path), how, file);
   }
   return "";
 }

@@ -52,6 +52,8 @@ class Freshness {
   std::string FindOtherMode(const Receipt& receipt, const DescribedFiles& described) const;
   std::string ByReceipt(const Source& source, const Receipt& receipt, const std::string& file,
                         const DescribedFiles& described) const;
+  std::vector<std::string> CommitsAt(int64_t written, bool is_in_place) const;
+  std::string_view HowChanged(const std::string& path, int64_t time, bool trusts_arrival) const;
   std::string ByDate(const std::string& file, const DescribedFiles& described) const;
   std::string OfUntracked(const Source& source, const std::vector<std::string>& files,
                           const DescribedFiles& described) const;

@@ -68,8 +68,8 @@ absl::StatusOr<std::vector<RunPtr>> RunCommand(const Source& source, const Works
     return Error("%s found nothing, and yet %s", what, ended.Complaint());
   // Ruff and Go exit 0 when they have looked at nothing.
   static const RE2 kSawNoFile("(.*(?:No Python files found|matched no packages).*)", RE2::Latin1);
-  if (std::string line;
-      runs.back()->rows.size() == 0 && RE2::PartialMatch(Cat(ended.out, ended.err), kSawNoFile, &line))
+  if (std::string line; runs.back()->rows.size() == 0 &&
+                        RE2::PartialMatch(Cat(ended.out, ended.err), kSawNoFile, &line))
     return Error("%s looked at no file: %s", what, Quoted(line));
   if (core == kAnyCore) production.Approve();
   return runs;

@@ -166,7 +166,8 @@ TEST_F(ForeignFileTest, ASwitchAndBackIsHarmlessButADeletedTestIsNot) {
 TEST_F(ForeignFileTest, ATestThatWasDeletedBeforeAnyCheckIsMissed) {
   project_.Shell(
       "mkdir tests; touch tests/test_a.py tests/test_b.py; git add .; git commit -qm tests");
-  EXPECT_HAS(After(Cat(kWrite, "sleep 0.02; git rm -q tests/test_b.py")), "test_b.py was deleted after");
+  EXPECT_HAS(After(Cat(kWrite, "sleep 0.02; git rm -q tests/test_b.py")),
+             "test_b.py was deleted after");
   EXPECT_EQ(After(Cat(kWrite, "sleep 0.02; touch tests/notes.log")), "pass");
 }
 
