@@ -138,12 +138,11 @@ class Catch2 final : public Harness {
     return flags;
   }
 
-  // Longer rows of samples could not be told from a burst.
+  // A warm-up would have further bursts.
   std::vector<std::string> CountedLength() const {
-    constexpr double kMostSamples = 4000;
     double samples = kUsualSamples;
     RE2::PartialMatch(Join(line_.length, " "), R"(samples[ =:](\d+))", &samples);
-    return Length(std::min(samples, kMostSamples), 0);
+    return Length(samples, 0);
   }
 
   static std::vector<std::string> Length(double samples, double warm_up_milliseconds) {

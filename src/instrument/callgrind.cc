@@ -238,9 +238,11 @@ class Counter {
         batch_, finished,
         [&](const std::string& name, const Run& report) -> absl::StatusOr<Observation> {
           std::vector<std::string> paths;
-          for (const ledger::Stretch& stretch : ledger.FindLoop(report, traits_))
-            paths.push_back(
-                Cat(dumps.path(), "/out.", ledger.process, ".", std::to_string(stretch.to + 1)));
+          for (const auto& [from, to] : ledger.FindLoop(report, traits_)) {
+            for (uint64_t at = from + 1; at <= to; ++at)
+              paths.push_back(
+                  Cat(dumps.path(), "/out.", ledger.process, ".", std::to_string(at + 1)));
+          }
           if (paths.empty()) return Observation{.why_none = "has no loop that Valgrind could find"};
           ASSIGN_OR_RETURN(Dump dump, Sum(paths));
           // Each run has its own copies of these, whose instructions would look like other work.
@@ -290,8 +292,11 @@ class Counter {
         flags.push_back(Cat("--dump-before=", function));
     }
     if (!marks.resume.empty()) flags.push_back(Cat("--zero-before=", marks.resume));
-    if (traits_.loop == Traits::Loop::kBetweenReadings)
-      flags.push_back(Cat("--dump-before=", ledger::kMarkOfReading));
+    if (traits_.loop == Traits::Loop::kBetweenReadings) {
+      flags.insert(flags.end(),
+                   {Cat("--dump-before=", ledger::kMarkOfReading),
+                    Cat("--toggle-collect=", ledger::kBookkeeping), "--collect-atstart=yes"});
+    }
     // A child would inherit all that its parent has counted since the last dump.
     if (traits_.loop == Traits::Loop::kProcess)
       flags.insert(flags.end(),

@@ -66,28 +66,41 @@ std::vector<Stretch> FindBetween(const Ledger& ledger, const Readings& starts, c
   return {};
 }
 
-// Every sample starts and ends at one place. The reported `total` lacks the cost of the readings, a
-// small part of it. Empty if the samples do not add up.
-std::vector<Stretch> SamplesFrom(const Ledger& ledger, uint64_t from, double samples,
-                                 double total) {
-  constexpr double kPartOfReadings = 0.05;
-  std::vector<Stretch> loop;
-  double length = 0;
-  bool is_inside = true;
-  for (uint64_t to = from + 1; to < ledger.header.readings; ++to) {
-    if (is_inside) {
-      loop.push_back({to - 1, to});
-      length += static_cast<double>(ledger.At(to).nanoseconds - ledger.At(to - 1).nanoseconds);
+std::map<uint64_t, Readings> ByCaller(const Ledger& ledger, Stretch range) {
+  std::map<uint64_t, Readings> readings;
+  for (uint64_t at = range.from; at < range.to; ++at) readings[ledger.At(at).caller].push_back(at);
+  return readings;
+}
+
+// The samples start by one caller and end by another, at one depth. The reported `total` lacks the
+// cost of the readings, which is about a thousandth. What follows the first that fit is of the next
+// benchmark.
+std::vector<Stretch> SamplesIn(const Ledger& ledger, Stretch range, size_t samples, double total) {
+  constexpr double kPartOfReadings = 0.001;
+  constexpr double kLeeway = 0.05;
+  std::map<uint64_t, Readings> callers = ByCaller(ledger, range);
+  std::erase_if(callers, [&](const auto& each) { return each.second.size() != samples; });
+  std::vector<std::pair<double, std::vector<Stretch>>> fits;
+  uint64_t first_end = UINT64_MAX;
+  for (const auto& [starter, starts] : callers) {
+    for (const auto& [stopper, ends] : callers) {
+      if (starts[0] >= ends[0] || ledger.At(starts[0]).place != ledger.At(ends[0]).place) continue;
+      std::vector<Stretch> loop;
+      double length = 0;
+      for (size_t i = 0; i < samples; ++i) {
+        loop.push_back({starts[i], ends[i]});
+        length +=
+            static_cast<double>(ledger.At(ends[i]).nanoseconds - ledger.At(starts[i]).nanoseconds);
+      }
+      const double error = std::abs(length / total - 1 - kPartOfReadings);
+      if (!(error <= kLeeway)) continue;
+      first_end = std::min(first_end, ends.back());
+      fits.emplace_back(error, std::move(loop));
     }
-    if (ledger.At(to).place == ledger.At(from).place) {
-      const bool is_last = is_inside && samples <= 1;
-      if (is_last && std::abs(length - total) <= kPartOfReadings * total) return loop;
-      if (is_inside && !is_last) --samples;
-      is_inside = is_last || !is_inside;
-    }
-    if (length > (1 + kPartOfReadings) * total) break;
   }
-  return {};
+  std::erase_if(fits, [&](const auto& each) { return each.second[0].from > first_end; });
+  const auto best = std::ranges::min_element(fits, {}, [](const auto& each) { return each.first; });
+  return best != fits.end() ? best->second : std::vector<Stretch>();
 }
 
 }  // namespace
@@ -134,9 +147,7 @@ std::vector<Stretch> Ledger::FindLoop(double nanoseconds, double leeway) const {
 // The harness starts and stops its timer from two places, whoever else reads the clock in between.
 // The two that fitted one loop are tried first for the next, since others could fit by chance.
 std::vector<Stretch> Ledger::FindLoops(std::span<const double> running_times) const {
-  std::map<uint64_t, Readings> by_caller;
-  for (uint64_t at = first_reading; at < header.readings; ++at)
-    by_caller[At(at).caller].push_back(at);
+  const std::map<uint64_t, Readings> by_caller = ByCaller(*this, {first_reading, header.readings});
   std::vector<std::pair<const Readings*, const Readings*>> timers;
   for (const auto& [starter, starts] : by_caller) {
     for (const auto& [stopper, ends] : by_caller) timers.emplace_back(&starts, &ends);
@@ -158,21 +169,17 @@ std::vector<Stretch> Ledger::FindLoops(std::span<const double> running_times) co
   return all;
 }
 
-// After a burst, the harness may read its clock once more before the loop starts.
+// The harness times its burst too, so the reading after it is no sample's.
 std::vector<Stretch> Ledger::FindLoop(const Run& report, const Traits& traits) const {
-  constexpr uint64_t kBesideBurst = 2;
   const double time = ValueOf(report, kLoopTime);
   if (traits.burst == 0) return FindLoop(time, LeewayOf(time));
   double later = ValueOf(report, kLaterLoops);
-  for (uint64_t at = header.readings; at-- > first_reading;) {
+  for (uint64_t at = header.readings, end = at; at-- > first_reading;) {
     const uint64_t burst = At(at).burst_before;
-    if (burst + kBesideBurst < traits.burst || burst > traits.burst + kBesideBurst || later-- > 0)
-      continue;
-    for (const uint64_t from : {at + 1, at}) {
-      std::vector<Stretch> loop = SamplesFrom(*this, from, ValueOf(report, kLoopSamples), time);
-      if (!loop.empty()) return loop;
-    }
-    break;
+    if (burst > traits.burst || burst + kCallersOfBurst < traits.burst) continue;
+    if (later-- <= 0)
+      return SamplesIn(*this, {at + 1, end}, std::llround(ValueOf(report, kLoopSamples)), time);
+    end = at;
   }
   return {};
 }

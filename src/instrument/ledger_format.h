@@ -19,12 +19,13 @@ inline constexpr char kWorkers = 'w';
 inline constexpr char kSmallRing = 'f';
 inline constexpr char kStacks = 's';      // Take samples of the allocations' call stacks.
 inline constexpr char kCallers = 'r';     // Note who takes each reading, and keep a tally for each.
-inline constexpr char kSkipBursts = 'b';  // Of readings from one place in a row, note only two.
-// Note kLongestNoted of them, since a harness's samples are timed from one place too.
-inline constexpr char kSkipLongBursts = 'B';
-inline constexpr uint64_t kLongestNoted = 8192;
+inline constexpr char kSkipBursts = 'b';  // Note only the start of each burst.
+
+// In a burst, each caller comes again within so many readings. A compiler may unroll the loop.
+inline constexpr uint64_t kCallersOfBurst = 8;
 
 inline constexpr const char* kMarkOfReading = "NoworseReadsClock";  // Called at each noted reading.
+inline constexpr const char* kBookkeeping = "NoworseNotesReading";  // Its cost is no benchmark's.
 
 struct Totals {
   uint64_t count;
@@ -34,8 +35,8 @@ struct Totals {
 // Of the main thread.
 struct Reading {
   int64_t nanoseconds;
-  uint64_t place;         // The depth of the stack, which tells one caller from another.
-  uint64_t burst_before;  // How many readings from one place in a row came just before it.
+  uint64_t place;         // The depth of the stack.
+  uint64_t burst_before;  // The length of the burst that came just before it, less a few.
   Totals allocated;
   uint64_t caller;  // A hash of the depth and of the innermost calls.
 };

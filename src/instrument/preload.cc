@@ -53,7 +53,9 @@ void Preloads::WatchReadings(const Traits& traits, const Conditions& conditions,
   ReplaceClock(traits.burst > 0 && !is_long ? Time::kCpuAtEachReading : Time::kWall,
                is_long || conditions.habits.mostly_waits ? 1 : 10'000'000, job);
   if (traits.burst > 0 && is_long) job.environment.emplace_back("NOWORSE_CLOCK_STEP=5000");
-  if (traits.burst > 0) options += is_long ? ledger::kSkipLongBursts : ledger::kSkipBursts;
+  if (traits.burst > 0) options += ledger::kCallers;
+  // The samples of a long run are a burst too.
+  if (traits.burst > 0 && !is_long) options += ledger::kSkipBursts;
   KeepLedger(options, job);
 }
 

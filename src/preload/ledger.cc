@@ -29,7 +29,7 @@ bool uses_cpu_clock = false;
 bool has_workers = false;
 bool wants_stacks = false;
 bool wants_callers = false;
-uint64_t most_of_burst = UINT64_MAX;  // So many readings from one place in a row are noted.
+bool skips_bursts = false;
 uint64_t stretches = 0;  // Each reading starts one, apart from the later ones of a burst.
 uint64_t latest_caller = 0;
 thread_local Meters* worker = nullptr;
@@ -96,11 +96,16 @@ constexpr int kCallsOfCaller = 12;
 // long as a reading, so it is done once for each address.
 size_t WordsToNextReturn(void* const* slot) {
   constexpr size_t kLargestFrame = 4096;
+  constexpr size_t kRoom = 2039;
   static struct {
     void* address;
     size_t words;
-  } known[1021];
-  auto& entry = known[reinterpret_cast<uint64_t>(*slot) % (sizeof(known) / sizeof(known[0]))];
+  } known[kRoom];
+  size_t at = reinterpret_cast<uint64_t>(*slot) % kRoom;
+  for (int tries = 0; tries < 8 && known[at].address != nullptr && known[at].address != *slot;
+       ++tries)
+    at = (at + 1) % kRoom;
+  auto& entry = known[at];
   if (entry.address == *slot) return entry.words;
   entry = {*slot, 0};
   void* calls[kCallsOfCaller + 6];
@@ -136,6 +141,15 @@ void AddToTally(uint64_t index, const Reading& reading) {
   }
 }
 
+bool ComesAgain(uint64_t caller) {
+  static uint64_t recent[kCallersOfBurst];
+  static uint64_t count = 0;
+  bool is_recent = false;
+  for (const uint64_t each : recent) is_recent |= each == caller;
+  recent[count++ % kCallersOfBurst] = caller;
+  return is_recent;
+}
+
 void SwitchWorker(int64_t nanoseconds) {
   if (worker == nullptr) {
     const uint64_t index = __atomic_fetch_add(&file->header.workers, 1, __ATOMIC_RELAXED);
@@ -153,22 +167,20 @@ void NoteReading(clockid_t clock, const timespec& time, void* const* frame) {
   const int64_t nanoseconds = time.tv_sec * 1'000'000'000 + time.tv_nsec;
   if (!is_main && has_workers) SwitchWorker(nanoseconds);
   if (!is_main) return;
-  static uint64_t place = 0;
   static uint64_t repeats = 0;
   const uint64_t earlier = repeats;
-  const auto here = reinterpret_cast<uint64_t>(frame);
-  repeats = place == here ? repeats + 1 : 0;
-  place = here;
-  if (repeats >= most_of_burst) return;
+  const uint64_t caller = wants_callers ? CallerAt(frame + 1) : 0;
+  repeats = ComesAgain(caller) ? repeats + 1 : 0;
+  latest_caller = caller;
+  if (skips_bursts && repeats >= 2) return;
   Header& header = file->header;
   // To sample each of very many stretches afresh would slow the loop, and overrun the ring.
-  if ((repeats < 2 || most_of_burst == UINT64_MAX) && stretches < kMostSamples) ++stretches;
+  if (stretches < kMostSamples) ++stretches;
   const uint64_t index = header.readings++;
   // By now the program's own allocator is set up, so it can be tried.
   if (index == 0) header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
-  if (wants_callers) latest_caller = CallerAt(frame + 1);
-  const Reading reading = {nanoseconds, place, repeats == 0 ? earlier + 1 : 0, header.allocated,
-                           latest_caller};
+  const Reading reading = {nanoseconds, reinterpret_cast<uint64_t>(frame),
+                           repeats == 0 ? earlier + 1 : 0, header.allocated, latest_caller};
   file->readings[index % header.room] = reading;
   if (wants_callers) AddToTally(index, reading);
   NoworseReadsClock();
@@ -196,8 +208,7 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   has_workers = strchr(options, kWorkers) != nullptr;
   wants_stacks = strchr(options, kStacks) != nullptr;
   wants_callers = strchr(options, kCallers) != nullptr;
-  if (strchr(options, kSkipBursts) != nullptr) most_of_burst = 2;
-  if (strchr(options, kSkipLongBursts) != nullptr) most_of_burst = kLongestNoted;
+  skips_bursts = strchr(options, kSkipBursts) != nullptr;
   char path[PATH_MAX];
   snprintf(path, sizeof(path), "%s/%d", folder, getpid());
   const int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -221,6 +232,12 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
 
 }  // namespace
 }  // namespace noworse::ledger
+
+extern "C" [[gnu::noinline]] void NoworseNotesReading(clockid_t clock, const timespec* time,
+                                                      void* const* frame) {
+  noworse::ledger::NoteReading(clock, *time, frame);
+  asm volatile("");  // Callgrind must see this function return.
+}
 
 using noworse::ledger::Count;
 using noworse::ledger::Next;
@@ -267,7 +284,7 @@ int clock_gettime(clockid_t clock, timespec* time) noexcept {
   static int (*next)(clockid_t, timespec*) = nullptr;
   const int result = Next(next, "clock_gettime")(clock, time);
   if (result == 0)
-    noworse::ledger::NoteReading(clock, *time, static_cast<void**>(__builtin_frame_address(0)));
+    NoworseNotesReading(clock, time, static_cast<void**>(__builtin_frame_address(0)));
   return result;
 }
 }

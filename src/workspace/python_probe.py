@@ -15,6 +15,8 @@ from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote
 
+CODE_FOLDERS = "", "src", "lib", "python"
+
 
 def import_folders() -> Iterator[str]:
     yield from sys.path[1:]
@@ -53,12 +55,12 @@ def modules_of(package: metadata.Distribution) -> list[metadata.PackagePath]:
 
 def has_all(folder: Path, modules: list[metadata.PackagePath]) -> bool:
     tops = {each.parts[0] for each in modules}
-    return all((folder / top).exists() or (folder / "src" / top).exists() for top in tops)
+    return all(any((folder / code / top).exists() for code in CODE_FOLDERS) for top in tops)
 
 
 def outdated_in(folder: Path, modules: list[metadata.PackagePath]) -> Iterator[Path]:
     for module in modules:
-        for own in (folder / module, folder / "src" / module):
+        for own in (folder / code / module for code in CODE_FOLDERS):
             if own.is_file() and own.read_bytes() != module.read_binary():
                 yield own
 

@@ -130,22 +130,25 @@ TEST(ObservedTest, ALongCountWithoutAFigureConfirmsNothing) {
 }
 
 TEST(LedgerTest, FindsEachLoopAfterItsBurstThoughTheirTimesAreAlike) {
-  ledger::Ledger ledger = {.header = {.readings = 7}};
-  // Each has its time, its place, and the length of the burst before it.
-  ledger.readings = {{0, 1, 100}, {10, 2},   {1010, 2}, {2000, 2, 100},
-                     {3001, 2},   {4002, 3}, {4100, 3}};
-  const auto start_of_loop = [&](double later) {
+  ledger::Ledger ledger = {.header = {.readings = 10}};
+  // Each has its time, its depth, the length of the burst before it, and last its caller. The
+  // second benchmark reads the clock itself, at the harness's depth.
+  ledger.readings = {{0, 2, 100, {}, 1},  {10, 2, 0, {}, 2},   {1010, 2, 0, {}, 3},
+                     {1500, 2, 0, {}, 4}, {2500, 2, 0, {}, 5}, {3000, 2, 100, {}, 1},
+                     {3001, 2, 0, {}, 2}, {3005, 2, 0, {}, 6}, {3990, 2, 0, {}, 7},
+                     {4001, 2, 0, {}, 3}};
+  const auto ends_of_loop = [&](double later) {
     RunBuilder builder("b");
     const RowId row = builder.Row({"b"});
     builder.Add(row, builder.AddColumn({std::string(kLoopTime)}), 999);
     builder.Add(row, builder.AddColumn({std::string(kLoopSamples)}), 1);
     builder.Add(row, builder.AddColumn({std::string(kLaterLoops)}), later);
     const auto loop = ledger.FindLoop(*std::move(builder).Finish(), {.burst = 100});
-    return loop.size() == 1 ? static_cast<int>(loop[0].from) : -1;
+    return loop.size() == 1 ? static_cast<int>(10 * loop[0].from + loop[0].to) : -1;
   };
-  EXPECT_EQ(start_of_loop(1), 1);
-  EXPECT_EQ(start_of_loop(0), 3);  // The stretch after it is as long, but ends elsewhere.
-  EXPECT_EQ(start_of_loop(2), -1);
+  EXPECT_EQ(ends_of_loop(1), 12);  // The stretch from 3 to 4 is as long, but prepares the next.
+  EXPECT_EQ(ends_of_loop(0), 69);
+  EXPECT_EQ(ends_of_loop(2), -1);
 }
 
 TEST(ProgramTest, TellsAHarnessOnlyFromAnExecutablesSymbols) {

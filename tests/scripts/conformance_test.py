@@ -202,6 +202,12 @@ class ReplacedClockConformance(Conformance):
 
     reading: str  # A statement that reads the monotonic clock.
 
+    @NEEDS_VALGRIND
+    def test_a_benchmark_that_reads_the_clock_keeps_its_instructions(self):
+        self.plant(self.reading)
+        count = self.measure("instructions", flags="--match '*100*'")[self.larger]["value"]
+        self.assertTrue(3 <= count / 100_000 <= 8, f"{count} for 100,000 turns of a short loop")
+
     def test_a_benchmark_that_reads_the_clock_keeps_its_time(self):
         # The loop takes about as long as a reading, and asking for the CPU time ten times as long.
         path = self.folder / self.work
@@ -531,6 +537,11 @@ class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
         text = self.shell("./bench.out '[!benchmark]' -r xml --benchmark-no-analysis")
         return {self.larger: float(re.findall(r'<mean value="([^"]+)', text)[1])}
 
+    def test_a_benchmark_that_reads_the_clock_keeps_its_allocations(self):
+        self.plant(f"{{ {self.reading} }} {{ {self.reading} }} {self.allocation}")
+        counts = self.measure("memory", "allocs_per_op")
+        self.assertEqual([set(each["samples"]) for each in counts.values()], [{1}] * 2)
+
     def test_a_rare_allocation_fails_in_a_slow_benchmark(self):
         self.command = "./bench.out '[!benchmark]'"
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
@@ -667,6 +678,8 @@ class PytestTest(MemoryConformance, InterpretedConformance, unittest.TestCase):
         self.shell(line)
         self.shell("echo 'A = 2' > src/lib/__init__.py")
         self.assertIn("different copy of src/lib/__init__.py", self.shell(line, 2))
+        self.shell("mkdir part; touch part/pyproject.toml; mv src part/python")
+        self.assertIn("different copy of part/python/lib/__init__.py", self.shell(line, 2))
 
     def test_the_timers_own_cost_is_left_out(self):
         self.command += " traps.py"

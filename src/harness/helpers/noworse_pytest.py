@@ -27,6 +27,7 @@ import pytest
 
 Place = tuple[str, str, int]  # A function, its file and a line.
 LIBRARIES = (sysconfig.get_path("stdlib"), "<", os.path.dirname(__file__))
+MANIFESTS = "pyproject.toml", "setup.py"
 LONGEST_WAIT_FOR_OTHER_SIDE = 10  # Seconds.
 POLLING = 0.002
 SHORTEST_ROUND = 0.0005  # The timer's own cost is lost in it.
@@ -232,7 +233,7 @@ class Measurer:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         is_listing = session.config.getoption("collectonly")
-        if is_listing and (own := replaced_by_installed_copy(session.config.rootpath)):
+        if is_listing and (own := replaced_by_copy(session.config.invocation_params.dir)):
             raise pytest.UsageError(
                 f"Python imports a different copy of {own}; "
                 "install the project with `pip install -e`"
@@ -347,21 +348,34 @@ class Measurer:
         }
 
 
-def replaced_by_installed_copy(root: Path) -> Path | None:
-    """A file of the project's packages, in whose place other code has been imported.
+def import_folders_in(root: Path) -> list[Path]:
+    """The folders from which the project, or a package of a larger one, may be imported."""
+    manifests = (f"{'*/' * depth}{name}" for depth in (1, 2) for name in MANIFESTS)
+    homes = [root, *(each.parent for pattern in manifests for each in root.glob(pattern))]
+    return [
+        folder
+        for home in homes
+        if not any(part.startswith((".", "node_modules")) for part in home.relative_to(root).parts)
+        for folder in (home / name for name in ("", "src", "lib", "python"))
+        if folder.is_dir() and not (folder / "__init__.py").exists()
+    ]
+
+
+def replaced_by_copy(root: Path) -> Path | None:
+    """A file of the project, in whose place other code has been imported.
 
     A build may write the version into a copy that is otherwise the same."""
-    tops = [top for top in (root, root / "src") if not (top / "__init__.py").exists()]
+    folders = import_folders_in(root)
     for name, module in list(sys.modules.items()):
         file = str(vars(module).get("__file__")) if isinstance(module, ModuleType) else ""
-        is_standard = file.startswith(LIBRARIES) and "-packages/" not in file
-        if is_standard or not file.endswith(".py") or file.endswith("/_version.py"):
+        is_installed = "-packages/" in file
+        if not is_installed and (file.startswith(LIBRARIES) or root in Path(file).parents):
             continue
-        is_own = root in Path(file).parents and "-packages/" not in file
-        parts = name.split(".")
-        path = "/".join(parts) + ("/__init__.py" if file.endswith("/__init__.py") else ".py")
-        for own in (top / path for top in tops if (top / parts[0] / "__init__.py").is_file()):
-            if not is_own and own.is_file() and own.read_bytes() != Path(file).read_bytes():
+        if not file.endswith(".py") or file.endswith("/_version.py"):
+            continue
+        path = name.replace(".", "/") + ("/__init__.py" if file.endswith("/__init__.py") else ".py")
+        for own in (folder / path for folder in folders):
+            if own.is_file() and own.read_bytes() != Path(file).read_bytes():
                 return own.relative_to(root)
     return None
 
