@@ -90,8 +90,7 @@ class Criterion final : public Harness {
   Invocation Invoke(std::span<const std::string> names, const Request& request,
                     const std::string& scratch) const override {
     const Benchmark& benchmark = benchmarks_.find(names[0])->second;
-    const double seconds =
-        request.is_own_length() ? request.stretch * own_seconds_ : std::max(request.seconds, 1e-8);
+    const double seconds = request.is_own_length() ? own_seconds_ : std::max(request.seconds, 1e-8);
     const uint64_t samples = request.is_own_length() ? own_samples_ : 10;
     const auto text = [&](double length) {
       return absl::StrFormat("%.9g", benchmark.takes_whole_seconds ? std::ceil(length) : length);
@@ -99,7 +98,7 @@ class Criterion final : public Harness {
     std::vector<std::string> flags = {
         ExactPattern(benchmark.id), "--noplot", absl::StrFormat("--sample-size=%d", samples),
         "--nresamples=2", Cat("--warm-up-time=", text(std::min(seconds, 1.0) / 4))};
-    if (!request.is_own_length() || is_length_given_ || request.stretch > 1)
+    if (!request.is_own_length() || is_length_given_)
       flags.push_back(Cat("--measurement-time=", text(seconds)));
     return {JobOf(benchmark, scratch, flags), "noworse-json", "**/new/sample.json"};
   }

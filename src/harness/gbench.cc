@@ -76,10 +76,8 @@ class GoogleBenchmark final : public Harness {
     std::vector<std::string> flags = {Cat("--benchmark_filter=", ExactPattern(names[0])),
                                       "--benchmark_repetitions=1", Cat("--benchmark_out=", results),
                                       "--benchmark_out_format=json"};
-    const double seconds =
-        request.is_own_length() ? request.stretch * OwnSeconds() : request.seconds;
-    if (!request.is_own_length() || (request.stretch > 1 && seconds > 0))
-      flags.push_back(absl::StrFormat("--benchmark_min_time=%g", seconds));
+    if (!request.is_own_length())
+      flags.push_back(absl::StrFormat("--benchmark_min_time=%g", request.seconds));
     if (!request.is_own_length() || !program_.HasFlag("--benchmark_min_warmup_time"))
       flags.push_back(
           Cat("--benchmark_min_warmup_time=",
@@ -88,14 +86,6 @@ class GoogleBenchmark final : public Harness {
   }
 
  private:
-  // 0 if the command asks for a number of iterations.
-  double OwnSeconds() const {
-    const std::string given = program_.ValueOf("--benchmark_min_time");
-    double seconds = given.empty() ? 0.5 : 0;
-    RE2::FullMatch(given, R"(([\d.e-]+)s?)", &seconds);
-    return seconds;
-  }
-
   std::string WhyUncountable(std::string_view name) const {
     if (SettingIn(name, "threads") > 1)
       return "runs in several threads, whose counts do not repeat";

@@ -72,6 +72,9 @@ struct Conditions {
 
   static constexpr size_t kMostJitter = 4096;
 
+  // A little more could make a harness run a waiting benchmark for ten times as long.
+  double Stretch() const { return at_own_length && !habits.mostly_waits ? stretch : 1; }
+
   Deadline deadline = Deadline::max();
   Purpose purpose = Purpose::kSample;
   int core = kAnyCore;         // If it is given, the other side runs there too.

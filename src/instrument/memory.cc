@@ -36,6 +36,7 @@ struct Allocated {
   double peak_bytes = 0;
   std::vector<AllocationSite> sites;
   std::string why_none;
+  double seconds = kAbsent;
 };
 
 absl::StatusOr<Observation> ObservationOf(const std::string& name, const Traits& traits,
@@ -70,7 +71,7 @@ class HeapWatch {
     const Habits& habits = conditions_.habits;
     const uint64_t length =
         conditions_.at_own_length
-            ? std::llround(Stretch() * static_cast<double>(habits.own_iterations))
+            ? std::llround(conditions_.Stretch() * static_cast<double>(habits.own_iterations))
             : BriefIterations(habits);
     ASSIGN_OR_RETURN(const Finished finished,
                      batch_.Start({.iterations = length, .with_allocations = true}));
@@ -99,7 +100,11 @@ class HeapWatch {
     const double seconds = conditions_.at_own_length
                                ? conditions_.own_seconds
                                : std::max(brief, conditions_.habits.least_seconds);
-    ASSIGN_OR_RETURN(Allocated loop, Watch({.seconds = seconds, .stretch = Stretch()}));
+    ASSIGN_OR_RETURN(Allocated loop, Watch({.seconds = seconds}));
+    // Only a run shows the harness's own length. It aims at 1.4 times the length that it is given.
+    if (conditions_.Stretch() > 1 && loop.seconds > 0) {
+      ASSIGN_OR_RETURN(loop, Watch({.seconds = conditions_.Stretch() * loop.seconds / 1.4}));
+    }
     const bool is_even =
         std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
     if (is_even || traits_.sets_own_length || !loop.why_none.empty()) return loop;
@@ -155,10 +160,8 @@ class HeapWatch {
 
   Request ShortestOrOwn() const {
     if (!conditions_.at_own_length) return kFirstLoop;
-    return {.seconds = conditions_.own_seconds, .stretch = Stretch(), .with_allocations = true};
+    return {.seconds = conditions_.own_seconds, .with_allocations = true};
   }
-  // A little more could make a harness run a waiting benchmark for ten times as long.
-  double Stretch() const { return conditions_.habits.mostly_waits ? 1 : conditions_.stretch; }
   bool wants_sites() const { return conditions_.purpose == Conditions::Purpose::kCauses; }
 
   // A shorter run is taken off the sites, since they are of the whole process.
@@ -201,7 +204,10 @@ class HeapWatch {
       return OfProcesses(paths, finished.ended.usage.peak_bytes);
     RETURN_IF_ERROR(finished.reports[0].status());
     ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
-    Allocated loop = OfLoop(own, *finished.reports[0]);
+    const Run& report = *finished.reports[0];
+    Allocated loop = OfLoop(own, report);
+    loop.seconds = std::fmax(ValueOf(report, kTime), ValueOf(report, kCpuTime)) *
+                   ValueOf(report, kIterations) / 1e9;
     loop.peak_bytes = PeakWithout(own, finished);
     return loop;
   }

@@ -1,5 +1,7 @@
 #include "instrument/preload.h"
 
+#include <absl/strings/str_format.h>
+
 #include <span>
 
 #include "base/embedded.h"
@@ -52,6 +54,8 @@ void Preloads::WatchReadings(const Traits& traits, const Conditions& conditions,
   const bool is_long = conditions.at_own_length;
   ReplaceClock(traits.burst > 0 && !is_long ? Time::kCpuAtEachReading : Time::kWall,
                is_long || conditions.habits.mostly_waits ? 1 : 10'000'000, job);
+  job.environment.push_back(
+      absl::StrFormat("NOWORSE_CLOCK_SLOWER=%.0f", 100 * conditions.Stretch()));
   if (traits.burst > 0 && is_long) job.environment.emplace_back("NOWORSE_CLOCK_STEP=5000");
   if (traits.burst > 0) options += ledger::kCallers;
   // The samples of a long run are a burst too.

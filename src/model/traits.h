@@ -18,7 +18,6 @@ struct Request {
   double seconds = 0;
   double clock_speed = 1;   // The seconds are by a clock that runs so many times too fast.
   uint64_t iterations = 0;  // Only for Traits::Loop::kFixed.
-  double stretch = 1;       // A run of its own length is to be so many times as long, if it can.
   bool warms_up = true;
   bool with_allocations = false;
   Extra extra = Extra::kNothing;

@@ -24,7 +24,8 @@ int (*next)(clockid_t, timespec*) = nullptr;
 bool is_cpu = false;
 int64_t longest_trusted = 0;  // In nanoseconds; see ReadSource().
 int64_t speed = 1;
-int64_t step = 0;  // The nanoseconds that each reading seems to take, beside its true ones.
+int64_t slower = 100;  // It takes so many percent of the true time to show a second.
+int64_t step = 0;      // The nanoseconds that each reading seems to take, beside its true ones.
 int64_t source_at_start = 0;
 int64_t start = 0;
 thread_local bool is_main = false;
@@ -69,6 +70,7 @@ void FindNext() { next = reinterpret_cast<decltype(next)>(dlsym(RTLD_NEXT, "cloc
     longest_trusted = strtoll(given, nullptr, 10);
   }
   if (const char* given = getenv("NOWORSE_CLOCK_SPEED")) speed = strtoll(given, nullptr, 10);
+  if (const char* given = getenv("NOWORSE_CLOCK_SLOWER")) slower = strtoll(given, nullptr, 10);
   if (const char* given = getenv("NOWORSE_CLOCK_STEP")) step = strtoll(given, nullptr, 10);
   start = Read(CLOCK_MONOTONIC);
   source_at_start = ReadSource();
@@ -110,7 +112,7 @@ extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (next == nullptr) FindNext();
   if (clock != CLOCK_MONOTONIC || !is_main) return next(clock, time);
   start += step;
-  const int64_t now = start + speed * (ReadSource() - source_at_start) + Drift();
+  const int64_t now = start + speed * (100 * (ReadSource() - source_at_start) / slower) + Drift();
   *time = {now / kSecond, now % kSecond};
   return 0;
 }

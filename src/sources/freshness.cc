@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "io/files.h"
 #include "model/file_roles.h"
+#include "model/report.h"
 #include "sources/production.h"
 
 namespace noworse {
