@@ -206,8 +206,11 @@ class HeapWatch {
     ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
     const Run& report = *finished.reports[0];
     Allocated loop = OfLoop(own, report);
-    loop.seconds = std::fmax(ValueOf(report, kTime), ValueOf(report, kCpuTime)) *
-                   ValueOf(report, kIterations) / 1e9;
+    // A report of aggregates has no iterations, and its loop is then all the repetitions.
+    double iterations = ValueOf(report, kIterations);
+    if (IsAbsent(iterations) && loop.why_none.empty())
+      iterations = loop.iterations / static_cast<double>(traits_.repetitions);
+    loop.seconds = std::fmax(ValueOf(report, kTime), ValueOf(report, kCpuTime)) * iterations / 1e9;
     loop.peak_bytes = PeakWithout(own, finished);
     return loop;
   }
