@@ -77,13 +77,15 @@ absl::StatusOr<BaseCommit> Repository::DefaultBase() const {
 }
 
 absl::StatusOr<BaseCommit> Repository::StartOfChange() const {
-  ASSIGN_OR_RETURN(const Clone* clone, Open());
-  const std::string trunk = clone->DefaultBranch();
-  if (trunk.empty() || clone->git().CurrentBranch() != trunk ||
-      clone->git().FindCommit(clone->TrackingRef(trunk)).empty())
-    return DefaultBase();
-  absl::StatusOr<BaseCommit> pushed = MergeBaseWith(Cat(clone->remote(), "/", trunk));
-  return pushed.ok() ? pushed : DefaultBase();
+  return start_of_change_.Get([&]() -> absl::StatusOr<BaseCommit> {
+    ASSIGN_OR_RETURN(const Clone* clone, Open());
+    const std::string trunk = clone->DefaultBranch();
+    if (trunk.empty() || clone->git().CurrentBranch() != trunk ||
+        clone->git().FindCommit(clone->TrackingRef(trunk)).empty())
+      return DefaultBase();
+    absl::StatusOr<BaseCommit> pushed = MergeBaseWith(Cat(clone->remote(), "/", trunk));
+    return pushed.ok() ? pushed : DefaultBase();
+  });
 }
 
 absl::StatusOr<std::optional<BaseCommit>> Repository::FindTagged(const std::string& from,

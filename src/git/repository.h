@@ -57,6 +57,7 @@ class Repository {
   std::string folder_;
   Lazy<absl::StatusOr<std::unique_ptr<const Opened>>> opened_;
   Lazy<absl::StatusOr<BaseCommit>> default_base_;
+  Lazy<absl::StatusOr<BaseCommit>> start_of_change_;
 };
 
 }  // namespace noworse
