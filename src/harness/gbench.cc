@@ -44,6 +44,8 @@ class GoogleBenchmark final : public Harness {
         .warm_up_loops = fixed > 0 ? 0U : 1U,
         .repetitions = std::max<size_t>(1, SettingIn(name, "repeats")),
         .threads = static_cast<int>(std::max<uint64_t>(1, SettingIn(name, "threads"))),
+        // Versions before 1.9 do.
+        .may_report_mean = Contains(name, "/process_time/") && SettingIn(name, "threads") > 1,
         .rates_use_wall = Contains(name, "/real_time"),
         .why_uncountable = WhyUncountable(name),
         .is_behind_shell = program_.is_behind_shell()};

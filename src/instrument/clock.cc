@@ -14,7 +14,7 @@ namespace noworse {
 namespace {
 
 constexpr double kSampleSeconds = 0.03;
-constexpr double kUsualOwnSeconds = 0.5;
+constexpr double kMinTimeSeconds = 0.5;  // Google Benchmark's default.
 
 // In nanoseconds an iteration.
 struct Times {
@@ -178,7 +178,7 @@ class Stopwatch {
   static double LeastSecondsOf(const Run& report) {
     constexpr double kSafelyOver16 = 24;
     if (IsAbsent(ValueOf(report, kAllocsPerOp))) return 0;
-    return std::min(kSafelyOver16 * ValueOf(report, kCpuTime) / 1e9, kUsualOwnSeconds);
+    return std::min(kSafelyOver16 * ValueOf(report, kCpuTime) / 1e9, kMinTimeSeconds);
   }
 
   absl::StatusOr<Loop> Repeat(uint64_t iterations) const {
@@ -235,7 +235,7 @@ class Stopwatch {
         name, report, times,
         {.habits = {.least_seconds = LeastSecondsOf(report),
                     .needs_warm_up = !is_long,
-                    .is_always_long = is_long && times.cpu > 1e9 * kUsualOwnSeconds},
+                    .is_always_long = is_long && times.cpu > 1e9 * kMinTimeSeconds},
          .conduct = {.idle = traits_.clocks == Traits::Clocks::kManual ? 1 : idle,
                      .parallel = usage.main_cpu > 0 && !traits_.is_behind_shell
                                      ? (usage.cpu - usage.main_cpu) / measured

@@ -30,10 +30,7 @@ std::vector<Stretch> FindSum(const Ledger& ledger, uint64_t last, uint64_t step,
   if (last <= ledger.first_reading) return {};
   const uint64_t count = (last - ledger.first_reading + step - 1) / step;
   const auto nth_latest = [&](uint64_t n) { return Stretch{last - n * step - 1, last - n * step}; };
-  const auto length = [&](uint64_t n) {
-    const auto [from, to] = nth_latest(n);
-    return static_cast<double>(ledger.At(to).nanoseconds - ledger.At(from).nanoseconds);
-  };
+  const auto length = [&](uint64_t n) { return ledger.LengthOf(nth_latest(n)); };
   double sum = 0;
   for (uint64_t begin = 0, end = 0; begin < count; sum -= length(begin++)) {
     while (end < count && (end == begin || sum < total - leeway)) sum += length(end++);
@@ -44,8 +41,6 @@ std::vector<Stretch> FindSum(const Ledger& ledger, uint64_t last, uint64_t step,
   }
   return {};
 }
-
-using Readings = std::vector<uint64_t>;  // Those of one caller, in order.
 
 // The stretches from a reading of `starts` to the next of `ends`, from the last one before `before`
 // backwards, if their lengths add up.
@@ -59,17 +54,11 @@ std::vector<Stretch> FindBetween(const Ledger& ledger, const Readings& starts, c
     if (next.from >= next.to || next.to >= before) break;
     before = next.from;
     loop.push_back(next);
-    total -= static_cast<double>(ledger.At(next.to).nanoseconds - ledger.At(next.from).nanoseconds);
+    total -= ledger.LengthOf(next);
     if (std::abs(total) <= leeway) return loop;
     if (total < 0) break;
   }
   return {};
-}
-
-std::map<uint64_t, Readings> ByCaller(const Ledger& ledger, Stretch range) {
-  std::map<uint64_t, Readings> readings;
-  for (uint64_t at = range.from; at < range.to; ++at) readings[ledger.At(at).caller].push_back(at);
-  return readings;
 }
 
 // The samples start by one caller and end by another, at one depth. The reported `total` lacks the
@@ -78,7 +67,7 @@ std::map<uint64_t, Readings> ByCaller(const Ledger& ledger, Stretch range) {
 std::vector<Stretch> SamplesIn(const Ledger& ledger, Stretch range, size_t samples, double total) {
   constexpr double kPartOfReadings = 0.001;
   constexpr double kLeeway = 0.05;
-  std::map<uint64_t, Readings> callers = ByCaller(ledger, range);
+  std::map<uint64_t, Readings> callers = ledger.ByCaller(range);
   std::erase_if(callers, [&](const auto& each) { return each.second.size() != samples; });
   std::vector<std::pair<double, std::vector<Stretch>>> fits;
   uint64_t first_end = UINT64_MAX;
@@ -89,8 +78,7 @@ std::vector<Stretch> SamplesIn(const Ledger& ledger, Stretch range, size_t sampl
       double length = 0;
       for (size_t i = 0; i < samples; ++i) {
         loop.push_back({starts[i], ends[i]});
-        length +=
-            static_cast<double>(ledger.At(ends[i]).nanoseconds - ledger.At(starts[i]).nanoseconds);
+        length += ledger.LengthOf(loop.back());
       }
       const double error = std::abs(length / total - 1 - kPartOfReadings);
       if (!(error <= kLeeway)) continue;
@@ -112,8 +100,8 @@ absl::StatusOr<Ledger> Ledger::Read(const std::string& path) {
   file.read(reinterpret_cast<char*>(&header), sizeof(header));
   ledger.objects = ReadRing<Object>(file, offsetof(File, objects), header.objects, kMostObjects);
   ledger.samples = ReadRing<Sample>(file, offsetof(File, samples), header.samples, kMostSamples);
-  ledger.readings = ReadRing<Reading>(file, offsetof(File, readings), header.readings,
-                                      std::min(header.room, kMostReadings));
+  ledger.readings =
+      ReadRing<Reading>(file, offsetof(File, readings), header.readings, kMostReadings);
   ledger.workers = ReadRing<Meters>(file, offsetof(File, workers), header.workers, kMostWorkers);
   ledger.tallies = ReadRing<Tally>(file, offsetof(File, tallies), kMostTallies, kMostTallies);
   std::erase_if(ledger.tallies, [](const Tally& each) { return each.readings == 0; });
@@ -147,7 +135,7 @@ std::vector<Stretch> Ledger::FindLoop(double nanoseconds, double leeway) const {
 // The harness starts and stops its timer from two places, whoever else reads the clock in between.
 // The two that fitted one loop are tried first for the next, since others could fit by chance.
 std::vector<Stretch> Ledger::FindLoops(std::span<const double> running_times) const {
-  const std::map<uint64_t, Readings> by_caller = ByCaller(*this, {first_reading, header.readings});
+  const std::map<uint64_t, Readings> by_caller = ByCaller({first_reading, header.readings});
   std::vector<std::pair<const Readings*, const Readings*>> timers;
   for (const auto& [starter, starts] : by_caller) {
     for (const auto& [stopper, ends] : by_caller) timers.emplace_back(&starts, &ends);
@@ -182,6 +170,12 @@ std::vector<Stretch> Ledger::FindLoop(const Run& report, const Traits& traits) c
     end = at;
   }
   return {};
+}
+
+std::map<uint64_t, Readings> Ledger::ByCaller(Stretch range) const {
+  std::map<uint64_t, Readings> by_caller;
+  for (uint64_t at = range.from; at < range.to; ++at) by_caller[At(at).caller].push_back(at);
+  return by_caller;
 }
 
 Totals Ledger::AllocatedIn(std::span<const Stretch> stretches) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +19,8 @@ struct Stretch {
   uint64_t to = 0;
 };
 
+using Readings = std::vector<uint64_t>;  // Those of one caller, in order.
+
 // For a time that a harness reports with all the digits of a double.
 inline double LeewayOf(double nanoseconds) { return 0.5 + 1e-14 * nanoseconds; }
 
@@ -36,6 +38,10 @@ struct Ledger {
   // For Traits::Loop::kBetweenReadings: the loop that the report tells of.
   std::vector<Stretch> FindLoop(const Run& report, const Traits& traits) const;
   const Reading& At(uint64_t reading) const { return readings[reading - first_reading]; }
+  std::map<uint64_t, Readings> ByCaller(Stretch range) const;
+  double LengthOf(Stretch stretch) const {
+    return static_cast<double>(At(stretch.to).nanoseconds - At(stretch.from).nanoseconds);
+  }
   Totals AllocatedIn(std::span<const Stretch> stretches) const;
 
   std::string process;  // Its id.

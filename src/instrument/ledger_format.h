@@ -10,15 +10,18 @@ namespace noworse::ledger {
 // The variables that the library reads. The folder gets a file for each process.
 inline constexpr const char* kFolderVariable = "NOWORSE_LEDGER";
 inline constexpr const char* kOptionsVariable = "NOWORSE_LEDGER_OPTIONS";
+// If this is set, the readings are those of a CPU clock, and not of the monotonic one. They start
+// and stop a timer in turn, and their meters stand still while it is stopped. A loop may pause
+// millions of times, so the number says how many readings of each caller are noted.
+inline constexpr const char* kTimerVariable = "NOWORSE_LEDGER_TIMER";
+// If this lists any readers, the readings of the others are ignored.
+inline constexpr const char* kReadersVariable = "NOWORSE_LEDGER_READERS";
+inline constexpr size_t kMostReaders = 10;
 
 // The letters of the options.
-inline constexpr char kCpuClock = 'c';  // Note the readings of CPU clocks, not the monotonic one's.
-// Each thread that reads the clock has a timer of its own, which it starts and stops in turn.
-inline constexpr char kWorkers = 'w';
-// Keep only kFewReadings, since to touch fresh pages slows a loop that pauses its timer.
-inline constexpr char kSmallRing = 'f';
-inline constexpr char kStacks = 's';      // Take samples of the allocations' call stacks.
-inline constexpr char kCallers = 'r';     // Note who takes each reading, and keep a tally for each.
+inline constexpr char kWorkers = 'w';  // Each thread that reads the clock has a timer of its own.
+inline constexpr char kStacks = 's';   // Take samples of the allocations' call stacks.
+inline constexpr char kCallers = 'r';  // Note who takes each reading, and keep a tally for each.
 inline constexpr char kSkipBursts = 'b';  // Note only the start of each burst.
 
 // In a burst, each caller comes again within so many readings. A compiler may unroll the loop.
@@ -39,6 +42,8 @@ struct Reading {
   uint64_t burst_before;  // The length of the burst that came just before it, less a few.
   Totals allocated;
   uint64_t caller;  // A hash of the depth and of the innermost calls.
+  uint32_t reader;  // A hash of the innermost call alone, which is the same in every process.
+  bool stops_timer;
 };
 
 // The clock and the allocations, or sums and differences of them. Those may wrap around.
@@ -61,10 +66,6 @@ struct Tally {
   uint64_t readings;  // 0 if the tally is not in use.
   Meters sum;
   uint64_t latest;  // The number of its latest reading.
-  // Up to that reading: each reading of the process less the one before, plus the one before that,
-  // and so on. For a timer that starts and stops in turn, it is the sum of the timed stretches.
-  Meters in_turns;
-  Meters before;  // The same, up to the reading before that one.
 };
 
 inline constexpr uint64_t kOfWorker = 1;
@@ -88,15 +89,15 @@ struct Header {
   uint64_t samples;
   uint64_t objects;
   uint64_t workers;
-  uint64_t room;               // For readings.
+  uint64_t switches;           // How often the main thread started or stopped its timer.
+  int64_t clock;               // About the highest reading of any thread, in nanoseconds.
   uint64_t has_own_allocator;  // The program's `malloc` or `new` does not come through the library.
 };
 
 inline constexpr size_t kMostObjects = 128;
 inline constexpr size_t kMostTallies = 509;
 inline constexpr size_t kMostSamples = size_t{1} << 14;
-inline constexpr size_t kMostWorkers = 4096;
-inline constexpr size_t kFewReadings = size_t{1} << 15;
+inline constexpr size_t kMostWorkers = size_t{1} << 18;
 inline constexpr size_t kMostReadings = size_t{1} << 20;
 
 // The workers, the samples and the readings are rings, which keep the newest.

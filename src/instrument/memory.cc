@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::string_view kOwnAllocator =
     "is in a program that is static, or has an allocator of its own";
+constexpr std::string_view kLoopNotFound = "has a loop that could not be told from its set-up";
 
 // A runtime allocates a few kilobytes of its own, which only so many iterations drown.
 constexpr uint64_t kManyIterations = 20'000;
@@ -37,6 +38,7 @@ struct Allocated {
   std::vector<AllocationSite> sites;
   std::string why_none;
   double seconds = kAbsent;
+  ledger::Readers readers;
 };
 
 absl::StatusOr<Observation> ObservationOf(const std::string& name, const Traits& traits,
@@ -94,7 +96,7 @@ class HeapWatch {
 
   // What a loop allocates only once would make the figures depend on its length. So where the count
   // is no multiple of the iterations, the first loop's is taken off.
-  absl::StatusOr<Allocated> ByLedger() const {
+  absl::StatusOr<Allocated> ByLedger() {
     const double brief =
         kSeconds * (1 + static_cast<double>(conditions_.jitter) / Conditions::kMostJitter);
     const double seconds = conditions_.at_own_length
@@ -107,8 +109,16 @@ class HeapWatch {
     }
     const bool is_even =
         std::fmod(loop.count, loop.iterations) == 0 && std::fmod(loop.bytes, loop.iterations) == 0;
-    if (is_even || traits_.sets_own_length || !loop.why_none.empty()) return loop;
+    if ((is_even && !traits_.may_report_mean) || traits_.sets_own_length || !loop.why_none.empty())
+      return loop;
     ASSIGN_OR_RETURN(Allocated first, Watch(kFirstLoop));
+    // The iterations that follow from a mean time are too many. That shows in the first loop, which
+    // each thread runs once.
+    if (traits_.may_report_mean && first.iterations == static_cast<double>(traits_.repetitions) *
+                                                           traits_.threads * traits_.threads) {
+      loop.iterations /= traits_.threads;
+      first.iterations /= traits_.threads;
+    }
     if (first.why_none.empty() && first.iterations < loop.iterations) {
       loop.count -= first.count;
       loop.bytes -= first.bytes;
@@ -184,8 +194,6 @@ class HeapWatch {
     if (traits_.burst > 0 || traits_.loop == Traits::Loop::kProcess) return options;
     if (traits_.loop == Traits::Loop::kMarked || conditions_.at_own_length)
       options += ledger::kCallers;
-    if (traits_.loop == Traits::Loop::kMarked && traits_.repetitions == 1)
-      options += ledger::kSmallRing;
     return options;
   }
 
@@ -194,10 +202,26 @@ class HeapWatch {
            static_cast<double>(ledger.readings.size() * sizeof(ledger::Reading));
   }
 
-  absl::StatusOr<Allocated> Watch(const Request& request) const {
+  // If the loop is not found, the benchmark may read a CPU clock itself. The harness's readers are
+  // then those that, by themselves, give the time that it reports.
+  absl::StatusOr<Allocated> Watch(const Request& request) {
+    ASSIGN_OR_RETURN(Allocated first, WatchReaders(request, readers_));
+    if (first.why_none != kLoopNotFound) return first;
+    for (const ledger::Readers& readers : ledger::ChoicesOf(first.readers)) {
+      ASSIGN_OR_RETURN(Allocated loop, WatchReaders(request, readers));
+      if (loop.why_none == kLoopNotFound) continue;
+      readers_ = readers;
+      return loop;
+    }
+    return first;
+  }
+
+  absl::StatusOr<Allocated> WatchReaders(const Request& request,
+                                         const ledger::Readers& readers) const {
     ASSIGN_OR_RETURN(const Preloads preloads, Preloads::Create());
     ASSIGN_OR_RETURN(const Finished finished, batch_.Start(request, [&](Job& job) {
-      preloads.KeepLedger(Options() + ledger::kCpuClock, job);
+      preloads.KeepLedger(Options(), job);
+      if (traits_.loop == Traits::Loop::kMarked) ledger::WatchTimer(traits_, readers, job);
     }));
     ASSIGN_OR_RETURN(const std::vector<std::string> paths, preloads.LedgerPaths());
     if (traits_.loop == Traits::Loop::kProcess)
@@ -206,6 +230,7 @@ class HeapWatch {
     ASSIGN_OR_RETURN(const ledger::Ledger own, ledger::Ledger::OfHarness(paths));
     const Run& report = *finished.reports[0];
     Allocated loop = OfLoop(own, report);
+    loop.readers = ledger::ReadersIn(own);
     // A report of aggregates has no iterations, and its loop is then all the repetitions.
     double iterations = ValueOf(report, kIterations);
     if (IsAbsent(iterations) && loop.why_none.empty())
@@ -232,12 +257,8 @@ class HeapWatch {
   // stretches has any given length by chance.
   std::optional<ledger::CountedLoop> FindLoop(const ledger::Ledger& ledger,
                                               const Run& report) const {
+    if (traits_.loop == Traits::Loop::kMarked) return FindMarkedLoop(ledger, report, traits_);
     double iterations = ValueOf(report, kIterations);
-    if (traits_.loop == Traits::Loop::kMarked) {
-      const auto fixed = static_cast<double>(traits_.fixed_iterations * traits_.threads);
-      return FindMarkedLoop(ledger, report, traits_,
-                            fixed > 0 ? std::fmax(iterations, fixed) : iterations);
-    }
     std::optional<ledger::TimedWork> work;
     if (const Column* column = report.FindColumn(kRunningTimes, 0);
         column != nullptr && conditions_.at_own_length) {
@@ -257,25 +278,25 @@ class HeapWatch {
     constexpr uint64_t kLeastOfHarness = 100;
     const bool is_seen =
         ledger.header.has_own_allocator == 0 && ledger.header.allocated.count >= kLeastOfHarness;
-    Allocated allocated = {
-        .why_none = std::string(is_seen ? "has a loop that could not be told from its set-up"
-                                        : kOwnAllocator)};
+    Allocated allocated = {.why_none = std::string(is_seen ? kLoopNotFound : kOwnAllocator)};
     if (const auto loop = is_seen ? FindLoop(ledger, report) : std::nullopt) {
       allocated = {static_cast<double>(loop->work.allocated.count),
                    static_cast<double>(loop->work.allocated.bytes), loop->iterations, 0,
                    SitesIn(ledger, loop->work.has, conditions_.deadline)};
     }
-    const double own = ValueOf(report, kAllocsPerOp);
-    if (IsAbsent(own)) return allocated;
-    return {
-        own,
-        IsAbsent(allocated.bytes) ? kAbsent : std::round(allocated.bytes / allocated.iterations), 1,
-        0, std::move(allocated.sites)};
+    if (const double own = ValueOf(report, kAllocsPerOp); !IsAbsent(own)) {
+      allocated.count = own;
+      if (!IsAbsent(allocated.bytes))
+        allocated.bytes = std::round(allocated.bytes / allocated.iterations);
+      allocated.iterations = 1;
+    }
+    return allocated;
   }
 
   const Batch& batch_;
   const Traits& traits_;
   const Conditions& conditions_;
+  ledger::Readers readers_;  // The harness's, once they had to be told from others.
 };
 
 class MemoryInstrument final : public Instrument {
@@ -302,7 +323,7 @@ class MemoryInstrument final : public Instrument {
     if (traits.heap == Traits::Heap::kUnknown)
       return Observations{
           Observation{.why_none = "is run by a harness whose allocations are not seen"}};
-    const HeapWatch watch(batch, conditions);
+    HeapWatch watch(batch, conditions);
     if (traits.heap == Traits::Heap::kReportedFromLedger) return watch.ByHarnessAndLedger();
     if (traits.loop == Traits::Loop::kBetweenReadings) return watch.BetweenReadings();
     ASSIGN_OR_RETURN(const Allocated loop, traits.heap == Traits::Heap::kReported

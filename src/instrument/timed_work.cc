@@ -64,22 +64,6 @@ std::optional<TimedWork> WorkIn(const Ledger& ledger, std::vector<Stretch> stret
                    }};
 }
 
-// A loop starts and finishes from other callers than it pauses and resumes from.
-std::optional<TimedWork> WorkOfLastLoop(const Ledger& ledger, double nanoseconds) {
-  for (const Tally& start : ledger.tallies) {
-    for (const Tally& finish : ledger.tallies) {
-      const Meters timed = finish.in_turns - start.before;
-      if (start.latest >= finish.latest || !Lasts(timed, nanoseconds)) continue;
-      return TimedWork{{timed.count, timed.bytes},
-                       [from = start.latest, to = finish.latest](const Sample& sample) {
-                         return sample.readings > from && sample.readings <= to &&
-                                (sample.readings - from) % 2 == 1;
-                       }};
-    }
-  }
-  return std::nullopt;
-}
-
 // A harness may time its shortest loops with other code than the rest.
 std::optional<TimedWork> WorkOfAllLoops(const Ledger& ledger, double nanoseconds) {
   const std::vector<Timer> timers = TimersIn(ledger, nanoseconds);

@@ -18,11 +18,8 @@ struct TimedWork {
 std::optional<TimedWork> WorkIn(const Ledger& ledger, std::vector<Stretch> stretches);
 
 // A loop that pauses its timer, or reads the clock, may have more readings than the ring holds.
-// These two find it in the tallies, by the `nanoseconds` that the harness reports.
-
-// For the last of several loops, if only the harness reads the clock.
-std::optional<TimedWork> WorkOfLastLoop(const Ledger& ledger, double nanoseconds);
-// For all the loops that follow the warm-up, whoever else reads the clock.
+// This finds all the loops that follow the warm-up in the tallies, by the `nanoseconds` that the
+// harness reports.
 std::optional<TimedWork> WorkOfAllLoops(const Ledger& ledger, double nanoseconds);
 
 }  // namespace noworse::ledger

@@ -97,10 +97,11 @@ struct Traits {
   // For Loop::kBetweenReadings, if the report's time is not exact: the harness reads its clock so
   // many times in a row before each benchmark's loop. kLaterLoops tells how many benchmarks follow.
   uint64_t burst = 0;
-  size_t warm_up_loops = 0;     // They come before the first of the growing loops.
-  size_t repetitions = 1;       // The last loop is run so many times.
-  int threads = 1;              // So many run the loop, and share the reported iterations.
-  bool rates_use_wall = false;  // Its throughput is by the wall time, and not by the CPU time.
+  size_t warm_up_loops = 0;      // They come before the first of the growing loops.
+  size_t repetitions = 1;        // The last loop is run so many times.
+  int threads = 1;               // So many run the loop, and share the reported iterations.
+  bool may_report_mean = false;  // The CPU time may be their mean, and not their sum.
+  bool rates_use_wall = false;   // Its throughput is by the wall time, and not by the CPU time.
 
   // Why its work cannot be counted, to read after its name. Empty if it can.
   std::string why_uncountable;

@@ -25,13 +25,15 @@ namespace noworse::ledger {
 namespace {
 
 File* file = nullptr;
-bool uses_cpu_clock = false;
+uint64_t most_of_caller = 0;  // 0 if there is no timer.
+uint32_t readers[kMostReaders] = {};
 bool has_workers = false;
 bool wants_stacks = false;
 bool wants_callers = false;
 bool skips_bursts = false;
 uint64_t stretches = 0;  // Each reading starts one, apart from the later ones of a burst.
 uint64_t latest_caller = 0;
+bool is_stopped = false;  // The main thread has a timer, and it does not run.
 thread_local Meters* worker = nullptr;
 thread_local bool is_working = false;
 thread_local bool is_main = false;
@@ -80,7 +82,7 @@ void Count(uint64_t bytes) {
   Totals& all = file->header.allocated;
   __atomic_fetch_add(worker != nullptr ? &worker->count : &all.count, 1, __ATOMIC_RELAXED);
   __atomic_fetch_add(worker != nullptr ? &worker->bytes : &all.bytes, bytes, __ATOMIC_RELAXED);
-  if (wants_stacks) TakeSample(bytes);
+  if (wants_stacks && (worker != nullptr || !is_stopped)) TakeSample(bytes);
 }
 
 // Whether the program has a function of this name, and a call of it is not counted.
@@ -127,18 +129,31 @@ uint64_t CallerAt(void* const* slot) {
   return hash;
 }
 
-void AddToTally(uint64_t index, const Reading& reading) {
-  static Meters in_turns = {};
-  const Meters now = {static_cast<uint64_t>(reading.nanoseconds), reading.allocated.count,
-                      reading.allocated.bytes};
-  const Meters before = in_turns;
-  in_turns = now - before;
+// The code's place in its page and its next bytes do not depend on where it was loaded. It is never
+// 0.
+uint32_t ReaderAt(void* const* slot) {
+  constexpr uint64_t kPage = 4096;
+  uint32_t code = 0;
+  memcpy(&code, *slot, sizeof(code));
+  return 1 + (code * kPage + reinterpret_cast<uint64_t>(*slot) % kPage) % INT32_MAX;
+}
+
+bool IsWanted(clockid_t clock, uint32_t reader) {
+  if (most_of_caller == 0) return clock == CLOCK_MONOTONIC;
+  bool is_listed = readers[0] == 0;
+  for (const uint32_t each : readers) is_listed |= each == reader;
+  return is_listed && (clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID);
+}
+
+// Returns how many readings the caller has taken, or 0 if there is no room for its tally.
+uint64_t AddToTally(uint64_t caller, const Meters& now) {
   for (size_t tries = 0; tries < kMostTallies; ++tries) {
-    Tally& tally = file->tallies[(reading.caller + tries) % kMostTallies];
-    if (tally.readings > 0 && tally.caller != reading.caller) continue;
-    tally = {reading.caller, tally.readings + 1, tally.sum + now, index, in_turns, before};
-    return;
+    Tally& tally = file->tallies[(caller + tries) % kMostTallies];
+    if (tally.readings > 0 && tally.caller != caller) continue;
+    tally = {caller, tally.readings + 1, tally.sum + now, file->header.readings};
+    return tally.readings;
   }
+  return 0;
 }
 
 bool ComesAgain(uint64_t caller) {
@@ -160,11 +175,23 @@ void SwitchWorker(int64_t nanoseconds) {
   worker->nanoseconds += is_working ? -nanoseconds : nanoseconds;
 }
 
+// Returns the sum of the stretches that the main thread has timed.
+Meters SwitchTimer(const Meters& now) {
+  static Meters timed = {};
+  static Meters started = {};
+  is_stopped = !is_stopped;
+  if (is_stopped) timed = timed + now - started;
+  started = now;
+  ++file->header.switches;
+  return timed;
+}
+
 // `frame` is that of clock_gettime(), and has the return address one word above it.
 void NoteReading(clockid_t clock, const timespec& time, void* const* frame) {
-  const bool is_cpu = clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID;
-  if (file == nullptr || is_inside || !(uses_cpu_clock ? is_cpu : clock == CLOCK_MONOTONIC)) return;
+  const uint32_t reader = ReaderAt(frame + 1);
+  if (file == nullptr || is_inside || !IsWanted(clock, reader)) return;
   const int64_t nanoseconds = time.tv_sec * 1'000'000'000 + time.tv_nsec;
+  if (nanoseconds > file->header.clock) file->header.clock = nanoseconds;
   if (!is_main && has_workers) SwitchWorker(nanoseconds);
   if (!is_main) return;
   static uint64_t repeats = 0;
@@ -176,13 +203,22 @@ void NoteReading(clockid_t clock, const timespec& time, void* const* frame) {
   Header& header = file->header;
   // To sample each of very many stretches afresh would slow the loop, and overrun the ring.
   if (stretches < kMostSamples) ++stretches;
-  const uint64_t index = header.readings++;
   // By now the program's own allocator is set up, so it can be tried.
-  if (index == 0) header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
-  const Reading reading = {nanoseconds, reinterpret_cast<uint64_t>(frame),
-                           repeats == 0 ? earlier + 1 : 0, header.allocated, latest_caller};
-  file->readings[index % header.room] = reading;
-  if (wants_callers) AddToTally(index, reading);
+  if (header.readings == 0)
+    header.has_own_allocator = IsUnseen("malloc") || IsUnseen("_Znwm") ? 1 : 0;
+  Meters now = {static_cast<uint64_t>(nanoseconds), header.allocated.count, header.allocated.bytes};
+  const uint64_t of_caller = wants_callers ? AddToTally(caller, now) : 0;
+  if (most_of_caller > 0) {
+    now = SwitchTimer(now);
+    if (of_caller > most_of_caller) return;
+  }
+  file->readings[header.readings++ % kMostReadings] = {static_cast<int64_t>(now.nanoseconds),
+                                                       reinterpret_cast<uint64_t>(frame),
+                                                       repeats == 0 ? earlier + 1 : 0,
+                                                       {now.count, now.bytes},
+                                                       caller,
+                                                       reader,
+                                                       is_stopped};
   NoworseReadsClock();
 }
 
@@ -204,7 +240,11 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   const char* folder = getenv(kFolderVariable);
   const char* options = getenv(kOptionsVariable);
   if (folder == nullptr || options == nullptr) return;
-  uses_cpu_clock = strchr(options, kCpuClock) != nullptr;
+  if (const char* given = getenv(kTimerVariable)) most_of_caller = strtoull(given, nullptr, 10);
+  is_stopped = most_of_caller > 0;
+  if (char* given = getenv(kReadersVariable)) {
+    for (uint32_t& reader : readers) reader = strtoul(given, &given, 10);
+  }
   has_workers = strchr(options, kWorkers) != nullptr;
   wants_stacks = strchr(options, kStacks) != nullptr;
   wants_callers = strchr(options, kCallers) != nullptr;
@@ -223,7 +263,6 @@ int NoteObject(dl_phdr_info* info, size_t /*size*/, void* /*data*/) {
   madvise(memory, sizeof(File), MADV_RANDOM);
   is_main = is_inside = true;
   file = static_cast<File*>(memory);
-  file->header.room = strchr(options, kSmallRing) != nullptr ? kFewReadings : kMostReadings;
   pthread_atfork(nullptr, nullptr, [] { is_main = has_workers = false; });
   if (wants_stacks || wants_callers) backtrace(&memory, 1);  // The first call loads the unwinder.
   if (wants_stacks) dl_iterate_phdr(NoteObject, nullptr);

@@ -7,6 +7,7 @@
 #include "harness/harness.h"
 #include "instrument/conduct.h"
 #include "instrument/ledger.h"
+#include "instrument/marked_loop.h"
 #include "instrument/observation_builder.h"
 #include "instrument/preload.h"
 #include "instrument/same_work.h"
@@ -99,6 +100,35 @@ TEST(LedgerTest, TheTalliesGiveWhatTheRingHasLost) {
   EXPECT_EQ(ledger::WorkOfAllLoops(ledger, 200).value_or(ledger::TimedWork()).allocated.bytes, 24U);
   EXPECT_EQ(ledger::WorkOfAllLoops(ledger, 207).value_or(ledger::TimedWork()).allocated.bytes, 32U);
   EXPECT_FALSE(ledger::WorkOfAllLoops(ledger, 206));
+}
+
+TEST(LedgerTest, TheMedianOfRepetitionsGivesTheirIterations) {
+  ledger::Ledger ledger = {.header = {.switches = 10, .clock = 9000}};
+  // A loop starts as `(` and has the exits `)` and `]`. The first is short, and the third pauses.
+  const std::vector<std::pair<char, int64_t>> timed = {
+      {'(', 0},    {')', 53},   {'(', 53},   {']', 1060}, {'(', 1060},
+      {'>', 1500}, {'<', 1500}, {')', 2073}, {'(', 2073}, {')', 3104}};
+  for (const auto& [caller, time] : timed) {
+    ledger.readings.push_back({.nanoseconds = time,
+                               .allocated = {static_cast<uint64_t>(time), 0},
+                               .caller = static_cast<uint64_t>(caller),
+                               .stops_timer = ledger.header.readings++ % 2 == 1});
+  }
+  const auto loop_of = [&](double median) {
+    ObservationBuilder figures("b");
+    figures.Add(kCpuTime, median);
+    return ledger::FindMarkedLoop(ledger, *std::move(figures).Finish()->run, {.repetitions = 3})
+        .value_or(ledger::CountedLoop());
+  };
+  EXPECT_EQ(loop_of(1013.0 / 700).iterations, 2100);
+  EXPECT_EQ(loop_of(1013.0 / 700).work.allocated.count, 3051U);
+  EXPECT_EQ(loop_of(1019.0 / 700).iterations, 0);
+}
+
+TEST(LedgerTest, TheLastReaderAloneIsTakenForTheHarnessFirst) {
+  const ledger::Ledger ledger = {.readings = {{.reader = 7}, {.reader = 8}, {.reader = 7}}};
+  EXPECT_EQ(ledger::ChoicesOf(ledger::ReadersIn(ledger)),
+            (std::vector<ledger::Readers>{{7}, {8}, {7, 8}}));
 }
 
 TEST(StretchTest, OneOfThreeLongCountsMeetsAGrowingVectorNearItsFullest) {

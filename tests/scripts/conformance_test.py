@@ -347,6 +347,14 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
         counts = self.measure("memory", "bytes_per_op", "--match 'Threads*'")
         self.assertEqual([each["value"] for each in counts.values()], [150] * 2)
 
+    def test_a_loop_is_found_however_often_it_pauses_or_reads_the_clock(self):
+        self.use_shapes()
+        for variable in ("", "MANAGER=1 "):
+            self.command = f"{variable}./s.out --benchmark_min_time=0.02"
+            self.write_rules("{metric: bytes_per_op, max_regression: 4B}")
+            counts = self.measure("memory", "bytes_per_op", "--match 'Quick*'")
+            self.assertEqual([set(each["samples"]) for each in counts.values()], [{100}] * 6)
+
     def test_a_memory_manager_has_its_sixteen_iterations(self):
         self.use_shapes()
         self.command = "MANAGER=1 ./s.out"

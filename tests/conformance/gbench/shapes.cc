@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <cstdlib>
+#include <ctime>
 #include <vector>
 
 unsigned Work(unsigned x, long size);
@@ -27,6 +28,33 @@ static void Threads(benchmark::State& state) {
 }
 BENCHMARK(Threads)->Threads(2);
 BENCHMARK(Threads)->Threads(2)->Repetitions(2)->ReportAggregatesOnly();
+
+static void ReadCpuClock() {
+  timespec time;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+}
+
+// A quick loop that pauses, and may read the harness's clock too. It times 100 bytes.
+static void Quick(benchmark::State& state) {
+  Allocate(5000);
+  for (auto _ : state) {
+    if (state.range(0) != 0) ReadCpuClock();
+    Allocate(100);
+    state.PauseTiming();
+    Allocate(5000);
+    state.ResumeTiming();
+  }
+  if (state.range(0) != 0) ReadCpuClock();
+}
+BENCHMARK(Quick)->Arg(0)->Arg(1);
+BENCHMARK(Quick)->Arg(0)->Arg(1)->Repetitions(3)->ReportAggregatesOnly();
+BENCHMARK(Quick)->Arg(1)->Threads(2)->MeasureProcessCPUTime();
+BENCHMARK(Quick)
+    ->Arg(1)
+    ->Threads(2)
+    ->MeasureProcessCPUTime()
+    ->Repetitions(2)
+    ->ReportAggregatesOnly();
 
 // The manager counts the set-up too, and divides it by its 16 iterations.
 static void Slow(benchmark::State& state) {
