@@ -100,15 +100,19 @@ double BytesAt(std::span<const AllocationSite> sites) {
   return PartsOf(sites, &AllocationSite::bytes).sum;
 }
 
+double PartOf(double total, double share) {
+  const double part = total * share;
+  return part >= 0.5 && total == std::round(total) ? std::round(part)
+                                                   : std::round(100 * part) / 100;
+}
+
 std::vector<FunctionCost> CostsOf(std::span<const AllocationSite> sites,
                                   double AllocationSite::* amount, double total) {
   const auto [by_line, sum] = PartsOf(sites, amount);
   std::vector<FunctionCost> functions;
   for (const auto& [place, part] : by_line) {
     const auto& [name, file, line] = place;
-    const double estimate = part > 0 ? total * part / sum : 0;
-    // The total is a whole number, and the runtime's own allocations blur the parts.
-    const double cost = estimate >= 0.5 ? std::round(estimate) : std::round(100 * estimate) / 100;
+    const double cost = part > 0 ? PartOf(total, part / sum) : 0;
     if (cost <= 0) continue;
     if (functions.empty() || functions.back().name != name) functions.push_back({name});
     functions.back().total = functions.back().self += cost;

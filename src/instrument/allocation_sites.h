@@ -17,6 +17,10 @@ std::vector<AllocationSite> SitesIn(const ledger::Ledger& ledger,
                                     const std::function<bool(const ledger::Sample&)>& wanted,
                                     Deadline deadline);
 
+// A share of an iteration's allocations or bytes, rounded to two decimals. A large part of a whole
+// number is whole too, because the runtime's own allocations blur the shares.
+double PartOf(double total, double share);
+
 // Gives each site's `amount` to its innermost line outside the libraries, so that `push_back` does
 // not hide its caller. The costs are scaled to add up to `total`. An amount may be negative.
 std::vector<FunctionCost> CostsOf(std::span<const AllocationSite> sites,

@@ -46,9 +46,12 @@ absl::StatusOr<Observation> ObservationOf(const std::string& name, const Traits&
   ObservationBuilder figures(name);
   const auto add = [&](std::string_view metric, double AllocationSite::* amount, double total) {
     if (IsAbsent(total)) return;
-    // Whole numbers repeat, whatever the length of the loop. Go gives them too.
-    const double each =
-        loop.iterations == 1 ? total : std::max(0.0, std::round(total / loop.iterations));
+    // Rounded figures repeat, whatever the length of the loop. Allocations keep two decimals,
+    // because a limit may be a fraction of one.
+    const double steps = metric == kAllocsPerOp ? 100 : 1;
+    const double each = loop.iterations == 1
+                            ? total
+                            : std::max(0.0, std::round(steps * total / loop.iterations) / steps);
     figures.Add(metric, each);
     if (!loop.sites.empty())
       figures.Explain(metric, {.functions = CostsOf(loop.sites, amount, each)});

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/text.h"
+#include "instrument/allocation_sites.h"
 #include "model/report.h"
 #include "model/run_builder.h"
 #include "readers/benchmarks/measures.h"
@@ -26,12 +27,12 @@ void CopyBreakdowns(const Run& from, RowId row, RunBuilder& to) {
 void CopyExplanation(const Run& from, const Observed& benchmark, RunBuilder& to) {
   for (const Breakdown& each : from.breakdowns) {
     Breakdown copy = {to.Row({benchmark.name}), each.metric, each.functions, each.is_simulated};
-    const double scale = each.metric == kTime ? 1
-                                              : benchmark.Typical(MemoryCounter(), each.metric) /
-                                                    ValueOf(from, each.metric);
+    const double traced = ValueOf(from, each.metric);
+    const double typical = benchmark.Typical(MemoryCounter(), each.metric);
+    const double scale = each.metric == kTime ? 1 : typical / traced;
     for (FunctionCost& function :
          scale < 1 ? std::span(copy.functions) : std::span<FunctionCost>()) {
-      function.total = function.self = std::round(scale * function.self);
+      function.total = function.self = PartOf(typical, function.self / traced);
       for (LineCost& line : function.lines) line.cost *= scale;
     }
     to.AddBreakdown(std::move(copy));

@@ -196,6 +196,16 @@ class CompiledConformance(MemoryConformance):
         line = self.plant(self.system_call)
         self.assert_one_more("syscalls_per_op", line, "--instrument syscalls")
 
+    def test_an_allocation_in_every_fourth_call_counts_as_a_quarter(self):
+        if self.harness == "go":
+            self.skipTest("Go reports whole numbers")
+        self.write_rules("{metric: allocs_per_op, max_regression: 0.1}")
+        line = self.plant(self.rare_allocation.replace("RARELY", "4").replace("22", "6"))
+        report = self.noworse("run --base main --instrument memory --match '*100*'", 1)
+        failure = report["findings"][0]
+        self.assertAlmostEqual(failure["value"] - failure["baseline"], 0.25, delta=0.03)
+        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
+
 
 class ReplacedClockConformance(Conformance):
     """The further cases of a harness that is given another clock."""
@@ -688,6 +698,18 @@ class PytestTest(MemoryConformance, InterpretedConformance, unittest.TestCase):
         self.assertIn("different copy of src/lib/__init__.py", self.shell(line, 2))
         self.shell("mkdir part; touch part/pyproject.toml; mv src part/python")
         self.assertIn("different copy of part/python/lib/__init__.py", self.shell(line, 2))
+
+    def test_the_fixtures_own_allocations_are_left_out(self):
+        self.command += " traps.py"
+        self.write_rules("{max_regression: 1%}")
+        counts = self.measure("memory", "bytes_per_op", "--match '*test_idle*'")
+        self.assertEqual([set(each["samples"]) for each in counts.values()], [{0}] * 3)
+
+    def test_an_allocation_in_every_fourth_call_counts_as_a_quarter(self):
+        self.command += " traps.py"
+        self.write_rules("{max_regression: 1%}")
+        counts = self.measure("memory", "allocs_per_op", "--match '*test_every_fourth'")
+        self.assertEqual([each["value"] for each in counts.values()], [0.25])
 
     def test_the_timers_own_cost_is_left_out(self):
         self.command += " traps.py"

@@ -9,6 +9,7 @@ from __future__ import annotations
 import collections
 import contextlib
 import hashlib
+import itertools
 import json
 import math
 import mmap
@@ -37,8 +38,6 @@ LEAST_PARALLEL = 0.01
 class Reading(NamedTuple):
     wall: float
     cpu: float
-    allocations: int
-    allocated_bytes: int
 
 
 def open_ledger() -> memoryview | None:
@@ -63,7 +62,7 @@ class Timer:
 
     def __call__(self) -> float:
         wall, cpu = time.perf_counter(), time.process_time()
-        self.readings.append(Reading(wall, cpu, COUNTS[0], COUNTS[1]))
+        self.readings.append(Reading(wall, cpu))
         self.ends.append(time.perf_counter())
         return wall
 
@@ -83,25 +82,45 @@ def cpu_time_of(rounds: list[tuple[Reading, Reading]], is_parallel: bool) -> flo
     )
 
 
-def allocated_in(rounds: list[tuple[Reading, Reading]], is_long: bool = False) -> tuple[float, ...]:
-    """The count and the bytes of a round, without the work of a first call.
+class CountingTimer(Timer):
+    """Notes the counts as it is entered and as it is left, so that its own lists are not in them."""
 
-    That is the least of a few rounds. Of a long run it is the mean, so that a rare cost shows."""
-    each = [
-        (end.allocations - start.allocations, end.allocated_bytes - start.allocated_bytes)
-        for start, end in rounds
-    ]
-    return tuple(map(statistics.fmean, zip(*(each[1:] or each)))) if is_long else min(each)
+    def __init__(self) -> None:
+        super().__init__()
+        self.counts: list[list[int]] = []
+
+    def __call__(self) -> float:
+        counts = [COUNTS[0], COUNTS[1], 0, 0]
+        self.counts.append(counts)
+        wall = super().__call__()
+        counts[2] = COUNTS[0]
+        counts[3] = COUNTS[1]
+        return wall
+
+    def allocated(self, rounds: int, is_long: bool = False) -> tuple[float, ...]:
+        """The count and the bytes of a round, without the work of a first call.
+
+        That is the least of a few rounds. Of a long run it is the mean, so that a rare cost shows."""
+        last = self.counts[-2 * rounds :]
+        each = [(end[0] - start[2], end[1] - start[3]) for start, end in zip(last[::2], last[1::2])]
+        return tuple(map(statistics.fmean, zip(*(each[1:] or each)))) if is_long else min(each)
 
 
 def allocated_by_timing() -> tuple[float, ...]:
-    timer, once = Timer(), range(1)
-    for _ in range(5):
+    timer = CountingTimer()
+    for _ in range(10):
         timer()
-        for _ in once:
-            pass
-        timer()
-    return allocated_in(timer.rounds(5))
+    return timer.allocated(5)
+
+
+def without_counter(make_runner: Callable[..., Any]) -> Callable[..., Any]:
+    """The fixture loops over a range, which allocates each number above 256."""
+
+    def make(*arguments: Any) -> Callable[..., Any]:
+        runner = make_runner(*arguments)
+        return lambda loops: runner(loops and itertools.repeat(None, len(loops)))
+
+    return make
 
 
 class Tracer:
@@ -277,8 +296,8 @@ class Measurer:
             start = Usage.now()
             result = original(tracer.around(target) if self.traces else target, *args, **kwargs)
             conduct = Usage.now().conduct_since(start)
-            rounds = timer.rounds(len(fixture.stats.stats.data))
-            self.results[name] = self.figures(rounds, fixture.stats.iterations, conduct, tracer)
+            count, iterations = len(fixture.stats.stats.data), fixture.stats.iterations
+            self.results[name] = self.figures(timer, count, iterations, conduct, tracer)
             return result
 
         return measured
@@ -302,14 +321,16 @@ class Measurer:
                 if took < SHORTEST_ROUND:
                     length *= 2
             conduct = Usage.now().conduct_since(start)
-            self.results[name] = self.figures(timer.rounds(count), calls / count, conduct, Tracer())
+            self.results[name] = self.figures(timer, count, calls / count, conduct, Tracer())
             fixture._max_time, fixture._min_rounds, fixture._warmup = 0, 1, False
             return calibration
 
         return calibrate_and_run
 
     def set_up(self, fixture: Any) -> Timer:
-        fixture._timer = timer = Timer()
+        fixture._timer = timer = CountingTimer() if LEDGER else Timer()
+        if LEDGER:
+            fixture._make_runner = without_counter(fixture._make_runner)
         fixture._precisions[timer] = 1e-12  # Measuring this would take a second.
         fixture._min_time = max(fixture._min_time, 2 * SHORTEST_ROUND)
         if self.seconds > 0:
@@ -324,23 +345,19 @@ class Measurer:
         return timer
 
     def figures(
-        self,
-        rounds: list[tuple[Reading, Reading]],
-        iterations: float,
-        conduct: dict[str, float],
-        tracer: Tracer,
+        self, timer: Timer, count: int, iterations: float, conduct: dict[str, float], tracer: Tracer
     ) -> dict[str, Any]:
+        rounds = timer.rounds(count)
         calls = len(rounds) * iterations
         figures = {
             "time": 1e9 * sum(end.wall - start.wall for start, end in rounds) / calls,
             "cpu_time": 1e9 * cpu_time_of(rounds, conduct["parallel"] > LEAST_PARALLEL) / calls,
             **conduct,
         }
-        if LEDGER:
-            metrics = "allocs_per_op", "bytes_per_op"
-            allocated = allocated_in(rounds, self.counts_long)
-            for metric, whole, own in zip(metrics, allocated, allocated_by_timing()):
-                figures[metric] = max(0, round((whole - own) / iterations))
+        if isinstance(timer, CountingTimer):
+            allocated = zip(timer.allocated(count, self.counts_long), allocated_by_timing())
+            blocks, size = (max(0, whole - own) / iterations for whole, own in allocated)
+            figures["allocs_per_op"], figures["bytes_per_op"] = round(blocks, 2), round(size)
             figures["peak_memory"] = peak_memory()
         return {
             metric: {"value": value, "tolerance": 0, "functions": tracer.functions(metric)}

@@ -1,5 +1,6 @@
-"""Benchmarks of one call that takes far less time than reading the CPU clock does."""
+"""Benchmarks of one call that costs far less than the timer and the fixture's loop do."""
 
+import itertools
 import time
 
 
@@ -23,3 +24,24 @@ def test_interrupted(benchmark):
 
 def test_pedantic(benchmark):
     benchmark.pedantic(Call(), rounds=1000)
+
+
+def idle():
+    pass
+
+
+def test_idle(benchmark):
+    benchmark(idle)
+
+
+def test_idle_rounds(benchmark):
+    benchmark.pedantic(idle, rounds=10)
+
+
+def test_idle_iterations(benchmark):
+    benchmark.pedantic(idle, rounds=10, iterations=400)
+
+
+def test_every_fourth(benchmark):
+    turns = itertools.cycle([True, False, False, False])
+    benchmark(lambda: next(turns) and object())
