@@ -83,7 +83,7 @@ def cpu_time_of(rounds: list[tuple[Reading, Reading]], is_parallel: bool) -> flo
 
 
 class CountingTimer(Timer):
-    """Notes the counts as it is entered and as it is left, so that its own lists are not in them."""
+    """Notes the counts when it is entered and left, so that its own lists are not in them."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -100,7 +100,7 @@ class CountingTimer(Timer):
     def allocated(self, rounds: int, is_long: bool = False) -> tuple[float, ...]:
         """The count and the bytes of a round, without the work of a first call.
 
-        That is the least of a few rounds. Of a long run it is the mean, so that a rare cost shows."""
+        That is the least of a few rounds. A long run gives the mean, so that a rare cost shows."""
         last = self.counts[-2 * rounds :]
         each = [(end[0] - start[2], end[1] - start[3]) for start, end in zip(last[::2], last[1::2])]
         return tuple(map(statistics.fmean, zip(*(each[1:] or each)))) if is_long else min(each)
