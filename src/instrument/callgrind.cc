@@ -158,6 +158,7 @@ absl::StatusOr<Dump> SumOfCalls(const std::vector<std::string>& paths, const std
   ASSIGN_OR_RETURN(Dump sum, SumOfDumps(paths, {{event, 1}}, corrections));
   std::erase_if(sum.functions,
                 [](const FunctionCost& each) { return RE2::PartialMatch(each.name, kOfOthers); });
+  CapCalls(sum);
   sum.events[event] = 0;
   for (const FunctionCost& function : sum.functions) sum.events[event] += function.self;
   return sum;
@@ -321,6 +322,8 @@ class Counter {
         has_runtime() ? CorrectionsBy(code) : callgrind::Corrections();
     if (counting_ != Counting::kSystemCalls) corrections.is_system_call = nullptr;
     ASSIGN_OR_RETURN(Dump sum, SumOfDumps(paths, kCycles, corrections));
+    // Callgrind charges a call that waits with whatever the thread runs meanwhile.
+    if (has_runtime()) CapCalls(sum);
     const auto pause = std::ranges::find(sum.functions, traits_.marks.pause, &FunctionCost::name);
     sum.events[kPausing] = pause != sum.functions.end() ? pause->self : 0;
     for (const char* event : {"sysCount", "sysCpuTime"}) {

@@ -119,7 +119,10 @@ class Stopwatch {
                                  std::max(cpu, waited);
     // A brief run is too uneven to show a small wait. One of the harness's own length does.
     if (!conditions_.at_own_length && conduct.idle < kClearlyIdle) conduct.idle = 0;
-    return WithCounters(batch_.names()[0], full.report, {ValueOf(full.report, kTime), timed_cpu},
+    const double cores = timed_cpu / ValueOf(full.report, kTime);
+    ASSIGN_OR_RETURN(const Run report, ReportFor(full, cores));
+    const double wall = ValueOf(report, kTime);
+    return WithCounters(batch_.names()[0], report, {wall, wall * cores},
                         {.habits = {full.iterations, Bounded(own)}, .conduct = conduct});
   }
 
@@ -191,6 +194,18 @@ class Stopwatch {
     if (!std::isfinite(timed)) return Error("gave no time");
     return Loop{iterations, std::max(timed, 1.0), std::move(report), finished.ended.usage,
                 finished.is_parallel};
+  }
+
+  // Go's RunParallel hands out iterations in batches, whose size follows from the loop before. If
+  // the iterations are fixed, that loop had only one, and the threads contend for each. So a loop
+  // that kept several cores busy is timed again, with the harness choosing the iterations.
+  absl::StatusOr<Run> ReportFor(const Loop& loop, double cores) const {
+    constexpr double kSeveral = 1.25;
+    if (cores < kSeveral || conditions_.core != kAnyCore || traits_.fixed_iterations > 0)
+      return loop.report;
+    ASSIGN_OR_RETURN(Finished finished,
+                     Start({.seconds = std::max(loop.timed / 1e9, kSampleSeconds)}));
+    return std::move(finished.reports[0]);
   }
 
   // The loop grows until it dwarfs the rest of the process. That is judged by the CPU time, since a

@@ -44,7 +44,28 @@ void MoveCost(const LibraryInstruction& from, double cost, const Frame& to,
   AddLines({{from.file, from.line, -cost}, {file, to.line, cost}}, 1, function.lines);
 }
 
+// Returns the function's total. While that is being worked out it is infinite, so a call that
+// closes a cycle keeps its cost.
+double CapCallsOf(FunctionCost& function, Dump& dump, std::map<std::string_view, double>& totals) {
+  const auto [known, is_new] = totals.try_emplace(function.name, HUGE_VAL);
+  if (!is_new) return known->second;
+  double total = function.self;
+  for (CallCost& call : function.calls) {
+    FunctionCost* callee = FindFunction(dump.functions, call.callee);
+    call.cost = std::min(call.cost, callee != nullptr ? CapCallsOf(*callee, dump, totals) : 0);
+    total += call.cost;
+  }
+  function.total = std::min(function.total, total);
+  for (LineCost& line : function.lines) line.cost = std::min(line.cost, total);
+  return known->second = total;
+}
+
 }  // namespace
+
+void CapCalls(Dump& dump) {
+  std::map<std::string_view, double> totals;
+  for (FunctionCost& function : dump.functions) CapCallsOf(function, dump, totals);
+}
 
 void ChargeInlinedCode(Dump& dump, Deadline deadline) {
   const double least = LeastCostIn(dump);

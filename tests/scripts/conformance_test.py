@@ -460,6 +460,16 @@ class GoTest(CompiledConformance, unittest.TestCase):
         notes = self.noworse("run --base main")["notes"]
         self.assertRegex("\n".join(notes), "TrapParallel: the sides ran in turns")
 
+    def test_a_parallel_loop_follows_a_shorter_one_as_in_the_harness(self):
+        self.command = "./work.out -test.bench=Parallel -test.benchtime=0.2s"
+        self.write_rules("{metric: time, max_regression: 500%}")
+        self.measure("time")
+        series = self.noworse("show .noworse/s.json --all")["series"]
+        values = {each["metric"]: each["value"] for each in series}
+        if values["cpu_time"] < 1.5 * values["time"]:
+            self.skipTest("it takes two free cores")
+        self.assertGreater(values["previous"], 1)
+
 
 class GoCommandTest(MemoryConformance, unittest.TestCase):
     harness = tool = "go"

@@ -14,6 +14,9 @@ func BenchmarkTrapPaused(b *testing.B) {
 	}
 }
 
+// The length of the loop before, by which RunParallel sizes its batches.
+var previous int
+
 func BenchmarkTrapParallel(b *testing.B) {
 	if runtime.GOMAXPROCS(0) == 1 {
 		b.Skip("it takes two cores")
@@ -23,4 +26,6 @@ func BenchmarkTrapParallel(b *testing.B) {
 			Work(1, 10)
 		}
 	})
+	b.ReportMetric(float64(previous), "previous")
+	previous = b.N
 }
