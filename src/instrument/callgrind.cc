@@ -25,6 +25,14 @@ using callgrind::Dump;
 // Beside the events of a dump: the cost of the function that pauses the timer.
 constexpr const char* kPausing = "pausing";
 
+// A loop is long enough to stand for all once it reaches either of these.
+struct Enough {
+  double instructions;
+  Seconds time;
+};
+// Every iteration runs instructions, but only a few may make a system call.
+constexpr Enough kForSystemCalls = {1e8, std::chrono::seconds(3)};
+
 // One of the files that Callgrind writes: "out.PID.N" before a marked function, and "out.PID" at
 // the end. Each has what was counted since the one before.
 struct DumpFile {
@@ -63,8 +71,8 @@ struct Loop {
 // Follows the dumps of a job that runs loops of growing length.
 class LoopWatcher {
  public:
-  LoopWatcher(std::string folder, const Traits& traits)
-      : folder_(std::move(folder)), traits_(traits) {}
+  LoopWatcher(std::string folder, const Traits& traits, Enough enough)
+      : folder_(std::move(folder)), traits_(traits), enough_(enough) {}
 
   // Whether a loop has ended that is long enough to stand for all.
   bool HasEnough() {
@@ -85,9 +93,7 @@ class LoopWatcher {
  private:
   // Instructions alone would let a loop that pauses or waits grow for minutes.
   void Take(const DumpFile& file) {
-    constexpr double kEnoughInstructions = 3e6;
     constexpr size_t kEnoughPauses = 100;
-    constexpr int64_t kEnoughNanoseconds = 700'000'000;
     const int64_t time = StampOf(file.path).value_or(Stamp()).modified;
     if (file.IsBefore(traits_.marks.start)) {
       open_ = {};
@@ -98,13 +104,15 @@ class LoopWatcher {
     open_.instructions += file.instructions;
     if (!file.IsBefore(traits_.marks.finish) || finished_++ < traits_.warm_up_loops) return;
     loops_.push_back(open_);
-    has_enough_ = !traits_.sets_own_length &&
-                  (open_.instructions >= kEnoughInstructions ||
-                   open_.paths.size() > kEnoughPauses || time - started_ > kEnoughNanoseconds);
+    has_enough_ =
+        !traits_.sets_own_length &&
+        (open_.instructions >= enough_.instructions || open_.paths.size() > kEnoughPauses ||
+         std::chrono::nanoseconds(time - started_) > enough_.time);
   }
 
   std::string folder_;
   const Traits& traits_;
+  Enough enough_;
   size_t taken_ = 0;
   size_t finished_ = 0;
   int64_t started_ = 0;
@@ -176,22 +184,22 @@ class Counter {
 
   // The long run grows until it dwarfs the program's other work, which varies.
   absl::StatusOr<Work> ByDifference() const {
-    constexpr double kEnoughInstructions = 1e7;
     constexpr uint64_t kMostIterations = 1'000'000'000;
-    constexpr Seconds kEnoughTime = std::chrono::seconds(4);
+    constexpr double kLongStart = 1e8;  // Instructions.
+    const Enough enough = EnoughOr({1e7, std::chrono::seconds(4)});
     ASSIGN_OR_RETURN(const Dump brief, CountAll({.iterations = kShortRun}));
-    for (uint64_t more = brief.events.at("Ir") > 10 * kEnoughInstructions ? 1 : 10;;) {
-      const Deadline enough = After(kEnoughTime);
+    for (uint64_t more = brief.events.at("Ir") > kLongStart ? 1 : 10;;) {
+      const Deadline late = After(enough.time);
       ASSIGN_OR_RETURN(Dump full, CountAll({.iterations = kShortRun + more}));
       AddDump(brief, -1, full);
       const double gained = full.events["Ir"];
       // Callgrind loses track of marks in a program that moves its stacks.
       if (full.events[kPausing] > static_cast<double>(10 * more))
         return Work{.why_none = "stops its timer, and Valgrind cannot leave that work out"};
-      if (gained > kEnoughInstructions || more >= kMostIterations ||
-          (more > 10 && Clock::now() > enough))
+      if (gained > enough.instructions || more >= kMostIterations ||
+          (more > 10 && Clock::now() > late))
         return PerIteration(std::move(full), static_cast<double>(more));
-      more *= gained < kEnoughInstructions / 200 ? 100 : 10;
+      more *= gained < enough.instructions / 200 ? 100 : 10;
     }
   }
 
@@ -200,7 +208,7 @@ class Counter {
   absl::StatusOr<Work> OfMarkedLoop() const {
     constexpr Request kFarLonger = {.seconds = 1e9};
     ASSIGN_OR_RETURN(const TempFolder dumps, TempFolder::Create());
-    LoopWatcher watcher(dumps.path(), traits_);
+    LoopWatcher watcher(dumps.path(), traits_, EnoughOr({3e6, std::chrono::milliseconds(700)}));
     ASSIGN_OR_RETURN(const Finished finished, batch_.Start(kFarLonger, [&](Job& job) {
       Wrap(job, dumps.path());
       job.has_done_enough = [&] { return watcher.HasEnough(); };
@@ -254,6 +262,10 @@ class Counter {
   }
 
  private:
+  Enough EnoughOr(Enough usual) const {
+    return counting_ == Counting::kSystemCalls ? kForSystemCalls : usual;
+  }
+
   static double IterationsIn(const Finished& finished) {
     return finished.reports[0].ok() ? ValueOf(*finished.reports[0], kIterations) : kAbsent;
   }

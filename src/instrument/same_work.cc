@@ -10,6 +10,7 @@
 #include "io/numbers.h"
 #include "model/units.h"
 #include "re2/re2.h"
+#include "readers/profiles/callgrind/parser.h"
 
 namespace noworse {
 namespace {
@@ -26,6 +27,8 @@ constexpr Miss kMisses[] = {{"misses of the first cache", {"D1mr", "D1mw"}, 5},
                             {"mispredictions", {"Bcm", "Bim"}, 6}};
 // Simulated misses move by this part when only addresses do.
 constexpr double kMissTolerance = 0.01;
+// A string routine needs up to this many more instructions if its argument ends a page.
+constexpr double kInstructionsByAlignment = 16;
 // A process's peak memory varies by this much from one start to the next.
 constexpr double kMemoryTolerance = 0.05;
 constexpr double kSteadyBytes = 1 << 20;
@@ -120,6 +123,13 @@ std::vector<Surplus> SurplusesOf(const Run& baseline, const Run& current) {
   return all;
 }
 
+// Those that the addresses of the strings do not explain.
+double AddedStringInstructions(const Run& baseline, const Run& current) {
+  return std::max(0.0, Of(current, callgrind::kStringInstructions) -
+                           Of(baseline, callgrind::kStringInstructions) -
+                           kInstructionsByAlignment * Of(baseline, callgrind::kStringCalls));
+}
+
 // How many of the current side's instructions the baseline did not run.
 absl::StatusOr<double> CountOtherInstructions(const Run& baseline, const Run& current,
                                               Deadline deadline) {
@@ -129,7 +139,8 @@ absl::StatusOr<double> CountOtherInstructions(const Run& baseline, const Run& cu
   ASSIGN_OR_RETURN(Mix before, MixOf(baseline.breakdowns[0], current.breakdowns[0], deadline));
   ASSIGN_OR_RETURN(const Mix after, MixOf(current.breakdowns[0], baseline.breakdowns[0], deadline));
   const Column& instructions = *current.FindColumn(kInstructions, 0);
-  double added = -instructions.At(0) * instructions.metric.tolerance / 100;
+  double added = AddedStringInstructions(baseline, current) -
+                 instructions.At(0) * instructions.metric.tolerance / 100;
   for (const auto& [text, count] : after) added += std::max(0.0, count - before[text]);
   return std::max(0.0, added);
 }

@@ -241,7 +241,11 @@ TEST(SameWorkTest, MoreMissesMemorySystemCallsOrInstructionsAreOtherWork) {
   if (FindProgram("objdump").empty()) GTEST_SKIP() << "objdump is not installed";
   using Figures = std::map<std::string, double>;
   const auto simulation = [](Figures figures, std::map<uint64_t, double> executed) {
-    figures.insert({{"instructions", 3000}, {"D1mr", 100}, {"iterations", 1}});
+    figures.insert({{"instructions", 3000},
+                    {"D1mr", 100},
+                    {"iterations", 1},
+                    {"string calls", 10},
+                    {"string instructions", 200}});
     RunBuilder builder("b");
     const RowId row = builder.Row({"b"});
     for (const auto& [name, value] : figures) builder.Add(row, builder.AddColumn({name}), value);
@@ -261,6 +265,8 @@ TEST(SameWorkTest, MoreMissesMemorySystemCallsOrInstructionsAreOtherWork) {
   EXPECT_FALSE(compare({}, {{16, 3000}}, 1e8).is_same);
   EXPECT_FALSE(compare({{"sysCount", 20}, {"sysCpuTime", 500}}).is_same);
   EXPECT_FALSE(compare({}, {{16, 2990}, {32, 10}}).is_same);
+  EXPECT_TRUE(compare({{"string instructions", 300}}).is_same);
+  EXPECT_FALSE(compare({{"string instructions", 400}}).is_same);
 }
 
 // The baseline always takes 100.

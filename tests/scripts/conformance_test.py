@@ -305,6 +305,15 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
         stored = self.measure("memory", "bytes_per_op", "--instrument time --match Spin/10")
         self.assertEqual(stored["Spin/10"]["value"], failure["value"])
 
+    # Three million instructions are at most 100 of these iterations.
+    @NEEDS_VALGRIND
+    def test_system_calls_are_counted_over_more_iterations_than_instructions(self):
+        self.write_rules("{metric: syscalls_per_op, max_regression: 0.5}")
+        calls = f"for (int i = 0; i < 400; ++i) {{ {self.system_call} }}"
+        self.plant(f"static long calls; if (++calls % 200 == 0) {calls}")
+        report = self.noworse("run --base main --instrument syscalls --match '*100*'", 1)
+        self.assertAlmostEqual(report["findings"][0]["value"], 2, delta=0.1)
+
     def test_a_loop_that_pauses_a_million_times_is_counted(self):
         self.command = "./bench.out"
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")

@@ -1,3 +1,4 @@
+#include "readers/profiles/callgrind/parser.h"
 #include "readers/profiles/reading.h"
 
 namespace noworse::testing::profiles {
@@ -110,6 +111,53 @@ TEST(CallgrindTest, AGraphWithCountlessPathsGivesABoundedTree) {
   const Profile profile = ProfileOf(Cat(text, "fn=f120\n1 1000000\nfn=f121\n1 1000000\n"));
   EXPECT_GT(profile.tree.size(), 100);
   EXPECT_LT(profile.tree.size(), 300000);
+}
+
+// The call at 0x10 always reaches memcmp, and that at 0x20 reaches two functions.
+constexpr std::string_view kSimulatedProgram = R"(positions: instr line
+events: Ir Bim
+ob=app
+fl=app.cc
+fn=main
+0x10 3 8 8
+cfn=__memcmp_avx2_movbe
+calls=8 0x90 1
+0x10 3 160
+0x20 4 8 5
+cfn=strtod
+calls=4 0x40 1
+0x20 4 4
+cfn=other
+calls=4 0x50 1
+0x20 4 4
+fn=__memcmp_avx2_movbe
+0x90 1 160
+fn=strtod
+0x40 1 4
+fn=other
+0x50 1 4
+)";
+
+callgrind::Dump SimulatedDump() {
+  Input input = Input::FromString("dump", std::string(kSimulatedProgram)).value();
+  return callgrind::ReadDump(input, {{"Ir", 1}, {"Bim", 10}}).value();
+}
+
+TEST(CallgrindDumpTest, ACallWithOneTargetIsNeverMispredicted) {
+  const callgrind::Dump dump = SimulatedDump();
+  EXPECT_EQ(dump.events.at("Bim"), 5);
+  const FunctionCost& main = *FindFunction(dump.functions, "main");
+  EXPECT_EQ(main.self, 16 + 50);
+  EXPECT_EQ(main.lines[0].cost, 8 + 160);
+}
+
+TEST(CallgrindDumpTest, StringRoutinesAreCountedApart) {
+  const callgrind::Dump dump = SimulatedDump();
+  EXPECT_EQ(dump.events.at("Ir"), 184);
+  EXPECT_EQ(dump.events.at("string instructions"), 160);
+  EXPECT_EQ(dump.events.at("string calls"), 8);
+  const std::map<uint64_t, double> others = {{0x10, 8}, {0x20, 8}, {0x40, 4}, {0x50, 4}};
+  EXPECT_EQ(dump.executed.at("app"), others);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "base/status.h"
 #include "io/lines.h"
 #include "model/file_roles.h"
+#include "re2/re2.h"
 #include "readers/profiles/callgrind/graph.h"
 #include "readers/profiles/events.h"
 #include "readers/profiles/formats.h"
@@ -23,6 +25,8 @@
 namespace noworse {
 namespace callgrind {
 namespace {
+
+constexpr std::string_view kIndirectMisses = "Bim";
 
 // Names that are given once as "(12) name", and elsewhere as "(12)". A number may be used before it
 // is given its name, so an id has its text only once the whole file is read.
@@ -91,6 +95,15 @@ bool ConsumeContext(std::string_view& name) {
   return false;
 }
 
+// The C library has each of these in several versions, as in "__memcmp_avx2_movbe".
+bool IsStringRoutine(std::string_view function) {
+  static const RE2 kRoutine(
+      R"(^_*((w|raw)?mem|st[rp]n?|wc[sp]n?)(r?chr|chrnul|(case)?cmp|cmpeq|p?cpy|move|set|len|cat))"
+      R"(($|[_@']))",
+      RE2::Latin1);
+  return RE2::PartialMatch(function, kRoutine);
+}
+
 class Parser {
  public:
   Parser(Input& input, const ReadOptions& options)
@@ -103,6 +116,7 @@ class Parser {
     weights_ = &weights;
     corrections_ = corrections;
     RETURN_IF_ERROR(Parse());
+    DropMissesOfFixedCalls();
     std::vector<double> self(profile_.run().rows().size());
     double whole = 0;
     for (const CallGraph::Function& function : graph_.functions) {
@@ -148,6 +162,17 @@ class Parser {
   }
 
  private:
+  using Place = std::pair<uint32_t, uint64_t>;  // An object and an address.
+
+  // A cost line, at its place in the source.
+  struct Spent {
+    uint32_t function;
+    uint32_t callee;  // kNoId for the function's own cost.
+    uint32_t file;
+    uint32_t line;
+    double cost;
+  };
+
   absl::Status Parse() {
     for (std::string_view line; lines_.Next(line);) {
       line = Trim(line);
@@ -168,6 +193,19 @@ class Parser {
                                                                   : std::string(symbol.name);
   }
   std::string NameOf(uint32_t function) { return NameOfRow(graph_.functions[function].row); }
+
+  // Callgrind's predictor has one entry for all addresses that end alike. So a call that always has
+  // the same target, such as one into a shared library, misses only because of where it lies.
+  void DropMissesOfFixedCalls() {
+    const auto weight = weights_->find(kIndirectMisses);
+    for (auto [misses, place] : indirect_misses_) {
+      if (targets_[place].size() != 1) continue;
+      dump_.events[std::string(kIndirectMisses)] -= misses.cost;
+      misses.cost *= weight != weights_->end() ? -weight->second : 0;
+      graph_.functions[misses.function].self += misses.cost;
+      NoteLine(misses, place);
+    }
+  }
 
   void NoteCalls() {
     std::map<std::pair<std::string, std::string>, double> by_names;
@@ -264,6 +302,9 @@ class Parser {
   absl::Status ReadName(std::string_view key, std::string_view value) {
     if (key == "calls") {
       in_call_ = true;
+      if (weights_ != nullptr && callee_ != kNoId && IsStringRoutine(SpellingOf(callee_)))
+        dump_.events[std::string(kStringCalls)] +=
+            static_cast<double>(ParseCount(ConsumeWord(value)).value_or(0));
       return callee_ != kNoId ? absl::OkStatus()
                               : lines_.Fail("a call with no cfn= line before it");
     }
@@ -288,6 +329,7 @@ class Parser {
   void Enter(std::string_view key, uint32_t name) {
     if (key == "fn") {
       function_ = Function(name, object_);
+      in_string_routine_ = weights_ != nullptr && IsStringRoutine(names_[name]);
       file_ = function_file_;
       ended_ = false;
     }
@@ -307,6 +349,8 @@ class Parser {
     }
     return entry->second;
   }
+
+  std::string_view SpellingOf(uint32_t function) const { return names_[mentions_[function].name]; }
 
   // An object only tells unnamed code apart, so it may stay without a name. A function may not.
   absl::Status NameFunctions() {
@@ -374,17 +418,22 @@ class Parser {
       ASSIGN_OR_RETURN(double count, ConsumeCount(rest, event));
       if (event == "Ir") instructions = count;
       if (event == "sysCount" && corrections_.is_system_call && !in_call_) {
-        const std::string_view function = names_[mentions_[function_].name];
-        count = corrections_.is_system_call(function, objects_[object_], positions_[0])
+        count = corrections_.is_system_call(SpellingOf(function_), objects_[object_], positions_[0])
                     ? instructions
                     : 0;
       }
       if (count == 0) continue;
+      if (event == kIndirectMisses) {
+        if (in_call_) continue;  // Which of them stand is not known of a call's total.
+        indirect_misses_.emplace_back(SpentHere(count), Here());
+      }
       if (const auto weight = weights_->find(event); weight != weights_->end())
         cost += count * weight->second;
       if (in_call_) continue;
       dump_.events[event] += count;
-      if (event == "Ir" && line_position_ > 0) executed_[{object_, positions_[0]}] += count;
+      if (event != "Ir" || line_position_ == 0) continue;
+      (in_string_routine_ ? dump_.events[std::string(kStringInstructions)] : executed_[Here()]) +=
+          count;
     }
     return cost;
   }
@@ -394,8 +443,9 @@ class Parser {
     ConsumePositions(line);
     ASSIGN_OR_RETURN(const double cost,
                      weights_ != nullptr ? WeightedCost(line) : ChosenCost(line));
-    NoteLine(cost);
+    NoteLine(SpentHere(cost), Here());
     if (std::exchange(in_call_, false)) {
+      if (weights_ != nullptr) targets_[Here()].insert(callee_);
       const auto [entry, fresh] = calls_.try_emplace({function_, callee_}, graph_.calls.size());
       if (fresh) graph_.calls.push_back({function_, callee_});
       graph_.calls[entry->second].cost += cost;
@@ -405,25 +455,22 @@ class Parser {
     return absl::OkStatus();
   }
 
-  // Lines only explain, so those past the limit are left out.
-  void NoteLine(double cost) {
+  Place Here() const { return {object_, positions_.empty() ? 0 : positions_[0]}; }
+
+  Spent SpentHere(double cost) const {
     const uint64_t line = line_position_ < positions_.size() ? positions_[line_position_] : 0;
-    if (line == 0 || line > UINT32_MAX || file_ == kNoId || cost == 0 ||
-        spent_.size() == limits::kRows)
-      return;
-    spent_.push_back(
-        {function_, in_call_ ? callee_ : kNoId, file_, static_cast<uint32_t>(line), cost});
-    if (weights_ != nullptr && line_position_ > 0) addresses_.emplace_back(object_, positions_[0]);
+    return {function_, in_call_ ? callee_ : kNoId, file_,
+            static_cast<uint32_t>(line <= UINT32_MAX ? line : 0), cost};
   }
 
-  // A cost line, at its place in the source.
-  struct Spent {
-    uint32_t function;
-    uint32_t callee;  // kNoId for the function's own cost.
-    uint32_t file;
-    uint32_t line;
-    double cost;
-  };
+  // Lines only explain, so those past the limit are left out.
+  void NoteLine(const Spent& spent, Place place) {
+    if (spent.line == 0 || spent.file == kNoId || spent.cost == 0 || spent_.size() == limits::kRows)
+      return;
+    spent_.push_back(spent);
+    if (weights_ != nullptr && line_position_ > 0) addresses_.push_back(place);
+  }
+
   bool Recurs(const Spent& spent) const {
     return spent.callee != kNoId &&
            graph_.functions[spent.callee].row == graph_.functions[spent.function].row;
@@ -455,8 +502,11 @@ class Parser {
   const EventWeights* weights_ = nullptr;
   Corrections corrections_;
   std::vector<std::string> event_names_;
-  absl::flat_hash_map<std::pair<uint32_t, uint64_t>, double> executed_;  // By object and address.
-  std::vector<std::pair<uint32_t, uint64_t>> addresses_;                 // Of each in `spent_`.
+  absl::flat_hash_map<Place, double> executed_;
+  std::vector<Place> addresses_;  // Of each in `spent_`.
+  std::vector<std::pair<Spent, Place>> indirect_misses_;
+  absl::flat_hash_map<Place, std::set<uint32_t>> targets_;  // The functions that each call reached.
+  bool in_string_routine_ = false;
   Dump dump_;
 
   std::vector<uint64_t> positions_ = {0};

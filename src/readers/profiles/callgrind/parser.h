@@ -29,6 +29,11 @@ struct LibraryInstruction {
   auto operator<=>(const LibraryInstruction&) const = default;
 };
 
+// The C library's string routines, such as memcmp, choose their instructions by the addresses of
+// their arguments. So a dump has these two events for them, and leaves them out of `executed`.
+inline constexpr std::string_view kStringInstructions = "string instructions";
+inline constexpr std::string_view kStringCalls = "string calls";
+
 struct Dump {
   std::vector<FunctionCost> functions;  // By name.
   std::map<std::string, double, std::less<>> events;
