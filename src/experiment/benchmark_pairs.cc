@@ -114,9 +114,11 @@ class BenchmarkPairs final : public Sampler {
       return each.is_whole() && !each.has_only_probe() && agenda.slower.contains(each.any().name) &&
              simulations_.Begin(each, deadline);
     });
-    // A program may hang only when it is simulated, which must not use up the budget.
+    Seconds patience{};
+    for (const PairedBenchmark* each : slower)
+      patience = std::max(patience, Simulations::PatienceFor(*each));
     const size_t rounds = (slower.size() + runner_.workers() - 1) / runner_.workers();
-    const Deadline end = std::min(deadline, After(2 * rounds * Simulations::kLongest));
+    const Deadline end = std::min(deadline, After(rounds * patience));
     RETURN_IF_ERROR(runner_.Sweep("finding the causes of", slower, *instrument, {end},
                                   [&](PairedBenchmark& each, const Pair& pair) {
                                     return simulations_.Take(each, pair, deadline);

@@ -1,5 +1,6 @@
 #include "experiment/placement.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
@@ -9,8 +10,13 @@ namespace {
 
 // A simulation takes about this many times as long as the program alone.
 constexpr double kSimulationSlowdown = 60;
+constexpr Seconds kLongest = std::chrono::minutes(1);  // For one side.
 
 constexpr const char* kCutShort = "counting it did not end in time";
+
+Seconds TimeOfIteration(const PairedBenchmark& benchmark) {
+  return Seconds(kSimulationSlowdown * benchmark.any().Typical(TheClock(), kCpuTime) / 1e9);
+}
 
 Simulated SideOf(const PairedBenchmark& benchmark, size_t side, const Pair& simulations) {
   return {*simulations[side]->run, benchmark.side(side)->Typical(TheClock(), kCpuTime),
@@ -24,6 +30,13 @@ const Instrument* Simulations::InstrumentFor(const Traits& traits) {
   return traits.loop == Traits::Loop::kInterpreted ? &LineCounter() : &Simulator();
 }
 
+// Where the sides ran in turns, a simulation only names the cause, and cannot change the verdict.
+Seconds Simulations::PatienceFor(const PairedBenchmark& benchmark) {
+  constexpr double kIterationsOfBothSides = 8;
+  if (benchmark.sharing() == Sharing::kTogether) return 2 * kLongest;
+  return std::min(2 * kLongest, kLongest / 2 + kIterationsOfBothSides * TimeOfIteration(benchmark));
+}
+
 bool Simulations::Begin(const PairedBenchmark& benchmark, Deadline deadline) {
   const Instrument& instrument = *InstrumentFor(benchmark.any().traits);
   if (&instrument == &Simulator() && benchmark.sharing() == Sharing::kWaits) return false;
@@ -31,7 +44,7 @@ bool Simulations::Begin(const PairedBenchmark& benchmark, Deadline deadline) {
       results_.try_emplace(benchmark.any().name, Result{&benchmark, kCutShort});
   if (!is_new) return false;
   std::string& why = entry->second.why_none;
-  const Seconds expected(kSimulationSlowdown * benchmark.any().Typical(TheClock(), kCpuTime) / 1e9);
+  const Seconds expected = TimeOfIteration(benchmark);
   if (expected > kLongest || After(expected) > deadline) why = "counting it would take too long";
   if (const absl::Status installed = instrument.CheckInstalled(); !installed.ok())
     why = Message(installed);

@@ -14,7 +14,8 @@ namespace noworse {
 
 class Simulations {
  public:
-  static constexpr Seconds kLongest = std::chrono::minutes(1);  // For one side.
+  // How long to wait for both sides, since a program may hang only when it is simulated.
+  static Seconds PatienceFor(const PairedBenchmark& benchmark);
 
   // Null if nothing can look inside such a benchmark. In an interpreter, only lines are counted.
   static const Instrument* InstrumentFor(const Traits& traits);
