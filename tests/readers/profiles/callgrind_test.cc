@@ -120,22 +120,24 @@ ob=app
 fl=app.cc
 fn=main
 0x10 3 8 8
+cob=/lib/libc.so.6
 cfn=__memcmp_avx2_movbe
 calls=8 0x90 1
 0x10 3 160
 0x20 4 8 5
-cfn=strtod
+cfn=strlen
 calls=4 0x40 1
 0x20 4 4
 cfn=other
 calls=4 0x50 1
 0x20 4 4
-fn=__memcmp_avx2_movbe
-0x90 1 160
-fn=strtod
+fn=strlen
 0x40 1 4
 fn=other
 0x50 1 4
+ob=/lib/libc.so.6
+fn=__memcmp_avx2_movbe
+0x90 1 160
 )";
 
 callgrind::Dump SimulatedDump() {
@@ -151,7 +153,7 @@ TEST(CallgrindDumpTest, ACallWithOneTargetIsNeverMispredicted) {
   EXPECT_EQ(main.lines[0].cost, 8 + 160);
 }
 
-TEST(CallgrindDumpTest, StringRoutinesAreCountedApart) {
+TEST(CallgrindDumpTest, TheCLibrarysStringRoutinesAreCountedApart) {
   const callgrind::Dump dump = SimulatedDump();
   EXPECT_EQ(dump.events.at("Ir"), 184);
   EXPECT_EQ(dump.events.at("string instructions"), 160);

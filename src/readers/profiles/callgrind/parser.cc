@@ -96,12 +96,12 @@ bool ConsumeContext(std::string_view& name) {
 }
 
 // The C library has each of these in several versions, as in "__memcmp_avx2_movbe".
-bool IsStringRoutine(std::string_view function) {
+bool IsStringRoutine(std::string_view function, std::string_view object) {
   static const RE2 kRoutine(
       R"(^_*((w|raw)?mem|st[rp]n?|wc[sp]n?)(r?chr|chrnul|(case)?cmp|cmpeq|p?cpy|move|set|len|cat))"
       R"(($|[_@']))",
       RE2::Latin1);
-  return RE2::PartialMatch(function, kRoutine);
+  return Contains(object, "/libc.so") && RE2::PartialMatch(function, kRoutine);
 }
 
 class Parser {
@@ -302,7 +302,8 @@ class Parser {
   absl::Status ReadName(std::string_view key, std::string_view value) {
     if (key == "calls") {
       in_call_ = true;
-      if (weights_ != nullptr && callee_ != kNoId && IsStringRoutine(SpellingOf(callee_)))
+      if (weights_ != nullptr && callee_ != kNoId &&
+          IsStringRoutine(SpellingOf(callee_), objects_[mentions_[callee_].object]))
         dump_.events[std::string(kStringCalls)] +=
             static_cast<double>(ParseCount(ConsumeWord(value)).value_or(0));
       return callee_ != kNoId ? absl::OkStatus()
@@ -329,7 +330,7 @@ class Parser {
   void Enter(std::string_view key, uint32_t name) {
     if (key == "fn") {
       function_ = Function(name, object_);
-      in_string_routine_ = weights_ != nullptr && IsStringRoutine(names_[name]);
+      in_string_routine_ = weights_ != nullptr && IsStringRoutine(names_[name], objects_[object_]);
       file_ = function_file_;
       ended_ = false;
     }
@@ -424,7 +425,8 @@ class Parser {
       }
       if (count == 0) continue;
       if (event == kIndirectMisses) {
-        if (in_call_) continue;  // Which of them stand is not known of a call's total.
+        // A call's total does not tell which of its misses are real.
+        if (in_call_) continue;
         indirect_misses_.emplace_back(SpentHere(count), Here());
       }
       if (const auto weight = weights_->find(event); weight != weights_->end())
