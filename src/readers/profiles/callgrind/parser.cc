@@ -423,21 +423,24 @@ class Parser {
                     ? instructions
                     : 0;
       }
-      if (count == 0) continue;
-      if (event == kIndirectMisses) {
-        // A call's total does not tell which of its misses are real.
-        if (in_call_) continue;
-        indirect_misses_.emplace_back(SpentHere(count), Here());
-      }
+      // A call's total does not tell which of its indirect misses are real.
+      if (count == 0 || (in_call_ && event == kIndirectMisses)) continue;
       if (const auto weight = weights_->find(event); weight != weights_->end())
         cost += count * weight->second;
-      if (in_call_) continue;
-      dump_.events[event] += count;
-      if (event != "Ir" || line_position_ == 0) continue;
-      (in_string_routine_ ? dump_.events[std::string(kStringInstructions)] : executed_[Here()]) +=
-          count;
+      if (!in_call_) AddToSums(event, count);
     }
     return cost;
+  }
+
+  void AddToSums(const std::string& event, double count) {
+    dump_.events[event] += count;
+    if (event == kIndirectMisses) indirect_misses_.emplace_back(SpentHere(count), Here());
+    if (event != "Ir" || line_position_ == 0) return;
+    if (in_string_routine_) {
+      dump_.events[std::string(kStringInstructions)] += count;
+    } else {
+      executed_[Here()] += count;
+    }
   }
 
   absl::Status ReadCost(std::string_view line) {
