@@ -35,6 +35,7 @@ Meters WorkersOf(const Ledger& ledger, const Traits& traits, size_t loop) {
 std::vector<std::vector<Stretch>> WaysToEnd(std::span<const uint64_t> starts, uint64_t last,
                                             const std::map<uint64_t, Readings>& by_caller) {
   std::vector<Stretch> whole;
+  whole.reserve(starts.size());
   for (size_t i = 0; i < starts.size(); ++i)
     whole.push_back({starts[i], i + 1 < starts.size() ? starts[i + 1] : last});
   std::vector<std::vector<Stretch>> ways = {whole};
