@@ -61,11 +61,9 @@ std::vector<Stretch> FindBetween(const Ledger& ledger, const Readings& starts, c
   return {};
 }
 
-// The samples start by one caller and end by another, at one depth. The reported `total` lacks the
-// cost of the readings, which is about a thousandth. What follows the first that fit is of the next
-// benchmark.
+// The samples start by one caller and end by another, at one depth. What follows the first that fit
+// is of the next benchmark.
 std::vector<Stretch> SamplesIn(const Ledger& ledger, Stretch range, size_t samples, double total) {
-  constexpr double kPartOfReadings = 0.001;
   constexpr double kLeeway = 0.05;
   std::map<uint64_t, Readings> callers = ledger.ByCaller(range);
   std::erase_if(callers, [&](const auto& each) { return each.second.size() != samples; });
@@ -80,7 +78,7 @@ std::vector<Stretch> SamplesIn(const Ledger& ledger, Stretch range, size_t sampl
         loop.push_back({starts[i], ends[i]});
         length += ledger.LengthOf(loop.back());
       }
-      const double error = std::abs(length / total - 1 - kPartOfReadings);
+      const double error = std::abs(length / total - 1);
       if (!(error <= kLeeway)) continue;
       first_end = std::min(first_end, ends.back());
       fits.emplace_back(error, std::move(loop));

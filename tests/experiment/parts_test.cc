@@ -170,7 +170,7 @@ TEST(LedgerTest, FindsEachLoopAfterItsBurstThoughTheirTimesAreAlike) {
   const auto ends_of_loop = [&](double later) {
     RunBuilder builder("b");
     const RowId row = builder.Row({"b"});
-    builder.Add(row, builder.AddColumn({std::string(kLoopTime)}), 999);
+    builder.Add(row, builder.AddColumn({std::string(kLoopTime)}), 1000);
     builder.Add(row, builder.AddColumn({std::string(kLoopSamples)}), 1);
     builder.Add(row, builder.AddColumn({std::string(kLaterLoops)}), later);
     const auto loop = ledger.FindLoop(*std::move(builder).Finish(), {.burst = 100});

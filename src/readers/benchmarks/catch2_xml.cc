@@ -46,9 +46,11 @@ class Walker {
       const auto& [row, node, mean] = loops_[i];
       const double samples = node.attribute("samples").as_double();
       const double iterations = samples * node.attribute("iterations").as_double();
+      // Catch2 takes the cost of one reading off each sample. Its "resolution" is that cost.
+      const double readings = samples * node.attribute("clockResolution").as_double();
       for (const auto& [metric, value] :
-           {std::pair(kLoopIterations, iterations), std::pair(kLoopTime, mean * iterations),
-            std::pair(kLoopSamples, samples),
+           {std::pair(kLoopIterations, iterations),
+            std::pair(kLoopTime, mean * iterations + readings), std::pair(kLoopSamples, samples),
             std::pair(kLaterLoops, static_cast<double>(loops_.size() - 1 - i))})
         results_.Add(row, MeasureNamed(metric), value, xml_.PlaceOf(node));
     }
