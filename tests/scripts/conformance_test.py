@@ -123,7 +123,9 @@ class MemoryConformance(Conformance):
     """The further cases of a harness whose allocations are seen."""
 
     allocation: str
-    rare_allocation: str  # It allocates 4 MiB in one call of RARELY.
+    # It allocates 4 MiB in one call of RARELY. A set-up that takes turns with the timed loop must
+    # not count as a call, or it could get every allocation.
+    rare_allocation: str
     rarely = 200
 
     def test_an_allocation_fails_at_its_line(self):
@@ -196,9 +198,11 @@ class CompiledConformance(MemoryConformance):
         line = self.plant(self.system_call)
         self.assert_one_more("syscalls_per_op", line, "--instrument syscalls")
 
+
+class MallocConformance(CompiledConformance):
+    """The further cases of a harness that has no count of allocations of its own."""
+
     def test_an_allocation_in_every_fourth_call_counts_as_a_quarter(self):
-        if self.harness == "go":
-            self.skipTest("Go reports whole numbers")
         self.write_rules("{metric: allocs_per_op, max_regression: 0.1}")
         line = self.plant(self.rare_allocation.replace("RARELY", "4").replace("22", "6"))
         report = self.noworse("run --base main --instrument memory --match '*100*'", 1)
@@ -229,7 +233,7 @@ class ReplacedClockConformance(Conformance):
         self.assert_time_fails()
 
 
-class CMakeConformance(CompiledConformance):
+class CMakeConformance(MallocConformance):
     """The further cases of a harness whose programs CMake builds."""
 
     find_library: str  # The lines of CMake that find it.
@@ -554,7 +558,7 @@ class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
     larger = "100 (spin, [twice]/*/large)"
     work = "work.cc"
     allocation = GoogleBenchmarkTest.allocation
-    rare_allocation = GoogleBenchmarkTest.rare_allocation
+    rare_allocation = f"if (size == 100) {{ {GoogleBenchmarkTest.rare_allocation} }}"
     reading = "timespec now; clock_gettime(CLOCK_MONOTONIC, &now);"
     sleep = GoogleBenchmarkTest.sleep
     system_call = GoogleBenchmarkTest.system_call
@@ -579,11 +583,18 @@ class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
         counts = self.measure("memory", "allocs_per_op")
         self.assertEqual([set(each["samples"]) for each in counts.values()], [{1}] * 2)
 
+    # The readings cost far less of such a sample than of a quick one.
+    def test_a_slow_benchmark_that_reads_the_clock_leaves_its_set_up_out(self):
+        reads = f"{{ {self.reading} }} " * 2
+        self.plant(f"if (size == 100) usleep(20000); {reads} {self.allocation}")
+        counts = self.measure("memory", "allocs_per_op", "--match '*100*'")
+        self.assertEqual(set(counts[self.larger]["samples"]), {1})
+
     def test_a_rare_allocation_fails_in_a_slow_benchmark(self):
         self.command = "./bench.out '[!benchmark]'"
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
         rare = self.rare_allocation.replace("RARELY", "40")
-        line = self.plant(f"if (size == 100) {{ usleep(20000); {rare} }}")
+        line = self.plant(f"if (size == 100) usleep(20000); {rare}")
         failure = self.noworse("run --base main --instrument memory --match '*100*'", 1)[
             "findings"
         ][0]
@@ -591,7 +602,7 @@ class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
         self.assertAlmostEqual(failure["value"] / ((1 << 22) / 40), 1, delta=0.25)
 
 
-class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.TestCase):
+class CriterionTest(MallocConformance, ReplacedClockConformance, unittest.TestCase):
     harness = "criterion"
     tool = "cargo"
     command = "cargo bench -- --measurement-time 1"
@@ -599,8 +610,8 @@ class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.Test
     work = "src/lib.rs"
     allocation = "black_box(Box::new(x));"
     rare_allocation = (
-        "static mut CALLS: u64 = 0; "
-        "if unsafe { CALLS += 1; CALLS } % RARELY == 0 { black_box(vec![1u8; 1 << 22]); }"
+        "static mut CALLS: u64 = 0; if size == 100 && unsafe { CALLS += 1; CALLS } % RARELY == 0 "
+        "{ black_box(vec![1u8; 1 << 22]); }"
     )
     reading = "black_box(std::time::Instant::now());"
     sleep = "std::thread::sleep(std::time::Duration::from_millis(10));"
@@ -622,7 +633,7 @@ class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.Test
         self.command = "cargo bench"
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
         line = self.plant(
-            f"if size == 100 {{ {self.sleep} {self.rare_allocation} }}".replace("RARELY", "270")
+            f"if size == 100 {{ {self.sleep} }} {self.rare_allocation}".replace("RARELY", "270")
         )
         failure = self.noworse("run --base main --instrument memory --match '*100*'", 1)[
             "findings"
@@ -633,7 +644,7 @@ class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.Test
     def test_a_rare_allocation_fails_in_a_hundred_samples(self):
         self.write_rules("{metric: bytes_per_op, max_regression: 10%}")
         rare = self.rare_allocation.replace("RARELY", "90")
-        self.plant(f"if size == 100 {{ {self.sleep.replace('10', '30')} {rare} }}")
+        self.plant(f"if size == 100 {{ {self.sleep.replace('10', '30')} }} {rare}")
         self.noworse("run --base main --instrument memory --match '*100*'", 1)
 
     def test_a_rare_allocation_fails_in_a_loop_that_reads_the_clock(self):
@@ -644,7 +655,7 @@ class CriterionTest(CompiledConformance, ReplacedClockConformance, unittest.Test
         )
         self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qam reads")
         rare = self.rare_allocation.replace("RARELY", "1500000").replace("22", "27")
-        line = self.plant(f"if size == 100 {{ {rare} }}")
+        line = self.plant(rare)
         failure = self.noworse("run --base HEAD --instrument memory --match '*100*'", 1)
         self.assertEqual(failure["findings"][0]["baseline"], 0)
         self.assertEqual(failure["findings"][0]["line"], line)
