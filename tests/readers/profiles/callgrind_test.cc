@@ -153,6 +153,30 @@ TEST(CallgrindDumpTest, ACallWithOneTargetIsNeverMispredicted) {
   EXPECT_EQ(main.lines[0].cost, 8 + 160);
 }
 
+TEST(CallgrindDumpTest, ACallThatWasUnderWayMovesNoLaterCost) {
+  Input input = Input::FromString("dump", R"(positions: instr line
+events: Ir
+ob=app
+fl=app.cc
+fn=main
+0x10 3 1
+fi=harness.h
+cfn=start
+calls=0 0x90 1
++32 +13 7
++40 +1 5
+fn=start
+0x90 1 7
+)")
+                    .value();
+  const callgrind::Dump dump = callgrind::ReadDump(input, {{"Ir", 1}}).value();
+  EXPECT_EQ(dump.executed.at("app"), (std::map<uint64_t, double>{{16, 1}, {56, 5}, {0x90, 7}}));
+  std::vector<std::string> lines;
+  for (const LineCost& each : FindFunction(dump.functions, "main")->lines)
+    lines.push_back(absl::StrFormat("%s:%d=%g", each.file, each.line, each.cost));
+  EXPECT_EQ(lines, (std::vector<std::string>{"app.cc:3=1", "app.cc:4=5", "harness.h:16=7"}));
+}
+
 TEST(CallgrindDumpTest, TheCLibrarysStringRoutinesAreCountedApart) {
   const callgrind::Dump dump = SimulatedDump();
   EXPECT_EQ(dump.events.at("Ir"), 184);

@@ -283,6 +283,7 @@ class Parser {
     } else if (key == "positions") {
       const std::vector<std::string_view> names = Words(value);
       positions_.assign(names.size(), 0);
+      own_positions_ = positions_;
       line_position_ = std::ranges::find(names, "line") - names.begin();
     } else if (key == "events") {
       const std::vector<std::string_view> events = Words(value);
@@ -331,15 +332,18 @@ class Parser {
     if (key == "fn") {
       function_ = Function(name, object_);
       in_string_routine_ = weights_ != nullptr && IsStringRoutine(names_[name], objects_[object_]);
-      file_ = function_file_;
+      file_ = own_file_ = function_file_;
       ended_ = false;
     }
     if (key == "cfn")
       callee_ = Function(name, std::exchange(callee_object_, std::nullopt).value_or(object_));
     if (key == "ob") object_ = name;
     if (key == "cob") callee_object_ = name;
-    if (key == "fl") file_ = function_file_ = name;
-    if (key == "fi" || key == "fe") file_ = name;
+    if (key == "fl") file_ = own_file_ = function_file_ = name;
+    if (key == "fi" || key == "fe") {
+      file_ = name;
+      follows_call_ = false;
+    }
   }
 
   uint32_t Function(uint32_t name, uint32_t object) {
@@ -382,8 +386,10 @@ class Parser {
     return {.row = unnamed->second, .reentered = named->second.reentered};
   }
 
-  // A position is absolute, or relative to that of the line before.
-  void ConsumePositions(std::string_view& rest) {
+  // Valgrind writes a place as it differs from that of the function's last own cost. A call has
+  // another place if it was under way when the counting began, and the next line ignores that.
+  void ConsumePlace(std::string_view& rest) {
+    positions_ = own_positions_;
     for (uint64_t& position : positions_) {
       std::string_view word = ConsumeWord(rest);
       if (ConsumePrefix(word, "+")) {
@@ -394,6 +400,12 @@ class Parser {
         position = ParseCount(word).value_or(position);
       }
     }
+    if (!in_call_) {
+      if (follows_call_) file_ = own_file_;
+      own_file_ = file_;
+      own_positions_ = positions_;
+    }
+    follows_call_ = in_call_;
   }
 
   absl::StatusOr<double> ConsumeCount(std::string_view& rest, std::string_view event) {
@@ -445,7 +457,7 @@ class Parser {
 
   absl::Status ReadCost(std::string_view line) {
     if (function_ == kNoId) return lines_.Fail("a cost with no fn= line before it");
-    ConsumePositions(line);
+    ConsumePlace(line);
     ASSIGN_OR_RETURN(const double cost,
                      weights_ != nullptr ? WeightedCost(line) : ChosenCost(line));
     NoteLine(SpentHere(cost), Here());
@@ -515,6 +527,7 @@ class Parser {
   Dump dump_;
 
   std::vector<uint64_t> positions_ = {0};
+  std::vector<uint64_t> own_positions_ = {0};  // Of the last cost that was not a call's.
   size_t line_position_ = 0;
   size_t event_count_ = 0;
   size_t event_ = 0;
@@ -525,7 +538,9 @@ class Parser {
   uint32_t object_ = kNoId;
   uint32_t function_ = kNoId;
   uint32_t function_file_ = kNoId;
-  uint32_t file_ = kNoId;  // Another than the function's within inlined code.
+  uint32_t file_ = kNoId;      // Another than the function's within inlined code.
+  uint32_t own_file_ = kNoId;  // It goes with `own_positions_`.
+  bool follows_call_ = false;  // No cost or inlined file has come since that of a call.
   std::optional<uint32_t> callee_object_;
   uint32_t callee_ = kNoId;
   bool in_call_ = false;  // The next cost is that of a call.
