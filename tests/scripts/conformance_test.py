@@ -26,7 +26,9 @@ TOOLS = PROJECTS.parents[1] / ".cache/harnesses"  # scripts/harness-tools fills 
 NEEDS_VALGRIND = unittest.skipUnless(shutil.which("valgrind"), "Valgrind is not installed")
 
 
-class Conformance:
+class Project:
+    """A copy of one harness's project, in a repository of its own."""
+
     harness: str
     tool: str  # The cases skip without this program or file.
     setup: str
@@ -34,10 +36,6 @@ class Conformance:
     larger: str  # The name of the second benchmark, which alone is timed.
     work: str  # The file that holds Work().
     sleep: str  # A statement to plant.
-
-    def own_times(self):
-        """Each benchmark's best nanoseconds, when the tool is left to itself."""
-        raise NotImplementedError
 
     def setUp(self):
         self.enterContext(mock.patch.dict(os.environ, PATH=f"{os.environ['PATH']}:{TOOLS}/bin"))
@@ -92,6 +90,14 @@ class Conformance:
         before, _, after = path.read_text().partition("1000")
         path.write_text(f"{before}{1000 + 10 * percent}{after}")
         return before.count("\n") + 1
+
+
+class Conformance(Project):
+    """The cases of every harness."""
+
+    def own_times(self):
+        """Each benchmark's best nanoseconds, when the tool is left to itself."""
+        raise NotImplementedError
 
     def test_times_what_the_tool_does(self):
         # A busy machine only adds time, so the best of a few attempts is compared, and loosely.
@@ -602,7 +608,7 @@ class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
         self.assertAlmostEqual(failure["value"] / ((1 << 22) / 40), 1, delta=0.25)
 
 
-class CriterionTest(MallocConformance, ReplacedClockConformance, unittest.TestCase):
+class CriterionProject(Project):
     harness = "criterion"
     tool = "cargo"
     command = "cargo bench -- --measurement-time 1"
@@ -627,6 +633,10 @@ class CriterionTest(MallocConformance, ReplacedClockConformance, unittest.TestCa
         line = "CARGO_PROFILE_BENCH_DEBUG=1 CARGO_PROFILE_BENCH_STRIP=false cargo bench -q --no-run"
         subprocess.run(line, shell=True, cwd=built, check=True)
         cls.setup = f"[ -e target ] || cp -a {built}/target .; touch src/*.rs"
+
+
+class CriterionLongCountTest(CriterionProject, unittest.TestCase):
+    """These take minutes and mostly sleep, so they run beside Criterion's other cases."""
 
     # It comes twice in Criterion's five seconds, and never in a run of one second.
     def test_a_rare_allocation_fails_in_a_slow_benchmark(self):
@@ -660,6 +670,10 @@ class CriterionTest(MallocConformance, ReplacedClockConformance, unittest.TestCa
         self.assertEqual(failure["findings"][0]["baseline"], 0)
         self.assertEqual(failure["findings"][0]["line"], line)
 
+
+class CriterionTest(
+    CriterionProject, MallocConformance, ReplacedClockConformance, unittest.TestCase
+):
     def test_init_gates_a_later_program_beside_another_harness(self):
         def add_program(name, text):
             (self.folder / f"benches/{name}.rs").write_text(text)
