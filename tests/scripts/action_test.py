@@ -216,7 +216,8 @@ class CommentTest(ActionCase):
             self.github.add_comment(first_body, {"login": "someone", "type": "User"})
         self.github.comments.append(own)
         self.pull_request({"sizes.csv": sizes(199)})
-        self.assertEqual([c for c in self.github.comments if "199" in c.get("body", "")], [own])
+        updated = [each for each in self.github.comments if "| 199 |" in each.get("body", "")]
+        self.assertEqual(updated, [own])
         self.pull_request({}, comment_key="another")
         self.assertEqual(len(self.github.own_comments()), 2)
 
