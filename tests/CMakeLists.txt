@@ -56,9 +56,11 @@ foreach(script IN LISTS scripts)
   noworse_script(${name} ${script})
 endforeach()
 # Each harness is a test of its own, so that they run side by side.
-foreach(suite Catch2 Criterion CriterionLongCount GoogleBenchmark Go GoCommand Pytest Vitest4 Vitest5)
+foreach(suite Catch2 Criterion CriterionLongCount GoogleBenchmark Go GoCommand GoParallel Pytest
+              Vitest4 Vitest5)
   noworse_script(conformance_${suite} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/conformance_test.py ${suite}Test)
   set_tests_properties(conformance_${suite} PROPERTIES COST 100)
 endforeach()
+set_tests_properties(conformance_GoParallel PROPERTIES RUN_SERIAL ON)
 # The longest tests start first, so that no core is left waiting for one at the end.
 set_tests_properties(cli_test week_test action_test runners_test page_test PROPERTIES COST 30)

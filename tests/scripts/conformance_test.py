@@ -426,7 +426,7 @@ class GoogleBenchmarkTest(CMakeConformance, unittest.TestCase):
         self.assertAlmostEqual(counts[1] / counts[0], 1, 1)
 
 
-class GoTest(CompiledConformance, unittest.TestCase):
+class GoProject(Project):
     harness = "go"
     tool = "go"
     setup = "CGO_ENABLED=0 GOTOOLCHAIN=local go test -c -o work.out"
@@ -437,6 +437,8 @@ class GoTest(CompiledConformance, unittest.TestCase):
     sleep = "time.Sleep(10 * time.Millisecond)"
     system_call = 'syscall.Chdir(".")'
 
+
+class GoTest(GoProject, CompiledConformance, unittest.TestCase):
     def own_times(self):
         text = self.shell("./work.out -test.bench=Spin -test.benchtime=0.1s -test.cpu=2")
         results = re.findall(r"(?s)Benchmark(\S+)-2 *\t.*?\s([\d.]+) ns/op", text)
@@ -479,15 +481,21 @@ class GoTest(CompiledConformance, unittest.TestCase):
         notes = self.noworse("run --base main")["notes"]
         self.assertRegex("\n".join(notes), "TrapParallel: the sides ran in turns")
 
+
+class GoParallelTest(GoProject, unittest.TestCase):
+    """This needs two free cores, so no other suite runs beside it."""
+
     def test_a_parallel_loop_follows_a_shorter_one_as_in_the_harness(self):
         self.command = "./work.out -test.bench=Parallel -test.benchtime=0.2s"
         self.write_rules("{metric: time, max_regression: 500%}")
-        self.measure("time")
-        series = self.noworse("show .noworse/s.json --all")["series"]
-        values = {each["metric"]: each["value"] for each in series}
-        if values["cpu_time"] < 1.5 * values["time"]:
-            self.skipTest("it takes two free cores")
-        self.assertGreater(values["previous"], 1)
+        for _ in range(4):
+            self.measure("time")
+            series = self.noworse("show .noworse/s.json --all")["series"]
+            values = {each["metric"]: each["value"] for each in series}
+            if values["cpu_time"] >= 1.5 * values["time"]:
+                self.assertGreater(values["previous"], 1)
+                return
+        self.skipTest("it takes two free cores")
 
 
 class GoCommandTest(MemoryConformance, unittest.TestCase):
@@ -588,6 +596,12 @@ class Catch2Test(CMakeConformance, ReplacedClockConformance, unittest.TestCase):
         self.plant(f"{{ {self.reading} }} {{ {self.reading} }} {self.allocation}")
         counts = self.measure("memory", "allocs_per_op")
         self.assertEqual([set(each["samples"]) for each in counts.values()], [{1}] * 2)
+
+    # On a busy machine a sample may have a single call, so the cost must come within the samples.
+    def test_a_rare_allocation_fails_at_its_line(self):
+        self.command = "./bench.out '[!benchmark]'"
+        self.rarely = 40
+        super().test_a_rare_allocation_fails_at_its_line()
 
     # The readings cost far less of such a sample than of a quick one.
     def test_a_slow_benchmark_that_reads_the_clock_leaves_its_set_up_out(self):
