@@ -639,7 +639,8 @@ class CriterionProject(Project):
 
     @classmethod
     def setUpClass(cls):
-        if not shutil.which("cargo") or not list(Path("/usr/share/cargo").glob("*/criterion-*")):
+        crates = Path("/usr/share/cargo").glob("*/criterion-[0-9]*")
+        if not shutil.which("cargo") or not list(crates):
             raise unittest.SkipTest("Debian's librust-criterion-dev is not installed")
         # Criterion is built once, and every tree starts from that.
         built = Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / "project"
