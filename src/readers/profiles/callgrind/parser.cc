@@ -282,8 +282,7 @@ class Parser {
       awaited_end_ = "summary";  // Cachegrind's comes last.
     } else if (key == "positions") {
       const std::vector<std::string_view> names = Words(value);
-      positions_.assign(names.size(), 0);
-      own_positions_ = positions_;
+      positions_.assign(names.size(), {});
       line_position_ = std::ranges::find(names, "line") - names.begin();
     } else if (key == "events") {
       const std::vector<std::string_view> events = Words(value);
@@ -389,21 +388,20 @@ class Parser {
   // Valgrind writes a place as it differs from that of the function's last own cost. A call has
   // another place if it was under way when the counting began, and the next line ignores that.
   void ConsumePlace(std::string_view& rest) {
-    positions_ = own_positions_;
-    for (uint64_t& position : positions_) {
+    for (auto& [position, own] : positions_) {
       std::string_view word = ConsumeWord(rest);
       if (ConsumePrefix(word, "+")) {
-        position += ParseCount(word).value_or(0);
+        position = own + ParseCount(word).value_or(0);
       } else if (ConsumePrefix(word, "-")) {
-        position -= ParseCount(word).value_or(0);
+        position = own - ParseCount(word).value_or(0);
       } else {
-        position = ParseCount(word).value_or(position);
+        position = ParseCount(word).value_or(own);
       }
+      if (!in_call_) own = position;
     }
     if (!in_call_) {
       if (follows_call_) file_ = own_file_;
       own_file_ = file_;
-      own_positions_ = positions_;
     }
     follows_call_ = in_call_;
   }
@@ -423,7 +421,7 @@ class Parser {
   // Also adds the line to the dump's sums.
   absl::StatusOr<double> WeightedCost(std::string_view rest) {
     if (in_call_ && corrections_.is_return &&
-        corrections_.is_return(objects_[object_], positions_[0]))
+        corrections_.is_return(objects_[object_], positions_[0].current))
       return 0;
     double cost = 0;
     double instructions = 0;
@@ -431,7 +429,8 @@ class Parser {
       ASSIGN_OR_RETURN(double count, ConsumeCount(rest, event));
       if (event == "Ir") instructions = count;
       if (event == "sysCount" && corrections_.is_system_call && !in_call_) {
-        count = corrections_.is_system_call(SpellingOf(function_), objects_[object_], positions_[0])
+        count = corrections_.is_system_call(SpellingOf(function_), objects_[object_],
+                                            positions_[0].current)
                     ? instructions
                     : 0;
       }
@@ -472,10 +471,11 @@ class Parser {
     return absl::OkStatus();
   }
 
-  Place Here() const { return {object_, positions_.empty() ? 0 : positions_[0]}; }
+  Place Here() const { return {object_, positions_.empty() ? 0 : positions_[0].current}; }
 
   Spent SpentHere(double cost) const {
-    const uint64_t line = line_position_ < positions_.size() ? positions_[line_position_] : 0;
+    const uint64_t line =
+        line_position_ < positions_.size() ? positions_[line_position_].current : 0;
     return {function_, in_call_ ? callee_ : kNoId, file_,
             static_cast<uint32_t>(line <= UINT32_MAX ? line : 0), cost};
   }
@@ -497,6 +497,11 @@ class Parser {
     uint32_t name;
     uint32_t object;
     size_t line;
+  };
+  // An address or a line.
+  struct Position {
+    uint64_t current;
+    uint64_t own;  // Of the last cost that was not a call's.
   };
   using IndexByPair = absl::flat_hash_map<std::pair<uint32_t, uint32_t>, uint32_t>;
 
@@ -526,8 +531,7 @@ class Parser {
   bool in_string_routine_ = false;
   Dump dump_;
 
-  std::vector<uint64_t> positions_ = {0};
-  std::vector<uint64_t> own_positions_ = {0};  // Of the last cost that was not a call's.
+  std::vector<Position> positions_ = {Position()};
   size_t line_position_ = 0;
   size_t event_count_ = 0;
   size_t event_ = 0;
@@ -539,7 +543,7 @@ class Parser {
   uint32_t function_ = kNoId;
   uint32_t function_file_ = kNoId;
   uint32_t file_ = kNoId;      // Another than the function's within inlined code.
-  uint32_t own_file_ = kNoId;  // It goes with `own_positions_`.
+  uint32_t own_file_ = kNoId;  // Of the last cost that was not a call's.
   bool follows_call_ = false;  // No cost or inlined file has come since that of a call.
   std::optional<uint32_t> callee_object_;
   uint32_t callee_ = kNoId;
