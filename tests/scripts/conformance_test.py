@@ -498,17 +498,12 @@ class GoParallelTest(GoProject, unittest.TestCase):
         self.skipTest("it takes two free cores")
 
 
-class GoCommandTest(MemoryConformance, unittest.TestCase):
-    harness = tool = "go"
+class GoCommandTest(GoProject, MemoryConformance, unittest.TestCase):
     setup = "true"
     command = (
         "CGO_ENABLED=0 GOTOOLCHAIN=local go test -bench Spin -benchtime 0.2s ./... | tee a.out"
     )
-    larger = GoTest.larger
-    work = GoTest.work
-    allocation = GoTest.allocation
     rare_allocation = "if calls++; calls%RARELY == 0 { kept = make([]byte, 1<<22) }"
-    sleep = GoTest.sleep
 
     def own_times(self):
         results = re.findall(
