@@ -20,6 +20,8 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
+from support.repos import SKIPPED
+
 NOWORSE = str(Path(sys.argv.pop(1)).resolve())
 PROJECTS = Path(__file__).resolve().parents[1] / "conformance"
 TOOLS = PROJECTS.parents[1] / ".cache/harnesses"  # scripts/harness-tools fills it.
@@ -155,11 +157,13 @@ class InterpretedConformance(Conformance):
 
     raising: str  # A statement that fails in the second benchmark.
 
-    def test_a_slowdown_is_blamed_on_its_line(self):
+    def test_pairs_fail_thrice_the_work(self):
         line = self.add_work(200)
-        failure = self.noworse("run --base main --match '*100*'", 1)["findings"][0]
-        self.assertEqual((failure["file"], failure["line"]), (self.work, line))
-        self.assertEqual(failure["causes"][0]["name"], "work")
+        findings = self.noworse("run --base main --match '*100*'", 1)["findings"]
+        failures = [each for each in findings if each["status"] == "fail"]
+        self.assertEqual({each["name"] for each in failures}, {self.larger})
+        self.assertEqual((failures[0]["file"], failures[0]["line"]), (self.work, line))
+        self.assertEqual(failures[0]["causes"][0]["name"], "work")
 
     def test_a_benchmark_that_raises_is_no_pass(self):
         self.plant(self.raising)
@@ -193,7 +197,7 @@ class CompiledConformance(MemoryConformance):
         # Only a failure is simulated, and this bound fails on any machine. In turns, a busy machine
         # cannot make the benchmark look like one that waits, which would not be simulated.
         self.write_rules("{metric: time, max: 1ns}")
-        findings = self.noworse("run --base main --in-turns", 1)["findings"]
+        findings = self.noworse("run --base main --in-turns --match '*100*'", 1)["findings"]
         notes = [each["note"] or "" for each in findings if each["status"] == "fail"]
         self.assertIn("a simulation shows", "".join(notes))
         self.assertNotIn("different instructions", "".join(notes))
@@ -809,5 +813,7 @@ if __name__ == "__main__":
     result = unittest.main(exit=False).result
     for case, reason in result.skipped:
         print(f"[  SKIPPED ] {case.id()}: {reason}")
-    must_all_run = os.environ.get("NOWORSE_ALL_HARNESSES") == "1"
-    sys.exit(0 if result.wasSuccessful() and not (must_all_run and result.skipped) else 1)
+    if not result.wasSuccessful():
+        sys.exit(1)
+    if result.skipped:
+        sys.exit(1 if os.environ.get("NOWORSE_ALL_HARNESSES") == "1" else SKIPPED)
