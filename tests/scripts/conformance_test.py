@@ -8,6 +8,7 @@ taken for the tool's own. Work() has a comment where the cases plant code.
 A subclass of Conformance gives the attributes and own_times().
 """
 
+import fcntl
 import importlib.util
 import json
 import os
@@ -641,11 +642,14 @@ class CriterionProject(Project):
         crates = Path("/usr/share/cargo").glob("*/criterion-[0-9]*")
         if not shutil.which("cargo") or not list(crates):
             raise unittest.SkipTest("Debian's librust-criterion-dev is not installed")
-        # Criterion is built once, and every tree starts from that.
-        built = Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / "project"
-        shutil.copytree(PROJECTS / cls.harness, built)
+        # Criterion is built once for the suites that run side by side. Every tree starts from that.
+        built = Path(NOWORSE).parent / "tests/criterion"
+        built.mkdir(parents=True, exist_ok=True)
         line = "CARGO_PROFILE_BENCH_DEBUG=1 CARGO_PROFILE_BENCH_STRIP=false cargo bench -q --no-run"
-        subprocess.run(line, shell=True, cwd=built, check=True)
+        with (built / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            shutil.copytree(PROJECTS / cls.harness, built, dirs_exist_ok=True)
+            subprocess.run(line, shell=True, cwd=built, check=True)
         cls.setup = f"[ -e target ] || cp -a {built}/target .; touch src/*.rs"
 
 
