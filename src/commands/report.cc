@@ -76,8 +76,7 @@ void JoinEachSuite(std::vector<SavedReport>& jobs) {
   }
 }
 
-// Jobs that judged the same source with no --testbed take their files' names as testbeds, and each
-// error says which job it is from.
+// Jobs that judged the same source with no --testbed take their files' names as testbeds.
 void TellJobsApart(std::vector<SavedReport>& jobs) {
   std::map<std::string, size_t> unnamed_jobs;  // By source.
   for (const SavedReport& job : jobs) {
@@ -89,7 +88,6 @@ void TellJobsApart(std::vector<SavedReport>& jobs) {
     return source.testbed.empty() && unnamed_jobs[source.name] > 1;
   };
   for (SavedReport& job : jobs) {
-    for (std::string& error : job.report.errors) error = Cat(job.path, ": ", error);
     if (std::ranges::none_of(job.report.sources, is_shared)) continue;
     const auto name_testbeds = [&](auto& items) {
       for (auto& item : items) {
@@ -110,6 +108,9 @@ absl::StatusOr<int> MergeReports(const ReportOptions& options, const Console& co
   for (const std::string& path : paths) {
     absl::StatusOr<Report> report = LoadSavedReport(path);
     if (report.ok()) {
+      for (std::string& error : report->errors) {
+        if (paths.size() > 1) error = Cat(path, ": ", error);
+      }
       jobs.push_back({path, *std::move(report)});
     } else {
       merged.errors.push_back(Message(report.status()));

@@ -140,11 +140,12 @@ class BenchmarkPairs final : public Sampler {
     }
     if (has_baseline()) {
       ASSIGN_OR_RETURN(baseline.record.runs, RunsOf(kBaseline, Failures::kLeftOut));
+      baseline.in_other_shards = suites_[kBaseline]->share().elsewhere.size();
     }
     sides.baseline = std::move(baseline);
-    sides.elsewhere = suites_[kCurrent]->in_other_shards();
+    sides.share = suites_[kCurrent]->share();
     for (const PairedBenchmark& each : benchmarks_) {
-      if (!each.any().is_reached()) sides.elsewhere.insert(each.any().name);
+      if (!each.any().is_reached()) sides.share.elsewhere.insert(each.any().name);
     }
     ASSIGN_OR_RETURN(sides.current, RunsOf(kCurrent, Failures::kAsFlaws));
     return absl::OkStatus();

@@ -8,9 +8,11 @@
 #include "gate/next_steps.h"
 #include "gate/waiver_flags.h"
 #include "git/event.h"
+#include "io/checksum.h"
 #include "io/files.h"
 #include "model/shard_reports.h"
 #include "project/vanishing.h"
+#include "sources/described.h"
 #include "weakening/weakening.h"
 
 namespace noworse {
@@ -21,14 +23,24 @@ bool LacksBaselineFor(const Rule& rule, const GatedSource& gated) {
          (rule.against ? gated.against.at(*rule.against).empty() : gated.sides.records().empty());
 }
 
-// What the shard lacks may be another's, so it is not taken for removed.
-void NarrowToShard(const Run& shard, Sides& sides) {
-  sides.partial = true;
-  if (sides.records().empty()) return;
-  const Rows& known = sides.records().back().runs.back()->rows;
-  for (RowId row = 0; row < known.size(); ++row) sides.elsewhere.emplace(known.name(row));
-  for (RowId row = 0; row < shard.rows.size(); ++row)
-    sides.elsewhere.erase(std::string(shard.rows.name(row)));
+void TakeShare(const Share& share, Sides& sides, GateInput& input) {
+  if (share.shard.is_whole()) return;
+  if (!input.shard.empty() && input.shard != share.shard.Text())
+    AddOnce(input.remarks.errors, "the sources were measured with different values of --shard");
+  input.shard = share.shard.Text();
+  sides.share = share;
+}
+
+// Shards cover a suite only if they dealt out the same benchmarks, of the same code.
+std::string ChecksumOfSuite(const Config& config, const std::vector<GatedSource>& sources) {
+  std::string text;
+  for (const GatedSource& gated : sources) text += Cat(gated.sides.share.suite, "\n");
+  const WorkingTree tree(WorkingTree::GitOf(config.folder), config.folder);
+  const PathGlobs outputs = DescribedFiles::OutputsOf(config, tree);
+  for (const auto& [path, content] : tree.state().edits) {
+    if (tree.Tracks(path) && !outputs.Covers(path)) text += Cat(path, "\n", content, "\n");
+  }
+  return absl::StrFormat("%08x", Crc32(text));
 }
 
 std::vector<std::string> AlertsOn(const BaseFailures& failures) {
@@ -125,10 +137,9 @@ GateInput Gate::LoadStored(const Supply& supply, Progress& progress) const {
   });
   GateInput loaded = {.remarks = {.warnings = supply.warnings()}};
   for (size_t i = 0; i < sources_.size(); ++i) {
-    if (current[i].ok() && stored[i].ok() && !current[i]->front()->shard.empty()) {
-      loaded.shard = current[i]->front()->shard;
-      NarrowToShard(*current[i]->front(), stored[i]->sides);
-    } else if (current[i].ok() && stored[i].ok() && !options_.input.partial) {
+    const bool has_both = current[i].ok() && stored[i].ok();
+    if (has_both) TakeShare(current[i]->front()->share, stored[i]->sides, loaded);
+    if (has_both && !options_.input.partial && current[i]->front()->extent != Extent::kShard) {
       absl::Status whole = CheckHasAllNames(*sources_[i], *current[i]->front());
       whole.Update(
           CheckFindingsMayVanish(*project_, *sources_[i], stored[i]->sides.records(), *current[i]));
@@ -288,8 +299,11 @@ absl::StatusOr<Ruling> Gate::RuleOn(const GateInput& input, ExplainOptions optio
     report.head = input.change.current.empty() ? project_->repository().Head().value_or("")
                                                : input.change.current;
   for (const Source* source : scope_.skipped) report.skipped_sources.push_back(source->name);
-  report.shard = input.shard;
-  if (!input.shard.empty()) report.notes.push_back(NoteOnShard(input.shard));
+  if (!input.shard.empty()) {
+    report.shard = input.shard;
+    report.suite = ChecksumOfSuite(config(), input.sources);
+    report.notes.push_back(NoteOnShard(input.shard));
+  }
   report.policy_changes = std::move(weakenings.changes);
   AddRemarks(remarks, report);
   LocateFiles(input.sources, config().folder, report);

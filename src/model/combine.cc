@@ -30,7 +30,7 @@ class Combiner {
     run.project = parts_[0].run->project;
     for (const RunPart& part : parts_) {
       run.extent = std::max(run.extent, part.run->extent);
-      if (!part.run->shard.empty()) run.shard = part.run->shard;
+      if (!part.run->share.shard.is_whole()) run.share = part.run->share;
       if (run.may_be_cut.empty()) run.may_be_cut = part.run->may_be_cut;
     }
     CopyByRow(&Run::coverage, run);

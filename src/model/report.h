@@ -257,6 +257,7 @@ struct Report {
   std::string base;     // The commit that the change builds on, if there is one.
   std::string head;     // The commit that was checked out. Only set if a finding has a place in it.
   std::string shard;    // As "2/4", if this is one job's part of the benchmarks.
+  std::string suite;    // With `shard`, a checksum of the benchmarks' names and uncommitted edits.
   std::string folder;   // That files are named from, as seen from the repository's root.
   // If set, `findings` has every series of these inputs, to be shown side by side. With over two,
   // a finding's testbed says which was compared with the first.
@@ -264,6 +265,7 @@ struct Report {
   bool of_benchmarks = false;  // Those series are benchmarks, of which the unchanged are shown too.
   std::vector<std::string> skipped_sources;  // The change cannot affect them.
   std::vector<std::string> errors;
+  std::vector<std::string> errors_if_in_every_shard;
   std::vector<std::string> alerts;  // Said before all else: other CPU model, distant baseline.
   std::vector<std::string> warnings;
   std::vector<std::string> notes;

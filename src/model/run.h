@@ -13,6 +13,7 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/rows.h"
+#include "model/shard.h"
 #include "model/source_lines.h"
 
 // One measurement of a source, in columns.
@@ -60,7 +61,7 @@ struct Flaw {
 };
 
 // How much of a source was measured, where noworse measured it.
-enum class Extent : uint8_t { kWhole, kSomeMetrics, kSomeNames };
+enum class Extent : uint8_t { kWhole, kSomeMetrics, kShard, kSomeNames };
 
 // One measurement of everything in a source: one file, or several shards together.
 struct Run {
@@ -68,7 +69,7 @@ struct Run {
   std::string path;                // The first file, for messages. Not stored.
   std::string cpu_model;           // Empty when unknown.
   Extent extent = Extent::kWhole;  // Not stored.
-  std::string shard;               // As "2/4", if only that was measured. Not stored.
+  Share share;                     // Not stored.
   // Set if the file lacks its closing lines. It says so, with the place. Not stored.
   std::string may_be_cut;
   Rows rows;

@@ -52,7 +52,7 @@ class RunBuilder {
   }
   void SetCpuModel(std::string_view model) { run_.cpu_model = model; }
   void SetExtent(Extent extent) { run_.extent = extent; }
-  void SetShard(std::string_view shard) { run_.shard = shard; }
+  void SetShare(Share share) { run_.share = std::move(share); }
   // A warning that the file's end is missing. If series are missing too, the judge refuses it.
   void WarnOfCut(const std::string& text) {
     run_.may_be_cut = text;

@@ -29,6 +29,18 @@ std::vector<std::string> ErrorsOfSet(const std::vector<Report>& shards) {
   if (std::ranges::count(shards, shards[0].head, &Report::head) != std::ssize(shards))
     errors.emplace_back(
         "the shards are of different commits; some may be left from an earlier run");
+  if (errors.empty() &&
+      std::ranges::count(shards, shards[0].suite, &Report::suite) != std::ssize(shards))
+    errors.emplace_back(
+        "the shards differ in their lists of benchmarks, in --match or in uncommitted edits, so "
+        "some benchmarks may not have been judged");
+  if (!errors.empty()) return errors;
+  for (const std::string& error : shards[0].errors_if_in_every_shard) {
+    const auto has_it = [&](const Report& shard) {
+      return std::ranges::count(shard.errors_if_in_every_shard, error) > 0;
+    };
+    if (std::ranges::all_of(shards, has_it)) errors.push_back(error);
+  }
   return errors;
 }
 

@@ -10,8 +10,8 @@ namespace noworse {
 // Whether both are shards of one gate on one testbed.
 bool AreOfOneSuite(const Report& a, const Report& b);
 
-// A shard that is missing, or is there twice, is an error of the result. What every shard judged is
-// listed once.
+// A shard that is missing, is there twice or is of other code is an error of the result. What every
+// shard judged is listed once.
 Report JoinShards(std::vector<Report> shards);
 
 std::string NoteOnShard(const std::string& shard);

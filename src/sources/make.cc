@@ -24,12 +24,13 @@ absl::Status MeasureProgram(const Source& source, const Workspace& workspace, co
                                             Program(source.measure.command, workspace.folder(),
                                                     workspace.environment()),
                                             options));
-  if (suite.benchmarks().empty() && suite.in_other_shards().empty())
+  if (suite.benchmarks().empty())
     return Error("--match: no benchmark of source %s matches", Quoted(source.name));
   ASSIGN_OR_RETURN(Run results, MeasureAlone(suite, source.name, instruments, making.input.jobs,
                                              deadline, making.progress, warnings));
-  if (!suite.in_other_shards().empty()) results.shard = options.shard.Text();
+  results.share = suite.share();
   if (!making.measuring.instruments.empty()) results.extent = Extent::kSomeMetrics;
+  if (!results.share.shard.is_whole()) results.extent = Extent::kShard;
   if (!suite.has_all()) results.extent = Extent::kSomeNames;
   return WriteFileAtomically(JoinPath(workspace.folder(), source.files[0]), ResultsFileOf(results));
 }

@@ -31,8 +31,10 @@ class ResultsWriter {
     Key(kMeasuredKey).Int(1);
     Text("cpu", CpuModel());
     if (run_.extent != Extent::kWhole)
-      Text("only_some", run_.extent == Extent::kSomeNames ? "names" : "metrics");
-    if (!run_.shard.empty()) Text("shard", run_.shard);
+      Text("only_some", run_.extent == Extent::kSomeNames ? "names"
+                        : run_.extent == Extent::kShard   ? "shard"
+                                                          : "metrics");
+    if (!run_.share.shard.is_whole()) WriteShare(run_.share);
     Objects("metrics", run_.columns, [&](const Column& column) { WriteMetric(column.metric); });
     Key("benchmarks").StartArray();
     for (RowId row = 0; row < run_.rows.size(); ++row) WriteBenchmark(row);
@@ -58,6 +60,13 @@ class ResultsWriter {
       write(item);
       json_.EndObject();
     }
+    json_.EndArray();
+  }
+  void WriteShare(const Share& share) {
+    Text("shard", share.shard.Text());
+    Text("suite", share.suite);
+    Key("elsewhere").StartArray();
+    for (const std::string& name : share.elsewhere) json_.String(name.data(), name.size());
     json_.EndArray();
   }
   void WriteMetric(const Metric& metric) {

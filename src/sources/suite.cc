@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "harness/several.h"
+#include "io/checksum.h"
 #include "readers/list.h"
 #include "readers/other_tools.h"
 #include "readers/read.h"
@@ -32,6 +33,13 @@ absl::StatusOr<std::optional<Run>> ResultsIn(std::string printed) {
         "source `run` and `files` for that, or `harness: command` to time the process after all",
         Message(status));
   return is_known ? std::optional(*std::move(run)) : std::nullopt;
+}
+
+bool IsInARename(const Source& source, const std::string& name) {
+  return std::ranges::any_of(source.rename, [&](const auto& rename) {
+    const absl::StatusOr<Pattern> from = Pattern::Parse(rename.first);
+    return name == rename.second || (from.ok() && from->Matches(name));
+  });
 }
 
 }  // namespace
@@ -86,23 +94,34 @@ absl::StatusOr<std::vector<std::string>> Suite::List(const Source& source, const
   return launcher_.harness->List(run, launcher_.home->path());
 }
 
+// The names are dealt in sorted order, since a program may list them in another order each time.
 // What cannot be split is measured whole by every shard.
-void Suite::KeepShard(const Shard& shard, const Suite* leads) {
-  const bool can_split =
-      benchmarks_.size() >= shard.count && benchmarks_[0].traits.clocks != Traits::Clocks::kUnknown;
-  if (leads != nullptr ? leads->in_other_shards_.empty() : !can_split) return;
-  Names led;
-  for (const Observed& each :
-       leads != nullptr ? std::span(leads->benchmarks_) : std::span<const Observed>())
-    led.insert(each.name);
-  for (size_t place = 0; place < benchmarks_.size(); ++place) {
-    const std::string& name = benchmarks_[place].name;
-    if ((leads != nullptr && leads->in_other_shards_.contains(name)) ||
-        (!led.contains(name) && !shard.Has(place)))
-      in_other_shards_.insert(name);
+void Suite::Deal(const Source& source, const Shard& shard) {
+  if (shard.is_whole()) return;
+  std::vector<std::string> names;
+  names.reserve(benchmarks_.size());
+  for (const Observed& each : benchmarks_) names.push_back(each.name);
+  std::ranges::sort(names);
+  share_.suite = std::to_string(Crc32(Join(names, "\n")));
+  const auto renamed = std::ranges::stable_partition(
+      names, [&](const std::string& name) { return !IsInARename(source, name); });
+  const size_t dealt = names.size() - renamed.size();
+  if (dealt < shard.count || benchmarks_[0].traits.clocks == Traits::Clocks::kUnknown) return;
+  share_.shard = shard;
+  for (size_t place = 0; place < names.size(); ++place) {
+    if (!(place < dealt ? shard.Has(place) : shard.is_first()))
+      share_.elsewhere.insert(names[place]);
   }
-  std::erase_if(benchmarks_,
-                [&](const Observed& each) { return in_other_shards_.contains(each.name); });
+}
+
+void Suite::Follow(const Suite& leads) {
+  Names led;
+  for (const Observed& each : leads.benchmarks_) led.insert(each.name);
+  for (const Observed& each : benchmarks_) {
+    if (leads.share_.shard.is_first() ? leads.share_.elsewhere.contains(each.name)
+                                      : !led.contains(each.name))
+      share_.elsewhere.insert(each.name);
+  }
 }
 
 absl::StatusOr<Suite> Suite::Open(const Source& source, const Program& program,
@@ -131,8 +150,10 @@ absl::StatusOr<Suite> Suite::Open(const Source& source, const Program& program,
     if (options.Wants(source, name))
       suite.benchmarks_.push_back({name, suite.launcher_.harness->TraitsOf(name)});
   }
-  suite.KeepShard(options.shard, leads);
   suite.has_all_ = suite.benchmarks_.size() == names->size();
+  leads != nullptr ? suite.Follow(*leads) : suite.Deal(source, options.shard);
+  std::erase_if(suite.benchmarks_,
+                [&](const Observed& each) { return suite.share_.elsewhere.contains(each.name); });
   suite.may_overlap_ = source.together && !options.in_turns && source.measure.prepare.empty() &&
                        !suite.launcher_.harness->TraitsOf(names->front()).may_collide;
   return suite;

@@ -23,7 +23,7 @@ class Suite {
   const HarnessType& type() const { return *type_; }
   const std::string& line() const { return line_; }
   bool has_all() const { return has_all_; }  // No benchmark of the program was unwanted.
-  const Names& in_other_shards() const { return in_other_shards_; }
+  const Share& share() const { return share_; }
   // Whether several of its processes may run at once.
   bool may_overlap() const { return may_overlap_; }
   std::vector<Observed>& benchmarks() { return benchmarks_; }
@@ -39,13 +39,14 @@ class Suite {
  private:
   absl::StatusOr<std::vector<std::string>> List(const Source& source, const Program& program,
                                                 const MeasureOptions& options);
-  void KeepShard(const Shard& shard, const Suite* leads);
+  void Deal(const Source& source, const Shard& shard);
+  void Follow(const Suite& leads);
 
   const HarnessType* type_ = nullptr;
   Launcher launcher_;
   std::string line_;
   std::vector<Observed> benchmarks_;
-  Names in_other_shards_;
+  Share share_;
   bool has_all_ = true;
   bool may_overlap_ = true;
 };

@@ -98,11 +98,11 @@ absl::StatusOr<std::vector<RunPtr>> Supply::RunsOf(const Source& source, Progres
 }
 
 absl::Status CheckHasAllNames(const Source& source, const Run& run) {
-  if (run.extent != Extent::kSomeNames) return absl::OkStatus();
+  if (run.extent < Extent::kShard) return absl::OkStatus();
   return Error(
       "%s: source %s was measured with %s, so some benchmarks are missing; add --measure, or "
       "run `noworse measure`",
-      run.path, Quoted(source.name), run.shard.empty() ? "--match" : "--shard");
+      run.path, Quoted(source.name), run.extent == Extent::kShard ? "--shard" : "--match");
 }
 
 }  // namespace noworse

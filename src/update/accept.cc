@@ -96,7 +96,7 @@ class Acceptor {
     RETURN_IF_ERROR(baseline.status());
     if (!request_.force && !scope_.partial)
       RETURN_IF_ERROR(CheckFindingsMayVanish(project_, source, baseline->records, *runs));
-    scope_.partial |= runs->front()->extent == Extent::kSomeNames;
+    scope_.partial |= runs->front()->extent >= Extent::kShard;
     scope_.other_metrics_stay = runs->front()->extent == Extent::kSomeMetrics && !baseline->empty();
     // A finding that is gone was fixed, which is a gain to keep.
     const bool partial = runs->front()->Has(&KindPolicy::missing_is_zero) ||

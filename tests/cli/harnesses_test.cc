@@ -162,6 +162,87 @@ TEST_F(FakeHarnessTest, AMeasuredShardIsCheckedButNotRecorded) {
   EXPECT_HAS(project_.Run("record").err, "was measured with --shard");
 }
 
+// Both ways to judge a shard: in pairs with the base, and against a stored baseline.
+class ShardsTest : public FakeHarnessTest, public ::testing::WithParamInterface<bool> {
+ protected:
+  ShardsTest() {
+    project_.Write("times", "a 1 1\nb 2 2\nc 3 3\nd 4 4\ne 5 5\n");
+    project_.Shell("git commit -qam five");
+    if (is_stored()) project_.Do("accept --measure");
+  }
+
+  static bool is_stored() { return GetParam(); }
+
+  void Judge(int number, int count, std::string_view flags = "") const {
+    const std::string shard = absl::StrFormat(" --shard %d/%d%s", number, count, flags);
+    const std::string report = absl::StrFormat(" --report json=out/%d.json", number);
+    if (is_stored()) project_.Do(Cat("measure", shard));
+    project_.Run(is_stored() ? Cat("check", report) : Cat("run --base main", shard, report));
+  }
+  std::string Merged() const { return Outcome(project_.Gate("report out")); }
+  std::string InShards(std::string_view times, int count) const {
+    project_.Write("times", times);
+    project_.Shell("rm -rf out; mkdir out");
+    for (int number = 1; number <= count; ++number) Judge(number, count);
+    return Merged();
+  }
+};
+
+TEST_P(ShardsTest, TheOrderOfTheListDoesNotMatter) {
+  project_.Shell("git rm -q --cached times; echo times > .git/info/exclude");
+  EXPECT_EQ(InShards("a 1 1\nb 2 2\nc 3 3\nd 8 8\ne 5 5\n", 2), "fail: d");
+  project_.Write("times", "d 8 8\na 1 1\nb 2 2\nc 3 3\ne 5 5\n");
+  Judge(2, 2);
+  EXPECT_EQ(Merged(), "fail: d");
+}
+
+TEST_P(ShardsTest, ARemovalIsJudgedAsInTheWholeSuite) {
+  EXPECT_EQ(InShards("a 1 1\nb 2 2\nc 3 3\nx 4 4\ny 5 5\n", 5), "pass");
+  EXPECT_HAS(InShards("a 1 1\nb 2 2\n", 2), "6 of the baseline's 10 series are gone");
+  WriteRules(", on_removed: fail");
+  EXPECT_EQ(InShards("a 1 1\nb 2 2\nc 3 3\ne 5 5\n", 2), "fail: d");
+  WriteRules(", match: d, on_removed: fail");
+  EXPECT_EQ(InShards("a 1 1\nb 2 2\nc 3 3\ne 5 5\n", 2), "fail: d");
+}
+
+TEST_P(ShardsTest, BothNamesOfARenameAreInOneShard) {
+  project_.Shell("sed -i 's/{measure:/{rename: {b: z}, metrics: time, measure:/' noworse.yaml");
+  EXPECT_EQ(InShards("a 1 1\nc 3 3\nd 4 4\ne 5 5\nz 4 4\n", 3), "fail: z");
+}
+
+TEST_P(ShardsTest, ShardsOfOtherBenchmarksOrEditsAreNoSet) {
+  EXPECT_EQ(InShards("a 1 1\nb 2 2\nc 3 3\nd 4 4\ne 5 5\n", 2), "pass");
+  Judge(1, 2, " --match a --match b --match c");
+  EXPECT_HAS(Merged(), "--match");
+  Judge(1, 2);
+  project_.Write("times", "a 9 9\nb 2 2\nc 3 3\nd 4 4\ne 5 5\n");
+  Judge(2, 2);
+  EXPECT_HAS(Merged(), "uncommitted edits");
+}
+
+TEST_P(ShardsTest, ARuleMustFindItsMetricInSomeShard) {
+  const auto with = [&](std::string_view rule) {
+    WriteRules(Cat("}, {id: more, max: 9, ", rule));
+    return InShards("a 1 1\nb 2 2,\"rows\":10\nc 3 3\nd 4 4\ne 5 5\n", 2);
+  };
+  EXPECT_EQ(with("metric: rows"), "fail: b");
+  EXPECT_HAS(with("metric: rowz, match: '*'"), "it selects nothing in any shard");
+  EXPECT_HAS(with("metric: [rows, rowz]"), "no shard has the metric \"rowz\"");
+}
+
+TEST_P(ShardsTest, SomeShardMustCheckSomething) {
+  WriteRules(", where: time > 4.5ns");
+  EXPECT_EQ(InShards("a 1 1\nb 2 2\nc 3 3\nd 4 4\ne 5 5\n", 2), "pass");
+  WriteRules(", where: time > 1s");
+  EXPECT_HAS(InShards("a 1 1\nb 2 2\nc 3 3\nd 4 4\ne 5 5\n", 2), "nothing was checked");
+}
+
+TEST_P(ShardsTest, AnErrorNamesTheFileOfItsShard) {
+  EXPECT_HAS(InShards("a 1 1\nb\nc 3 3\nd 4 4\ne 5 5\n", 2), "out/2.json: ");
+}
+
+INSTANTIATE_TEST_SUITE_P(Stored, ShardsTest, ::testing::Bool());
+
 TEST_F(FakeHarnessTest, AFailedSetupLeavesNoOldResults) {
   project_.Do("measure");
   project_.Do("accept");

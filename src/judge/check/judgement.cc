@@ -35,17 +35,21 @@ Judgement::Judgement(std::span<const Rule> rules, std::vector<ComparedSource> co
       waivers_(std::move(waivers)),
       options_(options) {
   const auto is_shard = [](const ComparedSource& source) {
-    return !source.comparison->sides().elsewhere.empty();
+    return !source.comparison->sides().share.elsewhere.empty();
   };
-  const bool is_all = !options.skipped_sources && std::ranges::none_of(sources, is_shard);
-  if (resolution.problems.empty() && is_all && CheckedNothing(*this)) {
+  const bool is_idle =
+      resolution.problems.empty() && !options.skipped_sources && CheckedNothing(*this);
+  if (is_idle && std::ranges::any_of(sources, is_shard)) {
+    resolution.lacks.emplace_back("nothing was checked in any shard, which is no pass");
+  } else if (is_idle) {
     const std::string why = resolution.idle.empty()
                                 ? "`where` or `ignore_below` leaves the rules no series"
                                 : Join(resolution.idle, "; ");
     resolution.problems.push_back({Cat("nothing was checked, which is no pass: ", why), true});
   }
   const auto is_partial = [](const ComparedSource& source) {
-    return source.comparison->sides().partial || !source.comparison->sides().elsewhere.empty();
+    return source.comparison->sides().partial ||
+           !source.comparison->sides().share.elsewhere.empty();
   };
   waivers_.warn_of_idle = resolution.problems.empty() && !options.other_sources &&
                           std::ranges::none_of(sources, is_partial);

@@ -37,6 +37,13 @@ bool MayMatchNothing(const Rule& rule, const Comparison& comparison) {
           (rule.match.empty() && rule.group.empty()));
 }
 
+// Any benchmark may be the only one with a metric. Only the first shard knows the removed names.
+bool MayApplyElsewhere(const Rule& rule, const Share& share) {
+  if (rule.match.empty()) return !share.shard.is_whole() && !rule.optional;
+  const auto selects = [&](const std::string& name) { return MatchesAny(rule.match, name); };
+  return !share.shard.is_first() || std::ranges::any_of(share.elsewhere, selects);
+}
+
 Callers CallersOf(const Rule& rule) {
   if (rule.under.empty()) return nullptr;
   return [under = rule.under](std::string_view name) { return MatchesSymbol(under, name); };
@@ -63,6 +70,13 @@ struct Idle {
 
   Cause cause;
   std::string why;
+};
+
+// What a rule found to judge, over all sources.
+struct Use {
+  bool is_here = false;
+  bool may_be_elsewhere = false;  // In another shard.
+  std::optional<std::string> why_idle;
 };
 
 Idle SelectsNothing(std::string why) { return {Idle::Cause::kSelectsNothing, std::move(why)}; }
@@ -110,14 +124,18 @@ class Resolver {
   }
 
   void ApplyEverywhere(const Rule& rule) {
-    bool applied = false;
-    std::optional<std::string> why_idle;
+    Use use;
     for (const ComparedSource& source : sources_) {
       if (source.only_joined || !rule.AppliesTo(source.name())) continue;
       const absl::StatusOr<std::optional<Idle>> result = Apply(rule, source);
       const std::optional<Idle> idle = result.value_or(std::nullopt);
+      if (idle && MayApplyElsewhere(rule, source.comparison->sides().share)) {
+        use.may_be_elsewhere = true;
+        NoteUse(rule, source.name(), std::nullopt);
+        continue;
+      }
       if (idle && idle->cause == Idle::Cause::kSelectsNothing) {
-        why_idle = AtRule(rule, Cat("it selects nothing: ", idle->why));
+        use.why_idle = AtRule(rule, Cat("it selects nothing: ", idle->why));
         continue;
       }
       // What is gone from one source is missed whatever the others have.
@@ -126,18 +144,24 @@ class Resolver {
         NoteUse(rule, source.name(), resolution_.idle.back());
         continue;
       }
-      applied = true;
+      use.is_here = true;
       NoteUse(rule, source.name(), std::nullopt);
       if (!result.ok()) AddProblem(AtRule(rule, Message(result.status())), true);
     }
+    CheckHasUse(rule, use);
+  }
+
+  void CheckHasUse(const Rule& rule, const Use& use) {
     // A rule for all sources may have its use in one that is not here.
     const bool sees_all = !rule.source.empty() || !options_.other_sources;
-    if (applied) {
+    if (!use.is_here && use.may_be_elsewhere && sees_all && !rule.optional)
+      resolution_.lacks.push_back(AtRule(rule, "it selects nothing in any shard"));
+    if (use.is_here || use.may_be_elsewhere) {
       NoteUse(rule, rule.source, std::nullopt);
       if (sees_all) CheckEveryMetricIsKnown(rule);
-    } else if (why_idle) {
-      if (sees_all) NoteUse(rule, rule.source, why_idle);
-      resolution_.idle.push_back(*why_idle);
+    } else if (use.why_idle) {
+      if (sees_all) NoteUse(rule, rule.source, use.why_idle);
+      resolution_.idle.push_back(*use.why_idle);
     }
   }
 
@@ -153,14 +177,22 @@ class Resolver {
   // A rule for all sources may name a metric for each, but none that no source has.
   void CheckEveryMetricIsKnown(const Rule& rule) {
     if (!rule.source.empty() || rule.optional) return;
+    const auto is_split = [](const ComparedSource& source) {
+      return !source.comparison->sides().share.shard.is_whole();
+    };
     for (const Pattern& pattern : rule.metric) {
       const auto has_metric = [&](const ComparedSource& source) {
         return std::ranges::any_of(source.comparison->tables(), [&](const MetricTable& table) {
           return pattern.Matches(table.metric().name);
         });
       };
-      if (std::ranges::none_of(sources_, has_metric))
+      if (std::ranges::any_of(sources_, has_metric)) continue;
+      if (std::ranges::any_of(sources_, is_split)) {
+        resolution_.lacks.push_back(
+            AtRule(rule, Cat("no shard has the metric ", Quoted(pattern.text()))));
+      } else {
         AddProblem(AtRule(rule, NoSuchMetric(*sources_.back().comparison, pattern.text())), true);
+      }
     }
   }
 
@@ -330,17 +362,9 @@ class Resolver {
 
   absl::StatusOr<std::optional<Idle>> Apply(const Rule& rule, const ComparedSource& source) {
     const ComparisonPtr& comparison = source.For(rule);
-    if (rule.aggregate != Aggregate::kNone && !comparison->sides().elsewhere.empty())
+    if (rule.aggregate != Aggregate::kNone && !comparison->sides().share.elsewhere.empty())
       return Error(
           "`aggregate` needs all of the source's benchmarks, and only some were measured here");
-    ASSIGN_OR_RETURN(std::optional<Idle> idle, ApplyHere(rule, source));
-    const auto selects = [&](const std::string& name) { return MatchesAny(rule.match, name); };
-    if (idle && std::ranges::any_of(comparison->sides().elsewhere, selects)) idle.reset();
-    return idle;
-  }
-
-  absl::StatusOr<std::optional<Idle>> ApplyHere(const Rule& rule, const ComparedSource& source) {
-    const ComparisonPtr& comparison = source.For(rule);
     const auto tables = ChooseMetrics(rule, *comparison);
     if (tables.ok() && tables->is_none()) return SelectsNothing(tables->why_none);
     if (!CanCompare(rule, source)) return std::nullopt;

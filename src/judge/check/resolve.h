@@ -73,6 +73,8 @@ struct Resolution {
   std::vector<std::string> warnings;
   // Why each rule that may have its use in another source selected nothing here.
   std::vector<std::string> idle;
+  // What a rule misses in this shard. It is a problem only if every shard has the same text.
+  std::vector<std::string> lacks;
 
   // An error with the problems of the measurements, if there are any.
   absl::Status MeasurementStatus() const;

@@ -110,7 +110,7 @@ absl::StatusOr<ComparisonPtr> Comparison::Make(Sides sides, int jobs) {
     if (flaw.column == Flaw::kWholeRow) made->failures_.emplace(flaw.row, &flaw);
   }
   Pairing pairing = PairRows(*made->baseline_, *made->current_,
-                             {kept.rename, &kept.renamed_files, kept.partial, jobs});
+                             {kept.rename, &kept.renamed_files, kept.partial, jobs, &kept.share});
   made->baseline_rows_ = std::move(pairing.baseline_of);
   std::ranges::copy(pairing.removed, std::back_inserter(made->baseline_rows_));
   made->suggested_ = std::move(pairing.suggested);

@@ -37,7 +37,7 @@ struct Sides {
   // The coverage has been given a row for each file of the project that should have one, so a file
   // that it lacks was deleted.
   bool is_complete = false;
-  Names elsewhere;  // Benchmarks that the source has, but that were not measured here.
+  Share share;
   ChangesSince changes;
 
   // One of these two is null.

@@ -33,6 +33,17 @@ struct Loss {
   Item example = kNoId;
 };
 
+// The baseline's rows, over those of them that this shard judges.
+double SuiteOverShard(const Comparison& comparison) {
+  const PairedBaseline* paired = comparison.sides().paired();
+  const size_t all =
+      comparison.baseline().rows.size() + (paired != nullptr ? paired->in_other_shards : 0);
+  size_t here = 0;
+  for (Item item = 0; item < comparison.size(); ++item)
+    here += comparison.BaselineRow(item) != kNoRow ? 1 : 0;
+  return here > 0 ? static_cast<double>(all) / static_cast<double>(here) : 1;
+}
+
 // How many of the baseline's series are gone; for profiles, how much of its self share.
 Loss MeasureLoss(const Comparison& comparison, bool profiles) {
   Loss loss;
@@ -52,6 +63,7 @@ Loss MeasureLoss(const Comparison& comparison, bool profiles) {
       if (loss.example == kNoId) loss.example = item;
     }
   }
+  if (!profiles) loss.whole *= SuiteOverShard(comparison);
   return loss;
 }
 

@@ -98,8 +98,14 @@ class Matcher {
       }
     }
     for (RowId row = 0; row < baseline_.rows.size(); ++row) {
-      if (continued_[row] == 0) pairing_.removed.push_back(row);
+      if (continued_[row] == 0 && !IsElsewhere(row)) pairing_.removed.push_back(row);
     }
+  }
+
+  bool IsElsewhere(RowId old) const {
+    const Share* share = options_.share;
+    return share != nullptr &&
+           (!share->shard.is_first() || share->elsewhere.contains(baseline_.rows.name(old)));
   }
 
   void Link(RowId old, RowId row) {

@@ -25,6 +25,7 @@ struct PairingOptions {
   const Renames* renamed_files = nullptr;
   bool partial = false;  // A missing row may just not have been measured, so it did not move.
   int jobs = 1;
+  const Share* share = nullptr;  // The baseline's rows that are another job's are left out.
 };
 
 // Pairs by identity, then by `rename`, then files by all but their content hash, then by name where

@@ -246,6 +246,7 @@ Report Explain(const Judgement& judgement, const ExplainOptions& options) {
   Report report = {.warnings = judgement.resolution.warnings,
                    .rules = SummarizeRules(judgement, shortlist)};
   for (const auto& problem : judgement.resolution.problems) report.errors.push_back(problem.text);
+  report.errors_if_in_every_shard = judgement.resolution.lacks;
   std::ranges::copy(decision.errors, std::back_inserter(report.errors));
   std::ranges::copy(decision.unjudged, std::back_inserter(report.errors));
   std::ranges::copy(decision.warnings, std::back_inserter(report.warnings));

@@ -89,14 +89,27 @@ absl::Status ReadBenchmark(Json benchmark, const Measures& declared, Results& re
   return absl::OkStatus();
 }
 
+absl::Status ReadShare(Json root, Results& results) {
+  const std::optional<Shard> shard = Shard::Parse(root["shard"].text());
+  if (!shard) return root["shard"].Fail("expected a shard such as 2/4");
+  Share share = {*shard, std::string(root["suite"].text())};
+  RETURN_IF_ERROR(ForEachItem(root["elsewhere"], [&](Json name) {
+    share.elsewhere.emplace(name.text());
+    return absl::OkStatus();
+  }));
+  results.builder().SetShare(std::move(share));
+  return absl::OkStatus();
+}
+
 absl::Status ReadReport(Json root, Results& results) {
   if (root[kMeasuredKey].Number().value_or(0) != 1)
     return root.Fail("a later release of noworse wrote this; run `noworse measure` again");
   results.builder().SetCpuModel(root["cpu"].text());
   if (const Json part = root["only_some"]; part.present())
     results.builder().SetExtent(part.text() == "metrics" ? Extent::kSomeMetrics
+                                : part.text() == "shard" ? Extent::kShard
                                                          : Extent::kSomeNames);
-  results.builder().SetShard(root["shard"].text());
+  if (root["shard"].present()) RETURN_IF_ERROR(ReadShare(root, results));
   Measures declared;
   if (const Json metrics = root["metrics"]; metrics.present())
     RETURN_IF_ERROR(

@@ -199,11 +199,13 @@ void Fields(Is<Report> auto& report, const auto& field) {
   field("base", report.base, kNullIfEmpty);
   field("head", report.head, kNullIfEmpty);
   field("shard", report.shard, kNullIfEmpty);
+  field("suite", report.suite, kNullIfEmpty);
   field("folder", report.folder, kNullIfEmpty);
   field("inputs", report.inputs);
   field("of_benchmarks", report.of_benchmarks);
   field("skipped_sources", report.skipped_sources);
   field("errors", report.errors, kRequired);
+  field("errors_if_in_every_shard", report.errors_if_in_every_shard);
   field("alerts", report.alerts);
   field("warnings", report.warnings);
   field("notes", report.notes);
