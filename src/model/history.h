@@ -47,7 +47,7 @@ struct PairedBaseline {
                           // either.
   Names same_work;  // The benchmarks that were simulated, and did the same work on both sides.
   std::map<std::string, std::string, std::less<>> simulated;  // What differed, by benchmark.
-  size_t in_other_shards = 0;  // How many of its benchmarks the record lacks for that reason.
+  size_t in_other_shards = 0;  // How many of the base's benchmarks other jobs measure.
 };
 
 }  // namespace noworse

@@ -60,7 +60,7 @@ struct Flaw {
   std::string cause;            // `expected a number, found "n/a"`; "was skipped: no GPU".
 };
 
-// How much of a source was measured, where noworse measured it.
+// How much of a source was measured, where noworse measured it. Code relies on this order.
 enum class Extent : uint8_t { kWhole, kSomeMetrics, kShard, kSomeNames };
 
 // One measurement of everything in a source: one file, or several shards together.
